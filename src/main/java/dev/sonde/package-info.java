@@ -1,0 +1,5 @@
+/** The front door: start at {@link dev.sonde.Sonde}. */
+@NullMarked
+package dev.sonde;
+
+import org.jspecify.annotations.NullMarked;

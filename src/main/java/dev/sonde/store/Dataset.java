@@ -1,0 +1,78 @@
+package dev.sonde.store;
+
+import dev.sonde.sample.Metric;
+import dev.sonde.sample.Trust;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+
+/**
+ * A finished profile, as the engine makes it and the formats write it.
+ *
+ * @param interval the weight that one sample stands for on average
+ */
+public record Dataset(
+        Metric metric, long interval, Instant start, Duration duration, List<Event> events, Provenance provenance) {
+
+    public Dataset {
+        events = List.copyOf(events);
+    }
+
+    /** The sum of all weights. */
+    public long total() {
+        return events.stream().mapToLong(Event::weight).sum();
+    }
+
+    public Trust trust() {
+        return new TrustReport(this);
+    }
+
+    /** The same profile with other samples, and all of its losses. */
+    public Dataset with(List<Event> others) {
+        return new Dataset(metric, interval, start, duration, others, provenance);
+    }
+
+    /** The share of the weight whose stack holds a matching frame anywhere. */
+    public double share(NamePattern pattern) {
+        Predicate<Frame> matches = remembering(pattern);
+        Map<Stack, Boolean> known = new IdentityHashMap<>();
+        return shareOf(event -> holds(event.stack(), matches, known));
+    }
+
+    /** The share of the weight whose innermost frame matches. */
+    public double selfShare(NamePattern pattern) {
+        Predicate<Frame> matches = remembering(pattern);
+        return shareOf(event -> matches.test(event.stack().frame()));
+    }
+
+    private double shareOf(Predicate<Event> counts) {
+        long total = total();
+        long part = events.stream().filter(counts).mapToLong(Event::weight).sum();
+        return total == 0 ? 0 : (double) part / total;
+    }
+
+    private static Predicate<Frame> remembering(NamePattern pattern) {
+        Map<String, Boolean> known = new HashMap<>();
+        return frame -> known.computeIfAbsent(frame.name(), _ -> pattern.matches(frame));
+    }
+
+    private static boolean holds(Stack innermost, Predicate<Frame> matches, Map<Stack, Boolean> known) {
+        Deque<Stack> unknown = new ArrayDeque<>();
+        Stack stack = innermost;
+        for (; stack != null && !known.containsKey(stack); stack = stack.caller()) {
+            unknown.push(stack);
+        }
+        boolean found = stack != null && known.getOrDefault(stack, false);
+        for (Stack callee : unknown) {
+            found = found || matches.test(callee.frame());
+            known.put(callee, found);
+        }
+        return found;
+    }
+}

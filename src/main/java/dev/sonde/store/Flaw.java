@@ -1,0 +1,51 @@
+package dev.sonde.store;
+
+import static dev.sonde.sample.Sample.Accuracy.BIASED;
+import static dev.sonde.sample.Sample.Accuracy.EXACT;
+import static dev.sonde.sample.Sample.Accuracy.PARTIAL;
+
+import dev.sonde.sample.Sample.Accuracy;
+
+/** What is wrong with a sample that was kept, and what a user can do about it. Saved files hold these names. */
+public enum Flaw {
+    NONE(EXACT, "", ""),
+    OLD_CODE(
+            EXACT,
+            "ran in code that was compiled before Sonde started, where time may go to the wrong inlined method",
+            "add the setting 'recompile', or start the JVM with"
+                    + " -XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints"),
+    TRUNCATED(PARTIAL, "were deeper than the limit, and stand under [truncated]", "raise the setting 'depth'"),
+    FOLDED(
+            PARTIAL,
+            "did not fit the bound on stacks, and end in [too many stacks]",
+            "record for a shorter time, at a longer interval or with a larger heap"),
+    RETAKEN(BIASED, "could not be walked, and were taken again at the thread's next safepoint", Cures.WALK),
+    BROKEN(PARTIAL, "could not be walked to the end, and stand under a frame that names the reason", Cures.WALK);
+
+    private final Accuracy accuracy;
+    private final String reason;
+    private final String cure;
+
+    Flaw(Accuracy accuracy, String reason, String cure) {
+        this.accuracy = accuracy;
+        this.reason = reason;
+        this.cure = cure;
+    }
+
+    public Accuracy accuracy() {
+        return accuracy;
+    }
+
+    /** Completes a sentence that begins with a number of samples. */
+    String reason() {
+        return reason;
+    }
+
+    String cure() {
+        return cure;
+    }
+
+    private static final class Cures {
+        static final String WALK = "a few are normal; if there are many, use the default engine on HotSpot 22 to 25";
+    }
+}

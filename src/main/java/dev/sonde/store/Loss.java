@@ -1,0 +1,31 @@
+package dev.sonde.store;
+
+/** Why time that was used is in no sample, and what a user can do about it. Saved files hold these names. */
+public enum Loss {
+    RING_FULL("came faster than Sonde's reader could take them", "use a longer interval or a smaller depth"),
+    HANDLER_BUSY("came while too many threads were being sampled at once", "use a longer interval"),
+    KERNEL_HIDDEN(
+            "fell in the kernel, which perf hides from this user",
+            "run 'sysctl kernel.perf_event_paranoid=1', or use an interval of 10ms"),
+    UNCLOCKED(
+            "fell on threads that no clock reached: brief native threads, threads that block signals, or threads"
+                    + " on their way in or out",
+            "none is needed unless the share is large; then use a shorter interval");
+
+    private final String reason;
+    private final String cure;
+
+    Loss(String reason, String cure) {
+        this.reason = reason;
+        this.cure = cure;
+    }
+
+    /** Completes a sentence that begins with a number of samples. */
+    String reason() {
+        return reason;
+    }
+
+    String cure() {
+        return cure;
+    }
+}

@@ -1,0 +1,21 @@
+package dev.sonde.store;
+
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What a profile knows about its making, beyond its samples.
+ *
+ * @param losses the weight that is in no sample, by reason
+ * @param warnings sentences that a reader must see before the figures
+ * @param notes sentences on the engine, the clock and Sonde's own cost
+ */
+public record Provenance(Map<Loss, Long> losses, List<String> warnings, List<String> notes) {
+    public static final Provenance UNKNOWN = new Provenance(Map.of(), List.of(), List.of());
+
+    public Provenance {
+        losses = Map.copyOf(losses);
+        warnings = List.copyOf(warnings);
+        notes = List.copyOf(notes);
+    }
+}

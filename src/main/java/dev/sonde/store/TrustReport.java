@@ -1,0 +1,123 @@
+package dev.sonde.store;
+
+import dev.sonde.sample.Sample.Accuracy;
+import dev.sonde.sample.Trust;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** Counts a profile's flaws and losses, and puts them in words. */
+final class TrustReport implements Trust {
+    private static final double Z_95 = 1.96;
+
+    private final Map<Flaw, Long> flaws = new EnumMap<>(Flaw.class);
+    private final Provenance provenance;
+    private final long interval;
+
+    /** How many samples of equal weight would tell as much as these do (Kish's effective sample size). */
+    private final double effectiveSamples;
+
+    TrustReport(Dataset data) {
+        provenance = data.provenance();
+        interval = data.interval();
+        double total = 0;
+        double squares = 0;
+        for (Event event : data.events()) {
+            flaws.merge(event.flaw(), event.count(), Long::sum);
+            total += (double) event.weight();
+            squares += (double) event.weight() * (double) event.weight() / (double) event.count();
+        }
+        effectiveSamples = squares == 0 ? 0 : total * total / squares;
+    }
+
+    @Override
+    public long samples() {
+        return exact() + biased() + partial();
+    }
+
+    @Override
+    public long exact() {
+        return count(Accuracy.EXACT);
+    }
+
+    @Override
+    public long biased() {
+        return count(Accuracy.BIASED);
+    }
+
+    @Override
+    public long partial() {
+        return count(Accuracy.PARTIAL);
+    }
+
+    @Override
+    public long lost() {
+        return provenance.losses().values().stream().mapToLong(this::intervals).sum();
+    }
+
+    /** Wilson's interval, which stays honest near 0 and 1 and with few samples. */
+    @Override
+    public double margin(double share) {
+        if (!(share >= 0 && share <= 1)) {
+            throw new IllegalArgumentException("A share is between 0 and 1, not " + share + ".");
+        }
+        double n = effectiveSamples;
+        return Z_95 * Math.sqrt(n * share * (1 - share) + Z_95 * Z_95 / 4) / (n + Z_95 * Z_95);
+    }
+
+    private long count(Accuracy accuracy) {
+        return flaws.entrySet().stream()
+                .filter(entry -> entry.getKey().accuracy() == accuracy)
+                .mapToLong(Map.Entry::getValue)
+                .sum();
+    }
+
+    private long intervals(long weight) {
+        return (weight + interval / 2) / interval;
+    }
+
+    @Override
+    public String toString() {
+        List<String> lines = new ArrayList<>();
+        lines.add(headline());
+        lines.addAll(provenance.warnings());
+        flaws.forEach((flaw, count) -> {
+            if (flaw != Flaw.NONE) {
+                lines.add(line(Units.count(count), flaw.reason(), flaw.cure()));
+            }
+        });
+        for (Loss loss : Loss.values()) {
+            long count = intervals(provenance.losses().getOrDefault(loss, 0L));
+            if (count > 0) {
+                lines.add(line(Units.count(count) + " lost samples", loss.reason(), loss.cure()));
+            }
+        }
+        lines.addAll(provenance.notes());
+        return String.join("\n  ", lines);
+    }
+
+    private String headline() {
+        String counts = "Trust: %s samples: %s exact, %s biased, %s partial; %s lost."
+                .formatted(
+                        Units.count(samples()),
+                        Units.count(exact()),
+                        Units.count(biased()),
+                        Units.count(partial()),
+                        Units.count(lost()));
+        if (samples() == 0) {
+            return counts + " Cure: record for longer, use a shorter interval, or repeat short work with profileFor.";
+        }
+        return counts
+                + String.format(
+                        Locale.ROOT,
+                        " Margin of error (95%%): %.1f points on a share of 50%%, %.1f on 5%%.",
+                        100 * margin(0.5),
+                        100 * margin(0.05));
+    }
+
+    private static String line(String subject, String reason, String cure) {
+        return subject + ' ' + reason + ". Cure: " + cure + '.';
+    }
+}
