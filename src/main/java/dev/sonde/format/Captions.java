@@ -1,0 +1,45 @@
+package dev.sonde.format;
+
+import dev.sonde.store.Dataset;
+import dev.sonde.store.Provenance;
+import dev.sonde.store.Units;
+import java.util.List;
+
+/** The words that stand around a table or a graph. Each string is one printable line. */
+final class Captions {
+    private Captions() {}
+
+    static List<String> warnings(Dataset data) {
+        return printable(data.provenance().warnings());
+    }
+
+    static String title(Dataset data) {
+        return switch (data.metric()) {
+            case CPU -> "CPU profile";
+        };
+    }
+
+    /** Such as {@code 9.98 s of CPU time in 10 s, sampled every 1 ms}. */
+    static String extent(Dataset data) {
+        String total = switch (data.metric()) {
+            case CPU -> Units.time(data.total()) + " of CPU time";
+        };
+        String span = data.duration().isZero() ? "" : " in " + Units.time(data.duration().toNanos());
+        return total + span + ", sampled every " + Units.time(data.interval());
+    }
+
+    /** The trust text without the warnings, which a reader has seen by then. */
+    static List<String> trust(Dataset data) {
+        Provenance rest = new Provenance(
+                data.provenance().losses(), List.of(), printable(data.provenance().notes()));
+        return new Dataset(data.metric(), data.interval(), data.start(), data.duration(), data.events(), rest)
+                .trust()
+                .toString()
+                .lines()
+                .toList();
+    }
+
+    private static List<String> printable(List<String> sentences) {
+        return sentences.stream().map(Printable::of).toList();
+    }
+}

@@ -1,0 +1,53 @@
+package dev.sonde.format;
+
+import dev.sonde.store.Dataset;
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.stream.Collectors;
+
+/** The formats that Sonde writes, by extension. */
+enum FileFormat {
+    TEXT(".txt", "table of methods"),
+    COLLAPSED(".collapsed", "one stack a line");
+
+    private final String extension;
+    private final String purpose;
+
+    FileFormat(String extension, String purpose) {
+        this.extension = extension;
+        this.purpose = purpose;
+    }
+
+    static FileFormat of(Path file) {
+        for (FileFormat format : values()) {
+            if (format.names(file)) {
+                return format;
+            }
+        }
+        String choices = Arrays.stream(values())
+                .map(format -> format.extension + " (" + format.purpose + ")")
+                .collect(Collectors.joining(", "));
+        throw new IllegalArgumentException(
+                Printable.of("Cannot tell a format from the name '" + file + "'. End it in one of: " + choices + "."));
+    }
+
+    boolean names(Path file) {
+        return file.toString().toLowerCase(Locale.ROOT).endsWith(extension);
+    }
+
+    void write(Dataset data, OutputStream bytes) throws IOException {
+        Writer out = new BufferedWriter(new OutputStreamWriter(bytes, StandardCharsets.UTF_8), 1 << 16);
+        switch (this) {
+            case TEXT -> TextTable.write(data, out);
+            case COLLAPSED -> CollapsedWriter.write(data, out);
+        }
+        out.flush();
+    }
+}

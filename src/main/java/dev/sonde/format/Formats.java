@@ -1,0 +1,40 @@
+package dev.sonde.format;
+
+import dev.sonde.store.Dataset;
+import java.io.IOException;
+import java.nio.file.Path;
+
+/** The way in to the formats. Its exceptions carry messages that are fit to show to a user as they are. */
+public final class Formats {
+    private Formats() {}
+
+    /**
+     * Writes a profile in the format that the file's extension names. A failed write leaves an existing file as it was.
+     *
+     * @throws IllegalArgumentException if the extension names no format
+     * @throws java.io.UncheckedIOException if the file cannot be written
+     */
+    public static void save(Dataset data, Path file) {
+        FileFormat format = FileFormat.of(file);
+        try {
+            AtomicFile.write(file, out -> format.write(data, out));
+        } catch (IOException e) {
+            throw FileErrors.cannot("write", file, e);
+        }
+    }
+
+    /** Throws what {@link #save} would throw now. It leaves nothing behind, and an existing file as it is. */
+    public static void checkWritable(Path file) {
+        FileFormat.of(file);
+        try {
+            AtomicFile.probe(file);
+        } catch (IOException e) {
+            throw FileErrors.cannot("write", file, e);
+        }
+    }
+
+    /** The warnings, the hottest methods and how far to trust them, for a terminal. It ends without a line break. */
+    public static String summary(Dataset data) {
+        return TextTable.summary(data);
+    }
+}
