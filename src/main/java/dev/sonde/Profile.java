@@ -32,6 +32,26 @@ public final class Profile {
         this.data = data;
     }
 
+    /**
+     * Reads a profile from an {@code .html} file that Sonde saved, with nothing lost, or from collapsed text, whose
+     * counts are taken as intervals of 10 ms of CPU time. The file's content tells which it is.
+     *
+     * @throws java.io.UncheckedIOException if the file cannot be read or holds no profile
+     */
+    public static Profile read(Path file) {
+        return new Profile(Formats.read(Objects.requireNonNull(file, "file"), null));
+    }
+
+    /**
+     * Like {@link #read(Path)}, for one metric. Collapsed text, which names none, is taken to measure it.
+     *
+     * @throws java.io.UncheckedIOException if the file cannot be read or holds no profile of that metric
+     */
+    public static Profile read(Path file, Metric metric) {
+        Objects.requireNonNull(metric, "metric");
+        return new Profile(Formats.read(Objects.requireNonNull(file, "file"), metric));
+    }
+
     /** What was measured. */
     public Metric metric() {
         return data.metric();

@@ -14,6 +14,7 @@ import java.util.stream.Collectors;
 
 /** The formats that Sonde writes, by extension. */
 enum FileFormat {
+    HTML(".html", "flame graph"),
     TEXT(".txt", "table of methods"),
     COLLAPSED(".collapsed", "one stack a line");
 
@@ -45,6 +46,7 @@ enum FileFormat {
     void write(Dataset data, OutputStream bytes) throws IOException {
         Writer out = new BufferedWriter(new OutputStreamWriter(bytes, StandardCharsets.UTF_8), 1 << 16);
         switch (this) {
+            case HTML -> FlameGraphPage.write(data, out);
             case TEXT -> TextTable.write(data, out);
             case COLLAPSED -> CollapsedWriter.write(data, out);
         }

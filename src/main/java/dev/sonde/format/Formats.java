@@ -1,8 +1,10 @@
 package dev.sonde.format;
 
+import dev.sonde.sample.Metric;
 import dev.sonde.store.Dataset;
 import java.io.IOException;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
 /** The way in to the formats. Its exceptions carry messages that are fit to show to a user as they are. */
 public final class Formats {
@@ -30,6 +32,20 @@ public final class Formats {
             AtomicFile.probe(file);
         } catch (IOException e) {
             throw FileErrors.cannot("write", file, e);
+        }
+    }
+
+    /**
+     * Reads a flame graph that Sonde saved, or collapsed text. The content tells which.
+     *
+     * @param metric what the profile measures, or null to take the file's word, and CPU time if it has none
+     * @throws java.io.UncheckedIOException if the file cannot be read, or holds no such profile
+     */
+    public static Dataset read(Path file, @Nullable Metric metric) {
+        try {
+            return ProfileReader.read(file, metric);
+        } catch (IOException e) {
+            throw FileErrors.cannot("read", file, e);
         }
     }
 

@@ -7,9 +7,13 @@ import java.io.IOException;
 import java.io.Writer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** The table of methods: all of them for a {@code .txt} file, the hottest for a terminal. */
 final class TextTable {
+    static final String WARNING = "Warning: ";
+
+    private static final Pattern HEADLINE = Pattern.compile("\\w+ profile: .*, sampled every .*\\D");
     private static final int SUMMARY_ROWS = 15;
     private static final String ROW = "%7s %7s %10s  %s";
 
@@ -25,9 +29,14 @@ final class TextTable {
         }
     }
 
+    /** Whether a line is the headline of a table. Only warnings stand before it. */
+    static boolean isHeadline(String line) {
+        return HEADLINE.matcher(line).matches();
+    }
+
     private static List<String> lines(Dataset data, int rows) {
         List<String> lines = new ArrayList<>();
-        Captions.warnings(data).forEach(warning -> lines.add("Warning: " + warning));
+        Captions.warnings(data).forEach(warning -> lines.add(WARNING + warning));
         if (!lines.isEmpty()) {
             lines.add("");
         }

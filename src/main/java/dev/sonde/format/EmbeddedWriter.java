@@ -1,0 +1,142 @@
+package dev.sonde.format;
+
+import dev.sonde.store.CallTree;
+import dev.sonde.store.CallTree.Node;
+import dev.sonde.store.Dataset;
+import dev.sonde.store.Event;
+import dev.sonde.store.Frame;
+import dev.sonde.store.Loss;
+import dev.sonde.store.Origin;
+import java.io.IOException;
+import java.io.Writer;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+
+/**
+ * Writes a whole profile as the text that a flame graph carries; docs/formats.md has its layout. Any change to that
+ * layout needs a new {@link #VERSION}, and {@link EmbeddedReader} must go on reading the old ones.
+ */
+final class EmbeddedWriter {
+    static final int VERSION = 1;
+
+    private final Numbering<String> strings = new Numbering<>();
+    private final Numbering<Frame> frames = new Numbering<>();
+    private final Numbering<Origin> origins = new Numbering<>();
+    private final Dataset data;
+    private final CallTree tree;
+    private final Writer out;
+    private long previousTime;
+
+    private EmbeddedWriter(Dataset data, Writer out) {
+        this.data = data;
+        this.tree = CallTree.of(data);
+        this.out = out;
+    }
+
+    static void write(Dataset data, Writer out) throws IOException {
+        new EmbeddedWriter(data, out).write();
+    }
+
+    private void write() throws IOException {
+        // The strings come first in the file, so all that refers to one is numbered before anything is written.
+        for (Event event : data.events()) {
+            origins.of(event.origin());
+            strings.of(event.flaw().name());
+        }
+        tree.nodes().forEach(node -> frames.of(node.frame()));
+        List<String> frameRows = frames.values.stream().map(this::frame).toList();
+        List<String> originRows = origins.values.stream().map(this::origin).toList();
+
+        line("sonde-profile " + VERSION);
+        line("metric " + data.metric().name());
+        line("interval " + data.interval());
+        line("start " + data.start());
+        line("duration " + data.duration());
+        section("losses", new TreeMap<>(data.provenance().losses()).entrySet(), EmbeddedWriter::loss);
+        section("warnings", data.provenance().warnings(), QuotedText::quote);
+        section("notes", data.provenance().notes(), QuotedText::quote);
+        section("strings", strings.values, QuotedText::quote);
+        section("frames", frameRows, row -> row);
+        section("stacks", tree.nodes(), this::stack);
+        section("origins", originRows, row -> row);
+        section("events", data.events(), this::event);
+        line("end");
+    }
+
+    private static String loss(Map.Entry<Loss, Long> loss) {
+        return loss.getKey().name() + ' ' + loss.getValue();
+    }
+
+    private String frame(Frame frame) {
+        return row(
+                strings.of(frame.className()),
+                strings.of(frame.methodName()),
+                strings.of(frame.descriptor()),
+                frame.line(),
+                strings.of(frame.kind().name()));
+    }
+
+    private String stack(Node node) {
+        Node caller = node.caller();
+        return row(caller == null ? 0 : node.id() - caller.id(), frames.of(node.frame()));
+    }
+
+    private String origin(Origin origin) {
+        StringBuilder row = new StringBuilder(row(
+                origin.threadId(),
+                strings.of(origin.threadName()),
+                strings.of(origin.state().name())));
+        new TreeMap<>(origin.labels())
+                .forEach((key, value) -> row.append(' ').append(row(strings.of(key), strings.of(value))));
+        return row.toString();
+    }
+
+    private String event(Event event) {
+        long elapsed = event.epochNanos() - previousTime;
+        previousTime = event.epochNanos();
+        return row(
+                tree.node(event.stack()).id(),
+                event.weight() - data.interval(),
+                event.count(),
+                elapsed,
+                origins.of(event.origin()),
+                strings.of(event.flaw().name()));
+    }
+
+    private static String row(long... numbers) {
+        StringBuilder row = new StringBuilder();
+        for (long number : numbers) {
+            row.append(row.isEmpty() ? "" : " ").append(number);
+        }
+        return row.toString();
+    }
+
+    private <T> void section(String name, Collection<T> items, Function<T, String> row) throws IOException {
+        line(name + ' ' + items.size());
+        for (T item : items) {
+            line(row.apply(item));
+        }
+    }
+
+    private void line(String text) throws IOException {
+        out.append(text).append('\n');
+    }
+
+    /** Numbers values in the order in which they are first seen. */
+    private static final class Numbering<T> {
+        final List<T> values = new ArrayList<>();
+        private final Map<T, Integer> numbers = new HashMap<>();
+
+        int of(T value) {
+            return numbers.computeIfAbsent(value, _ -> {
+                values.add(value);
+                return values.size() - 1;
+            });
+        }
+    }
+}
