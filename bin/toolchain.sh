@@ -31,10 +31,11 @@ find_jdk() {
     return 1
 }
 
-# Builds target/sonde.jar and the test classes, and speaks only if that fails.
+# Builds the jar and the test classes, and lists their libraries in target/libraries.txt. Speaks only if that fails.
 build_quietly() {
     local log
-    log=$(mvn --batch-mode --quiet -DskipTests package "$@" 2>&1) || die "$log"
+    log=$(mvn --batch-mode --quiet -DskipTests package \
+        dependency:build-classpath -Dmdep.outputFile=target/libraries.txt 2>&1) || die "$log"
 }
 
 JAVA_HOME=$(find_jdk) || die "Sonde needs a JDK 22 or newer, and none was found: install one, or set JAVA_HOME to it."

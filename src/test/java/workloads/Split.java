@@ -17,11 +17,17 @@ public final class Split {
         return x;
     }
 
-    static void large() { sink = churn(sink, 1_800_000); }
+    static void large() {
+        sink = churn(sink, 1_800_000);
+    }
 
-    static void medium() { sink = churn(sink, 900_000); }
+    static void medium() {
+        sink = churn(sink, 900_000);
+    }
 
-    static void small() { sink = churn(sink, 300_000); }
+    static void small() {
+        sink = churn(sink, 300_000);
+    }
 
     public static void main(String[] args) {
         ThreadMXBean clock = ManagementFactory.getThreadMXBean();
@@ -40,7 +46,11 @@ public final class Split {
             small += t3 - t2;
         }
         double total = (large + medium + small) / 100.0;
-        System.out.printf(java.util.Locale.ROOT, "truth large=%.1f medium=%.1f small=%.1f%n",
-                large / total, medium / total, small / total);
+        System.out.printf(
+                java.util.Locale.ROOT,
+                "truth large=%.1f medium=%.1f small=%.1f%n",
+                large / total,
+                medium / total,
+                small / total);
     }
 }

@@ -15,11 +15,17 @@ public final class Stolen {
     static final long[] PAUSES = new long[1 << 20];
     static int pauses;
 
-    static int first(int depth, long nanos) { return depth <= 1 ? watch(nanos) : second(depth - 1, nanos) + 1; }
+    static int first(int depth, long nanos) {
+        return depth <= 1 ? watch(nanos) : second(depth - 1, nanos) + 1;
+    }
 
-    static int second(int depth, long nanos) { return depth <= 1 ? watch(nanos) : third(depth - 1, nanos) + 2; }
+    static int second(int depth, long nanos) {
+        return depth <= 1 ? watch(nanos) : third(depth - 1, nanos) + 2;
+    }
 
-    static int third(int depth, long nanos) { return depth <= 1 ? watch(nanos) : first(depth - 1, nanos) + 3; }
+    static int third(int depth, long nanos) {
+        return depth <= 1 ? watch(nanos) : first(depth - 1, nanos) + 3;
+    }
 
     static int watch(long nanos) {
         long last = System.nanoTime();
@@ -50,6 +56,7 @@ public final class Stolen {
         run(Double.parseDouble(args[0]), depth, 1_000_000);
         long others = otherThreadsCpuNanos() - before;
         Arrays.sort(PAUSES, 0, pauses);
-        System.out.println("median_ns=" + PAUSES[pauses / 2] + " pauses=" + pauses + " others_cpu_ms=" + others / 1_000_000);
+        System.out.println(
+                "median_ns=" + PAUSES[pauses / 2] + " pauses=" + pauses + " others_cpu_ms=" + others / 1_000_000);
     }
 }

@@ -8,11 +8,33 @@ import java.util.zip.CRC32;
  * and the vDSO. Usage: Stubs SECONDS. Every sample of the main thread belongs under Stubs.main.
  */
 public final class Stubs {
-    interface Shape { int sides(); }
-    record Triangle() implements Shape { public int sides() { return 3; } }
-    record Square() implements Shape { public int sides() { return 4; } }
-    record Pentagon() implements Shape { public int sides() { return 5; } }
-    record Hexagon() implements Shape { public int sides() { return 6; } }
+    interface Shape {
+        int sides();
+    }
+
+    record Triangle() implements Shape {
+        public int sides() {
+            return 3;
+        }
+    }
+
+    record Square() implements Shape {
+        public int sides() {
+            return 4;
+        }
+    }
+
+    record Pentagon() implements Shape {
+        public int sides() {
+            return 5;
+        }
+    }
+
+    record Hexagon() implements Shape {
+        public int sides() {
+            return 6;
+        }
+    }
 
     static final Shape[] SHAPES = {new Triangle(), new Square(), new Pentagon(), new Hexagon()};
     static final byte[] FROM = new byte[16_384], TO = new byte[16_384];

@@ -27,7 +27,8 @@ public final class Fork implements AutoCloseable {
         try {
             ProcessBuilder builder = new ProcessBuilder(command)
                     .directory(folder.toFile())
-                    .redirectInput(Files.writeString(streams.resolve("in"), input).toFile())
+                    .redirectInput(
+                            Files.writeString(streams.resolve("in"), input).toFile())
                     .redirectOutput(streams.resolve("out").toFile())
                     .redirectError(streams.resolve("err").toFile());
             builder.environment().keySet().removeAll(List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"));

@@ -45,6 +45,7 @@ public final class Jvm {
         }
     }
 
+    private final List<String> wrapper = new ArrayList<>();
     private final List<String> flags = new ArrayList<>();
     private final List<String> program;
     private Path jdk = defaultJdk();
@@ -79,7 +80,11 @@ public final class Jvm {
     /** The folder of the compiled tests and workloads. */
     public static Path testClasses() {
         try {
-            return Path.of(Jvm.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+            return Path.of(Jvm.class
+                    .getProtectionDomain()
+                    .getCodeSource()
+                    .getLocation()
+                    .toURI());
         } catch (URISyntaxException e) {
             throw new IllegalStateException(e);
         }
@@ -91,7 +96,8 @@ public final class Jvm {
     }
 
     private static String classPath() {
-        Stream<String> inherited = Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
+        Stream<String> inherited = Stream.of(
+                        System.getProperty("java.class.path").split(File.pathSeparator))
                 .map(entry -> Path.of(entry).toAbsolutePath().toString());
         return Stream.concat(Stream.of(jar().toString(), testClasses().toString()), inherited)
                 .distinct()
@@ -112,6 +118,12 @@ public final class Jvm {
     /** Loads the jar as an agent. The options may be empty. */
     public Jvm agent(String options) {
         return flags("-javaagent:" + jar() + (options.isEmpty() ? "" : "=" + options));
+    }
+
+    /** Starts the JVM through a command that runs its arguments, such as {@code setsid}. */
+    public Jvm under(String... command) {
+        wrapper.addAll(List.of(command));
+        return this;
     }
 
     public Jvm jdk(Path home) {
@@ -138,7 +150,8 @@ public final class Jvm {
     }
 
     public List<String> commandLine() {
-        List<String> line = new ArrayList<>(List.of(jdk.resolve("bin/java").toString()));
+        List<String> line = new ArrayList<>(wrapper);
+        line.add(jdk.resolve("bin/java").toString());
         line.addAll(flags);
         line.addAll(program);
         return line;

@@ -1,0 +1,55 @@
+package dev.sonde.benchmark;
+
+import java.util.List;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The command behind {@code bin/bench}. To add a figure, add it to {@link Name}. */
+@Command(name = "bin/bench", description = "Measures Sonde and async-profiler in turns.", sortOptions = false)
+public final class Bench implements Runnable {
+    private enum Name {
+        SPLIT,
+        STUBS,
+        COMPILE,
+        INLINED,
+        STOLEN,
+        MEMORY;
+
+        Figure figure() {
+            return switch (this) {
+                case SPLIT -> new SplitAccuracy();
+                case STUBS -> ShareUnder.stubs();
+                case COMPILE -> ShareUnder.compile();
+                case INLINED -> ShareUnder.inlined();
+                case STOLEN -> new SampleCost();
+                case MEMORY -> new PeakMemory();
+            };
+        }
+    }
+
+    @Parameters(paramLabel = "NAME", description = "Any of ${COMPLETION-CANDIDATES}, in any case (default: all).")
+    private List<Name> names = List.of();
+
+    @Mixin
+    private Lab lab = new Lab();
+
+    @Option(names = "--help", usageHelp = true, description = "Show this help.")
+    boolean help;
+
+    public static void main(String[] arguments) {
+        System.exit(new CommandLine(new Bench())
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .execute(arguments));
+    }
+
+    @Override
+    public void run() {
+        System.out.println(lab.describe() + "\n\n" + Row.HEADING);
+        for (Name name : names.isEmpty() ? List.of(Name.values()) : names) {
+            name.figure().measure(lab).forEach(System.out::println);
+        }
+    }
+}

@@ -1,0 +1,69 @@
+package dev.sonde.benchmark;
+
+import dev.sonde.testing.Jvm;
+import dev.sonde.testing.Scratch;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+import picocli.CommandLine.Option;
+
+/** The conditions that all figures share. */
+final class Lab {
+    static final Duration INTERVAL = Duration.ofMillis(1);
+
+    @Option(names = "--jdk", paramLabel = "HOME", description = "The JDK to measure on (default: the build's).")
+    private Path jdk = Jvm.defaultJdk();
+
+    @Option(names = "--flag", paramLabel = "FLAG", description = "A flag for each JVM, as in --flag=-XX:+UseZGC.")
+    private List<String> flags = new ArrayList<>();
+
+    @Option(names = "--seconds", paramLabel = "N", description = "The length of a run (default: 10; STOLEN: 2).")
+    private double seconds;
+
+    @Option(names = "--rounds", paramLabel = "N", description = "Runs behind a median (default: 1; STOLEN: 5).")
+    private int rounds;
+
+    String describe() {
+        return "JDK " + jdk + ", flags " + flags + ", " + Runtime.getRuntime().availableProcessors() + " processors";
+    }
+
+    /** A JVM that runs a workload through {@link OwnThread}, for {@code usualSeconds} unless the user chose. */
+    Jvm workload(Class<?> main, double usualSeconds, String... arguments) {
+        double length = seconds > 0 ? seconds : usualSeconds;
+        return Jvm.of(OwnThread.class, main.getName(), Double.toString(length))
+                .with(arguments)
+                .jdk(jdk)
+                .flags("-Djava.io.tmpdir=" + Scratch.folder())
+                .flags(flags.toArray(String[]::new))
+                .limit(Duration.ofSeconds(60 + 3 * (long) length));
+    }
+
+    /** Runs a trial for each profiler in each round. They take turns at going first, so that drift hits both. */
+    <T> Trials<T> inTurns(int usualRounds, Function<Profiler, T> trial) {
+        Map<Profiler, List<T>> results = new EnumMap<>(Profiler.class);
+        List<Profiler> order = List.of(Profiler.values());
+        for (int round = 0; round < (rounds > 0 ? rounds : usualRounds); round++, order = order.reversed()) {
+            for (Profiler profiler : order) {
+                results.computeIfAbsent(profiler, _ -> new ArrayList<>()).add(trial.apply(profiler));
+            }
+        }
+        return new Trials<>(results);
+    }
+
+    record Trials<T>(Map<Profiler, List<T>> results) {
+        ToDoubleFunction<Profiler> median(ToDoubleFunction<T> value) {
+            return profiler -> {
+                double[] sorted = results.get(profiler).stream()
+                        .mapToDouble(value)
+                        .sorted()
+                        .toArray();
+                return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
+            };
+        }
+    }
+}

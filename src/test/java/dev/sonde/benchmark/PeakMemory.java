@@ -1,0 +1,54 @@
+package dev.sonde.benchmark;
+
+import dev.sonde.testing.Fork;
+import dev.sonde.testing.Jvm;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import workloads.Split;
+
+/** What a profiler adds to the peak resident size, with its kept samples and the writing of its file. */
+final class PeakMemory implements Figure {
+    private static final Pattern PEAK = Pattern.compile("VmHWM:\\s*(\\d+) kB");
+    private static final long POLL_NANOS = 2_000_000;
+
+    @Override
+    public List<Row> measure(Lab lab) {
+        var trials = lab.inTurns(
+                1,
+                profiler -> peakMegabytes(profiler.addTo(lab.workload(Split.class, 10), Lab.INTERVAL))
+                        - peakMegabytes(lab.workload(Split.class, 10)));
+        return List.of(Row.of("Split: peak RSS over unprofiled", "%+.1f MB", trials.median(mb -> mb), "16 + samples"));
+    }
+
+    private static double peakMegabytes(Jvm jvm) {
+        try (Fork fork = jvm.start()) {
+            var kilobytes = CompletableFuture.supplyAsync(() -> lastPeak(fork.handle()));
+            fork.await().succeeded();
+            return kilobytes.join() / 1024.0;
+        }
+    }
+
+    /** The kernel keeps the peak, but only while the process lives. */
+    private static long lastPeak(ProcessHandle process) {
+        Path status = Path.of("/proc/" + process.pid() + "/status");
+        long peak = 0;
+        try {
+            while (true) {
+                Matcher found = PEAK.matcher(Files.readString(status));
+                if (!found.find()) {
+                    return peak;
+                }
+                peak = Long.parseLong(found.group(1));
+                LockSupport.parkNanos(POLL_NANOS);
+            }
+        } catch (IOException _) {
+            return peak;
+        }
+    }
+}
