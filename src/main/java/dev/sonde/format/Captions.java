@@ -24,14 +24,18 @@ final class Captions {
         String total = switch (data.metric()) {
             case CPU -> Units.time(data.total()) + " of CPU time";
         };
-        String span = data.duration().isZero() ? "" : " in " + Units.time(data.duration().toNanos());
+        String span = data.duration().isZero()
+                ? ""
+                : " in " + Units.time(data.duration().toNanos());
         return total + span + ", sampled every " + Units.time(data.interval());
     }
 
     /** The trust text without the warnings, which a reader has seen by then. */
     static List<String> trust(Dataset data) {
         Provenance rest = new Provenance(
-                data.provenance().losses(), List.of(), printable(data.provenance().notes()));
+                data.provenance().losses(),
+                List.of(),
+                printable(data.provenance().notes()));
         return new Dataset(data.metric(), data.interval(), data.start(), data.duration(), data.events(), rest)
                 .trust()
                 .toString()

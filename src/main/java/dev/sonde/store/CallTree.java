@@ -6,7 +6,6 @@ import java.util.Collections;
 import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Stacks seen from their roots: numbered, weighed, and linked to their callees. */
@@ -56,7 +55,7 @@ public final class CallTree {
         }
     }
 
-    private final Map<Stack, Node> byStack = new IdentityHashMap<>();
+    private final IdentityHashMap<Stack, Node> byStack = new IdentityHashMap<>();
     private final List<Node> nodes = new ArrayList<>();
     private @Nullable Node firstRoot;
 

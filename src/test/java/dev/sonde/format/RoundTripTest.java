@@ -1,0 +1,194 @@
+package dev.sonde.format;
+
+import static dev.sonde.store.Datasets.MS;
+import static dev.sonde.store.Datasets.dataset;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sonde.sample.CallFrame.Kind;
+import dev.sonde.sample.Metric;
+import dev.sonde.store.Dataset;
+import dev.sonde.store.Datasets;
+import dev.sonde.store.Event;
+import dev.sonde.store.Flaw;
+import dev.sonde.store.Frame;
+import dev.sonde.store.Loss;
+import dev.sonde.store.Origin;
+import dev.sonde.store.Provenance;
+import dev.sonde.store.Stack;
+import java.io.IOException;
+import java.net.URISyntaxException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class RoundTripTest {
+    private static final List<String> PIECES = List.of(
+            "a",
+            "b.c",
+            " 1",
+            ";",
+            "\n",
+            "\r",
+            "\0",
+            "\"",
+            "\\u0041",
+            "é",
+            "\uD83D",
+            "\uDD25",
+            "\uFEFF",
+            "</script>",
+            "<!--",
+            "{{profile}}",
+            "\nend\n",
+            FlameGraphPage.DATA_TAG + "\n");
+
+    private final Datasets make = new Datasets();
+
+    @TempDir
+    Path folder;
+
+    static IntStream seeds() {
+        return IntStream.range(0, 30);
+    }
+
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void aPageKeepsEverything(int seed) {
+        Dataset data = randomProfile(new Random(seed));
+
+        assertSame(saveAndRead(data, "a.html"), data);
+    }
+
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void collapsedTextKeepsTheSumAndIsWrittenTheSameAgain(int seed) throws IOException {
+        Dataset data = randomProfile(new Random(seed));
+
+        Dataset read = saveAndRead(data, "a.collapsed");
+        Formats.save(read, folder.resolve("b.collapsed"));
+
+        assertThat(read.trust().samples()).isEqualTo(Math.round((double) data.total() / (double) data.interval()));
+        assertThat(folder.resolve("b.collapsed")).hasBinaryContent(Files.readAllBytes(folder.resolve("a.collapsed")));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"a.html", "a.collapsed"})
+    void theDeepestStackSurvives(String name) {
+        assertThat(saveAndRead(dataset(make.deep(MS, 65_536)), name)
+                        .events()
+                        .getFirst()
+                        .frames())
+                .hasSize(65_536);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"a.html", "a.collapsed"})
+    void anEmptyProfileSurvives(String name) {
+        assertThat(saveAndRead(dataset(), name).events()).isEmpty();
+    }
+
+    /** The file holds every name that version 1 can. It stands for users' files, so it is never saved anew. */
+    @Test
+    void aPageOfVersionOneOpensWhole() throws URISyntaxException {
+        Path file = Path.of(RoundTripTest.class.getResource("version-1.html").toURI());
+
+        assertSame(Formats.read(file, null), versionOne());
+    }
+
+    private Dataset versionOne() {
+        Frame main = Frame.method("com.acme.App", "main", "([Ljava/lang/String;)V", 12, Kind.INTERPRETED);
+        Frame init = Frame.method("com.acme.Café", "<init>", "()V", 30, Kind.COMPILED);
+        Stack java = make.stack(main, init, init.at(31, Kind.INLINED));
+        Stack kernel = make.stack(
+                Frame.TRUNCATED, Frame.function("read", Kind.NATIVE), Frame.function("vfs_read", Kind.KERNEL));
+        Origin worker = new Origin(21, "worker \"1\"", Thread.State.RUNNABLE, Map.of("route", "/search", "tier", ""));
+        Origin collector = new Origin(-4711, "GC Thread#0", Thread.State.WAITING, Map.of());
+        long start = 1_767_323_045_000_000_000L;
+        return dataset(
+                new Provenance(
+                        Map.of(Loss.RING_FULL, MS, Loss.HANDLER_BUSY, 2L, Loss.KERNEL_HIDDEN, 3L, Loss.UNCLOCKED, 4L),
+                        List.of("A warning."),
+                        List.of("A note.", "Another.")),
+                new Event(java, 1_000_250, 1, start + 1_000_000, worker, Flaw.NONE),
+                new Event(java, 999_000, 1, start + 2_000_000, worker, Flaw.OLD_CODE),
+                new Event(kernel, 3 * MS, 3, start + 1_500_000, collector, Flaw.TRUNCATED),
+                new Event(make.stack(main), MS, 1, start + 3_000_000, worker, Flaw.FOLDED),
+                new Event(java, MS, 1, start + 4_000_000, worker, Flaw.RETAKEN),
+                new Event(kernel, MS, 1, start + 5_000_000, collector, Flaw.BROKEN));
+    }
+
+    private Dataset saveAndRead(Dataset data, String name) {
+        Formats.save(data, folder.resolve(name));
+        return Formats.read(folder.resolve(name), null);
+    }
+
+    private static void assertSame(Dataset actual, Dataset expected) {
+        assertThat(actual.with(List.of())).isEqualTo(expected.with(List.of()));
+        assertThat(values(actual)).isEqualTo(values(expected));
+    }
+
+    /** Events themselves compare their stacks by identity. */
+    private static List<List<Object>> values(Dataset data) {
+        return data.events().stream()
+                .map(e -> List.<Object>of(e.frames(), e.weight(), e.count(), e.epochNanos(), e.origin(), e.flaw()))
+                .toList();
+    }
+
+    private Dataset randomProfile(Random random) {
+        Supplier<String> text = () -> String.join("", several(random, 4, () -> pick(random, PIECES)));
+        Supplier<Kind> kind = () -> pick(random, List.of(Kind.values()));
+        List<Frame> frames = several(
+                random,
+                12,
+                () -> random.nextBoolean()
+                        ? Frame.function(text.get(), kind.get())
+                        : Frame.method(text.get(), text.get(), text.get(), random.nextInt(-1, 500), kind.get()));
+        List<Origin> origins = several(
+                random,
+                4,
+                () -> new Origin(
+                        random.nextLong(),
+                        text.get(),
+                        pick(random, List.of(Thread.State.values())),
+                        random.nextBoolean() ? Map.of() : Map.of("", text.get(), text.get(), "")));
+        long interval = random.nextLong(1_000, 10 * MS);
+        List<Event> events = several(
+                random,
+                80,
+                () -> new Event(
+                        make.stack(
+                                several(random, 5, () -> pick(random, frames)).toArray(Frame[]::new)),
+                        random.nextLong(interval, 3 * interval),
+                        random.nextLong(1, 4),
+                        random.nextLong(),
+                        pick(random, origins),
+                        pick(random, List.of(Flaw.values()))));
+        Provenance provenance = new Provenance(
+                Map.of(pick(random, List.of(Loss.values())), random.nextLong(100 * MS)),
+                several(random, 2, text),
+                several(random, 2, text));
+        Instant start = Instant.ofEpochSecond(0, random.nextLong());
+        return new Dataset(
+                Metric.CPU, interval, start, Duration.ofNanos(random.nextLong(1L << 50)), events, provenance);
+    }
+
+    private static <T> List<T> several(Random random, int most, Supplier<T> next) {
+        return Stream.generate(next).limit(random.nextInt(1, most + 1)).toList();
+    }
+
+    private static <T> T pick(Random random, List<T> choices) {
+        return choices.get(random.nextInt(choices.size()));
+    }
+}
