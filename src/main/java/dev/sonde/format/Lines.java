@@ -1,10 +1,10 @@
 package dev.sonde.format;
 
-import java.io.BufferedInputStream;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.io.PushbackInputStream;
 import java.nio.charset.Charset;
 import java.nio.charset.CodingErrorAction;
 import java.nio.charset.StandardCharsets;
@@ -18,11 +18,14 @@ final class Lines {
     private long number;
 
     Lines(InputStream stream) throws IOException {
-        BufferedInputStream bytes = new BufferedInputStream(stream);
-        bytes.mark(1);
+        // Not BufferedInputStream: it calls available(), which on Java 22 fails on a pipe.
+        PushbackInputStream bytes = new PushbackInputStream(stream);
+        int first = bytes.read();
+        if (first >= 0) {
+            bytes.unread(first);
+        }
         // FE or FF begins the byte-order mark of UTF-16, which PowerShell writes, and never occurs in UTF-8.
-        Charset charset = bytes.read() >= 0xFE ? StandardCharsets.UTF_16 : StandardCharsets.UTF_8;
-        bytes.reset();
+        Charset charset = first >= 0xFE ? StandardCharsets.UTF_16 : StandardCharsets.UTF_8;
         // The decoder runs ahead of the lines. Bad bytes become NUL, so that the error can name their line.
         in = new BufferedReader(new InputStreamReader(
                 bytes,
