@@ -1,0 +1,130 @@
+// The other exact way to walk: the VM's AsyncGetCallTrace. It needs no knowledge of the VM's layout, but JVMTI.
+#include "host.h"
+
+#include <jvmti.h>
+#include <string.h>
+
+typedef struct {
+    JNIEnv *env;
+    jint count;
+    ASGCT_CallFrame *frames;
+} call_trace;
+
+static void (*async_get_call_trace)(call_trace *trace, jint depth, void *context);
+static jvmtiEnv *jvmti;
+
+static void release(void *memory) {
+    (*jvmti)->Deallocate(jvmti, memory);
+}
+
+// AsyncGetCallTrace cannot make a method's id. Listing a class's methods makes them all.
+static void JNICALL make_method_ids(jvmtiEnv *tool, JNIEnv *env, jthread thread, jclass type) {
+    (void)env, (void)thread;
+    jint count = 0;
+    jmethodID *methods = NULL;
+    if ((*tool)->GetClassMethods(tool, type, &count, &methods) == JVMTI_ERROR_NONE) {
+        release(methods);
+    }
+}
+
+// AsyncGetCallTrace refuses to work unless someone listens to this event.
+static void JNICALL ignore_class(jvmtiEnv *tool, JNIEnv *env, jthread thread, jclass type) {
+    (void)tool, (void)env, (void)thread, (void)type;
+}
+
+int64_t sonde_use_asgct(int64_t unused) {
+    (void)unused;
+    int64_t function = sonde_vm_symbol((int64_t) "AsyncGetCallTrace");
+    if (function == 0 || (*java_vm)->GetEnv(java_vm, (void **)&jvmti, JVMTI_VERSION_1_2) != JNI_OK) {
+        return -1;
+    }
+    jvmtiCapabilities lines = {.can_get_line_numbers = 1};
+    jvmtiEventCallbacks callbacks = {.ClassLoad = ignore_class, .ClassPrepare = make_method_ids};
+    (*jvmti)->AddCapabilities(jvmti, &lines);
+    (*jvmti)->SetEventCallbacks(jvmti, &callbacks, sizeof callbacks);
+    (*jvmti)->SetEventNotificationMode(jvmti, JVMTI_ENABLE, JVMTI_EVENT_CLASS_LOAD, NULL);
+    (*jvmti)->SetEventNotificationMode(jvmti, JVMTI_ENABLE, JVMTI_EVENT_CLASS_PREPARE, NULL);
+    JNIEnv *env = enter_jni();
+    if (env == NULL) {
+        return -1;
+    }
+    jint count = 0;
+    jclass *types = NULL;
+    bool listed = (*jvmti)->GetLoadedClasses(jvmti, &count, &types) == JVMTI_ERROR_NONE;
+    for (jint i = 0; i < count; i++) {
+        make_method_ids(jvmti, env, NULL, types[i]);
+    }
+    release(types);
+    leave_jni(env);
+    async_get_call_trace = (void (*)(call_trace *, jint, void *))function;
+    return listed ? 0 : -1;
+}
+
+int asgct_walk(void *context, ASGCT_CallFrame *frames, int limit, int *count) {
+    call_trace trace = {NULL, 0, frames};
+    // A thread that the VM knows has used the VM's thread-local variable already, so GetEnv will not allocate it.
+    if (vm_thread() != 0 && (*java_vm)->GetEnv(java_vm, (void **)&trace.env, JNI_VERSION_21) == JNI_OK) {
+        async_get_call_trace(&trace, limit + 1, context);
+    }
+    *count = trace.count < 0 ? 0 : trace.count > limit ? limit : trace.count;
+    for (int i = 0; i < *count; i++) {
+        frames[i].tag = SONDE_JMETHOD;
+    }
+    return trace.count <= 0 ? trace.count : trace.count > limit ? SONDE_TRUNCATED : SONDE_WHOLE;
+}
+
+static int32_t append(uint8_t **out, const char *text, size_t size) {
+    enum { LONGEST = SONDE_DESCRIPTION_SIZE / 8 };
+    size = size < LONGEST ? size : LONGEST;
+    memcpy(*out, text, size);
+    *out += size;
+    return (int32_t)size;
+}
+
+static int32_t append_lines(uint8_t *out, jmethodID method) {
+    enum { MOST_LINES = SONDE_DESCRIPTION_SIZE / 16 };
+    jint count = 0;
+    jvmtiLineNumberEntry *lines = NULL;
+    if ((*jvmti)->GetLineNumberTable(jvmti, method, &count, &lines) != JVMTI_ERROR_NONE) {
+        return 0;
+    }
+    int32_t size = 0;
+    for (jint i = 0; i < count && i < MOST_LINES; i++) {
+        int32_t pair[2] = {(int32_t)lines[i].start_location, lines[i].line_number};
+        size += append(&out, (const char *)pair, sizeof pair);
+    }
+    release(lines);
+    return size;
+}
+
+int64_t sonde_describe(int64_t method_id) {
+    JNIEnv *env = enter_jni();
+    if (env == NULL) {
+        return -1;
+    }
+    jmethodID method = (jmethodID)method_id;
+    jclass type = NULL;
+    char *signature = NULL;
+    char *name = NULL;
+    char *descriptor = NULL;
+    jint modifiers = 0;
+    // The class comes first: a reference to it keeps the method from being unloaded meanwhile.
+    bool alive = method != NULL && (*jvmti)->GetMethodDeclaringClass(jvmti, method, &type) == JVMTI_ERROR_NONE &&
+                 (*jvmti)->GetClassSignature(jvmti, type, &signature, NULL) == JVMTI_ERROR_NONE &&
+                 (*jvmti)->GetMethodName(jvmti, method, &name, &descriptor, NULL) == JVMTI_ERROR_NONE &&
+                 (*jvmti)->GetMethodModifiers(jvmti, method, &modifiers) == JVMTI_ERROR_NONE;
+    if (alive) {
+        sonde_method *record = (sonde_method *)session->description;
+        uint8_t *out = (uint8_t *)(record + 1);
+        record->access_flags = (uint32_t)modifiers;
+        record->class_size = append(&out, signature + 1, strlen(signature) - 2); // without its L and ;
+        record->name_size = append(&out, name, strlen(name));
+        record->descriptor_size = append(&out, descriptor, strlen(descriptor));
+        record->lines_size = append_lines(out, method);
+    }
+    release(signature);
+    release(name);
+    release(descriptor);
+    leave_jni(env);
+    return alive ? 0 : -1;
+}

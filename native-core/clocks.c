@@ -1,0 +1,336 @@
+// A CPU clock for each thread, which signals that thread: perf's software clock where it is allowed, else a POSIX
+// timer. A clock starts at a random phase, so a thread that lives for a tenth of an interval has a tenth of a chance.
+#include "core.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/perf_event.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <sys/ioctl.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+enum {
+    MOST_CLOCKS = 1 << 16,
+    MOST_DESCRIPTORS = 1 << 16,
+    MOST_THREAD_IDS = 1 << 22, // the kernel's own limit
+    SECOND = 1000000000,
+    SHORTEST_PERIOD = 10000, // perf's own limit
+    TICKS_PER_PERIOD = 16    // changing a period costs as much as a sample, so it is not done for each
+};
+
+static thread_clock clocks[MOST_CLOCKS];
+static thread_clock *by_descriptor[MOST_DESCRIPTORS];
+static uint8_t has_clock[MOST_THREAD_IDS / 8];
+
+// The lock guards the opening and closing of clocks. A handler needs none: while handlers run, a clock is closed
+// only by its own thread, or after that thread has ended.
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static int clocks_used;
+static int first_free;
+static int clock_signal; // 0 while stopped
+static int best_kind;
+static rlim_t descriptor_limit;
+static int64_t interval;
+static int64_t kernel_tick;
+
+static int64_t read_clock(clockid_t id) {
+    struct timespec now;
+    return clock_gettime(id, &now) == 0 ? now.tv_sec * SECOND + now.tv_nsec : -errno;
+}
+
+// How the kernel names another thread's CPU clock.
+static clockid_t cpu_clock(pid_t thread) {
+    return (clockid_t)(~(unsigned)thread << 3 | 6);
+}
+
+int64_t sonde_cpu_time(int64_t system_id) {
+    return read_clock(system_id == 0 ? CLOCK_PROCESS_CPUTIME_ID : cpu_clock((pid_t)system_id));
+}
+
+int64_t sonde_system_id(int64_t unused) {
+    (void)unused;
+    return syscall(SYS_gettid);
+}
+
+static int64_t random_below(thread_clock *clock, int64_t bound) {
+    clock->random = mix(clock->random, 0x5851F42D4C957F2DU);
+    return (int64_t)(mix(clock->random, 1) % (uint64_t)bound);
+}
+
+// ---- perf ----
+
+static int open_event(pid_t thread, int kind, int64_t period) {
+    struct perf_event_attr attributes = {.size = sizeof attributes,
+                                         .type = PERF_TYPE_SOFTWARE,
+                                         .config = PERF_COUNT_SW_CPU_CLOCK,
+                                         .sample_period = period,
+                                         .disabled = 1,
+                                         .exclude_kernel = kind == SONDE_PERF_USER};
+    return (int)syscall(SYS_perf_event_open, &attributes, thread, -1, -1, PERF_FLAG_FD_CLOEXEC);
+}
+
+static bool open_perf(thread_clock *clock) {
+    clock->period = SHORTEST_PERIOD + random_below(clock, interval - SHORTEST_PERIOD);
+    int descriptor = open_event(clock->owner, best_kind, clock->period);
+    if (descriptor < 0 || (rlim_t)descriptor >= descriptor_limit) {
+        session->perf_error = descriptor >= 0 ? EMFILE : errno == ESRCH ? session->perf_error : errno;
+        close(descriptor);
+        return false;
+    }
+    clock->kind = best_kind;
+    clock->handle = descriptor;
+    STORE(by_descriptor[descriptor], clock);
+    // The first period may be very short, so it runs once only; the handler starts the rest.
+    struct f_owner_ex owner = {F_OWNER_TID, clock->owner};
+    if (fcntl(descriptor, F_SETOWN_EX, &owner) == 0 && fcntl(descriptor, F_SETSIG, clock_signal) == 0 &&
+        fcntl(descriptor, F_SETFL, O_ASYNC) == 0 && ioctl(descriptor, PERF_EVENT_IOC_REFRESH, 1) == 0) {
+        return true;
+    }
+    STORE(by_descriptor[descriptor], NULL);
+    close(descriptor);
+    return false;
+}
+
+// A sample weighs the CPU time since the last, by the thread's own clock: perf's also counts time that a hypervisor
+// stole, and its signals merge while the thread is in the kernel.
+static tick perf_tick(thread_clock *clock) {
+    int64_t now = read_clock(CLOCK_THREAD_CPUTIME_ID);
+    int64_t passed = now - clock->accounted;
+    int64_t missed = passed > clock->period + clock->period / 2 ? passed - clock->period : 0;
+    tick result = {clock->ticks == 0 ? interval + missed : passed, 0};
+    if (clock->kind == SONDE_PERF_USER) {
+        result = (tick){result.weight - missed, missed};
+    }
+    clock->accounted = now;
+    if (clock->ticks % TICKS_PER_PERIOD == 0) {
+        // Varying the period keeps the clock out of step with the work.
+        clock->period = interval - interval / 8 + random_below(clock, interval / 4);
+        ioctl(clock->handle, PERF_EVENT_IOC_PERIOD, &clock->period);
+    }
+    if (clock->ticks == 0) {
+        ioctl(clock->handle, PERF_EVENT_IOC_ENABLE, 0);
+    }
+    return result;
+}
+
+// ---- POSIX timers, by system call: before glibc 2.34 their functions are not in libc ----
+
+static bool set_timer(const thread_clock *clock, int64_t first, int64_t period) {
+    struct itimerspec times = {{period / SECOND, period % SECOND}, {first / SECOND, first % SECOND}};
+    return syscall(SYS_timer_settime, clock->handle, 0, &times, NULL) == 0;
+}
+
+static bool open_timer(thread_clock *clock) {
+    // The kernel's struct sigevent, whose thread field has no portable name.
+    struct {
+        void *value;
+        int signal, how, thread, padding[11];
+    } event = {clock, clock_signal, SIGEV_THREAD_ID, clock->owner, {0}};
+    clock->kind = SONDE_TIMER;
+    if (syscall(SYS_timer_create, cpu_clock(clock->owner), &event, &clock->handle) != 0) {
+        return false;
+    }
+    // Far enough ahead not to have passed by the time it is set, which would signal the thread at once.
+    if (!set_timer(clock, SHORTEST_PERIOD, 0)) {
+        syscall(SYS_timer_delete, clock->handle);
+        return false;
+    }
+    return true;
+}
+
+// These timers are noticed only at the kernel's tick. The first tick that finds a thread running stands for a whole
+// tick of work, however young the thread: that makes up for the brief threads that no tick finds.
+static tick timer_tick(thread_clock *clock, const siginfo_t *info) {
+    if (clock->ticks == 0) {
+        int64_t credit = random_below(clock, interval) + kernel_tick;
+        set_timer(clock, interval - credit % interval, interval);
+        return (tick){credit / interval * interval, 0};
+    }
+    if (clock->ticks % TICKS_PER_PERIOD == 0 && interval > kernel_tick) {
+        set_timer(clock, 1 + random_below(clock, interval), interval);
+    }
+    return (tick){(1 + (int64_t)info->si_overrun) * interval, 0};
+}
+
+// ---- In the handler ----
+
+thread_clock *clock_of(const siginfo_t *info) {
+    thread_clock *clock = NULL;
+    if (info->si_code == SI_TIMER) {
+        uintptr_t offset = (uintptr_t)info->si_value.sival_ptr - (uintptr_t)clocks;
+        clock = offset < sizeof clocks ? &clocks[offset / sizeof *clocks] : NULL;
+    } else if ((info->si_code == POLL_IN || info->si_code == POLL_HUP) && (unsigned)info->si_fd < MOST_DESCRIPTORS) {
+        clock = LOAD(by_descriptor[info->si_fd]);
+    }
+    if (clock == NULL || LOAD(clock->owner) == 0 || (clock->kind == SONDE_TIMER) != (info->si_code == SI_TIMER)) {
+        return NULL;
+    }
+    // A signal can outlive its clock, whose place another thread may have by now.
+    if (clock->self == 0 && clock->owner == sonde_system_id(0)) {
+        clock->self = (uintptr_t)pthread_self();
+    }
+    return clock->self == (uintptr_t)pthread_self() ? clock : NULL;
+}
+
+tick clock_tick(thread_clock *clock, const siginfo_t *info) {
+    // A signal left over from an earlier clock of this thread must not pass for the one that ends the first period.
+    if (clock->kind != SONDE_TIMER && clock->ticks == 0 && info->si_code != POLL_HUP) {
+        return (tick){0, 0};
+    }
+    tick result = clock->kind == SONDE_TIMER ? timer_tick(clock, info) : perf_tick(clock);
+    clock->ticks = clock->ticks == UINT32_MAX ? TICKS_PER_PERIOD : clock->ticks + 1;
+    return result;
+}
+
+// ---- Under the lock ----
+
+static bool is_clocked(pid_t thread) {
+    return thread >= MOST_THREAD_IDS || (has_clock[thread / 8] >> thread % 8 & 1) != 0;
+}
+
+static void open_clock(pid_t thread) {
+    while (first_free < clocks_used && clocks[first_free].owner != 0) {
+        first_free++;
+    }
+    int64_t used = read_clock(cpu_clock(thread));
+    if (first_free == MOST_CLOCKS || is_clocked(thread) || used < 0) {
+        return;
+    }
+    thread_clock *clock = &clocks[first_free];
+    *clock = (thread_clock){.accounted = used, .random = mix(read_clock(CLOCK_MONOTONIC), thread)};
+    STORE(clock->owner, thread);
+    if ((best_kind != SONDE_TIMER && open_perf(clock)) || open_timer(clock)) {
+        has_clock[thread / 8] |= 1 << thread % 8;
+        session->clock_kinds |= clock->kind;
+        clocks_used += first_free == clocks_used;
+    } else {
+        STORE(clock->owner, 0);
+    }
+}
+
+static void close_clock(int index) {
+    thread_clock *clock = &clocks[index];
+    has_clock[clock->owner / 8] &= ~(1 << clock->owner % 8);
+    __atomic_store_n(&clock->owner, 0, __ATOMIC_SEQ_CST);
+    if (clock->kind == SONDE_TIMER) {
+        syscall(SYS_timer_delete, clock->handle);
+    } else {
+        STORE(by_descriptor[clock->handle], NULL);
+        close(clock->handle);
+    }
+    first_free = index < first_free ? index : first_free;
+}
+
+static void close_clock_of(pid_t thread) {
+    for (int i = 0; i < clocks_used && is_clocked(thread); i++) {
+        if (clocks[i].owner == thread) {
+            close_clock(i);
+        }
+    }
+}
+
+static int find_threads(void) {
+    DIR *threads = opendir("/proc/self/task");
+    if (threads == NULL) {
+        return -errno;
+    }
+    // NOLINTNEXTLINE(concurrency-mt-unsafe): the stream is this call's own
+    for (struct dirent *entry; (entry = readdir(threads)) != NULL;) {
+        pid_t thread = (pid_t)strtol(entry->d_name, NULL, 10);
+        if (thread > 0 && !is_clocked(thread)) {
+            open_clock(thread);
+        }
+    }
+    closedir(threads);
+    return 0;
+}
+
+// Without the kernel's time, perf would leave out system calls and page faults. Timers see them, so they are the
+// better choice wherever they are fine enough.
+static int choose_kind(void) {
+    const int kinds[] = {SONDE_PERF, SONDE_PERF_USER};
+    for (int i = 0; i < (interval < kernel_tick ? 2 : 1) && !session->timers_only; i++) {
+        int descriptor = open_event(0, kinds[i], interval);
+        if (descriptor >= 0) {
+            close(descriptor);
+            return kinds[i];
+        }
+        session->perf_error = errno;
+    }
+    return SONDE_TIMER;
+}
+
+int clocks_start(int signal) {
+    struct timespec resolution = {0, 0};
+    struct rlimit files = {0, 0};
+    clock_getres(CLOCK_MONOTONIC_COARSE, &resolution);
+    getrlimit(RLIMIT_NOFILE, &files);
+    pthread_mutex_lock(&lock);
+    // Descriptors are given out lowest first, so this leaves the program at least the upper half of them.
+    descriptor_limit = files.rlim_cur / 2 < MOST_DESCRIPTORS ? files.rlim_cur / 2 : MOST_DESCRIPTORS;
+    kernel_tick = resolution.tv_nsec;
+    interval = session->interval;
+    session->clock_kinds = 0;
+    session->perf_error = 0;
+    best_kind = choose_kind();
+    STORE(clock_signal, signal);
+    int result = find_threads();
+    result = result == 0 && clocks_used == 0 ? -errno : result;
+    pthread_mutex_unlock(&lock);
+    return result;
+}
+
+void clocks_stop(void) {
+    pthread_mutex_lock(&lock);
+    STORE(clock_signal, 0);
+    for (int i = 0; i < clocks_used; i++) {
+        if (clocks[i].owner != 0) {
+            close_clock(i);
+        }
+    }
+    clocks_used = 0;
+    pthread_mutex_unlock(&lock);
+}
+
+int64_t sonde_find_threads(int64_t unused) {
+    (void)unused;
+    enum { CHECKED_AT_ONCE = 64 };
+    static int next;
+    pthread_mutex_lock(&lock);
+    int result = clock_signal == 0 ? 0 : find_threads();
+    // Most threads close their own clock. The others are looked for a few at a time.
+    for (int i = 0; i < CHECKED_AT_ONCE && i < clocks_used; i++) {
+        next = (next + 1) % clocks_used;
+        if (clocks[next].owner != 0 && read_clock(cpu_clock(clocks[next].owner)) < 0) {
+            close_clock(next);
+        }
+    }
+    pthread_mutex_unlock(&lock);
+    return result;
+}
+
+static void renew_own_clock(bool open) {
+    if (LOAD(clock_signal) == 0) {
+        return;
+    }
+    pid_t self = (pid_t)sonde_system_id(0);
+    pthread_mutex_lock(&lock);
+    close_clock_of(self); // at a birth, that of an ended thread with the same id
+    if (open && clock_signal != 0) {
+        open_clock(self);
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+void clock_thread_began(void) {
+    renew_own_clock(true);
+}
+
+void clock_thread_ends(void) {
+    renew_own_clock(false);
+}

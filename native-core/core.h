@@ -1,0 +1,84 @@
+// What the core's files share. Everything here may be called from a signal handler, unless it says otherwise.
+#ifndef CORE_H
+#define CORE_H
+
+#include "sonde.h"
+
+#include <signal.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+#define LOAD(place) __atomic_load_n(&(place), __ATOMIC_ACQUIRE)
+#define STORE(place, value) __atomic_store_n(&(place), value, __ATOMIC_RELEASE)
+#define ADD(place, value) __atomic_fetch_add(&(place), value, __ATOMIC_SEQ_CST)
+
+static inline uint64_t mix(uint64_t hash, uint64_t value) {
+    hash = (hash ^ value) * 0x9E3779B97F4A7C15U;
+    return hash ^ (hash >> 32);
+}
+
+// ---- sampler.c ----
+
+extern sonde_session *session;
+
+// ---- ring.c ----
+
+// Room for a record, which the caller must commit; or NULL if the ring is full.
+void *ring_claim(sonde_session *owner, size_t size);
+void ring_commit(void *record, size_t size, int type);
+
+// ---- clocks.c ----
+
+typedef struct {
+    pid_t owner; // 0 when free
+    int kind;
+    int handle; // a descriptor or a timer
+    unsigned ticks;
+    uintptr_t self;    // the owner's pthread_self, once it has ticked
+    int64_t period;
+    int64_t accounted; // the owner's CPU time that is in samples
+    uint64_t random;
+    int64_t java_id;
+} thread_clock;
+
+typedef struct {
+    int64_t weight;
+    int64_t hidden;
+} tick;
+
+// The calling thread's clock, if that is what sent the signal.
+thread_clock *clock_of(const siginfo_t *info);
+tick clock_tick(thread_clock *clock, const siginfo_t *info);
+// The rest is not for handlers.
+int clocks_start(int signal);
+void clocks_stop(void);
+void clock_thread_began(void);
+void clock_thread_ends(void);
+
+// ---- births.c ----
+
+// Has the threads that the VM starts from now on report their beginning and end. Not for handlers.
+void watch_births(void);
+
+// ---- host.c ----
+
+// The VM's library, in memory. Not for handlers.
+typedef struct {
+    uintptr_t base;
+    uintptr_t text_start, text_end;
+    uintptr_t frozen_start, frozen_end; // read-only since relocation
+    const void *dynamic;
+} vm_library;
+
+bool find_vm_library(vm_library *library);
+// The VM's own object for the calling thread, or 0.
+uintptr_t vm_thread(void);
+
+// ---- asgct.c ----
+
+// Returns a sonde_outcome or one of AsyncGetCallTrace's codes.
+int asgct_walk(void *context, ASGCT_CallFrame *frames, int limit, int *count);
+
+#endif

@@ -1,0 +1,113 @@
+// Finds the VM that loaded the core: its library, its JNI and its threads.
+#include "host.h"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <pthread.h>
+
+enum { MOST_KEYS = 128, LARGEST_THREAD = 8192 };
+
+JavaVM *java_vm;
+static bool key_known;
+static pthread_key_t thread_key;
+
+int64_t sonde_vm_symbol(int64_t name) {
+    void *library = dlopen("libjvm.so", RTLD_LAZY | RTLD_NOLOAD);
+    int64_t address = (int64_t)dlsym(library, (const char *)name); // without a library, all are searched
+    if (library != NULL) {
+        dlclose(library);
+    }
+    return address;
+}
+
+static int visit_library(struct dl_phdr_info *info, size_t size, void *result) {
+    (void)size;
+    uintptr_t inside = ((vm_library *)result)->text_start;
+    vm_library library = {.base = info->dlpi_addr};
+    for (int i = 0; i < info->dlpi_phnum; i++) {
+        const Elf64_Phdr *segment = &info->dlpi_phdr[i];
+        uintptr_t start = info->dlpi_addr + segment->p_vaddr;
+        if (segment->p_type == PT_LOAD && inside - start < segment->p_memsz) {
+            library.text_start = start;
+            library.text_end = start + segment->p_memsz;
+        } else if (segment->p_type == PT_GNU_RELRO) {
+            library.frozen_start = start;
+            library.frozen_end = start + segment->p_memsz;
+        } else if (segment->p_type == PT_DYNAMIC) {
+            library.dynamic = (const void *)start;
+        }
+    }
+    if (library.text_start == 0 || library.dynamic == NULL) {
+        return 0;
+    }
+    *(vm_library *)result = library;
+    return 1;
+}
+
+bool find_vm_library(vm_library *library) {
+    library->text_start = (uintptr_t)sonde_vm_symbol((int64_t) "JNI_GetCreatedJavaVMs");
+    return dl_iterate_phdr(visit_library, library) == 1;
+}
+
+// GetEnv reads a thread-local variable, which may call malloc. HotSpot keeps each thread under a pthread key too,
+// for its own signal handlers, and reading that allocates nothing.
+uintptr_t vm_thread(void) {
+    return key_known ? (uintptr_t)pthread_getspecific(thread_key) : 0;
+}
+
+// A thread's JNIEnv lies inside the VM's object for it.
+static void find_thread_key(const JNIEnv *env) {
+    uintptr_t nearest = LARGEST_THREAD;
+    for (pthread_key_t key = 0; key < MOST_KEYS; key++) {
+        uintptr_t distance = (uintptr_t)env - (uintptr_t)pthread_getspecific(key);
+        if (distance > 0 && distance < nearest) {
+            nearest = distance;
+            thread_key = key;
+        }
+    }
+    key_known = nearest < LARGEST_THREAD;
+}
+
+JNIEnv *enter_jni(void) {
+    JNIEnv *env = NULL;
+    bool attached = java_vm != NULL && (*java_vm)->GetEnv(java_vm, (void **)&env, JNI_VERSION_21) == JNI_OK;
+    return attached && (*env)->PushLocalFrame(env, 16) == JNI_OK ? env : NULL;
+}
+
+void leave_jni(JNIEnv *env) {
+    (*env)->ExceptionClear(env);
+    (*env)->PopLocalFrame(env, NULL);
+}
+
+// JNI may read any field. With this one, Java can do the rest without opening a module to the whole class path.
+static bool lend_lookup(JNIEnv *env) {
+    static const char TYPE[] = "Ljava/lang/invoke/MethodHandles$Lookup;";
+    jclass lookups = (*env)->FindClass(env, "java/lang/invoke/MethodHandles$Lookup");
+    jfieldID field = lookups ? (*env)->GetStaticFieldID(env, lookups, "IMPL_LOOKUP", TYPE) : NULL;
+    jclass threads = field ? (*env)->FindClass(env, "java/lang/Thread") : NULL;
+    jmethodID current = threads ? (*env)->GetStaticMethodID(env, threads, "currentThread", "()Ljava/lang/Thread;") : NULL;
+    jobject self = current ? (*env)->CallStaticObjectMethod(env, threads, current) : NULL;
+    if ((*env)->ExceptionCheck(env)) {
+        return false;
+    }
+    jmethodID accept = (*env)->GetMethodID(env, (*env)->GetObjectClass(env, self), "accept", "(Ljava/lang/Object;)V");
+    if (accept != NULL) {
+        (*env)->CallVoidMethod(env, self, accept, (*env)->GetStaticObjectField(env, lookups, field));
+    }
+    return !(*env)->ExceptionCheck(env);
+}
+
+int64_t sonde_attach(int64_t unused) {
+    (void)unused;
+    jint (*list_vms)(JavaVM **, jsize, jsize *) =
+        (jint(*)(JavaVM **, jsize, jsize *))sonde_vm_symbol((int64_t) "JNI_GetCreatedJavaVMs");
+    jsize count = 0;
+    JNIEnv *env = list_vms != NULL && list_vms(&java_vm, 1, &count) == JNI_OK && count == 1 ? enter_jni() : NULL;
+    if (env == NULL) {
+        return -1;
+    }
+    find_thread_key(env);
+    lend_lookup(env);
+    leave_jni(env);
+    return key_known ? 0 : -1;
+}

@@ -1,0 +1,15 @@
+// The VM's own interfaces, for the files that call JNI or JVMTI.
+#ifndef HOST_H
+#define HOST_H
+
+#include "core.h"
+
+#include <jni.h>
+
+extern JavaVM *java_vm;
+
+// A downcall has no frame for JNI's local references. These two give it one, and drop any exception.
+JNIEnv *enter_jni(void);
+void leave_jni(JNIEnv *env);
+
+#endif

@@ -1,0 +1,116 @@
+// What the files that read HotSpot's memory share. All of it may be called from a signal handler.
+#ifndef HOTSPOT_H
+#define HOTSPOT_H
+
+#include "core.h"
+
+// ---- memory.c ----
+
+extern sonde_vm vm;
+extern uintptr_t (*safe_fetch)(uintptr_t address, uintptr_t otherwise);
+
+// Every read of the VM goes through these. An address that cannot be read gives 0.
+static inline uintptr_t peek(uintptr_t address) {
+    return address < 4096 ? 0 : safe_fetch(address, 0);
+}
+
+// A smaller value is cut from its aligned word, since a read that runs over into the next page could fail.
+static inline uint32_t peek32(uintptr_t address) {
+    return (uint32_t)(peek(address & ~(uintptr_t)7) >> (address & 7) * 8);
+}
+
+static inline uint16_t peek16(uintptr_t address) {
+    return (uint16_t)peek32(address);
+}
+
+static inline uint8_t peek8(uintptr_t address) {
+    return (uint8_t)peek32(address);
+}
+
+void peek_bytes(void *to, uintptr_t from, size_t size);
+// The number of bytes before the first zero, at most limit.
+size_t peek_length(uintptr_t text, size_t limit);
+
+// ---- heap.c ----
+
+// A collection that pauses may move objects while a thread runs native code. What was read from the heap counts
+// only if heap_epoch gave the same number, other than 0, before and after.
+uint64_t heap_epoch(void);
+// Where the object that a field, or one of the VM's handles, refers to is now; or 0.
+uintptr_t heap_field(uintptr_t object, int64_t offset);
+uintptr_t heap_handle(uintptr_t handle);
+
+// ---- code.c ----
+
+typedef struct {
+    uintptr_t scope; // where the innermost scope is encoded, or 0
+    bool exact;      // the record is for this very pc
+} code_place;
+
+static inline bool in_code_cache(uintptr_t pc) {
+    return pc >= (uintptr_t)vm.code_low_at && pc < (uintptr_t)vm.code_high_at;
+}
+
+static inline bool in_interpreter(uintptr_t pc) {
+    return pc >= (uintptr_t)vm.interpreter_low_at && pc < (uintptr_t)vm.interpreter_high_at;
+}
+
+static inline bool is_nmethod(uintptr_t blob) {
+    return peek16(blob + vm.blob_header_size) == vm.nmethod_size;
+}
+
+static inline intptr_t frame_bytes(uintptr_t blob) {
+    return (intptr_t)(int32_t)peek32(blob + vm.blob_frame_size) * 8;
+}
+
+// The piece of generated code that holds pc, or 0.
+uintptr_t find_blob(uintptr_t pc);
+bool blob_is_named(uintptr_t blob, const char *prefix);
+uintptr_t code_start(uintptr_t blob);
+code_place find_place(uintptr_t nmethod, uintptr_t pc);
+// Reads one scope, and returns its caller's or 0.
+uintptr_t read_scope(uintptr_t nmethod, uintptr_t scope, uintptr_t *method, int *bci);
+// The highest id of compiled code, or -1 if its debug information makes no sense.
+int64_t survey_code(void);
+
+// ---- names.c ----
+
+enum { NOT_A_METHOD = 0, NO_ROOM = 1 };
+
+// The tag of a frame in this method or stub, less its kind, once the reader is sure to know its name. Otherwise
+// NOT_A_METHOD or NO_ROOM.
+uint32_t name_method(uintptr_t method);
+uint32_t name_stub(uintptr_t pc, uintptr_t blob);
+// The VM's JavaThread for the calling thread, or 0.
+uintptr_t java_thread(void);
+// Fills in the Java thread's id and name, or returns false.
+bool name_thread(uintptr_t thread, sonde_sample *sample, uint8_t *name, size_t room);
+
+// ---- walker.c ----
+
+enum { REMEMBERED_FRAMES = 6, REMEMBERED_CALLS = 1024 };
+
+// What a return address in compiled code decoded to.
+typedef struct {
+    uintptr_t pc;
+    uint64_t stamp; // the compiled method, and the generation of names
+    uint64_t walk;  // the last walk that checked the stamp
+    int32_t frame_bytes;
+    int32_t count;
+    ASGCT_CallFrame frames[REMEMBERED_FRAMES];
+} remembered_call;
+
+// The memory for one walk at a time.
+typedef struct {
+    uint64_t walks;
+    remembered_call calls[REMEMBERED_CALLS];
+    ASGCT_CallFrame frames[SONDE_MAX_DEPTH + 1];
+} workspace;
+
+enum { RING_FULL = 100 };
+
+// Walks from a signal's context or, without one, from the thread's last Java frame. Fills in the sample's
+// frame_count and flags, and returns a sonde_outcome or RING_FULL.
+int walk_stack(workspace *space, uintptr_t thread, const ucontext_t *context, int limit, sonde_sample *sample);
+
+#endif

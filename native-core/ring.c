@@ -1,0 +1,61 @@
+// The ring's writer: any number of threads claim by compare-and-swap and commit by a release store. The one
+// reader, in Java, zeroes what it has read and then moves the tail.
+#include "core.h"
+
+#include <linux/futex.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+static int wanted; // whether the reader has been called since it last went to sleep
+
+static size_t aligned(size_t size) {
+    return (size + 7) & ~(size_t)7;
+}
+
+void *ring_claim(sonde_session *owner, size_t size) {
+    uint64_t capacity = owner->capacity;
+    uint64_t head = 0;
+    uint64_t padding = 0;
+    uint64_t used = 0;
+    size = aligned(size);
+    do {
+        // The tail is read first, so that it cannot have passed the head.
+        uint64_t tail = LOAD(owner->tail);
+        head = LOAD(owner->head);
+        uint64_t to_end = capacity - (head & (capacity - 1));
+        padding = size > to_end ? to_end : 0;
+        used = head + padding + size - tail;
+        if (used > capacity) {
+            return NULL;
+        }
+    } while (!__atomic_compare_exchange_n(&owner->head, &head, head + padding + size, false, __ATOMIC_ACQ_REL,
+                                          __ATOMIC_RELAXED));
+    if (padding != 0) {
+        ring_commit((void *)(owner->ring + (head & (capacity - 1))), padding, SONDE_PADDING);
+    }
+    if (used > capacity / 8) {
+        sonde_wake(0);
+    }
+    return (void *)(owner->ring + ((head + padding) & (capacity - 1)));
+}
+
+void ring_commit(void *record, size_t size, int type) {
+    sonde_record *header = record;
+    header->type = type;
+    STORE(header->size, (int32_t)aligned(size));
+}
+
+int64_t sonde_wake(int64_t unused) {
+    (void)unused;
+    if (__atomic_exchange_n(&wanted, 1, __ATOMIC_SEQ_CST) == 0) {
+        syscall(SYS_futex, &wanted, FUTEX_WAKE_PRIVATE, 1, NULL, NULL, 0);
+    }
+    return 0;
+}
+
+int64_t sonde_wait(int64_t nanos) {
+    struct timespec limit = {nanos / 1000000000, nanos % 1000000000};
+    syscall(SYS_futex, &wanted, FUTEX_WAIT_PRIVATE, 0, &limit, NULL, 0);
+    return __atomic_exchange_n(&wanted, 0, __ATOMIC_SEQ_CST);
+}

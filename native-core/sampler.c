@@ -1,0 +1,186 @@
+// The signal handler, and the session that it serves. It takes no lock and allocates nothing.
+#include "hotspot.h"
+
+#include <errno.h>
+#include <sched.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <time.h>
+
+enum { WORKSPACES = 64, LONGEST_THREAD_NAME = 256 };
+
+sonde_session *session;
+
+static bool sampling;
+static int handlers_in_flight;
+static int own_signal;
+static struct sigaction displaced[NSIG];
+
+// A handler runs on the program's stack, which may be nearly full, so it borrows its memory here. Pages that are
+// never touched cost nothing.
+static workspace workspaces[WORKSPACES];
+static bool borrowed[WORKSPACES];
+
+static int borrow_workspace(void) {
+    for (int i = 0; i < WORKSPACES; i++) {
+        if (!LOAD(borrowed[i]) && !__atomic_exchange_n(&borrowed[i], true, __ATOMIC_ACQUIRE)) {
+            return i;
+        }
+    }
+    return -1;
+}
+
+static void identify(sonde_sample *sample, uint8_t *name, uintptr_t thread, thread_clock *clock) {
+    if (thread != 0 && name_thread(thread, sample, name, LONGEST_THREAD_NAME)) {
+        clock->java_id = sample->thread_id;
+        return;
+    }
+    sample->thread_id = clock->java_id;
+    sample->flags |= clock->java_id != 0 ? SONDE_NAME_KEPT : 0;
+    sample->name_size = prctl(PR_GET_NAME, name) == 0 ? (int32_t)strlen((const char *)name) : 0;
+}
+
+// The walk is over before the claim, so nothing can come between a claim and its commit.
+static bool publish(const sonde_sample *sample, const ASGCT_CallFrame *frames, const uint8_t *name) {
+    size_t frames_size = sample->frame_count * sizeof *frames;
+    size_t size = sizeof *sample + frames_size + sample->name_size;
+    uint8_t *record = sample->outcome == RING_FULL ? NULL : ring_claim(session, size);
+    if (record == NULL) {
+        return false;
+    }
+    memcpy(record + sizeof sample->header, &sample->time, sizeof *sample - sizeof sample->header);
+    memcpy(record + sizeof *sample, frames, frames_size);
+    memcpy(record + sizeof *sample + frames_size, name, sample->name_size);
+    ring_commit(record, size, SONDE_SAMPLE);
+    return true;
+}
+
+static bool take_sample(sonde_sample sample, workspace *space, thread_clock *clock, ucontext_t *context) {
+    // A fault while SIGSEGV is blocked, as it is in another library's handler for it, would end the process.
+    bool may_fault = context == NULL || !sigismember(&context->uc_sigmask, SIGSEGV);
+    uintptr_t thread = may_fault && safe_fetch != NULL ? java_thread() : 0;
+    int depth = (int)session->depth;
+    if (sample.way == SONDE_ASGCT) {
+        sample.outcome = asgct_walk(context, space->frames, depth, &sample.frame_count);
+    } else {
+        sample.outcome = may_fault ? walk_stack(space, thread, context, depth, &sample) : SONDE_UNSAFE;
+    }
+    uint8_t name[LONGEST_THREAD_NAME];
+    identify(&sample, name, thread, clock);
+    return publish(&sample, space->frames, name);
+}
+
+static void take_samples(sonde_sample sample, int64_t ways, thread_clock *clock, ucontext_t *context) {
+    int index = borrow_workspace();
+    if (index < 0) {
+        ADD(session->lost_busy, sample.weight + sample.hidden);
+        return;
+    }
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    sample.time = now.tv_sec * 1000000000 + now.tv_nsec;
+    sample.system_id = clock->owner;
+    bool kept = true;
+    for (sample.way = SONDE_WALKER; sample.way <= SONDE_ASGCT && kept; sample.way <<= 1) {
+        kept = (ways & sample.way) == 0 || take_sample(sample, &workspaces[index], clock, context);
+    }
+    if (!kept) {
+        ADD(session->lost_full, sample.weight + sample.hidden);
+    }
+    STORE(borrowed[index], false);
+}
+
+static void forward(int signal, siginfo_t *info, void *context) {
+    const struct sigaction *action = &displaced[signal];
+    // The default action would end the process, and the signal may be a late one of Sonde's own.
+    if (action->sa_handler == SIG_DFL || action->sa_handler == SIG_IGN) {
+        return;
+    }
+    if ((action->sa_flags & SA_SIGINFO) != 0) {
+        action->sa_sigaction(signal, info, context);
+    } else {
+        action->sa_handler(signal);
+    }
+}
+
+static void on_signal(int signal, siginfo_t *info, void *context) {
+    int saved_errno = errno;
+    ADD(handlers_in_flight, 1);
+    thread_clock *clock = __atomic_load_n(&sampling, __ATOMIC_SEQ_CST) ? clock_of(info) : NULL;
+    tick due = clock != NULL ? clock_tick(clock, info) : (tick){0, 0};
+    if (due.weight > 0) {
+        take_samples((sonde_sample){.weight = due.weight, .hidden = due.hidden}, session->ways, clock, context);
+    }
+    ADD(handlers_in_flight, -1);
+    errno = saved_errno;
+    if (clock == NULL) {
+        forward(signal, info, context);
+    }
+}
+
+static bool is_handled_by(int signal, void (*handler)(int, siginfo_t *, void *)) {
+    struct sigaction action;
+    return sigaction(signal, NULL, &action) == 0 && action.sa_sigaction == handler;
+}
+
+// Other profilers take SIGPROF and don't pass it on, so Sonde prefers a signal that nobody has. Real-time signals
+// won't do: when their queue is full, perf sends SIGIO instead, which ends the process. The handler stays for good.
+static int claim_signal(void) {
+    const int choices[] = {SIGSTKFLT, SIGPWR, SIGVTALRM, SIGPROF};
+    if (own_signal != 0 && is_handled_by(own_signal, on_signal)) {
+        return own_signal;
+    }
+    size_t i = 0;
+    while (choices[i] != SIGPROF && !is_handled_by(choices[i], NULL)) {
+        i++;
+    }
+    // Whoever took SIGPROF from Sonde may forward to it, and taking it back would make a circle.
+    if (choices[i] == own_signal && !is_handled_by(own_signal, NULL)) {
+        return own_signal;
+    }
+    struct sigaction action = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_RESTART};
+    // No other handler may interrupt a walk and never return to it, but the VM must see the faults of its reads.
+    sigfillset(&action.sa_mask);
+    sigdelset(&action.sa_mask, SIGSEGV);
+    sigdelset(&action.sa_mask, SIGBUS);
+    if (sigaction(choices[i], NULL, &displaced[choices[i]]) != 0 || sigaction(choices[i], &action, NULL) != 0) {
+        return -errno;
+    }
+    own_signal = choices[i];
+    return own_signal;
+}
+
+int64_t sonde_stop(int64_t unused) {
+    (void)unused;
+    __atomic_store_n(&sampling, false, __ATOMIC_SEQ_CST);
+    while (__atomic_load_n(&handlers_in_flight, __ATOMIC_SEQ_CST) != 0) {
+        sched_yield();
+    }
+    clocks_stop();
+    return 0;
+}
+
+int64_t sonde_start(int64_t address) {
+    sonde_stop(0);
+    session = (sonde_session *)address;
+    if (session->interval == 0) {
+        return 0;
+    }
+    int signal = claim_signal();
+    if (signal < 0) {
+        return signal;
+    }
+    watch_births();
+    __atomic_store_n(&sampling, true, __ATOMIC_SEQ_CST);
+    int result = clocks_start(signal);
+    if (result < 0) {
+        sonde_stop(0);
+    }
+    return result;
+}
+
+int64_t sonde_probe(int64_t unused) {
+    thread_clock none = {.owner = (pid_t)sonde_system_id(unused)};
+    take_samples((sonde_sample){.flags = SONDE_PROBE}, SONDE_WALKER, &none, NULL);
+    return 0;
+}

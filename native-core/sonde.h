@@ -1,0 +1,247 @@
+// The whole interface of Sonde's native core. bin/bindings turns it into Java.
+//
+// Every function takes one 64-bit integer and returns one, because the JVM spends tens of milliseconds on each
+// new shape of downcall. Addresses travel as integers.
+#ifndef SONDE_H
+#define SONDE_H
+
+#include <stdint.h>
+
+// ---- The ring's records ----
+
+// Each record begins with this header, at a multiple of 8 bytes. The size is written last; 0 means "not yet".
+typedef struct sonde_record {
+    int32_t size;
+    int32_t type;
+} sonde_record;
+
+enum sonde_record_type { SONDE_PADDING = 1, SONDE_SAMPLE = 2, SONDE_METHOD = 3 };
+
+// AsyncGetCallTrace's frame, with a use for its padding.
+typedef struct ASGCT_CallFrame {
+    int32_t lineno;     // the bytecode index, or a negative number
+    uint32_t tag;       // a sonde_frame_kind in the low byte; above it, what tells apart two owners of one address
+    uint64_t method_id; // see sonde_frame_kind
+} ASGCT_CallFrame;
+
+enum sonde_frame_kind {
+    SONDE_INTERPRETED = 1, // these three: a Method*, which an earlier sonde_method record describes
+    SONDE_COMPILED = 2,
+    SONDE_INLINED = 3,
+    SONDE_STUB = 4,      // a pc, which an earlier sonde_method record names
+    SONDE_NATIVE = 5,    // a pc
+    SONDE_JMETHOD = 6,   // a jmethodID, for sonde_describe
+    SONDE_KIND_BITS = 8
+};
+
+// How a walk ended. Codes from 0 down are AsyncGetCallTrace's own.
+enum sonde_outcome {
+    SONDE_WHOLE = 1,
+    SONDE_TRUNCATED = 2,
+    SONDE_BAD_INTERPRETED = 3,
+    SONDE_BAD_COMPILED = 4,
+    SONDE_BAD_STUB = 5,
+    SONDE_BAD_NATIVE = 6,
+    SONDE_BAD_ENTRY = 7,
+    SONDE_UNSAFE = 8
+};
+
+enum sonde_way { SONDE_WALKER = 1, SONDE_ASGCT = 2 };
+
+enum sonde_sample_flag {
+    SONDE_PROBE = 1,      // made by sonde_probe, not by a clock
+    SONDE_OLD_CODE = 2,   // the innermost compiled frame has no debug information at its pc
+    SONDE_NAME_UTF16 = 4, // otherwise Latin-1
+    SONDE_NAME_KEPT = 8   // the name could not be read this time
+};
+
+// Followed by its frames, innermost first, and then by the thread's name.
+typedef struct sonde_sample {
+    sonde_record header;
+    int64_t time;      // CLOCK_MONOTONIC
+    int64_t weight;    // nanoseconds
+    int64_t hidden;    // nanoseconds in the kernel since the last sample that perf would not sample
+    int64_t thread_id; // Java's, or 0
+    int32_t system_id;
+    int32_t way;
+    int32_t outcome;
+    int32_t flags;
+    int32_t frame_count;
+    int32_t name_size;
+} sonde_sample;
+
+// Followed by the class's name, the method's name, its descriptor and its line table. The core writes it while the
+// method is on a stack, and so cannot be unloaded.
+typedef struct sonde_method {
+    sonde_record header;
+    uint64_t method_id;
+    uint32_t tag;
+    uint32_t access_flags;
+    int32_t class_size;
+    int32_t name_size;
+    int32_t descriptor_size;
+    int32_t lines_size; // HotSpot's compressed table; from sonde_describe, pairs of 32-bit index and line
+} sonde_method;
+
+// ---- What Java tells the core ----
+
+enum sonde_clock_kind { SONDE_PERF = 1, SONDE_PERF_USER = 2, SONDE_TIMER = 4 };
+
+enum sonde_limit { SONDE_MAX_DEPTH = 32768, SONDE_DESCRIPTION_SIZE = 65536 };
+
+// Lives, like the ring, in memory that Java owns, from sonde_start until sonde_stop has returned.
+typedef struct sonde_session {
+    // Java writes these.
+    uint64_t ring;
+    uint64_t capacity;    // a power of two
+    uint64_t description; // where sonde_describe writes
+    int64_t interval;
+    int64_t depth;
+    int64_t ways;        // a set of sonde_way: each tick gives one sample for each
+    int64_t timers_only;
+    uint64_t generation; // when it changes, every method is described again
+    uint64_t tail;       // bytes read and zeroed
+    // The core writes these.
+    uint64_t head;     // bytes claimed
+    int64_t lost_full; // nanoseconds
+    int64_t lost_busy;
+    int64_t clock_kinds; // a set of sonde_clock_kind
+    int64_t perf_error;  // the errno with which perf was last refused
+} sonde_session;
+
+// Where HotSpot keeps things. Names that end in _at are addresses, the rest mostly offsets of fields; a field that
+// this VM lacks is -1.
+typedef struct sonde_vm {
+    int64_t code_heaps_at; // an array of CodeHeap*
+    int64_t code_heap_count;
+    int64_t code_low_at;
+    int64_t code_high_at;
+    int64_t heap_low;
+    int64_t heap_high;
+    int64_t heap_segments;
+    int64_t heap_segment_shift;
+    int64_t block_used;
+    int64_t block_size;
+
+    int64_t blob_name;
+    int64_t blob_size;
+    int64_t blob_header_size;
+    int64_t blob_frame_size;
+    int64_t blob_frame_complete;
+    int64_t upcall_frame_data;
+
+    // A section of a compiled method is at base + offset + offset, each read from the field given here. Without
+    // a base, it counts from the method's own address.
+    int64_t code_base;
+    int64_t code_offset;
+    int64_t stubs_offset;
+    int64_t debug_base;
+    int64_t pcs_offset;
+    int64_t pcs_end_offset;
+    int64_t scopes_base;
+    int64_t scopes_offset;
+    int64_t metadata_base;
+    int64_t metadata_offset;
+    int64_t metadata_short_offset;
+    int64_t nmethod_size;
+    int64_t nmethod_method;
+    int64_t nmethod_id;
+    int64_t nmethod_original_pc;
+    int64_t last_old_id; // code up to this id lacks debug information between safepoints; -1: all code so far
+    int64_t pc_size;
+    int64_t pc_offset;
+    int64_t pc_scope;
+
+    int64_t interpreter_low_at;
+    int64_t interpreter_high_at;
+    int64_t call_return_at;
+    int64_t wrapper_anchor;
+    int64_t anchor_sp;
+    int64_t anchor_pc;
+    int64_t anchor_fp;
+
+    int64_t method_const;
+    int64_t method_flags;
+    int64_t const_size;
+    int64_t const_pool;
+    int64_t const_flags;
+    int64_t const_has_lines;
+    int64_t const_code_size;
+    int64_t const_name;
+    int64_t const_descriptor;
+    int64_t pool_size;
+    int64_t pool_holder;
+    int64_t pool_cache;
+    int64_t class_name;
+    int64_t symbol_hash;
+    int64_t symbol_length;
+    int64_t symbol_body;
+
+    int64_t thread_anchor;
+    int64_t thread_stack_base;
+    int64_t thread_terminated;
+    int64_t thread_alive;
+    int64_t thread_object;
+
+    int64_t collector; // a sonde_collector
+    int64_t collecting_at;
+    int64_t collections_at;
+    int64_t narrow; // whether references take 32 bits
+    int64_t narrow_base_at;
+    int64_t narrow_shift;
+    int64_t z_good_mask_at;
+    int64_t z_bad_mask_at;
+    int64_t z_offset_mask;
+    int64_t z_young_table_at;
+    int64_t z_old_table_at;
+    int64_t z_forwarding_start;
+    int64_t z_forwarding_shift;
+    int64_t z_forwarding_length;
+    int64_t z_forwarding_size;
+
+    int64_t array_length;
+    int64_t bytes_start;
+    int64_t string_value;
+    int64_t string_coder;
+    int64_t java_thread_id;
+    int64_t java_thread_name;
+} sonde_vm;
+
+enum sonde_collector { SONDE_PAUSING = 0, SONDE_SHENANDOAH = 1, SONDE_Z = 2, SONDE_Z_SINGLE = 3 };
+
+// ---- Functions. Those that can fail return a negative number, which is -errno where there is one. ----
+
+#pragma GCC visibility push(default)
+
+// Finds the VM and its threads. Comes first, on a platform thread, which must be a java.util.function.Consumer: it
+// is handed a MethodHandles.Lookup with full access.
+int64_t sonde_attach(int64_t unused);
+// The address of the symbol that the VM's library exports under this C string, or 0.
+int64_t sonde_vm_symbol(int64_t name);
+// Copies a sonde_vm for the walker, while no clock runs. Fails if the VM does not fit it; 0 withdraws it.
+int64_t sonde_use_vm(int64_t vm);
+// Takes a JVMTI environment, and makes the method ids that AsyncGetCallTrace needs.
+int64_t sonde_use_asgct(int64_t unused);
+
+// Starts, or starts again with new settings, a clock on every thread. With an interval of 0, only sonde_probe works.
+int64_t sonde_start(int64_t session);
+// Ends all clocks, and waits until no handler uses the session.
+int64_t sonde_stop(int64_t unused);
+// Gives a clock to each thread that the VM did not start, and takes them from ended threads.
+int64_t sonde_find_threads(int64_t unused);
+// Writes a sample of the calling thread.
+int64_t sonde_probe(int64_t unused);
+// Writes a sonde_method for a jmethodID at the session's description.
+int64_t sonde_describe(int64_t method_id);
+
+// Sleeps for at most so many nanoseconds: until sonde_wake, or until the ring needs its reader.
+int64_t sonde_wait(int64_t nanos);
+int64_t sonde_wake(int64_t unused);
+// The calling thread's system id.
+int64_t sonde_system_id(int64_t unused);
+// Nanoseconds of CPU that the thread with this system id has used; for 0, the process.
+int64_t sonde_cpu_time(int64_t system_id);
+
+#pragma GCC visibility pop
+
+#endif

@@ -1,0 +1,455 @@
+// Sonde's own stack walker. Each kind of frame has a function that records the frame and moves to its caller.
+//
+// At a call, a frame's size is known. Anywhere else it is not: there the walker makes guesses, the likeliest first,
+// and believes only one from which the whole rest of the stack checks out.
+#include "x86_64.h"
+
+#include <string.h>
+
+enum {
+    MORE = 0, // beside the sonde_outcomes: go on with the caller
+    MOST_GUESSES = 64,
+    MOST_NESTED_GUESSES = 6,
+    MOST_PUSHED_BYTES = 3072, // what a slow path in compiled code may push: every register
+    MOST_SEARCHED_BYTES = 16384,
+    MOST_NATIVE_FRAMES = 512
+};
+
+typedef struct {
+    workspace *space;
+    const ucontext_t *context;
+    uintptr_t stack_base;
+    int limit;
+    int count;
+    int flags;
+    int guesses;
+    int nesting;
+} walk;
+
+// Whether a frame stands at a call that the VM knows as one, so that nothing is pushed on top of it.
+typedef enum { SETTLED, LOOSE } footing;
+
+static int walk_from(walk *w, frame f, footing first);
+
+static bool believable(int outcome) {
+    return outcome == SONDE_WHOLE || outcome == SONDE_TRUNCATED || outcome == RING_FULL;
+}
+
+// ---- Recording frames ----
+
+static int record(walk *w, uint32_t tag, uintptr_t id, int bci) {
+    if (w->count == w->limit) {
+        return SONDE_TRUNCATED;
+    }
+    w->space->frames[w->count++] = (ASGCT_CallFrame){bci, tag, id};
+    return MORE;
+}
+
+static int record_method(walk *w, int kind, uintptr_t method, int bci) {
+    uint32_t tag = name_method(method);
+    if (tag == NOT_A_METHOD) {
+        return kind == SONDE_INTERPRETED ? SONDE_BAD_INTERPRETED : SONDE_BAD_COMPILED;
+    }
+    return tag == NO_ROOM ? RING_FULL : record(w, tag | kind, method, bci);
+}
+
+static int record_stub(walk *w, uintptr_t pc, uintptr_t blob) {
+    uint32_t tag = name_stub(pc, blob);
+    return tag == NO_ROOM ? RING_FULL : record(w, tag | SONDE_STUB, pc, -1);
+}
+
+// The methods that were inlined at a place in compiled code, and then the compiled method itself.
+static int record_scopes(walk *w, uintptr_t nmethod, uintptr_t scope) {
+    uintptr_t own = peek(nmethod + vm.nmethod_method);
+    if (scope == 0) {
+        return record_method(w, SONDE_COMPILED, own, -1);
+    }
+    int before = w->count;
+    int outcome = MORE;
+    while (scope != 0 && outcome == MORE) {
+        uintptr_t method = 0;
+        int bci = 0;
+        scope = read_scope(nmethod, scope, &method, &bci);
+        outcome = scope != 0      ? record_method(w, SONDE_INLINED, method, bci)
+                  : method == own ? record_method(w, SONDE_COMPILED, method, bci)
+                                  : SONDE_BAD_COMPILED;
+    }
+    w->count = outcome == SONDE_BAD_COMPILED ? before : w->count;
+    return outcome;
+}
+
+// ---- Guessing ----
+
+// Finishes the walk from a guessed caller, or leaves the walk as it was and returns MORE.
+static int guess(walk *w, frame callee, frame caller, footing how) {
+    if (caller.sp < callee.sp || caller.sp >= w->stack_base || !in_code_cache(caller.pc) ||
+        w->guesses == MOST_GUESSES || w->nesting == MOST_NESTED_GUESSES) {
+        return MORE;
+    }
+    int count = w->count;
+    int flags = w->flags;
+    w->guesses++;
+    w->nesting++;
+    int outcome = walk_from(w, caller, how);
+    w->nesting--;
+    if (believable(outcome)) {
+        return outcome;
+    }
+    w->count = count;
+    w->flags = flags;
+    return MORE;
+}
+
+static int guess_from_registers(walk *w, frame top) {
+    int outcome = MORE;
+    for (int i = 0; i < MOVING_CALLERS && outcome == MORE; i++) {
+        outcome = guess(w, top, moving_caller(w->context, i), SETTLED);
+    }
+    return outcome;
+}
+
+// A stack is littered with return addresses of calls that have ended. Most give themselves away: they called
+// another compiled method than the one at hand, which is 0 for other code.
+static bool called_another_method(uintptr_t return_address, uintptr_t method) {
+    uintptr_t callee = in_code_cache(return_address) ? find_blob(call_before(return_address)) : 0;
+    return callee != 0 && is_nmethod(callee) && frame_bytes(callee) > CALLER_SP &&
+           peek(callee + vm.nmethod_method) != method;
+}
+
+// Looks up the stack for the return address of code whose frame has no known size.
+static int search_for_caller(walk *w, frame f) {
+    int outcome = MORE;
+    uintptr_t end = f.sp + MOST_SEARCHED_BYTES < w->stack_base ? f.sp + MOST_SEARCHED_BYTES : w->stack_base;
+    for (uintptr_t sp = f.sp + WORD; sp < end && outcome == MORE; sp += WORD) {
+        frame caller = caller_at(sp);
+        // A compiled method may have jumped here, and then the return address is from the call to that method.
+        bool expected = sp == f.sp + WORD || sp == f.fp + CALLER_SP;
+        if (!in_code_cache(caller.pc) ||
+            (!expected && (call_before(caller.pc) == NO_CALL || called_another_method(caller.pc, 0)))) {
+            continue;
+        }
+        if (sp != f.fp + CALLER_SP) {
+            outcome = guess(w, f, (frame){caller.pc, sp, f.fp}, LOOSE);
+        }
+        if (outcome == MORE && sp != f.sp + WORD) {
+            outcome = guess(w, f, caller, LOOSE);
+        }
+    }
+    return outcome;
+}
+
+// ---- Native code ----
+
+static frame anchored_frame(uintptr_t anchor) {
+    frame f = {peek(anchor + vm.anchor_pc), peek(anchor + vm.anchor_sp), peek(anchor + vm.anchor_fp)};
+    f.pc = f.pc == 0 ? peek(f.sp - WORD) : f.pc;
+    return f;
+}
+
+// Records native frames until one was called from generated code, or has no caller that can be found.
+static int native_frames(walk *w, frame *f, bool interrupted) {
+    for (int i = 0; i < MOST_NATIVE_FRAMES && f->pc != 0 && !in_code_cache(f->pc); i++) {
+        // One byte back from a return address is still inside the caller.
+        if (record(w, SONDE_NATIVE, interrupted && i == 0 ? f->pc : f->pc - 1, -1) != MORE) {
+            return SONDE_TRUNCATED;
+        }
+        frame caller = caller_at(f->fp + CALLER_SP);
+        bool sane = f->fp >= f->sp && f->fp - f->sp < (1U << 20) && f->fp % WORD == 0;
+        // A function that keeps no frame pointer leaves that of some Java frame further up.
+        if (!sane || (in_code_cache(caller.pc) && (call_before(caller.pc) == NO_CALL ||
+                                                   in_code_cache(call_before(caller.pc))))) {
+            return SONDE_BAD_NATIVE;
+        }
+        *f = caller;
+    }
+    return MORE;
+}
+
+// Native code that was called without telling the VM, as compiled code calls a leaf function.
+static int unanchored_native(walk *w, frame f, bool interrupted) {
+    int outcome = native_frames(w, &f, interrupted);
+    if (outcome == SONDE_TRUNCATED || f.pc == 0) {
+        return outcome == MORE ? SONDE_WHOLE : outcome;
+    }
+    outcome = outcome == MORE ? guess(w, f, f, LOOSE) : MORE;
+    outcome = outcome == MORE ? search_for_caller(w, f) : outcome;
+    return outcome == MORE ? SONDE_BAD_NATIVE : outcome;
+}
+
+// Where native code called Java. The VM saved there the Java frame that had called the native code, if any.
+static int entry_frame(walk *w, frame *f, uintptr_t anchor) {
+    if (anchor < f->sp || anchor >= w->stack_base) {
+        return SONDE_BAD_ENTRY;
+    }
+    frame java = anchored_frame(anchor);
+    if (java.sp == 0) {
+        return SONDE_WHOLE;
+    }
+    frame native = caller_at(f->fp + CALLER_SP);
+    *f = java;
+    return native_frames(w, &native, false) == SONDE_TRUNCATED ? SONDE_TRUNCATED : MORE;
+}
+
+// ---- The interpreter ----
+
+// The method of the interpreted frame at fp. A frame holds its method's constant pool cache too, which garbage won't.
+static uintptr_t interpreted_method(const walk *w, frame f) {
+    if (f.fp + INTERPRETER_FIXED_PART < f.sp || f.fp >= w->stack_base) {
+        return 0;
+    }
+    uintptr_t method = peek(f.fp + INTERPRETER_METHOD);
+    uintptr_t cache = peek(peek(peek(method + vm.method_const) + vm.const_pool) + vm.pool_cache);
+    return cache != 0 && cache == peek(f.fp + INTERPRETER_CACHE) ? method : 0;
+}
+
+static int bytecode_index(uintptr_t method, uintptr_t bcp) {
+    uintptr_t body = peek(method + vm.method_const);
+    uintptr_t index = bcp - body - vm.const_size;
+    return index < peek16(body + vm.const_code_size) ? (int)index : -1;
+}
+
+// The innermost frame keeps its place in a register, and stores it only when it calls.
+static int interpreted_frame(walk *w, frame *f, uintptr_t live_bcp) {
+    uintptr_t method = interpreted_method(w, *f);
+    if (method == 0) {
+        return SONDE_BAD_INTERPRETED;
+    }
+    int bci = live_bcp == 0 ? -1 : bytecode_index(method, live_bcp);
+    bci = bci < 0 ? bytecode_index(method, peek(f->fp + INTERPRETER_BCP)) : bci;
+    uintptr_t caller_sp = peek(f->fp + INTERPRETER_CALLER_SP);
+    *f = caller_at(f->fp + CALLER_SP);
+    f->sp = caller_sp;
+    return record_method(w, SONDE_INTERPRETED, method, bci);
+}
+
+static int interrupted_interpreter(walk *w, frame f) {
+    int outcome = MORE;
+    if (f.sp <= f.fp && f.sp > f.fp + INTERPRETER_FIXED_PART) {
+        outcome = guess(w, f, caller_of_unfinished(w->context), SETTLED);
+    }
+    // While a method is entered or left, fp belongs to a caller, and not always to the nearest.
+    if (outcome == MORE && (interpreted_method(w, f) == 0 || peek(f.fp + INTERPRETER_LAST_SP) != 0)) {
+        outcome = guess_from_registers(w, f);
+    }
+    outcome = outcome == MORE ? interpreted_frame(w, &f, interpreter_bcp(w->context)) : outcome;
+    return outcome == MORE ? walk_from(w, f, SETTLED) : outcome;
+}
+
+// ---- Compiled code ----
+
+static remembered_call *memory_of(const walk *w, uintptr_t pc) {
+    return &w->space->calls[mix(0, pc) % REMEMBERED_CALLS];
+}
+
+static uint64_t stamp_of(uintptr_t nmethod) {
+    return mix(mix(session->generation, nmethod), peek32(nmethod + vm.nmethod_id));
+}
+
+static int recall(walk *w, frame *f, remembered_call *call) {
+    call->walk = w->space->walks;
+    *f = caller_at(f->sp + call->frame_bytes);
+    for (int i = 0; i < call->count; i++) {
+        if (w->count == w->limit) {
+            return SONDE_TRUNCATED;
+        }
+        w->space->frames[w->count++] = call->frames[i];
+    }
+    return MORE;
+}
+
+// The caller of a compiled frame that is complete, but on which a slow path may have pushed registers.
+static int slide_to_caller(walk *w, frame f, uintptr_t nmethod) {
+    uintptr_t method = peek(nmethod + vm.nmethod_method);
+    uintptr_t first = (f.sp + frame_bytes(nmethod) + WORD) & ~(uintptr_t)15;
+    int outcome = MORE;
+    for (uintptr_t sp = first; sp <= first + MOST_PUSHED_BYTES && sp < w->stack_base && outcome == MORE; sp += 16) {
+        frame caller = caller_at(sp);
+        outcome = called_another_method(caller.pc, method) ? MORE : guess(w, f, caller, SETTLED);
+        // A call site may have been pointed at another method since this one was called.
+        outcome = outcome == MORE && sp == first + MOST_PUSHED_BYTES ? guess(w, f, caller_at(first), SETTLED) : outcome;
+    }
+    return outcome;
+}
+
+static int compiled_frame(walk *w, frame *f, uintptr_t nmethod, footing how) {
+    remembered_call *call = memory_of(w, f->pc);
+    uint64_t stamp = stamp_of(nmethod);
+    if (how == SETTLED && call->pc == f->pc && call->stamp == stamp) {
+        return recall(w, f, call);
+    }
+    // The VM points the return address of a frame that awaits deoptimisation at a stub, and keeps the real one.
+    bool redirected = f->pc >= nmethod + peek32(nmethod + vm.stubs_offset);
+    uintptr_t pc = redirected ? peek(f->sp + peek32(nmethod + vm.nmethod_original_pc)) : f->pc;
+    code_place place = pc - nmethod < peek32(nmethod + vm.blob_size) ? find_place(nmethod, pc) : (code_place){0, false};
+    intptr_t size = frame_bytes(nmethod);
+    bool has_records = find_place(nmethod, code_start(nmethod)).scope != 0;
+    if (size < CALLER_SP || (has_records && !place.exact && !redirected && call_before(pc) == NO_CALL)) {
+        return SONDE_BAD_COMPILED;
+    }
+    int first = w->count;
+    int outcome = record_scopes(w, nmethod, place.scope);
+    if (outcome == MORE && how == LOOSE) {
+        outcome = slide_to_caller(w, *f, nmethod);
+        return outcome == MORE ? SONDE_BAD_COMPILED : outcome;
+    }
+    int count = w->count - first;
+    if (outcome == MORE && !redirected && count <= REMEMBERED_FRAMES) {
+        *call = (remembered_call){f->pc, stamp, w->space->walks, (int32_t)size, count, {{0}}};
+        memcpy(call->frames, &w->space->frames[first], count * sizeof(ASGCT_CallFrame));
+    }
+    *f = caller_at(f->sp + size);
+    return outcome;
+}
+
+static int interrupted_compiled(walk *w, frame f, uintptr_t nmethod) {
+    bool in_prologue = (intptr_t)(f.pc - code_start(nmethod)) < (int16_t)peek16(nmethod + vm.blob_frame_complete);
+    bool frameless = only_return_address_pushed(f);
+    bool edge = frameless || only_frame_pointer_pushed(f, in_prologue);
+    // A call to interpreted code passes through a stub at the end of the caller, whose frame is then the next one.
+    bool in_stubs = f.pc >= nmethod + peek32(nmethod + vm.stubs_offset);
+    int first = w->count;
+    int outcome = MORE;
+    if (edge || in_prologue) {
+        frame caller = frameless ? caller_of_frameless(f) : caller_at(f.sp + (edge ? CALLER_SP : frame_bytes(nmethod)));
+        outcome = in_stubs && find_blob(caller.pc) == nmethod ? MORE : record_scopes(w, nmethod, 0);
+        // Until the prologue has saved the frame pointer, its slot holds an old one.
+        if (outcome == MORE && !edge) {
+            outcome = guess(w, f, (frame){caller.pc, caller.sp, f.fp}, SETTLED);
+        }
+        outcome = outcome == MORE ? guess(w, f, caller, SETTLED) : outcome;
+    }
+    if (outcome == MORE) {
+        w->count = first;
+        bool old = (int32_t)peek32(nmethod + vm.nmethod_id) <= vm.last_old_id;
+        code_place place = find_place(nmethod, f.pc);
+        w->flags |= old && !blob_is_named(nmethod, "native") ? SONDE_OLD_CODE : 0;
+        outcome = record_scopes(w, nmethod, place.scope);
+        outcome = outcome == MORE ? slide_to_caller(w, f, nmethod) : outcome;
+    }
+    outcome = outcome == MORE ? search_for_caller(w, f) : outcome;
+    return outcome == MORE ? SONDE_BAD_COMPILED : outcome;
+}
+
+// ---- Stubs ----
+
+// The stubs through which native code calls Java keep a frame pointer, and have a native caller.
+static int through_native_caller(walk *w, frame f) {
+    int count = w->count;
+    frame callers[] = {caller_of_frameless(f), caller_at(f.sp + CALLER_SP), caller_at(f.fp + CALLER_SP)};
+    for (size_t i = 0; i < sizeof callers / sizeof *callers; i++) {
+        if (callers[i].sp > f.sp && !in_code_cache(callers[i].pc) && call_before(callers[i].pc) != NO_CALL) {
+            int outcome = unanchored_native(w, callers[i], false);
+            if (believable(outcome)) {
+                return outcome;
+            }
+            w->count = count;
+        }
+    }
+    return MORE;
+}
+
+static bool enters_java(uintptr_t pc, uintptr_t blob) {
+    enum { CALL_STUB_REACH = 256 };
+    return pc - (vm.call_return_at - CALL_STUB_REACH) < (uintptr_t)2 * CALL_STUB_REACH || blob_is_named(blob, "upcall");
+}
+
+static int stub_frame(walk *w, frame *f, uintptr_t blob, footing how) {
+    if (blob_is_named(blob, "upcall")) {
+        return entry_frame(w, f, f->sp + peek32(blob + vm.upcall_frame_data));
+    }
+    intptr_t size = frame_bytes(blob);
+    if (size < CALLER_SP && call_before(f->pc) == NO_CALL) {
+        return SONDE_BAD_STUB;
+    }
+    int outcome = record_stub(w, f->pc, blob);
+    if (outcome == MORE && size >= CALLER_SP) {
+        outcome = guess(w, *f, caller_at(f->sp + size), how);
+    }
+    outcome = outcome == MORE ? search_for_caller(w, *f) : outcome;
+    return outcome == MORE ? SONDE_BAD_STUB : outcome;
+}
+
+static int interrupted_stub(walk *w, frame f, uintptr_t blob) {
+    int outcome = record_stub(w, f.pc, blob);
+    if (outcome == MORE && enters_java(f.pc, blob)) {
+        outcome = through_native_caller(w, f);
+    }
+    outcome = outcome == MORE ? guess(w, f, caller_of_frameless(f), LOOSE) : outcome;
+    if (outcome == MORE && !blob_is_named(blob, "StubRoutines")) {
+        outcome = guess_from_registers(w, f);
+    }
+    outcome = outcome == MORE ? search_for_caller(w, f) : outcome;
+    return outcome == MORE ? SONDE_BAD_STUB : outcome;
+}
+
+// ---- The walk ----
+
+static int step(walk *w, frame *f, footing how) {
+    remembered_call *call = memory_of(w, f->pc);
+    if (how == SETTLED && call->pc == f->pc && call->walk == w->space->walks) {
+        return recall(w, f, call);
+    }
+    if (in_interpreter(f->pc)) {
+        return interpreted_frame(w, f, 0);
+    }
+    if (f->pc == (uintptr_t)vm.call_return_at) {
+        return entry_frame(w, f, peek(f->fp + ENTRY_WRAPPER) + vm.wrapper_anchor);
+    }
+    uintptr_t blob = find_blob(f->pc);
+    if (blob == 0) {
+        return SONDE_BAD_COMPILED;
+    }
+    return is_nmethod(blob) ? compiled_frame(w, f, blob, how) : stub_frame(w, f, blob, how);
+}
+
+static int walk_from(walk *w, frame f, footing first) {
+    for (footing how = first;; how = SETTLED) {
+        uintptr_t callee_sp = f.sp;
+        int outcome = step(w, &f, how);
+        if (outcome != MORE) {
+            return outcome;
+        }
+        if (f.sp <= callee_sp || f.sp >= w->stack_base) {
+            return SONDE_BAD_ENTRY;
+        }
+    }
+}
+
+static int interrupted_code(walk *w, frame f) {
+    if (in_interpreter(f.pc)) {
+        return interrupted_interpreter(w, f);
+    }
+    uintptr_t blob = find_blob(f.pc);
+    if (blob == 0) {
+        return SONDE_BAD_STUB;
+    }
+    return is_nmethod(blob) ? interrupted_compiled(w, f, blob) : interrupted_stub(w, f, blob);
+}
+
+static int walk_interrupted(walk *w, frame anchored) {
+    frame top = interrupted_frame(w->context);
+    if (!in_code_cache(top.pc)) {
+        if (anchored.sp == 0) {
+            return unanchored_native(w, top, true);
+        }
+        return native_frames(w, &top, true) == SONDE_TRUNCATED ? SONDE_TRUNCATED : walk_from(w, anchored, SETTLED);
+    }
+    // Generated code sets the anchor a little before it is whole, and runs on below it when the VM calls a stub.
+    bool below_anchor = top.sp + CALLER_SP < anchored.sp;
+    int outcome = below_anchor ? guess(w, top, anchored, SETTLED) : MORE;
+    return outcome == MORE ? interrupted_code(w, top) : outcome;
+}
+
+int walk_stack(workspace *space, uintptr_t thread, const ucontext_t *context, int limit, sonde_sample *sample) {
+    walk w = {.space = space, .context = context, .limit = limit};
+    frame anchored = {0, 0, 0};
+    if (thread != 0) {
+        w.stack_base = peek(thread + vm.thread_stack_base);
+        anchored = anchored_frame(thread + vm.thread_anchor);
+    }
+    space->walks++;
+    int outcome = context != NULL ? walk_interrupted(&w, anchored) : walk_from(&w, anchored, SETTLED);
+    sample->frame_count = w.count;
+    sample->flags |= w.flags;
+    return outcome;
+}

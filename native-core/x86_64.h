@@ -1,0 +1,110 @@
+// All that the core knows about x86-64: registers, HotSpot's frames, and a few instructions.
+#ifndef X86_64_H
+#define X86_64_H
+
+#include "hotspot.h"
+
+#include <ucontext.h>
+
+typedef struct {
+    uintptr_t pc, sp, fp;
+} frame;
+
+// Bytes from a frame pointer.
+enum {
+    WORD = 8,
+    SAVED_FP = 0,
+    RETURN_ADDRESS = 8,
+    CALLER_SP = 16,
+    INTERPRETER_CALLER_SP = -8,
+    INTERPRETER_LAST_SP = -16, // 0 unless the frame is calling Java
+    INTERPRETER_METHOD = -24,
+    INTERPRETER_CACHE = -48,
+    INTERPRETER_BCP = -64,
+    INTERPRETER_FIXED_PART = -72,
+    ENTRY_WRAPPER = -48
+};
+
+// HotSpot's SafeFetch32 and SafeFetchN, each a load and then the place where its fault handler resumes.
+static const unsigned char SAFE_FETCH_CODE[] = {0x8B, 0x07, 0xC3, 0x89, 0xF0, 0xC3, 0x48,
+                                                0x8B, 0x07, 0xC3, 0x48, 0x89, 0xF0, 0xC3};
+enum { SAFE_FETCH_ENTRY = 6 };
+
+static inline uintptr_t reg(const ucontext_t *context, int name) {
+    return (uintptr_t)context->uc_mcontext.gregs[name];
+}
+
+static inline frame interrupted_frame(const ucontext_t *context) {
+    return (frame){reg(context, REG_RIP), reg(context, REG_RSP), reg(context, REG_RBP)};
+}
+
+static inline uintptr_t interpreter_bcp(const ucontext_t *context) {
+    return reg(context, REG_R13);
+}
+
+// The caller of a frame that ends at sp, with the return address and the saved frame pointer as its last words.
+static inline frame caller_at(uintptr_t sp) {
+    return (frame){peek(sp - CALLER_SP + RETURN_ADDRESS), sp, peek(sp - CALLER_SP + SAVED_FP)};
+}
+
+// The caller of code that has pushed nothing yet, or has popped it all.
+static inline frame caller_of_frameless(frame callee) {
+    return (frame){peek(callee.sp), callee.sp + WORD, callee.fp};
+}
+
+enum { MOVING_CALLERS = 8 };
+
+// Adapters, exception stubs and the interpreter's entries and exits take the return address off the stack for a few
+// instructions, or move the stack pointer away from it. These are the places where they keep the two.
+static inline frame moving_caller(const ucontext_t *context, int which) {
+    frame top = interrupted_frame(context);
+    uintptr_t pushed = peek(top.sp);
+    uintptr_t r13 = reg(context, REG_R13);
+    uintptr_t rax = reg(context, REG_RAX);
+    uintptr_t rbx = reg(context, REG_RBX);
+    const uintptr_t places[MOVING_CALLERS][2] = {{pushed, r13}, {rax, r13},    {pushed, rbx},
+                                                 {r13, rbx},    {r13, top.sp}, {rax, top.sp},
+                                                 {reg(context, REG_RDX), top.sp}, {rbx, top.sp}};
+    return (frame){places[which][0], places[which][1], top.fp};
+}
+
+// The caller of an interpreted frame that is only partly pushed.
+static inline frame caller_of_unfinished(const ucontext_t *context) {
+    frame top = interrupted_frame(context);
+    frame caller = caller_at(top.fp + CALLER_SP);
+    caller.sp = top.sp == top.fp ? reg(context, REG_R13) : peek(top.fp + INTERPRETER_CALLER_SP);
+    return caller;
+}
+
+// Compiled code keeps the stack aligned to 16 bytes, so a lone return address on top of it shows.
+static inline bool only_return_address_pushed(frame top) {
+    return top.sp % 16 == WORD;
+}
+
+// Whether compiled code stands between "push rbp" and "sub rsp", or between "add rsp" and "pop rbp".
+static inline bool only_frame_pointer_pushed(frame top, bool in_prologue) {
+    uint32_t next = (uint32_t)peek(top.pc) & 0xFFFFFF;
+    bool builds = next == 0xEC8348 || next == 0xEC8148 || next == 0xEC8B48 || next == 0xE58948;
+    return (in_prologue && builds) || (next & 0xFF) == 0x5D;
+}
+
+enum { NO_CALL = 0, UNKNOWN_TARGET = 1 };
+
+// Where the instruction that ends at pc calls to.
+static inline uintptr_t call_before(uintptr_t pc) {
+    uint64_t code = peek(pc - 8); // its last byte is the instruction's last
+    if (code >> 40 == 0xD2FF41 && (peek(pc - 13) & 0xFFFF) == 0xBA49) {
+        return peek(pc - 11); // mov r10, target; call r10
+    }
+    if ((code >> 24 & 0xFF) == 0xE8) {
+        return pc + (uintptr_t)(intptr_t)(int32_t)(code >> 32);
+    }
+    bool by_register = (code >> 48 & 0xF8FF) == 0xD0FF;
+    bool by_memory = (code >> 40 & 0xF8FF) == 0x50FF || (code >> 16 & 0xF8FF) == 0x90FF;
+    return by_register || by_memory ? UNKNOWN_TARGET : NO_CALL;
+}
+
+// A generational ZGC pointer has one of four bits set to say which relocations it has seen. The address is above it.
+enum { Z_FIRST_REMAP_BIT = 12, Z_REMEMBERED = 0x30 };
+
+#endif

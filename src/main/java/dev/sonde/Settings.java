@@ -1,0 +1,69 @@
+package dev.sonde;
+
+import dev.sonde.engine.Request;
+import dev.sonde.sample.Metric;
+import java.time.Duration;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What to record. Immutable: each method gives new settings, and throws an {@link IllegalArgumentException} that
+ * names the valid choices if the value is not possible.
+ */
+public final class Settings {
+    private final Request request;
+
+    private Settings(Request request) {
+        this.request = request;
+    }
+
+    /** Time on a processor, sampled every 10 ms. */
+    public static Settings cpu() {
+        return new Settings(Request.of(Metric.CPU));
+    }
+
+    /** Reads a metric and then options, as in {@code cpu,interval=1ms,depth=512,scope=jvm}. */
+    public static Settings parse(String text) {
+        return new Settings(Request.parse(Objects.requireNonNull(text, "text")));
+    }
+
+    /** The time that one sample stands for, from 100 µs to an hour. */
+    public Settings interval(Duration interval) {
+        return new Settings(request.withInterval(Objects.requireNonNull(interval, "interval")));
+    }
+
+    /** How many frames to keep, 2,048 by default. A deeper stack keeps its innermost under {@code [truncated]}. */
+    public Settings depth(int frames) {
+        return new Settings(request.withDepth(frames));
+    }
+
+    /** Records only the task that starts the recording. It is the default of {@code profile} and {@code profileFor}. */
+    public Settings thisTask() {
+        return new Settings(request.withScope(Request.Scope.TASK));
+    }
+
+    /** Records every thread of the process. It is the default of {@code start}. */
+    public Settings wholeJvm() {
+        return new Settings(request.withScope(Request.Scope.JVM));
+    }
+
+    Request request(Request.Scope unlessChosen) {
+        return request.scope() == null ? request.withScope(unlessChosen) : request;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Settings that && request.equals(that.request);
+    }
+
+    @Override
+    public int hashCode() {
+        return request.hashCode();
+    }
+
+    /** The settings as text that {@link #parse} reads. */
+    @Override
+    public String toString() {
+        return request.toString();
+    }
+}

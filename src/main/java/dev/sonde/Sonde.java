@@ -1,0 +1,123 @@
+package dev.sonde;
+
+import dev.sonde.engine.Engine;
+import dev.sonde.engine.Request.Scope;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Profiles this JVM.
+ *
+ * <pre>{@code
+ * Profile profile = Sonde.profile(() -> index(books));
+ * System.out.println(profile);
+ * profile.save(Path.of("index.html"));
+ * }</pre>
+ *
+ * <p>What the work throws passes through unchanged, and ends the recording. Where this system or VM cannot be
+ * sampled, each method throws an {@link UnsupportedOperationException} that says why, before the work runs.
+ */
+public final class Sonde {
+    /**
+     * Work to profile.
+     *
+     * @param <E> what it may throw
+     */
+    @FunctionalInterface
+    public interface Work<E extends Throwable> {
+        /** Does the work. */
+        void run() throws E;
+    }
+
+    /**
+     * Work to profile that has a result.
+     *
+     * @param <E> what it may throw
+     */
+    @FunctionalInterface
+    public interface Computation<E extends Throwable> {
+        /** Does the work. */
+        @Nullable
+        Object compute() throws E;
+    }
+
+    /** Reading the clock after each round would be most of the profile of very short work. */
+    private static final long SHORTEST_BATCH_NANOS = 100_000;
+
+    private Sonde() {}
+
+    /** The CPU time of this work. */
+    public static <E extends Throwable> Profile profile(Work<E> work) throws E {
+        return profile(Settings.cpu(), work);
+    }
+
+    /** A profile of this work. */
+    public static <E extends Throwable> Profile profile(Settings settings, Work<E> work) throws E {
+        Objects.requireNonNull(work, "work");
+        try (Recorder recorder = start(settings, Scope.TASK)) {
+            work.run();
+            return recorder.stop();
+        }
+    }
+
+    /** The CPU time of short work, which is repeated for this long. */
+    public static <E extends Throwable> Profile profileFor(Duration duration, Work<E> work) throws E {
+        return profileFor(duration, Settings.cpu(), work);
+    }
+
+    /** As {@link #profileFor(Duration, Work)}. The result is consumed, so that the JIT cannot drop the work. */
+    public static <E extends Throwable> Profile profileFor(Duration duration, Computation<E> work) throws E {
+        return profileFor(duration, Settings.cpu(), work);
+    }
+
+    /** As {@link #profileFor(Duration, Settings, Work)}. The result is consumed, so that the JIT cannot drop the work. */
+    public static <E extends Throwable> Profile profileFor(Duration duration, Settings settings, Computation<E> work)
+            throws E {
+        Objects.requireNonNull(work, "work");
+        AtomicReference<@Nullable Object> sink = new AtomicReference<>();
+        Work<E> consuming = () -> sink.setOpaque(work.compute());
+        return profileFor(duration, settings, consuming);
+    }
+
+    /** A profile of short work, which runs at least once and is repeated for this long. */
+    public static <E extends Throwable> Profile profileFor(Duration duration, Settings settings, Work<E> work)
+            throws E {
+        Objects.requireNonNull(work, "work");
+        if (!Objects.requireNonNull(duration, "duration").isPositive()) {
+            throw new IllegalArgumentException("The duration must be more than zero, not " + duration + ".");
+        }
+        long nanos = TimeUnit.NANOSECONDS.convert(duration);
+        return profile(settings, () -> repeat(work, nanos));
+    }
+
+    private static <E extends Throwable> void repeat(Work<E> work, long nanos) throws E {
+        long start = System.nanoTime();
+        int batch = 1;
+        for (long before = start; before - start < nanos; ) {
+            for (int i = 0; i < batch; i++) {
+                work.run();
+            }
+            long now = System.nanoTime();
+            batch = now - before < SHORTEST_BATCH_NANOS ? Math.min(2 * batch, 1024) : Math.max(1, batch / 2);
+            before = now;
+        }
+    }
+
+    /** Starts to record the CPU time of the whole JVM. */
+    public static Recorder start() {
+        return start(Settings.cpu());
+    }
+
+    /** Starts to record; the whole JVM, unless the settings say otherwise. */
+    public static Recorder start(Settings settings) {
+        return start(settings, Scope.JVM);
+    }
+
+    private static Recorder start(Settings settings, Scope unlessChosen) {
+        return new Recorder(
+                Engine.start(Objects.requireNonNull(settings, "settings").request(unlessChosen)));
+    }
+}

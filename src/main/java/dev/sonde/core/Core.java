@@ -1,0 +1,102 @@
+package dev.sonde.core;
+
+import dev.sonde.bindings.sonde_h;
+import dev.sonde.bindings.sonde_vm;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemoryLayout;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.Map;
+
+/** The core's functions that belong to the process and not to a {@link Session}. {@code sonde.h} describes them. */
+public final class Core {
+    /** The most frames that a sample can hold. */
+    public static final int MAX_DEPTH = 32_768;
+
+    /** How a collector's references are followed, in the order of {@code sonde_collector}. */
+    public enum Collector {
+        PAUSING,
+        SHENANDOAH,
+        Z,
+        Z_SINGLE
+    }
+
+    private static boolean loaded;
+
+    private Core() {}
+
+    /**
+     * Loads the library and has it find the VM. The calling thread must be a {@code Consumer}: it is handed a
+     * {@code MethodHandles.Lookup} with full access.
+     *
+     * @throws UnsupportedOperationException with the cause and the cure, if the library cannot serve here
+     */
+    public static synchronized void attach() {
+        if (!loaded) {
+            Library.load();
+            loaded = true;
+        }
+        if (sonde_h.sonde_attach(0) < 0) {
+            throw new UnsupportedOperationException(
+                    "Sonde samples on HotSpot; this is " + System.getProperty("java.vm.name") + ".");
+        }
+    }
+
+    /** The address of a symbol that the VM exports, or 0. */
+    public static long vmSymbol(String name) {
+        try (Arena arena = Arena.ofConfined()) {
+            return sonde_h.sonde_vm_symbol(arena.allocateFrom(name).address());
+        }
+    }
+
+    /** Gives the walker a value for each field of {@code sonde_vm}, and says whether the VM fits them. */
+    public static boolean useVm(Map<String, Long> layout) {
+        List<MemoryLayout> fields = sonde_vm.layout().memberLayouts();
+        long[] values = new long[fields.size()];
+        for (int i = 0; i < values.length; i++) {
+            String name = fields.get(i).name().orElseThrow();
+            Long value = layout.get(name);
+            if (value == null) {
+                throw new IllegalArgumentException("no value for " + name);
+            }
+            values[i] = value;
+        }
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment struct = sonde_vm.allocate(arena).copyFrom(MemorySegment.ofArray(values));
+            return sonde_h.sonde_use_vm(struct.address()) >= 0;
+        }
+    }
+
+    /** Stops the core from reading the VM's memory. */
+    public static void forgetVm() {
+        sonde_h.sonde_use_vm(0);
+    }
+
+    /** Prepares {@code AsyncGetCallTrace}, and says whether it is there. */
+    public static boolean useAsgct() {
+        return sonde_h.sonde_use_asgct(0) >= 0;
+    }
+
+    /** Sleeps until the time is up, {@link #wake} is called or the ring needs reading. For one thread only. */
+    public static void await(long nanos) {
+        sonde_h.sonde_wait(nanos);
+    }
+
+    public static void wake() {
+        sonde_h.sonde_wake(0);
+    }
+
+    /** The system's id of the calling thread, or of its carrier. */
+    public static int systemId() {
+        return (int) sonde_h.sonde_system_id(0);
+    }
+
+    /** A thread's CPU time in nanoseconds, or a negative number if it has ended. */
+    public static long threadCpuTime(int systemId) {
+        return sonde_h.sonde_cpu_time(systemId);
+    }
+
+    public static long processCpuTime() {
+        return sonde_h.sonde_cpu_time(0);
+    }
+}

@@ -1,0 +1,145 @@
+package dev.sonde.core;
+
+import dev.sonde.bindings.ASGCT_CallFrame;
+import dev.sonde.bindings.sonde_h;
+import dev.sonde.bindings.sonde_sample;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+
+/** A movable view of one sample in the ring, and of its {@code ASGCT_CallFrame} array. It copies nothing. */
+public final class RawSample {
+    /** What a frame's id stands for, in the order of {@code sonde_frame_kind}. */
+    public enum FrameKind {
+        INTERPRETED,
+        COMPILED,
+        INLINED,
+        STUB,
+        NATIVE,
+        JMETHOD
+    }
+
+    private static final FrameKind[] KINDS = FrameKind.values();
+    private static final int KIND_MASK = (1 << sonde_h.SONDE_KIND_BITS()) - 1;
+    private static final int HEADER_SIZE = (int) sonde_sample.sizeof();
+    private static final int FRAME_SIZE = (int) ASGCT_CallFrame.sizeof();
+    private static final int PLACE = (int) ASGCT_CallFrame.lineno$offset();
+    private static final int TAG = (int) ASGCT_CallFrame.tag$offset();
+    private static final int ID = (int) ASGCT_CallFrame.method_id$offset();
+
+    private final ByteBuffer ring;
+    private int start;
+
+    RawSample(ByteBuffer ring) {
+        this.ring = ring;
+    }
+
+    RawSample at(int offset) {
+        start = offset;
+        return this;
+    }
+
+    /** By {@link System#nanoTime()}. */
+    public long time() {
+        return wide(sonde_sample.time$offset());
+    }
+
+    public long weight() {
+        return wide(sonde_sample.weight$offset());
+    }
+
+    /** Time in the kernel, since the thread's last sample, that perf would not sample. */
+    public long hidden() {
+        return wide(sonde_sample.hidden$offset());
+    }
+
+    /** Java's id of the thread, or 0. */
+    public long threadId() {
+        return wide(sonde_sample.thread_id$offset());
+    }
+
+    public int systemId() {
+        return narrow(sonde_sample.system_id$offset());
+    }
+
+    public Way way() {
+        return narrow(sonde_sample.way$offset()) == Way.WALKER.bit() ? Way.WALKER : Way.ASGCT;
+    }
+
+    public Outcome outcome() {
+        return Outcome.of(narrow(sonde_sample.outcome$offset()));
+    }
+
+    /** Whether the innermost compiled frame lacks debug information between its safepoints. */
+    public boolean inOldCode() {
+        return has(sonde_h.SONDE_OLD_CODE());
+    }
+
+    /** Whether the name is only the system's, because Java's could not be read at that moment. */
+    public boolean lacksJavaName() {
+        return has(sonde_h.SONDE_NAME_KEPT());
+    }
+
+    public int frameCount() {
+        return narrow(sonde_sample.frame_count$offset());
+    }
+
+    public long frameId(int index) {
+        return ring.getLong(frame(index) + ID);
+    }
+
+    /** All of a frame but its id: two frames with the same id and detail are the same. */
+    public long frameDetail(int index) {
+        return ring.getLong(frame(index) + PLACE);
+    }
+
+    public int bytecodeIndex(int index) {
+        return ring.getInt(frame(index) + PLACE);
+    }
+
+    /** The {@link RawMethod#tag()} of the frame's method. */
+    public int methodTag(int index) {
+        return ring.getInt(frame(index) + TAG) & ~KIND_MASK;
+    }
+
+    public FrameKind frameKind(int index) {
+        return KINDS[(ring.getInt(frame(index) + TAG) & KIND_MASK) - sonde_h.SONDE_INTERPRETED()];
+    }
+
+    public String threadName() {
+        byte[] bytes = new byte[narrow(sonde_sample.name_size$offset())];
+        ring.get(frame(frameCount()), bytes);
+        boolean wide = has(sonde_h.SONDE_NAME_UTF16());
+        return new String(bytes, wide ? StandardCharsets.UTF_16LE : StandardCharsets.ISO_8859_1);
+    }
+
+    /** Compares with {@link #threadName()} without making it. */
+    public boolean threadNameIs(String name) {
+        int at = frame(frameCount());
+        boolean wide = has(sonde_h.SONDE_NAME_UTF16());
+        if (narrow(sonde_sample.name_size$offset()) != name.length() * (wide ? 2 : 1)) {
+            return false;
+        }
+        for (int i = 0; i < name.length(); i++) {
+            if (name.charAt(i) != (wide ? ring.getChar(at + 2 * i) : ring.get(at + i) & 0xFF)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private int frame(int index) {
+        return start + HEADER_SIZE + index * FRAME_SIZE;
+    }
+
+    private boolean has(int flag) {
+        return (narrow(sonde_sample.flags$offset()) & flag) != 0;
+    }
+
+    private int narrow(long field) {
+        return ring.getInt(start + (int) field);
+    }
+
+    private long wide(long field) {
+        return ring.getLong(start + (int) field);
+    }
+}

@@ -1,0 +1,99 @@
+package dev.sonde.engine;
+
+import dev.sonde.core.RawMethod;
+import dev.sonde.core.RawSample;
+import dev.sonde.core.Session;
+import dev.sonde.hotspot.LineTable;
+import dev.sonde.sample.CallFrame.Kind;
+import dev.sonde.store.Frame;
+import org.jspecify.annotations.Nullable;
+
+/** Names the frames in the ring, and remembers a bounded number of them. */
+final class FrameTable {
+    private static final int MOST_METHODS = 20_000;
+    private static final int MOST_FRAMES = 40_000;
+    private static final Frame UNKNOWN = Frame.marker("unknown method");
+
+    private record Method(Frame frame, LineTable lines) {
+        Frame at(int bytecodeIndex, Kind kind) {
+            return frame.kind() == Kind.COMPILED ? frame.at(lines.lineAt(bytecodeIndex), kind) : frame;
+        }
+    }
+
+    private final Session session;
+    private PairMap<Method> methods = new PairMap<>();
+    /** Samples that are still in the ring may refer to these. */
+    private PairMap<Method> earlierMethods = new PairMap<>();
+
+    private PairMap<Frame> frames = new PairMap<>();
+
+    FrameTable(Session session) {
+        this.session = session;
+    }
+
+    void learn(RawMethod raw) {
+        remember(raw.id(), raw.tag(), method(raw, LineTable.compressed(raw.lineTable())));
+    }
+
+    private void remember(long id, int tag, Method method) {
+        if (methods.size() >= MOST_METHODS) {
+            session.describeAgain();
+            earlierMethods = methods;
+            methods = new PairMap<>();
+        }
+        methods.put(id, tag, method);
+    }
+
+    private static Method method(RawMethod raw, LineTable lines) {
+        if (raw.className().isEmpty()) {
+            return new Method(Frame.function(raw.name(), Kind.STUB), lines);
+        }
+        String className = ClassNames.readable(raw.className());
+        Kind kind = raw.isNative() ? Kind.NATIVE : Kind.COMPILED;
+        return new Method(Frame.method(className, raw.name(), raw.descriptor(), Frame.NO_LINE, kind), lines);
+    }
+
+    Frame frame(RawSample sample, int index) {
+        long id = sample.frameId(index);
+        long detail = sample.frameDetail(index);
+        Frame frame = frames.get(id, detail);
+        if (frame == null) {
+            frame = name(sample, index);
+            if (frames.size() >= MOST_FRAMES) {
+                frames = new PairMap<>();
+            }
+            frames.put(id, detail, frame);
+        }
+        return frame;
+    }
+
+    private Frame name(RawSample sample, int index) {
+        return switch (sample.frameKind(index)) {
+            case INTERPRETED -> place(described(sample, index), sample, index, Kind.INTERPRETED);
+            case COMPILED, STUB -> place(described(sample, index), sample, index, Kind.COMPILED);
+            case INLINED -> place(described(sample, index), sample, index, Kind.INLINED);
+            // AsyncGetCallTrace does not say how a method was running.
+            case JMETHOD -> place(lookedUp(sample.frameId(index)), sample, index, Kind.COMPILED);
+            case NATIVE -> Frame.function("native code", Kind.NATIVE);
+        };
+    }
+
+    private static Frame place(@Nullable Method method, RawSample sample, int index, Kind kind) {
+        return method == null ? UNKNOWN : method.at(sample.bytecodeIndex(index), kind);
+    }
+
+    private @Nullable Method described(RawSample sample, int index) {
+        Method method = methods.get(sample.frameId(index), sample.methodTag(index));
+        return method != null ? method : earlierMethods.get(sample.frameId(index), sample.methodTag(index));
+    }
+
+    private @Nullable Method lookedUp(long methodId) {
+        Method method = methods.get(methodId, 0);
+        RawMethod raw = method == null ? session.describe(methodId) : null;
+        if (raw != null) {
+            method = method(raw, LineTable.plain(raw.lineTable()));
+            remember(methodId, 0, method);
+        }
+        return method;
+    }
+}

@@ -1,0 +1,143 @@
+package dev.sonde.engine;
+
+import dev.sonde.core.Clocks;
+import dev.sonde.core.RawSample;
+import dev.sonde.core.Way;
+import dev.sonde.store.Dataset;
+import dev.sonde.store.Flaw;
+import dev.sonde.store.Frame;
+import dev.sonde.store.Origin;
+import dev.sonde.store.SampleStore;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Objects;
+import java.util.SplittableRandom;
+import org.jspecify.annotations.Nullable;
+
+/** One recorder's share of the engine's samples: those of its span and scope, at its own interval and depth. */
+public final class Recording {
+    /** Known only once the caller has its answer, so that starting is no part of the profile. */
+    private record Beginning(long nanoTime, Instant instant, long epochNanos, Origin caller, int callerSystemId) {}
+
+    private final Request request;
+    private final Way way;
+    private volatile @Nullable Beginning beginning;
+    private volatile long end = Long.MAX_VALUE;
+    private volatile @Nullable Dataset result;
+
+    // The rest belongs to the engine's thread.
+    private final Account account = new Account();
+    private final SplittableRandom random = new SplittableRandom();
+    private SampleStore store = new SampleStore();
+    private long unsampled;
+    private long due;
+
+    Recording(Request request, Way way) {
+        this.request = request;
+        this.way = way;
+        this.due = request.interval() / 2;
+    }
+
+    /** What has been recorded so far. */
+    public Dataset snapshot() {
+        long now = System.nanoTime();
+        Dataset last = result;
+        return last != null
+                ? last
+                : EngineThread.call(sampler -> result != null ? result : sampler.snapshot(this, now));
+    }
+
+    /** Ends the recording. Every call gives the same result. */
+    public Dataset stop() {
+        long now = System.nanoTime();
+        end = Math.min(end, now);
+        Dataset last = result;
+        return last != null ? last : EngineThread.call(this::finish);
+    }
+
+    private Dataset finish(Sampler sampler) {
+        Dataset last = result;
+        if (last == null) {
+            last = sampler.remove(this, end);
+            result = last;
+            store = new SampleStore();
+        }
+        return last;
+    }
+
+    Request request() {
+        return request;
+    }
+
+    Way way() {
+        return way;
+    }
+
+    void open(Meter meter) {
+        account.open(meter);
+    }
+
+    void begin(Thread caller, int systemId) {
+        Origin origin = new Origin(caller.threadId(), caller.getName(), Thread.State.RUNNABLE, Map.of());
+        Instant now = Instant.now();
+        long epochNanos = now.getEpochSecond() * 1_000_000_000 + now.getNano();
+        beginning = new Beginning(System.nanoTime(), now, epochNanos, origin, systemId);
+    }
+
+    void offer(RawSample sample, Decoder decoder, long clockInterval) {
+        Beginning from = beginning;
+        if (sample.way() != way) {
+            return;
+        }
+        // Where the core cannot read Java's id of a thread, the system's must do.
+        boolean anonymous = sample.threadId() == 0;
+        boolean caller = from != null
+                && (anonymous
+                        ? sample.systemId() == from.callerSystemId
+                        : sample.threadId() == from.caller.threadId());
+        if (from == null || sample.time() < from.nanoTime || sample.time() > end) {
+            account.skip(sample);
+        } else if (request.scope() == Request.Scope.TASK && !caller) {
+            account.skip(sample);
+        } else {
+            long weight = clockInterval < request.interval() ? thin(sample.weight()) : sample.weight();
+            if (weight > 0) {
+                long time = from.epochNanos + sample.time() - from.nanoTime;
+                keep(decoder, weight, time, caller && anonymous ? from.caller : decoder.origin());
+            }
+            account.take(sample);
+        }
+    }
+
+    /** While another recording has the clocks run faster, one sample stands for those around it. */
+    private long thin(long weight) {
+        unsampled += weight;
+        if (unsampled < due) {
+            return 0;
+        }
+        long all = unsampled;
+        unsampled = 0;
+        due = request.interval() / 2 + random.nextLong(request.interval()) - Math.min(weight, request.interval()) / 2;
+        return all;
+    }
+
+    private void keep(Decoder decoder, long weight, long time, Origin origin) {
+        if (decoder.frameCount() > request.depth()) {
+            store.add(decoder.frames(), request.depth(), Frame.TRUNCATED, weight, time, origin, Flaw.TRUNCATED);
+        } else {
+            store.add(decoder.frames(), decoder.frameCount(), decoder.root(), weight, time, origin, decoder.flaw());
+        }
+    }
+
+    Dataset dataset(long now, Meter meter, String engine, Clocks clocks) {
+        Beginning from = Objects.requireNonNull(beginning);
+        return new Dataset(
+                request.metric(),
+                request.interval(),
+                from.instant,
+                Duration.ofNanos(now - from.nanoTime),
+                store.events(),
+                account.provenance(request, meter, engine, clocks));
+    }
+}

@@ -1,0 +1,101 @@
+package dev.sonde.engine;
+
+import dev.sonde.core.Core;
+import dev.sonde.core.Way;
+import dev.sonde.sample.Metric;
+import dev.sonde.store.Units;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one recording asks of the engine. Every instance is valid.
+ *
+ * @param interval in nanoseconds
+ * @param scope null where the way of starting decides
+ * @param way null for the best that works
+ */
+public record Request(
+        Metric metric, long interval, int depth, @Nullable Scope scope, @Nullable Way way, boolean timersOnly) {
+
+    /** Whose samples count. */
+    public enum Scope {
+        TASK,
+        JVM
+    }
+
+    /** The options of the settings text. */
+    public static final List<String> OPTIONS = List.of("interval", "depth", "scope", "engine", "clock");
+
+    private static final long DEFAULT_INTERVAL = 10_000_000;
+    private static final long SHORTEST_INTERVAL = 100_000;
+    private static final long LONGEST_INTERVAL = 3_600_000_000_000L;
+    private static final int DEFAULT_DEPTH = 2048;
+
+    public Request {
+        if (interval < SHORTEST_INTERVAL || interval > LONGEST_INTERVAL) {
+            throw impossibleInterval(Units.time(interval));
+        }
+        if (depth < 1 || depth > Core.MAX_DEPTH) {
+            throw impossibleDepth(String.valueOf(depth));
+        }
+    }
+
+    static IllegalArgumentException impossibleInterval(String interval) {
+        return new IllegalArgumentException(
+                "An interval of " + interval + " is not possible. Choose one from 100us to 1h, such as 1ms.");
+    }
+
+    static IllegalArgumentException impossibleDepth(String depth) {
+        return new IllegalArgumentException(
+                "A depth of " + depth + " is not possible. Choose a whole number from 1 to " + Core.MAX_DEPTH + ".");
+    }
+
+    /** The defaults of a metric. */
+    public static Request of(Metric metric) {
+        return new Request(metric, DEFAULT_INTERVAL, DEFAULT_DEPTH, null, null, false);
+    }
+
+    /** Reads settings text, such as {@code cpu,interval=1ms}. */
+    public static Request parse(String text) {
+        return parse(text, List.of());
+    }
+
+    /** As {@link #parse(String)}; an error also lists options that the caller has taken out before. */
+    public static Request parse(String text, List<String> otherOptions) {
+        return RequestParser.parse(text, otherOptions);
+    }
+
+    public Request withInterval(Duration time) {
+        if (time.abs().compareTo(Duration.ofNanos(Long.MAX_VALUE)) > 0) {
+            throw impossibleInterval(time.toString());
+        }
+        return new Request(metric, time.toNanos(), depth, scope, way, timersOnly);
+    }
+
+    public Request withDepth(int frames) {
+        return new Request(metric, interval, frames, scope, way, timersOnly);
+    }
+
+    public Request withScope(Scope whose) {
+        return new Request(metric, interval, depth, whose, way, timersOnly);
+    }
+
+    Request withWay(Way forced) {
+        return new Request(metric, interval, depth, scope, forced, timersOnly);
+    }
+
+    Request withTimersOnly(boolean only) {
+        return new Request(metric, interval, depth, scope, way, only);
+    }
+
+    /** Settings text that {@link #parse(String)} reads back. */
+    @Override
+    public String toString() {
+        return metric + ",interval=" + RequestParser.exactTime(interval) + ",depth=" + depth
+                + (scope == null ? "" : ",scope=" + scope.name().toLowerCase(Locale.ROOT))
+                + (way == null ? "" : ",engine=" + way.name().toLowerCase(Locale.ROOT))
+                + (timersOnly ? ",clock=timer" : "");
+    }
+}

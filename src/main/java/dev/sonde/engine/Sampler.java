@@ -1,0 +1,160 @@
+package dev.sonde.engine;
+
+import dev.sonde.core.Core;
+import dev.sonde.core.RawMethod;
+import dev.sonde.core.RawSample;
+import dev.sonde.core.Session;
+import dev.sonde.core.Way;
+import dev.sonde.store.Dataset;
+import java.lang.invoke.MethodHandles.Lookup;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Runs the clocks as fast and the walks as deep as the most demanding recording needs, and offers each sample to
+ * all of them. Only the {@link EngineThread} uses it.
+ */
+final class Sampler implements Session.Reader, AutoCloseable {
+    /** A guess in the walker is believed when it reaches the depth, so a small depth would believe wrong ones. */
+    private static final int LEAST_DEPTH = 64;
+
+    private static final long MILLISECOND = 1_000_000;
+    private static final long THREAD_SEARCH_NANOS = 100 * MILLISECOND;
+
+    private final Session session = new Session();
+    private final Decoder decoder = new Decoder(session);
+    private final List<Recording> recordings = new ArrayList<>();
+    private final Set<Way> ways = EnumSet.noneOf(Way.class);
+    private final int ownId = Core.systemId();
+    private final Walkers walkers;
+
+    private long interval;
+    private boolean timersOnly;
+    private long nextThreadSearch = System.nanoTime();
+
+    Sampler(Lookup fullAccess) {
+        try {
+            walkers = Walkers.of(fullAccess, session);
+        } catch (RuntimeException | Error e) {
+            session.close();
+            throw e;
+        }
+    }
+
+    Recording add(Request request) {
+        Way way = walkers.prepare(request.way());
+        read();
+        Recording recording = new Recording(request, way);
+        recordings.add(recording);
+        try {
+            adjust();
+        } catch (RuntimeException | Error e) {
+            recordings.remove(recording);
+            adjust();
+            throw e;
+        }
+        recording.open(meter());
+        return recording;
+    }
+
+    /** What the recording holds up to now. */
+    Dataset snapshot(Recording recording, long now) {
+        Meter meter = meter();
+        flush();
+        return recording.dataset(now, meter, walkers.describe(recording.way()), session.clocks());
+    }
+
+    Dataset remove(Recording recording, long now) {
+        try {
+            return snapshot(recording, now);
+        } finally {
+            recordings.remove(recording);
+            adjust();
+        }
+    }
+
+    private void adjust() {
+        long shortest = Long.MAX_VALUE;
+        int deepest = LEAST_DEPTH;
+        boolean timers = false;
+        ways.clear();
+        for (Recording recording : recordings) {
+            shortest = Math.min(shortest, recording.request().interval());
+            deepest = Math.max(deepest, recording.request().depth());
+            timers |= recording.request().timersOnly();
+            ways.add(recording.way());
+        }
+        session.walk(ways, deepest);
+        if (recordings.isEmpty()) {
+            session.stop();
+            interval = 0;
+        } else if (shortest != interval || timers != timersOnly) {
+            interval = 0;
+            session.start(shortest, timers);
+            interval = shortest;
+            timersOnly = timers;
+        }
+    }
+
+    private Meter meter() {
+        return new Meter(
+                Core.processCpuTime(),
+                Core.threadCpuTime(ownId),
+                session.lostToFullRing(),
+                session.lostToBusyHandlers());
+    }
+
+    boolean isIdle() {
+        return recordings.isEmpty();
+    }
+
+    /** How long the ring may be left alone. The core calls for the reader sooner when the ring fills. */
+    long patience() {
+        // A method id must be looked up before its class is unloaded.
+        return (ways.contains(Way.ASGCT) ? 10 : 100) * MILLISECOND;
+    }
+
+    void work() {
+        read();
+        long now = System.nanoTime();
+        if (now - nextThreadSearch >= 0) {
+            session.findThreads();
+            // With thousands of threads a search takes milliseconds, and must be rarer.
+            nextThreadSearch = now + Math.max(THREAD_SEARCH_NANOS, 1000 * (System.nanoTime() - now));
+        }
+    }
+
+    private boolean read() {
+        return session.read(this);
+    }
+
+    /** A handler may have lost its processor between claim and commit, with finished samples behind its own. */
+    private void flush() {
+        for (int i = 0; i < 1000 && !read(); i++) {
+            Core.await(MILLISECOND);
+        }
+    }
+
+    @Override
+    public void method(RawMethod method) {
+        decoder.learn(method);
+    }
+
+    @Override
+    public void sample(RawSample sample) {
+        if (sample.systemId() == ownId) {
+            return;
+        }
+        decoder.look(sample);
+        for (int i = 0; i < recordings.size(); i++) {
+            recordings.get(i).offer(sample, decoder, interval);
+        }
+    }
+
+    @Override
+    public void close() {
+        session.close();
+    }
+}

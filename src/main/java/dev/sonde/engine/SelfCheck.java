@@ -1,0 +1,60 @@
+package dev.sonde.engine;
+
+import dev.sonde.core.Outcome;
+import dev.sonde.core.RawMethod;
+import dev.sonde.core.RawSample;
+import dev.sonde.core.Session;
+import dev.sonde.core.Way;
+import dev.sonde.hotspot.UnknownVmException;
+import dev.sonde.store.Frame;
+import java.util.EnumSet;
+
+/** Tries Sonde's own walker on a stack that the VM also describes: the calling thread's. */
+final class SelfCheck implements Session.Reader {
+    private final Decoder decoder;
+    private final StackTraceElement[] expected;
+    private boolean passed;
+
+    private SelfCheck(Session session, StackTraceElement[] expected) {
+        this.decoder = new Decoder(session);
+        this.expected = expected;
+    }
+
+    static void run(Session session) throws UnknownVmException {
+        SelfCheck check = new SelfCheck(session, new Throwable().getStackTrace());
+        session.walk(EnumSet.of(Way.WALKER), 256);
+        session.probe();
+        session.read(check);
+        // What the core has described went to this check, not to the sampler.
+        session.describeAgain();
+        if (!check.passed) {
+            throw new UnknownVmException("it failed the walker's self-check");
+        }
+    }
+
+    @Override
+    public void method(RawMethod method) {
+        decoder.learn(method);
+    }
+
+    /** The VM leaves out hidden frames, so the walk may hold more. The innermost known frame has moved on a line. */
+    @Override
+    public void sample(RawSample sample) {
+        decoder.look(sample);
+        Frame[] frames = decoder.frames();
+        int matched = 0;
+        for (int i = 0; i < decoder.frameCount() && matched < expected.length; i++) {
+            StackTraceElement next = expected[matched];
+            if (frames[i].className().equals(next.getClassName())
+                    && frames[i].methodName().equals(next.getMethodName())
+                    && (matched == 0 || frames[i].line() == next.getLineNumber())) {
+                matched++;
+            }
+        }
+        Thread self = Thread.currentThread();
+        // The thread's id and name cannot be read during a collection.
+        boolean identified = sample.threadId() == 0
+                || (sample.threadId() == self.threadId() && sample.threadNameIs(self.getName()));
+        passed = sample.outcome() == Outcome.WHOLE && matched == expected.length && identified;
+    }
+}

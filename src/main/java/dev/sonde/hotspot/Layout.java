@@ -1,0 +1,95 @@
+package dev.sonde.hotspot;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+
+/** Works out {@code layout.txt}, the one table of what the walker reads, for the running VM. */
+final class Layout {
+    private final VmStructs structs;
+    private final Internals internals;
+    private final Map<String, Long> values = new HashMap<>(256);
+
+    private Layout(VmStructs structs, Internals internals) {
+        this.structs = structs;
+        this.internals = internals;
+    }
+
+    /** A value for each row's name. */
+    static Map<String, Long> of(VmStructs structs, Internals internals) throws UnknownVmException {
+        Layout layout = new Layout(structs, internals);
+        for (String row : table().split("\n")) {
+            if (!row.isBlank() && !row.startsWith("#")) {
+                layout.add(row);
+            }
+        }
+        return layout.values;
+    }
+
+    private static String table() {
+        try (InputStream in = Objects.requireNonNull(Layout.class.getResourceAsStream("layout.txt"))) {
+            return new String(in.readAllBytes(), StandardCharsets.UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private void add(String row) throws UnknownVmException {
+        String[] words = words(row);
+        if (!values.containsKey(words[0]) && applies(words[1])) {
+            values.put(words[0], evaluate(words));
+        }
+    }
+
+    private static String[] words(String row) {
+        String line = row.strip();
+        for (int length = 0; length != line.length(); line = line.replace("  ", " ")) {
+            length = line.length();
+        }
+        return line.split(" ");
+    }
+
+    private boolean applies(String condition) {
+        int version = Runtime.version().feature();
+        for (String part : condition.split(",")) {
+            boolean holds = Character.isDigit(part.charAt(0))
+                    ? version <= Integer.parseInt(part)
+                    : part.equals("-") || structs.isOn(part);
+            if (!holds) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private long evaluate(String[] words) throws UnknownVmException {
+        long value = 0;
+        for (int i = 2; i < words.length; i++) {
+            value = switch (words[i]) {
+                case "->" -> Memory.word(value);
+                case "->int" -> Memory.integer(value);
+                default -> value + term(words[i]);
+            };
+        }
+        return value;
+    }
+
+    private long term(String word) throws UnknownVmException {
+        char first = word.charAt(0);
+        if (first == '$') {
+            return Objects.requireNonNull(values.get(word.substring(1)), word);
+        }
+        if (first == '-' || Character.isDigit(first)) {
+            return Long.parseLong(word);
+        }
+        if (word.equals("byte[]")) {
+            return internals.arrayStart("BYTE");
+        }
+        int hash = word.indexOf('#');
+        return hash < 0 ? structs.get(word) : internals.fieldOffset(word.substring(0, hash), word.substring(hash + 1));
+    }
+}

@@ -1,0 +1,114 @@
+package dev.sonde.hotspot;
+
+import dev.sonde.core.Core;
+import java.nio.ByteBuffer;
+import java.util.HashMap;
+import java.util.Map;
+
+/**
+ * The tables in which HotSpot describes itself to debuggers. One map holds them all: {@code Type::_field} gives an
+ * offset, or an address if the field is static; {@code Type} gives a size; a constant's name gives its value.
+ */
+final class VmStructs {
+    private static final int MOST_ENTRIES = 20_000;
+
+    private final Map<String, Long> values = new HashMap<>(4096);
+    private final Map<String, Long> flags = new HashMap<>(2048);
+
+    VmStructs() throws UnknownVmException {
+        readFields();
+        readNamedValues("Type", "TypeName", "Size", Long.BYTES);
+        readNamedValues("IntConstant", "Name", "Value", Integer.BYTES);
+        readFlags();
+    }
+
+    private static long exported(String name) throws UnknownVmException {
+        long address = Core.vmSymbol("gHotSpotVM".concat(name));
+        if (address == 0) {
+            throw new UnknownVmException("it does not export gHotSpotVM" + name);
+        }
+        return Memory.word(address);
+    }
+
+    private static int column(String table, String name) throws UnknownVmException {
+        return (int) exported(table.concat("Entry").concat(name).concat("Offset"));
+    }
+
+    /** A view that is longer than the table, which ends with an entry that has no name. */
+    private static ByteBuffer table(String name, int stride) throws UnknownVmException {
+        return Memory.at(exported(name.concat("s")), MOST_ENTRIES * stride);
+    }
+
+    private void readFields() throws UnknownVmException {
+        int stride = (int) exported("StructEntryArrayStride");
+        int type = column("Struct", "TypeName");
+        int field = column("Struct", "FieldName");
+        int isStatic = column("Struct", "IsStatic");
+        int offset = column("Struct", "Offset");
+        int address = column("Struct", "Address");
+        ByteBuffer table = table("Struct", stride);
+        long lastType = 0;
+        String prefix = "";
+        for (int at = 0; table.getLong(at + type) != 0; at += stride) {
+            if (table.getLong(at + type) != lastType) {
+                lastType = table.getLong(at + type);
+                prefix = Memory.text(lastType).concat("::");
+            }
+            values.put(
+                    prefix.concat(Memory.text(table.getLong(at + field))),
+                    table.getLong(at + (table.getInt(at + isStatic) != 0 ? address : offset)));
+        }
+    }
+
+    private void readNamedValues(String tableName, String nameColumn, String valueColumn, int width)
+            throws UnknownVmException {
+        int stride = (int) exported(tableName.concat("EntryArrayStride"));
+        int name = column(tableName, nameColumn);
+        int value = column(tableName, valueColumn);
+        ByteBuffer table = table(tableName, stride);
+        for (int at = 0; table.getLong(at + name) != 0; at += stride) {
+            long number = width == Long.BYTES ? table.getLong(at + value) : table.getInt(at + value);
+            values.put(Memory.text(table.getLong(at + name)), number);
+        }
+    }
+
+    private void readFlags() throws UnknownVmException {
+        int stride = (int) get("JVMFlag");
+        int name = (int) get("JVMFlag::_name");
+        int address = (int) get("JVMFlag::_addr");
+        int size = (int) Memory.word(get("JVMFlag::numFlags")) * stride;
+        ByteBuffer table = Memory.at(Memory.word(get("JVMFlag::flags")), size);
+        for (int at = 0; at < size && table.getLong(at + name) != 0; at += stride) {
+            flags.put(Memory.text(table.getLong(at + name)), table.getLong(at + address));
+        }
+    }
+
+    boolean has(String name) {
+        return values.containsKey(name);
+    }
+
+    /** The value of the first of these names that this VM has. */
+    long get(String... names) throws UnknownVmException {
+        for (String name : names) {
+            Long value = values.get(name);
+            if (value != null) {
+                return value;
+            }
+        }
+        throw new UnknownVmException("it does not describe " + names[0]);
+    }
+
+    /** A boolean flag; false if this VM lacks it. */
+    boolean isOn(String flag) {
+        Long address = flags.get(flag);
+        return address != null && Memory.at(address, 1).get(0) != 0;
+    }
+
+    /** Turns a boolean flag on, if this VM has it. */
+    void turnOn(String flag) {
+        Long address = flags.get(flag);
+        if (address != null) {
+            Memory.at(address, 1).put(0, (byte) 1);
+        }
+    }
+}

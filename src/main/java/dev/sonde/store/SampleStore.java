@@ -1,0 +1,77 @@
+package dev.sonde.store;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The samples of one recording, in bounded memory. The first are kept singly. After that, like ones merge; when
+ * there are too many kinds, those of different threads merge too; and at last, those of different stacks. The total
+ * stays right throughout. Not thread-safe.
+ */
+public final class SampleStore {
+    /** The bounds at full size. They shrink with a heap that is smaller than {@link #FULL_SIZE_HEAP}. */
+    private static final int SINGLE_SAMPLES = 200_000;
+
+    private static final int MERGED_SAMPLES = 100_000;
+    private static final int STACKS = 1_000_000;
+    private static final long FULL_SIZE_HEAP = 1L << 30;
+
+    private static final Origin MANY = new Origin(0, "[many threads]", Thread.State.RUNNABLE, Map.of());
+
+    private record Likeness(Stack stack, Origin origin, Flaw flaw) {}
+
+    private final int mostSingle;
+    private final int mostMerged;
+    private final StackTable stacks;
+    private final List<Event> single = new ArrayList<>();
+    private final Map<Likeness, Event> merged = new LinkedHashMap<>();
+
+    public SampleStore() {
+        this(Math.min(1, (double) Runtime.getRuntime().maxMemory() / FULL_SIZE_HEAP));
+    }
+
+    SampleStore(double scale) {
+        mostSingle = (int) (SINGLE_SAMPLES * scale);
+        mostMerged = (int) (MERGED_SAMPLES * scale);
+        stacks = new StackTable((int) (STACKS * scale));
+    }
+
+    /** Adds a sample of the first {@code count} frames, which are innermost first, on top of {@code root}. */
+    public void add(
+            Frame[] frames, int count, @Nullable Frame root, long weight, long epochNanos, Origin origin, Flaw flaw) {
+        Stack stack = stacks.intern(frames, count, root);
+        Flaw worst = stack.frame().equals(StackTable.FOLDED) ? Flaw.FOLDED : flaw;
+        if (single.size() < mostSingle) {
+            single.add(new Event(stack, weight, 1, epochNanos, origin, worst));
+            return;
+        }
+        Likeness like = new Likeness(stack, origin, worst);
+        if (merged.size() >= mostMerged && !merged.containsKey(like)) {
+            like = new Likeness(stack, MANY, worst);
+        }
+        if (merged.size() >= 2 * mostMerged && !merged.containsKey(like)) {
+            like = new Likeness(stacks.call(null, StackTable.FOLDED), MANY, Flaw.FOLDED);
+        }
+        Event first = merged.getOrDefault(like, new Event(like.stack, 0, 0, epochNanos, like.origin, like.flaw));
+        merged.put(
+                like,
+                new Event(
+                        first.stack(),
+                        first.weight() + weight,
+                        first.count() + 1,
+                        first.epochNanos(),
+                        first.origin(),
+                        first.flaw()));
+    }
+
+    /** The samples so far. */
+    public List<Event> events() {
+        List<Event> all = new ArrayList<>(single.size() + merged.size());
+        all.addAll(single);
+        all.addAll(merged.values());
+        return all;
+    }
+}
