@@ -1,0 +1,95 @@
+package dev.sonde.command;
+
+import dev.sonde.engine.Request;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The text after {@code -javaagent:sonde.jar=}: what to record, and where the profile goes. */
+record AgentOptions(Request request, Output output) {
+    static final String FILE = "file";
+    static final String THREADS = "threads";
+    static final String SUMMARY = "summary";
+
+    private static final String DEFAULT_METRIC = "cpu";
+
+    /** @throws IllegalArgumentException with the cause and the valid choices */
+    static AgentOptions parse(String text) {
+        List<String> settings = new ArrayList<>();
+        Path file = null;
+        boolean threads = false;
+        boolean summary = false;
+        for (String item : split(text)) {
+            switch (name(item)) {
+                case FILE -> {
+                    if (file != null) {
+                        throw new IllegalArgumentException("The file is given twice. Give it once.");
+                    }
+                    file = file(value(item));
+                }
+                case THREADS -> threads = flag(item);
+                case SUMMARY -> summary = flag(item);
+                default -> settings.add(item);
+            }
+        }
+        if (settings.isEmpty() || isOption(settings.getFirst())) {
+            settings.addFirst(DEFAULT_METRIC);
+        }
+        Request request = Request.parse(String.join(",", settings), List.of(FILE, THREADS, SUMMARY));
+        if (request.scope() == Request.Scope.TASK) {
+            throw new IllegalArgumentException("scope=task is refused, since the agent covers the whole JVM. "
+                    + "Leave it out, or call Sonde.profile around the task.");
+        }
+        return new AgentOptions(request, new Output(file, threads, summary || file == null));
+    }
+
+    /** One option, written so that {@link #parse} gives its value back whole. */
+    static String option(String name, String value) {
+        return name + '=' + value.replace(",", ",,");
+    }
+
+    /** Splits at single commas. A doubled one stands for a comma in a value. */
+    private static List<String> split(String text) {
+        List<String> items = new ArrayList<>();
+        StringBuilder item = new StringBuilder();
+        for (int i = 0; i <= text.length(); i++) {
+            if (text.startsWith(",,", i) && item.indexOf("=") >= 0) {
+                item.append(text.charAt(i++));
+            } else if (i < text.length() && text.charAt(i) != ',') {
+                item.append(text.charAt(i));
+            } else if (!item.isEmpty()) {
+                items.add(item.toString());
+                item.setLength(0);
+            }
+        }
+        return items;
+    }
+
+    private static boolean isOption(String item) {
+        return item.contains("=") || Request.OPTIONS.contains(name(item));
+    }
+
+    private static String name(String item) {
+        int equals = item.indexOf('=');
+        return (equals < 0 ? item : item.substring(0, equals)).strip();
+    }
+
+    private static String value(String item) {
+        int equals = item.indexOf('=');
+        return equals < 0 ? "" : item.substring(equals + 1);
+    }
+
+    private static Path file(String name) {
+        if (name.isBlank()) {
+            throw new IllegalArgumentException("The file needs a name, such as out.html.");
+        }
+        return Path.of(name);
+    }
+
+    private static boolean flag(String item) {
+        if (item.contains("=")) {
+            throw new IllegalArgumentException("The option " + name(item) + " takes no value. Give its name alone.");
+        }
+        return true;
+    }
+}

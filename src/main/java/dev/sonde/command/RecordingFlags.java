@@ -1,0 +1,59 @@
+package dev.sonde.command;
+
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The flags of any subcommand that records. Each is another way to write an option of the agent. */
+final class RecordingFlags {
+    private static final String DEFAULT_FILE = "sonde.html";
+
+    @Option(
+            names = {"-e", "--event"},
+            paramLabel = "SETTINGS",
+            description = "What to measure (default: cpu). It may be a whole settings text, such as cpu:1ms,depth=512.")
+    private String settings = "cpu";
+
+    @Option(
+            names = {"-i", "--interval"},
+            paramLabel = "TIME",
+            description = "The time between samples, such as 1ms or 200us (default: 10ms).")
+    private @Nullable String interval;
+
+    @Option(
+            names = {"-f", "--file"},
+            paramLabel = "FILE",
+            description = "The .html, .txt or .collapsed file to write (default: " + DEFAULT_FILE + ").")
+    private @Nullable String file;
+
+    @Option(
+            names = {"-t", "--threads"},
+            description = "Root each stack in its thread's name.")
+    private boolean threads;
+
+    @Option(
+            names = "--depth",
+            paramLabel = "N",
+            description = "How many of a stack's innermost frames to keep (default: 2048).")
+    private @Nullable String depth;
+
+    /** Agent options that name a file and ask for the summary. */
+    String agentOptions() {
+        StringJoiner text = new StringJoiner(",").add(AgentOptions.SUMMARY);
+        if (threads) {
+            text.add(AgentOptions.THREADS);
+        }
+        // A comma at the end would pair up with the one that follows it.
+        text.add(settings.replaceFirst(",+$", ""));
+        if (interval != null) {
+            text.add(AgentOptions.option("interval", interval));
+        }
+        if (depth != null) {
+            text.add(AgentOptions.option("depth", depth));
+        }
+        if (file != null || AgentOptions.parse(settings).output().file() == null) {
+            text.add(AgentOptions.option(AgentOptions.FILE, file == null ? DEFAULT_FILE : file));
+        }
+        return text.toString();
+    }
+}

@@ -1,0 +1,76 @@
+package dev.sonde.command;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "run",
+        description = "Run a Java program, print its hottest methods and save its profile.",
+        customSynopsis = "sonde run [-e cpu] [-i 1ms] [-f out.html] [-t] [--depth N] -- java ...",
+        sortOptions = false,
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  java -jar sonde.jar run -- java -jar app.jar",
+            "  java -jar sonde.jar run -i 1ms -t -f app.html -- java -cp lib Main input.txt",
+            "  java -jar sonde.jar run -e cpu:1ms,depth=512 -f app.txt -- java App.java"
+        })
+final class RunCommand implements Callable<Integer> {
+    @Mixin
+    private RecordingFlags flags = new RecordingFlags();
+
+    @Parameters(
+            paramLabel = "java ...",
+            hideParamSyntax = true,
+            description = "The program's command line, as you would type it.")
+    private List<String> program = new ArrayList<>();
+
+    @Override
+    public Integer call() {
+        String options = flags.agentOptions();
+        Output output = AgentOptions.parse(options).output();
+        output.check();
+        if (program.isEmpty()) {
+            throw new IllegalArgumentException("No program is given. Put it last, as in: run -- java -jar app.jar");
+        }
+        JavaLauncher java = JavaLauncher.find(program.getFirst());
+        List<String> arguments = program.subList(1, program.size());
+
+        List<String> line = new ArrayList<>();
+        line.add(java.path().toString());
+        line.add("-javaagent:" + AgentJar.locate() + '=' + options);
+        line.add(NativeAccess.flag(java.version(), arguments));
+        // Without these, the JIT records where inlined methods lie only at safepoints.
+        line.add("-XX:+UnlockDiagnosticVMOptions");
+        line.add("-XX:+DebugNonSafepoints");
+        line.addAll(arguments);
+
+        Path file = Objects.requireNonNull(output.file());
+        List<Object> before = fingerprint(file);
+        int exitCode = Program.run(line);
+        if (fingerprint(file).equals(before)) {
+            new Messages(System.err)
+                    .say("The program ended with exit code " + exitCode + ", and " + file + " was not written.");
+        }
+        return exitCode;
+    }
+
+    /** Differs once the file is written anew, so that an old profile cannot pass for this run's. */
+    private static List<Object> fingerprint(Path file) {
+        try {
+            BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
+            return Arrays.asList(attributes.fileKey(), attributes.lastModifiedTime());
+        } catch (IOException _) {
+            return List.of();
+        }
+    }
+}

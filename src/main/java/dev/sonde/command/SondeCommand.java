@@ -1,0 +1,66 @@
+package dev.sonde.command;
+
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+
+/** The root of the command line. A subcommand is a class listed here, which refuses bad input by throwing. */
+@Command(
+        name = "sonde",
+        description = "A sampling profiler for Java 22 and newer.",
+        subcommands = RunCommand.class,
+        synopsisSubcommandLabel = "COMMAND",
+        mixinStandardHelpOptions = true,
+        versionProvider = SondeCommand.Version.class,
+        scope = ScopeType.INHERIT,
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  java -jar sonde.jar run -- java -jar app.jar",
+            "  java -javaagent:sonde.jar=cpu,interval=1ms,file=out.html -jar app.jar"
+        })
+final class SondeCommand {
+    private SondeCommand() {}
+
+    static int execute(String... arguments) {
+        Messages messages = new Messages(System.err);
+        CommandLine line = new CommandLine(new SondeCommand())
+                // An @file and all that follows the program's name belong to the program.
+                .setExpandAtFiles(false)
+                .setStopAtPositional(true)
+                .setParameterExceptionHandler((e, _) -> refuse(e, messages))
+                .setExecutionExceptionHandler((e, _, _) -> {
+                    messages.failure(e);
+                    return Entry.REFUSED;
+                });
+        if (arguments.length == 0) {
+            line.usage(System.err);
+            return Entry.REFUSED;
+        }
+        return line.execute(arguments);
+    }
+
+    private static int refuse(ParameterException e, Messages messages) {
+        messages.say(String.valueOf(e.getMessage()));
+        CommandLine line = e.getCommandLine();
+        messages.show(
+                line.getSubcommands().isEmpty()
+                        ? "Usage: " + line.getHelp().synopsis(0).strip()
+                        : "The commands are: "
+                                + String.join(", ", line.getSubcommands().keySet()));
+        return Entry.REFUSED;
+    }
+
+    static final class Version implements IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            // A named module's package has no manifest entries.
+            Module module = Version.class.getModule();
+            String version = module.isNamed()
+                    ? module.getDescriptor().rawVersion().orElse("")
+                    : Version.class.getPackage().getImplementationVersion();
+            return new String[] {"Sonde " + version};
+        }
+    }
+}

@@ -1,0 +1,50 @@
+package dev.sonde.command;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import dev.sonde.engine.Request;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class AgentOptionsTest {
+    @Test
+    void noOptionsMeanCpuTimeAndASummary() {
+        assertThat(AgentOptions.parse(""))
+                .isEqualTo(new AgentOptions(Request.parse("cpu"), new Output(null, false, true)));
+    }
+
+    @Test
+    void theMetricMayBeLeftOutAndOutputOptionsMayStandAnywhere() {
+        assertThat(AgentOptions.parse("threads,interval=1ms,file=a.txt,depth=9"))
+                .isEqualTo(new AgentOptions(
+                        Request.parse("cpu,interval=1ms,depth=9"), new Output(Path.of("a.txt"), true, false)));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"a,b.txt", ",a,,b,", "a=b c.txt", "a,threads"})
+    void anyFileNameSurvivesBeingWrittenAsAnOption(String name) {
+        Output output = AgentOptions.parse(AgentOptions.option("file", name) + ",summary")
+                .output();
+
+        assertThat(output).isEqualTo(new Output(Path.of(name), false, true));
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "file                  | needs a name",
+                "file=                 | needs a name",
+                "file=a.txt,file=b.txt | twice",
+                "threads=false         | takes no value"
+            })
+    void aMalformedOutputOptionIsRefused(String text, String cause) {
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> AgentOptions.parse(text))
+                .withMessageContaining(cause);
+    }
+}
