@@ -11,7 +11,7 @@ CFLAGS = -std=gnu11 -D_GNU_SOURCE -O2 -fPIC -fvisibility=hidden -fno-omit-frame-
 # now: a signal handler must not enter the lazy binder. nodelete: a late signal must still find its handler.
 LDFLAGS = -shared -Wl,-z,now -Wl,-z,nodelete -Wl,-z,noexecstack -Wl,--as-needed
 
-all: $(if $(SOURCES),$(LIBRARY))
+all: $(LIBRARY)
 
 $(LIBRARY): $(SOURCES) $(HEADERS) Makefile
 	mkdir -p $(@D)
