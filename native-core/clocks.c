@@ -38,11 +38,6 @@ static rlim_t descriptor_limit;
 static int64_t interval;
 static int64_t kernel_tick;
 
-static int64_t read_clock(clockid_t id) {
-    struct timespec now;
-    return clock_gettime(id, &now) == 0 ? now.tv_sec * SECOND + now.tv_nsec : -errno;
-}
-
 // How the kernel names another thread's CPU clock.
 static clockid_t cpu_clock(pid_t thread) {
     return (clockid_t)(~(unsigned)thread << 3 | 6);
@@ -184,7 +179,22 @@ tick clock_tick(thread_clock *clock, const siginfo_t *info) {
     }
     tick result = clock->kind == SONDE_TIMER ? timer_tick(clock, info) : perf_tick(clock);
     clock->ticks = clock->ticks == UINT32_MAX ? TICKS_PER_PERIOD : clock->ticks + 1;
+    clock->owed = (tick){clock->owed.weight + result.weight, clock->owed.hidden + result.hidden};
+    if (clock->owed.weight < clock->rest) {
+        return (tick){0, 0};
+    }
+    result = clock->owed;
+    clock->owed = (tick){0, 0};
     return result;
+}
+
+// The clock runs on during a sample. If samples took a whole period, the thread would do nothing else ever again.
+void clock_sampled(thread_clock *clock, int64_t nanos) {
+    enum { SAMPLE_SHARE = 4 };
+    bool slow = nanos * SAMPLE_SHARE > interval;
+    // The thread may only have lost its processor.
+    int64_t cost = slow && clock->kind != SONDE_TIMER ? read_clock(CLOCK_THREAD_CPUTIME_ID) - clock->accounted : nanos;
+    clock->rest = slow ? (cost < kernel_tick ? cost : kernel_tick) * SAMPLE_SHARE : 0;
 }
 
 // ---- Under the lock ----

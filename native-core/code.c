@@ -132,10 +132,12 @@ int64_t survey_code(void) {
             if (find_blob(blob) == blob && is_nmethod(blob)) {
                 int32_t id = (int32_t)peek32(blob + vm.nmethod_id);
                 last_id = id > last_id ? id : last_id;
-                votes += surveyed++ < SURVEYED_METHODS ? check_scopes(blob) : 0;
+                int vote = surveyed < SURVEYED_METHODS && !blob_is_named(blob, "native") ? check_scopes(blob) : 0;
+                surveyed += vote != 0;
+                votes += vote;
             }
             block = segments == 0 ? high : block + segments * segment;
         }
     }
-    return votes < 0 || (votes == 0 && surveyed >= SURVEYED_METHODS) ? -1 : last_id;
+    return votes < 0 ? -1 : last_id;
 }

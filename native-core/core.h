@@ -9,6 +9,7 @@
 #include <stddef.h>
 #include <stdint.h>
 #include <sys/types.h>
+#include <time.h>
 
 #define LOAD(place) __atomic_load_n(&(place), __ATOMIC_ACQUIRE)
 #define STORE(place, value) __atomic_store_n(&(place), value, __ATOMIC_RELEASE)
@@ -17,6 +18,11 @@
 static inline uint64_t mix(uint64_t hash, uint64_t value) {
     hash = (hash ^ value) * 0x9E3779B97F4A7C15U;
     return hash ^ (hash >> 32);
+}
+
+static inline int64_t read_clock(clockid_t id) {
+    struct timespec now;
+    return clock_gettime(id, &now) == 0 ? now.tv_sec * 1000000000 + now.tv_nsec : -1;
 }
 
 // ---- sampler.c ----
@@ -32,6 +38,11 @@ void ring_commit(void *record, size_t size, int type);
 // ---- clocks.c ----
 
 typedef struct {
+    int64_t weight;
+    int64_t hidden;
+} tick;
+
+typedef struct {
     pid_t owner; // 0 when free
     int kind;
     int handle; // a descriptor or a timer
@@ -39,18 +50,17 @@ typedef struct {
     uintptr_t self;    // the owner's pthread_self, once it has ticked
     int64_t period;
     int64_t accounted; // the owner's CPU time that is in samples
+    tick owed;         // ticks that have not been sampled yet
+    int64_t rest;      // how much must be owed before the next sample
     uint64_t random;
     int64_t java_id;
 } thread_clock;
 
-typedef struct {
-    int64_t weight;
-    int64_t hidden;
-} tick;
-
 // The calling thread's clock, if that is what sent the signal.
 thread_clock *clock_of(const siginfo_t *info);
 tick clock_tick(thread_clock *clock, const siginfo_t *info);
+// Tells the clock how long its sample took, by the wall clock.
+void clock_sampled(thread_clock *clock, int64_t nanos);
 // The rest is not for handlers.
 int clocks_start(int signal);
 void clocks_stop(void);

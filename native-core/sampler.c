@@ -5,7 +5,6 @@
 #include <sched.h>
 #include <string.h>
 #include <sys/prctl.h>
-#include <time.h>
 
 enum { WORKSPACES = 64, LONGEST_THREAD_NAME = 256 };
 
@@ -76,9 +75,6 @@ static void take_samples(sonde_sample sample, int64_t ways, thread_clock *clock,
         ADD(session->lost_busy, sample.weight + sample.hidden);
         return;
     }
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    sample.time = now.tv_sec * 1000000000 + now.tv_nsec;
     sample.system_id = clock->owner;
     bool kept = true;
     for (sample.way = SONDE_WALKER; sample.way <= SONDE_ASGCT && kept; sample.way <<= 1) {
@@ -109,7 +105,9 @@ static void on_signal(int signal, siginfo_t *info, void *context) {
     thread_clock *clock = __atomic_load_n(&sampling, __ATOMIC_SEQ_CST) ? clock_of(info) : NULL;
     tick due = clock != NULL ? clock_tick(clock, info) : (tick){0, 0};
     if (due.weight > 0) {
-        take_samples((sonde_sample){.weight = due.weight, .hidden = due.hidden}, session->ways, clock, context);
+        sonde_sample sample = {.time = read_clock(CLOCK_MONOTONIC), .weight = due.weight, .hidden = due.hidden};
+        take_samples(sample, session->ways, clock, context);
+        clock_sampled(clock, read_clock(CLOCK_MONOTONIC) - sample.time);
     }
     ADD(handlers_in_flight, -1);
     errno = saved_errno;

@@ -156,6 +156,7 @@ typedef struct sonde_vm {
     int64_t interpreter_high_at;
     int64_t call_return_at;
     int64_t wrapper_anchor;
+    int64_t anchor_size;
     int64_t anchor_sp;
     int64_t anchor_pc;
     int64_t anchor_fp;
@@ -179,6 +180,8 @@ typedef struct sonde_vm {
 
     int64_t thread_anchor;
     int64_t thread_stack_base;
+    int64_t thread_state;
+    int64_t state_in_java;
     int64_t thread_terminated;
     int64_t thread_alive;
     int64_t thread_object;

@@ -18,7 +18,9 @@ enum {
 typedef struct {
     workspace *space;
     const ucontext_t *context;
+    uintptr_t thread;
     uintptr_t stack_base;
+    bool in_java; // if not, the thread has no Java frames but those from its anchor on
     int limit;
     int count;
     int flags;
@@ -108,31 +110,42 @@ static int guess_from_registers(walk *w, frame top) {
     return outcome;
 }
 
-// A stack is littered with return addresses of calls that have ended. Most give themselves away: they called
-// another compiled method than the one at hand, which is 0 for other code.
-static bool called_another_method(uintptr_t return_address, uintptr_t method) {
-    uintptr_t callee = in_code_cache(return_address) ? find_blob(call_before(return_address)) : 0;
-    return callee != 0 && is_nmethod(callee) && frame_bytes(callee) > CALLER_SP &&
-           peek(callee + vm.nmethod_method) != method;
+// The method of the interpreted frame at fp. A frame holds its method's constant pool cache too, which garbage won't.
+static uintptr_t interpreted_method(const walk *w, frame f) {
+    if (f.fp + INTERPRETER_FIXED_PART < f.sp || f.fp >= w->stack_base) {
+        return 0;
+    }
+    uintptr_t method = peek(f.fp + INTERPRETER_METHOD);
+    uintptr_t cache = peek(peek(peek(method + vm.method_const) + vm.const_pool) + vm.pool_cache);
+    return cache != 0 && cache == peek(f.fp + INTERPRETER_CACHE) ? method : 0;
+}
+
+// A stack is littered with return addresses: of calls that have ended, and of callers further up. The right one
+// follows a call to the code at hand, which is this blob or, without one, native code.
+static bool may_have_called(uintptr_t return_address, uintptr_t blob) {
+    uintptr_t target = call_before(return_address);
+    if (target == NO_CALL || (blob != 0 && blob_is_named(blob, "I2C"))) {
+        return target != NO_CALL; // any call of a method may lead to an adapter
+    }
+    if (target == UNKNOWN_TARGET) {
+        return !is_nmethod(find_blob(return_address));
+    }
+    return blob == 0 ? !in_code_cache(target) : find_blob(target) == blob;
 }
 
 // Looks up the stack for the return address of code whose frame has no known size.
-static int search_for_caller(walk *w, frame f) {
-    int outcome = MORE;
+static int search_for_caller(walk *w, frame f, uintptr_t blob) {
+    // Code that keeps no frame pointer often leaves that of an interpreted frame far up the stack.
+    uintptr_t by_frame_pointer = blob != 0 && interpreted_method(w, f) == 0 ? f.fp + CALLER_SP : 0;
     uintptr_t end = f.sp + MOST_SEARCHED_BYTES < w->stack_base ? f.sp + MOST_SEARCHED_BYTES : w->stack_base;
+    int outcome = MORE;
     for (uintptr_t sp = f.sp + WORD; sp < end && outcome == MORE; sp += WORD) {
         frame caller = caller_at(sp);
-        // A compiled method may have jumped here, and then the return address is from the call to that method.
-        bool expected = sp == f.sp + WORD || sp == f.fp + CALLER_SP;
-        if (!in_code_cache(caller.pc) ||
-            (!expected && (call_before(caller.pc) == NO_CALL || called_another_method(caller.pc, 0)))) {
-            continue;
-        }
-        if (sp != f.fp + CALLER_SP) {
-            outcome = guess(w, f, (frame){caller.pc, sp, f.fp}, LOOSE);
-        }
-        if (outcome == MORE && sp != f.sp + WORD) {
+        if (sp == by_frame_pointer) {
             outcome = guess(w, f, caller, LOOSE);
+        } else if (in_code_cache(caller.pc) && may_have_called(caller.pc, blob)) {
+            outcome = guess(w, f, (frame){caller.pc, sp, f.fp}, LOOSE);
+            outcome = outcome == MORE ? guess(w, f, caller, LOOSE) : outcome;
         }
     }
     return outcome;
@@ -172,13 +185,13 @@ static int unanchored_native(walk *w, frame f, bool interrupted) {
         return outcome == MORE ? SONDE_WHOLE : outcome;
     }
     outcome = outcome == MORE ? guess(w, f, f, LOOSE) : MORE;
-    outcome = outcome == MORE ? search_for_caller(w, f) : outcome;
+    outcome = outcome == MORE && w->in_java ? search_for_caller(w, f, 0) : outcome;
     return outcome == MORE ? SONDE_BAD_NATIVE : outcome;
 }
 
 // Where native code called Java. The VM saved there the Java frame that had called the native code, if any.
-static int entry_frame(walk *w, frame *f, uintptr_t anchor) {
-    if (anchor < f->sp || anchor >= w->stack_base) {
+static int entry_frame(walk *w, frame *f, uintptr_t anchor, uintptr_t owner) {
+    if (anchor < f->sp || anchor >= w->stack_base || owner != w->thread) {
         return SONDE_BAD_ENTRY;
     }
     frame java = anchored_frame(anchor);
@@ -191,16 +204,6 @@ static int entry_frame(walk *w, frame *f, uintptr_t anchor) {
 }
 
 // ---- The interpreter ----
-
-// The method of the interpreted frame at fp. A frame holds its method's constant pool cache too, which garbage won't.
-static uintptr_t interpreted_method(const walk *w, frame f) {
-    if (f.fp + INTERPRETER_FIXED_PART < f.sp || f.fp >= w->stack_base) {
-        return 0;
-    }
-    uintptr_t method = peek(f.fp + INTERPRETER_METHOD);
-    uintptr_t cache = peek(peek(peek(method + vm.method_const) + vm.const_pool) + vm.pool_cache);
-    return cache != 0 && cache == peek(f.fp + INTERPRETER_CACHE) ? method : 0;
-}
 
 static int bytecode_index(uintptr_t method, uintptr_t bcp) {
     uintptr_t body = peek(method + vm.method_const);
@@ -257,6 +260,12 @@ static int recall(walk *w, frame *f, remembered_call *call) {
     return MORE;
 }
 
+static bool called_another_method(uintptr_t return_address, uintptr_t method) {
+    uintptr_t callee = in_code_cache(return_address) ? find_blob(call_before(return_address)) : 0;
+    return callee != 0 && is_nmethod(callee) && frame_bytes(callee) > CALLER_SP &&
+           peek(callee + vm.nmethod_method) != method;
+}
+
 // The caller of a compiled frame that is complete, but on which a slow path may have pushed registers.
 static int slide_to_caller(walk *w, frame f, uintptr_t nmethod) {
     uintptr_t method = peek(nmethod + vm.nmethod_method);
@@ -264,9 +273,8 @@ static int slide_to_caller(walk *w, frame f, uintptr_t nmethod) {
     int outcome = MORE;
     for (uintptr_t sp = first; sp <= first + MOST_PUSHED_BYTES && sp < w->stack_base && outcome == MORE; sp += 16) {
         frame caller = caller_at(sp);
-        outcome = called_another_method(caller.pc, method) ? MORE : guess(w, f, caller, SETTLED);
-        // A call site may have been pointed at another method since this one was called.
-        outcome = outcome == MORE && sp == first + MOST_PUSHED_BYTES ? guess(w, f, caller_at(first), SETTLED) : outcome;
+        // The first place is not checked, as a call site may have been pointed elsewhere since it made this call.
+        outcome = sp != first && called_another_method(caller.pc, method) ? MORE : guess(w, f, caller, SETTLED);
     }
     return outcome;
 }
@@ -326,13 +334,13 @@ static int interrupted_compiled(walk *w, frame f, uintptr_t nmethod) {
         outcome = record_scopes(w, nmethod, place.scope);
         outcome = outcome == MORE ? slide_to_caller(w, f, nmethod) : outcome;
     }
-    outcome = outcome == MORE ? search_for_caller(w, f) : outcome;
+    outcome = outcome == MORE ? search_for_caller(w, f, nmethod) : outcome;
     return outcome == MORE ? SONDE_BAD_COMPILED : outcome;
 }
 
 // ---- Stubs ----
 
-// The stubs through which native code calls Java keep a frame pointer, and have a native caller.
+// For the stubs through which native code calls Java, and those that the VM calls for its own work.
 static int through_native_caller(walk *w, frame f) {
     int count = w->count;
     frame callers[] = {caller_of_frameless(f), caller_at(f.sp + CALLER_SP), caller_at(f.fp + CALLER_SP)};
@@ -355,7 +363,8 @@ static bool enters_java(uintptr_t pc, uintptr_t blob) {
 
 static int stub_frame(walk *w, frame *f, uintptr_t blob, footing how) {
     if (blob_is_named(blob, "upcall")) {
-        return entry_frame(w, f, f->sp + peek32(blob + vm.upcall_frame_data));
+        uintptr_t anchor = f->sp + peek32(blob + vm.upcall_frame_data);
+        return entry_frame(w, f, anchor, peek(anchor + vm.anchor_size));
     }
     intptr_t size = frame_bytes(blob);
     if (size < CALLER_SP && call_before(f->pc) == NO_CALL) {
@@ -365,20 +374,20 @@ static int stub_frame(walk *w, frame *f, uintptr_t blob, footing how) {
     if (outcome == MORE && size >= CALLER_SP) {
         outcome = guess(w, *f, caller_at(f->sp + size), how);
     }
-    outcome = outcome == MORE ? search_for_caller(w, *f) : outcome;
+    outcome = outcome == MORE ? search_for_caller(w, *f, blob) : outcome;
     return outcome == MORE ? SONDE_BAD_STUB : outcome;
 }
 
 static int interrupted_stub(walk *w, frame f, uintptr_t blob) {
     int outcome = record_stub(w, f.pc, blob);
-    if (outcome == MORE && enters_java(f.pc, blob)) {
+    if (outcome == MORE && (!w->in_java || enters_java(f.pc, blob))) {
         outcome = through_native_caller(w, f);
     }
     outcome = outcome == MORE ? guess(w, f, caller_of_frameless(f), LOOSE) : outcome;
     if (outcome == MORE && !blob_is_named(blob, "StubRoutines")) {
         outcome = guess_from_registers(w, f);
     }
-    outcome = outcome == MORE ? search_for_caller(w, f) : outcome;
+    outcome = outcome == MORE ? search_for_caller(w, f, blob) : outcome;
     return outcome == MORE ? SONDE_BAD_STUB : outcome;
 }
 
@@ -393,7 +402,8 @@ static int step(walk *w, frame *f, footing how) {
         return interpreted_frame(w, f, 0);
     }
     if (f->pc == (uintptr_t)vm.call_return_at) {
-        return entry_frame(w, f, peek(f->fp + ENTRY_WRAPPER) + vm.wrapper_anchor);
+        uintptr_t wrapper = peek(f->fp + ENTRY_WRAPPER);
+        return entry_frame(w, f, wrapper + vm.wrapper_anchor, peek(wrapper));
     }
     uintptr_t blob = find_blob(f->pc);
     if (blob == 0) {
@@ -441,10 +451,11 @@ static int walk_interrupted(walk *w, frame anchored) {
 }
 
 int walk_stack(workspace *space, uintptr_t thread, const ucontext_t *context, int limit, sonde_sample *sample) {
-    walk w = {.space = space, .context = context, .limit = limit};
+    walk w = {.space = space, .context = context, .thread = thread, .limit = limit};
     frame anchored = {0, 0, 0};
     if (thread != 0) {
         w.stack_base = peek(thread + vm.thread_stack_base);
+        w.in_java = peek32(thread + vm.thread_state) == vm.state_in_java;
         anchored = anchored_frame(thread + vm.thread_anchor);
     }
     space->walks++;

@@ -54,6 +54,7 @@ import static java.lang.foreign.MemoryLayout.PathElement.*;
  *     int64_t interpreter_high_at;
  *     int64_t call_return_at;
  *     int64_t wrapper_anchor;
+ *     int64_t anchor_size;
  *     int64_t anchor_sp;
  *     int64_t anchor_pc;
  *     int64_t anchor_fp;
@@ -75,6 +76,8 @@ import static java.lang.foreign.MemoryLayout.PathElement.*;
  *     int64_t symbol_body;
  *     int64_t thread_anchor;
  *     int64_t thread_stack_base;
+ *     int64_t thread_state;
+ *     int64_t state_in_java;
  *     int64_t thread_terminated;
  *     int64_t thread_alive;
  *     int64_t thread_object;
@@ -148,6 +151,7 @@ public class sonde_vm {
         sonde_h.C_LONG.withName("interpreter_high_at"),
         sonde_h.C_LONG.withName("call_return_at"),
         sonde_h.C_LONG.withName("wrapper_anchor"),
+        sonde_h.C_LONG.withName("anchor_size"),
         sonde_h.C_LONG.withName("anchor_sp"),
         sonde_h.C_LONG.withName("anchor_pc"),
         sonde_h.C_LONG.withName("anchor_fp"),
@@ -169,6 +173,8 @@ public class sonde_vm {
         sonde_h.C_LONG.withName("symbol_body"),
         sonde_h.C_LONG.withName("thread_anchor"),
         sonde_h.C_LONG.withName("thread_stack_base"),
+        sonde_h.C_LONG.withName("thread_state"),
+        sonde_h.C_LONG.withName("state_in_java"),
         sonde_h.C_LONG.withName("thread_terminated"),
         sonde_h.C_LONG.withName("thread_alive"),
         sonde_h.C_LONG.withName("thread_object"),
@@ -1918,6 +1924,50 @@ public class sonde_vm {
         struct.set(wrapper_anchor$LAYOUT, wrapper_anchor$OFFSET, fieldValue);
     }
 
+    private static final OfLong anchor_size$LAYOUT = (OfLong)$LAYOUT.select(groupElement("anchor_size"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t anchor_size
+     * }
+     */
+    public static final OfLong anchor_size$layout() {
+        return anchor_size$LAYOUT;
+    }
+
+    private static final long anchor_size$OFFSET = 312;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t anchor_size
+     * }
+     */
+    public static final long anchor_size$offset() {
+        return anchor_size$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t anchor_size
+     * }
+     */
+    public static long anchor_size(MemorySegment struct) {
+        return struct.get(anchor_size$LAYOUT, anchor_size$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t anchor_size
+     * }
+     */
+    public static void anchor_size(MemorySegment struct, long fieldValue) {
+        struct.set(anchor_size$LAYOUT, anchor_size$OFFSET, fieldValue);
+    }
+
     private static final OfLong anchor_sp$LAYOUT = (OfLong)$LAYOUT.select(groupElement("anchor_sp"));
 
     /**
@@ -1930,7 +1980,7 @@ public class sonde_vm {
         return anchor_sp$LAYOUT;
     }
 
-    private static final long anchor_sp$OFFSET = 312;
+    private static final long anchor_sp$OFFSET = 320;
 
     /**
      * Offset for field:
@@ -1974,7 +2024,7 @@ public class sonde_vm {
         return anchor_pc$LAYOUT;
     }
 
-    private static final long anchor_pc$OFFSET = 320;
+    private static final long anchor_pc$OFFSET = 328;
 
     /**
      * Offset for field:
@@ -2018,7 +2068,7 @@ public class sonde_vm {
         return anchor_fp$LAYOUT;
     }
 
-    private static final long anchor_fp$OFFSET = 328;
+    private static final long anchor_fp$OFFSET = 336;
 
     /**
      * Offset for field:
@@ -2062,7 +2112,7 @@ public class sonde_vm {
         return method_const$LAYOUT;
     }
 
-    private static final long method_const$OFFSET = 336;
+    private static final long method_const$OFFSET = 344;
 
     /**
      * Offset for field:
@@ -2106,7 +2156,7 @@ public class sonde_vm {
         return method_flags$LAYOUT;
     }
 
-    private static final long method_flags$OFFSET = 344;
+    private static final long method_flags$OFFSET = 352;
 
     /**
      * Offset for field:
@@ -2150,7 +2200,7 @@ public class sonde_vm {
         return const_size$LAYOUT;
     }
 
-    private static final long const_size$OFFSET = 352;
+    private static final long const_size$OFFSET = 360;
 
     /**
      * Offset for field:
@@ -2194,7 +2244,7 @@ public class sonde_vm {
         return const_pool$LAYOUT;
     }
 
-    private static final long const_pool$OFFSET = 360;
+    private static final long const_pool$OFFSET = 368;
 
     /**
      * Offset for field:
@@ -2238,7 +2288,7 @@ public class sonde_vm {
         return const_flags$LAYOUT;
     }
 
-    private static final long const_flags$OFFSET = 368;
+    private static final long const_flags$OFFSET = 376;
 
     /**
      * Offset for field:
@@ -2282,7 +2332,7 @@ public class sonde_vm {
         return const_has_lines$LAYOUT;
     }
 
-    private static final long const_has_lines$OFFSET = 376;
+    private static final long const_has_lines$OFFSET = 384;
 
     /**
      * Offset for field:
@@ -2326,7 +2376,7 @@ public class sonde_vm {
         return const_code_size$LAYOUT;
     }
 
-    private static final long const_code_size$OFFSET = 384;
+    private static final long const_code_size$OFFSET = 392;
 
     /**
      * Offset for field:
@@ -2370,7 +2420,7 @@ public class sonde_vm {
         return const_name$LAYOUT;
     }
 
-    private static final long const_name$OFFSET = 392;
+    private static final long const_name$OFFSET = 400;
 
     /**
      * Offset for field:
@@ -2414,7 +2464,7 @@ public class sonde_vm {
         return const_descriptor$LAYOUT;
     }
 
-    private static final long const_descriptor$OFFSET = 400;
+    private static final long const_descriptor$OFFSET = 408;
 
     /**
      * Offset for field:
@@ -2458,7 +2508,7 @@ public class sonde_vm {
         return pool_size$LAYOUT;
     }
 
-    private static final long pool_size$OFFSET = 408;
+    private static final long pool_size$OFFSET = 416;
 
     /**
      * Offset for field:
@@ -2502,7 +2552,7 @@ public class sonde_vm {
         return pool_holder$LAYOUT;
     }
 
-    private static final long pool_holder$OFFSET = 416;
+    private static final long pool_holder$OFFSET = 424;
 
     /**
      * Offset for field:
@@ -2546,7 +2596,7 @@ public class sonde_vm {
         return pool_cache$LAYOUT;
     }
 
-    private static final long pool_cache$OFFSET = 424;
+    private static final long pool_cache$OFFSET = 432;
 
     /**
      * Offset for field:
@@ -2590,7 +2640,7 @@ public class sonde_vm {
         return class_name$LAYOUT;
     }
 
-    private static final long class_name$OFFSET = 432;
+    private static final long class_name$OFFSET = 440;
 
     /**
      * Offset for field:
@@ -2634,7 +2684,7 @@ public class sonde_vm {
         return symbol_hash$LAYOUT;
     }
 
-    private static final long symbol_hash$OFFSET = 440;
+    private static final long symbol_hash$OFFSET = 448;
 
     /**
      * Offset for field:
@@ -2678,7 +2728,7 @@ public class sonde_vm {
         return symbol_length$LAYOUT;
     }
 
-    private static final long symbol_length$OFFSET = 448;
+    private static final long symbol_length$OFFSET = 456;
 
     /**
      * Offset for field:
@@ -2722,7 +2772,7 @@ public class sonde_vm {
         return symbol_body$LAYOUT;
     }
 
-    private static final long symbol_body$OFFSET = 456;
+    private static final long symbol_body$OFFSET = 464;
 
     /**
      * Offset for field:
@@ -2766,7 +2816,7 @@ public class sonde_vm {
         return thread_anchor$LAYOUT;
     }
 
-    private static final long thread_anchor$OFFSET = 464;
+    private static final long thread_anchor$OFFSET = 472;
 
     /**
      * Offset for field:
@@ -2810,7 +2860,7 @@ public class sonde_vm {
         return thread_stack_base$LAYOUT;
     }
 
-    private static final long thread_stack_base$OFFSET = 472;
+    private static final long thread_stack_base$OFFSET = 480;
 
     /**
      * Offset for field:
@@ -2842,6 +2892,94 @@ public class sonde_vm {
         struct.set(thread_stack_base$LAYOUT, thread_stack_base$OFFSET, fieldValue);
     }
 
+    private static final OfLong thread_state$LAYOUT = (OfLong)$LAYOUT.select(groupElement("thread_state"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t thread_state
+     * }
+     */
+    public static final OfLong thread_state$layout() {
+        return thread_state$LAYOUT;
+    }
+
+    private static final long thread_state$OFFSET = 488;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t thread_state
+     * }
+     */
+    public static final long thread_state$offset() {
+        return thread_state$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t thread_state
+     * }
+     */
+    public static long thread_state(MemorySegment struct) {
+        return struct.get(thread_state$LAYOUT, thread_state$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t thread_state
+     * }
+     */
+    public static void thread_state(MemorySegment struct, long fieldValue) {
+        struct.set(thread_state$LAYOUT, thread_state$OFFSET, fieldValue);
+    }
+
+    private static final OfLong state_in_java$LAYOUT = (OfLong)$LAYOUT.select(groupElement("state_in_java"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t state_in_java
+     * }
+     */
+    public static final OfLong state_in_java$layout() {
+        return state_in_java$LAYOUT;
+    }
+
+    private static final long state_in_java$OFFSET = 496;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t state_in_java
+     * }
+     */
+    public static final long state_in_java$offset() {
+        return state_in_java$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t state_in_java
+     * }
+     */
+    public static long state_in_java(MemorySegment struct) {
+        return struct.get(state_in_java$LAYOUT, state_in_java$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t state_in_java
+     * }
+     */
+    public static void state_in_java(MemorySegment struct, long fieldValue) {
+        struct.set(state_in_java$LAYOUT, state_in_java$OFFSET, fieldValue);
+    }
+
     private static final OfLong thread_terminated$LAYOUT = (OfLong)$LAYOUT.select(groupElement("thread_terminated"));
 
     /**
@@ -2854,7 +2992,7 @@ public class sonde_vm {
         return thread_terminated$LAYOUT;
     }
 
-    private static final long thread_terminated$OFFSET = 480;
+    private static final long thread_terminated$OFFSET = 504;
 
     /**
      * Offset for field:
@@ -2898,7 +3036,7 @@ public class sonde_vm {
         return thread_alive$LAYOUT;
     }
 
-    private static final long thread_alive$OFFSET = 488;
+    private static final long thread_alive$OFFSET = 512;
 
     /**
      * Offset for field:
@@ -2942,7 +3080,7 @@ public class sonde_vm {
         return thread_object$LAYOUT;
     }
 
-    private static final long thread_object$OFFSET = 496;
+    private static final long thread_object$OFFSET = 520;
 
     /**
      * Offset for field:
@@ -2986,7 +3124,7 @@ public class sonde_vm {
         return collector$LAYOUT;
     }
 
-    private static final long collector$OFFSET = 504;
+    private static final long collector$OFFSET = 528;
 
     /**
      * Offset for field:
@@ -3030,7 +3168,7 @@ public class sonde_vm {
         return collecting_at$LAYOUT;
     }
 
-    private static final long collecting_at$OFFSET = 512;
+    private static final long collecting_at$OFFSET = 536;
 
     /**
      * Offset for field:
@@ -3074,7 +3212,7 @@ public class sonde_vm {
         return collections_at$LAYOUT;
     }
 
-    private static final long collections_at$OFFSET = 520;
+    private static final long collections_at$OFFSET = 544;
 
     /**
      * Offset for field:
@@ -3118,7 +3256,7 @@ public class sonde_vm {
         return narrow$LAYOUT;
     }
 
-    private static final long narrow$OFFSET = 528;
+    private static final long narrow$OFFSET = 552;
 
     /**
      * Offset for field:
@@ -3162,7 +3300,7 @@ public class sonde_vm {
         return narrow_base_at$LAYOUT;
     }
 
-    private static final long narrow_base_at$OFFSET = 536;
+    private static final long narrow_base_at$OFFSET = 560;
 
     /**
      * Offset for field:
@@ -3206,7 +3344,7 @@ public class sonde_vm {
         return narrow_shift$LAYOUT;
     }
 
-    private static final long narrow_shift$OFFSET = 544;
+    private static final long narrow_shift$OFFSET = 568;
 
     /**
      * Offset for field:
@@ -3250,7 +3388,7 @@ public class sonde_vm {
         return z_good_mask_at$LAYOUT;
     }
 
-    private static final long z_good_mask_at$OFFSET = 552;
+    private static final long z_good_mask_at$OFFSET = 576;
 
     /**
      * Offset for field:
@@ -3294,7 +3432,7 @@ public class sonde_vm {
         return z_bad_mask_at$LAYOUT;
     }
 
-    private static final long z_bad_mask_at$OFFSET = 560;
+    private static final long z_bad_mask_at$OFFSET = 584;
 
     /**
      * Offset for field:
@@ -3338,7 +3476,7 @@ public class sonde_vm {
         return z_offset_mask$LAYOUT;
     }
 
-    private static final long z_offset_mask$OFFSET = 568;
+    private static final long z_offset_mask$OFFSET = 592;
 
     /**
      * Offset for field:
@@ -3382,7 +3520,7 @@ public class sonde_vm {
         return z_young_table_at$LAYOUT;
     }
 
-    private static final long z_young_table_at$OFFSET = 576;
+    private static final long z_young_table_at$OFFSET = 600;
 
     /**
      * Offset for field:
@@ -3426,7 +3564,7 @@ public class sonde_vm {
         return z_old_table_at$LAYOUT;
     }
 
-    private static final long z_old_table_at$OFFSET = 584;
+    private static final long z_old_table_at$OFFSET = 608;
 
     /**
      * Offset for field:
@@ -3470,7 +3608,7 @@ public class sonde_vm {
         return z_forwarding_start$LAYOUT;
     }
 
-    private static final long z_forwarding_start$OFFSET = 592;
+    private static final long z_forwarding_start$OFFSET = 616;
 
     /**
      * Offset for field:
@@ -3514,7 +3652,7 @@ public class sonde_vm {
         return z_forwarding_shift$LAYOUT;
     }
 
-    private static final long z_forwarding_shift$OFFSET = 600;
+    private static final long z_forwarding_shift$OFFSET = 624;
 
     /**
      * Offset for field:
@@ -3558,7 +3696,7 @@ public class sonde_vm {
         return z_forwarding_length$LAYOUT;
     }
 
-    private static final long z_forwarding_length$OFFSET = 608;
+    private static final long z_forwarding_length$OFFSET = 632;
 
     /**
      * Offset for field:
@@ -3602,7 +3740,7 @@ public class sonde_vm {
         return z_forwarding_size$LAYOUT;
     }
 
-    private static final long z_forwarding_size$OFFSET = 616;
+    private static final long z_forwarding_size$OFFSET = 640;
 
     /**
      * Offset for field:
@@ -3646,7 +3784,7 @@ public class sonde_vm {
         return array_length$LAYOUT;
     }
 
-    private static final long array_length$OFFSET = 624;
+    private static final long array_length$OFFSET = 648;
 
     /**
      * Offset for field:
@@ -3690,7 +3828,7 @@ public class sonde_vm {
         return bytes_start$LAYOUT;
     }
 
-    private static final long bytes_start$OFFSET = 632;
+    private static final long bytes_start$OFFSET = 656;
 
     /**
      * Offset for field:
@@ -3734,7 +3872,7 @@ public class sonde_vm {
         return string_value$LAYOUT;
     }
 
-    private static final long string_value$OFFSET = 640;
+    private static final long string_value$OFFSET = 664;
 
     /**
      * Offset for field:
@@ -3778,7 +3916,7 @@ public class sonde_vm {
         return string_coder$LAYOUT;
     }
 
-    private static final long string_coder$OFFSET = 648;
+    private static final long string_coder$OFFSET = 672;
 
     /**
      * Offset for field:
@@ -3822,7 +3960,7 @@ public class sonde_vm {
         return java_thread_id$LAYOUT;
     }
 
-    private static final long java_thread_id$OFFSET = 656;
+    private static final long java_thread_id$OFFSET = 680;
 
     /**
      * Offset for field:
@@ -3866,7 +4004,7 @@ public class sonde_vm {
         return java_thread_name$LAYOUT;
     }
 
-    private static final long java_thread_name$OFFSET = 664;
+    private static final long java_thread_name$OFFSET = 688;
 
     /**
      * Offset for field:
