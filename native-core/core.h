@@ -78,6 +78,7 @@ void watch_births(void);
 typedef struct {
     uintptr_t base;
     uintptr_t text_start, text_end;
+    uintptr_t data_start, data_end;
     uintptr_t frozen_start, frozen_end; // read-only since relocation
     const void *dynamic;
 } vm_library;

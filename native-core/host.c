@@ -1,5 +1,6 @@
 // Finds the VM that loaded the core: its library, its JNI and its threads.
 #include "host.h"
+#include "x86_64.h"
 
 #include <dlfcn.h>
 #include <link.h>
@@ -30,6 +31,9 @@ static int visit_library(struct dl_phdr_info *info, size_t size, void *result) {
         if (segment->p_type == PT_LOAD && inside - start < segment->p_memsz) {
             library.text_start = start;
             library.text_end = start + segment->p_memsz;
+        } else if (segment->p_type == PT_LOAD && (segment->p_flags & PF_W) != 0) {
+            library.data_start = library.data_start == 0 ? start : library.data_start;
+            library.data_end = start + segment->p_memsz;
         } else if (segment->p_type == PT_GNU_RELRO) {
             library.frozen_start = start;
             library.frozen_end = start + segment->p_memsz;
@@ -97,12 +101,44 @@ static bool lend_lookup(JNIEnv *env) {
     return !(*env)->ExceptionCheck(env);
 }
 
+static bool is_data(const vm_library *library, uintptr_t address, size_t size) {
+    return address % WORD == 0 && address >= library->data_start && address + size <= library->data_end;
+}
+
+// A JavaVM points at a table of three empty slots and five functions.
+static bool is_java_vm(const vm_library *library, uintptr_t address) {
+    const uintptr_t *table = is_data(library, address, WORD) ? *(const uintptr_t **)address : NULL;
+    bool fits = is_data(library, (uintptr_t)table, sizeof(struct JNIInvokeInterface_));
+    for (int i = 0; fits && i < 8; i++) {
+        fits = i < 3 ? table[i] == 0 : table[i] >= library->text_start && table[i] < library->text_end;
+    }
+    return fits;
+}
+
+static JavaVM *find_java_vm(void) {
+    enum { LONGEST_FUNCTION = 256 };
+    uintptr_t list = (uintptr_t)sonde_vm_symbol((int64_t) "JNI_GetCreatedJavaVMs");
+    JavaVM *found = NULL;
+    jsize count = 0;
+    if (list != 0 && ((jint(*)(JavaVM **, jsize, jsize *))list)(&found, 1, &count) == JNI_OK && count == 1) {
+        return found;
+    }
+    // While an agent starts, HotSpot does not yet admit to existing. The function's code shows what it will answer.
+    vm_library library;
+    bool readable = list != 0 && find_vm_library(&library);
+    for (uintptr_t code = list; readable && code < list + LONGEST_FUNCTION; code++) {
+        uintptr_t address = address_loaded_by((const uint8_t *)code);
+        if (is_java_vm(&library, address)) {
+            return (JavaVM *)address;
+        }
+    }
+    return NULL;
+}
+
 int64_t sonde_attach(int64_t unused) {
     (void)unused;
-    jint (*list_vms)(JavaVM **, jsize, jsize *) =
-        (jint(*)(JavaVM **, jsize, jsize *))sonde_vm_symbol((int64_t) "JNI_GetCreatedJavaVMs");
-    jsize count = 0;
-    JNIEnv *env = list_vms != NULL && list_vms(&java_vm, 1, &count) == JNI_OK && count == 1 ? enter_jni() : NULL;
+    java_vm = find_java_vm();
+    JNIEnv *env = enter_jni();
     if (env == NULL) {
         return -1;
     }

@@ -158,9 +158,9 @@ int64_t sonde_stop(int64_t unused) {
     return 0;
 }
 
-int64_t sonde_start(int64_t address) {
+int64_t sonde_start(int64_t session_at) {
     sonde_stop(0);
-    session = (sonde_session *)address;
+    session = (sonde_session *)session_at;
     if (session->interval == 0) {
         return 0;
     }

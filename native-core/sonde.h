@@ -222,12 +222,12 @@ int64_t sonde_attach(int64_t unused);
 // The address of the symbol that the VM's library exports under this C string, or 0.
 int64_t sonde_vm_symbol(int64_t name);
 // Copies a sonde_vm for the walker, while no clock runs. Fails if the VM does not fit it; 0 withdraws it.
-int64_t sonde_use_vm(int64_t vm);
+int64_t sonde_use_vm(int64_t layout);
 // Takes a JVMTI environment, and makes the method ids that AsyncGetCallTrace needs.
 int64_t sonde_use_asgct(int64_t unused);
 
 // Starts, or starts again with new settings, a clock on every thread. With an interval of 0, only sonde_probe works.
-int64_t sonde_start(int64_t session);
+int64_t sonde_start(int64_t session_at);
 // Ends all clocks, and waits until no handler uses the session.
 int64_t sonde_stop(int64_t unused);
 // Gives a clock to each thread that the VM did not start, and takes them from ended threads.

@@ -143,7 +143,9 @@ static int search_for_caller(walk *w, frame f, uintptr_t blob) {
         frame caller = caller_at(sp);
         if (sp == by_frame_pointer) {
             outcome = guess(w, f, caller, LOOSE);
-        } else if (in_code_cache(caller.pc) && may_have_called(caller.pc, blob)) {
+        } else if (in_code_cache(caller.pc) && caller.pc != (uintptr_t)vm.call_return_at &&
+                   ((blob != 0 && sp <= f.sp + CALLER_SP) || may_have_called(caller.pc, blob))) {
+            // A method may have jumped to a stub, with the return address of its own caller still on top.
             outcome = guess(w, f, (frame){caller.pc, sp, f.fp}, LOOSE);
             outcome = outcome == MORE ? guess(w, f, caller, LOOSE) : outcome;
         }
@@ -181,7 +183,7 @@ static int native_frames(walk *w, frame *f, bool interrupted) {
 // Native code that was called without telling the VM, as compiled code calls a leaf function.
 static int unanchored_native(walk *w, frame f, bool interrupted) {
     int outcome = native_frames(w, &f, interrupted);
-    if (outcome == SONDE_TRUNCATED || f.pc == 0) {
+    if (outcome == SONDE_TRUNCATED || (f.pc == 0 && !w->in_java)) {
         return outcome == MORE ? SONDE_WHOLE : outcome;
     }
     outcome = outcome == MORE ? guess(w, f, f, LOOSE) : MORE;

@@ -104,6 +104,14 @@ static inline uintptr_t call_before(uintptr_t pc) {
     return by_register || by_memory ? UNKNOWN_TARGET : NO_CALL;
 }
 
+// The address that a "lea register, [rip + distance]" at this place in readable code loads, or 0.
+static inline uintptr_t address_loaded_by(const uint8_t *code) {
+    int32_t distance = 0;
+    __builtin_memcpy(&distance, code + 3, sizeof distance);
+    bool is_lea = (code[0] & 0xFB) == 0x48 && code[1] == 0x8D && (code[2] & 0xC7) == 5;
+    return is_lea ? (uintptr_t)(code + 7 + distance) : 0;
+}
+
 // A generational ZGC pointer has one of four bits set to say which relocations it has seen. The address is above it.
 enum { Z_FIRST_REMAP_BIT = 12, Z_REMEMBERED = 0x30 };
 

@@ -460,7 +460,7 @@ public class sonde_h {
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * int64_t sonde_use_vm(int64_t vm)
+     * int64_t sonde_use_vm(int64_t layout)
      * }
      */
     public static FunctionDescriptor sonde_use_vm$descriptor() {
@@ -470,7 +470,7 @@ public class sonde_h {
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * int64_t sonde_use_vm(int64_t vm)
+     * int64_t sonde_use_vm(int64_t layout)
      * }
      */
     public static MethodHandle sonde_use_vm$handle() {
@@ -478,16 +478,16 @@ public class sonde_h {
     }
     /**
      * {@snippet lang=c :
-     * int64_t sonde_use_vm(int64_t vm)
+     * int64_t sonde_use_vm(int64_t layout)
      * }
      */
-    public static long sonde_use_vm(long vm) {
+    public static long sonde_use_vm(long layout) {
         var mh$ = sonde_use_vm.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
-                traceDowncall("sonde_use_vm", vm);
+                traceDowncall("sonde_use_vm", layout);
             }
-            return (long)mh$.invokeExact(vm);
+            return (long)mh$.invokeExact(layout);
         } catch (Throwable ex$) {
            throw new AssertionError("should not reach here", ex$);
         }
@@ -554,7 +554,7 @@ public class sonde_h {
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * int64_t sonde_start(int64_t session)
+     * int64_t sonde_start(int64_t session_at)
      * }
      */
     public static FunctionDescriptor sonde_start$descriptor() {
@@ -564,7 +564,7 @@ public class sonde_h {
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * int64_t sonde_start(int64_t session)
+     * int64_t sonde_start(int64_t session_at)
      * }
      */
     public static MethodHandle sonde_start$handle() {
@@ -572,16 +572,16 @@ public class sonde_h {
     }
     /**
      * {@snippet lang=c :
-     * int64_t sonde_start(int64_t session)
+     * int64_t sonde_start(int64_t session_at)
      * }
      */
-    public static long sonde_start(long session) {
+    public static long sonde_start(long session_at) {
         var mh$ = sonde_start.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
-                traceDowncall("sonde_start", session);
+                traceDowncall("sonde_start", session_at);
             }
-            return (long)mh$.invokeExact(session);
+            return (long)mh$.invokeExact(session_at);
         } catch (Throwable ex$) {
            throw new AssertionError("should not reach here", ex$);
         }

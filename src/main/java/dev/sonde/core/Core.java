@@ -13,12 +13,21 @@ public final class Core {
     /** The most frames that a sample can hold. */
     public static final int MAX_DEPTH = 32_768;
 
-    /** How a collector's references are followed, in the order of {@code sonde_collector}. */
+    /** How a collector's references are followed. */
     public enum Collector {
         PAUSING,
         SHENANDOAH,
         Z,
-        Z_SINGLE
+        Z_SINGLE;
+
+        public long code() {
+            return switch (this) {
+                case PAUSING -> sonde_h.SONDE_PAUSING();
+                case SHENANDOAH -> sonde_h.SONDE_SHENANDOAH();
+                case Z -> sonde_h.SONDE_Z();
+                case Z_SINGLE -> sonde_h.SONDE_Z_SINGLE();
+            };
+        }
     }
 
     private static boolean loaded;

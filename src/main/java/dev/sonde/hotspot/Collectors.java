@@ -22,7 +22,7 @@ final class Collectors {
 
     static void describe(VmStructs structs, Map<String, Long> layout) throws UnknownVmException {
         Collector collector = collector(structs);
-        layout.put("collector", (long) collector.ordinal());
+        layout.put("collector", collector.code());
         for (String field : Z_FIELDS) {
             layout.put(field, -1L);
         }

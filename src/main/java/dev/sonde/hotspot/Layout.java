@@ -22,7 +22,7 @@ final class Layout {
     /** A value for each row's name. */
     static Map<String, Long> of(VmStructs structs, Internals internals) throws UnknownVmException {
         Layout layout = new Layout(structs, internals);
-        for (String row : table().split("\n")) {
+        for (String row : table().split("\n", -1)) {
             if (!row.isBlank() && !row.startsWith("#")) {
                 layout.add(row);
             }
@@ -55,7 +55,7 @@ final class Layout {
 
     private boolean applies(String condition) {
         int version = Runtime.version().feature();
-        for (String part : condition.split(",")) {
+        for (String part : condition.split(",", -1)) {
             boolean holds = Character.isDigit(part.charAt(0))
                     ? version <= Integer.parseInt(part)
                     : part.equals("-") || structs.isOn(part);

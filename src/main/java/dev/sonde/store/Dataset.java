@@ -7,7 +7,6 @@ import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -41,7 +40,7 @@ public record Dataset(
     /** The share of the weight whose stack holds a matching frame anywhere. */
     public double share(NamePattern pattern) {
         Predicate<Frame> matches = remembering(pattern);
-        Map<Stack, Boolean> known = new IdentityHashMap<>();
+        Map<Stack, Boolean> known = new HashMap<>();
         return shareOf(event -> holds(event.stack(), matches, known));
     }
 

@@ -23,7 +23,7 @@ public final class Frame implements CallFrame {
         this.descriptor = descriptor;
         this.line = line;
         this.kind = kind;
-        this.hash = ((name.hashCode() * 31 + descriptor.hashCode()) * 31 + line) * 31 + kind.ordinal();
+        this.hash = ((name.hashCode() * 31 + descriptor.hashCode()) * 31 + line) * 31 + kind.hashCode();
     }
 
     /** A frame of a Java method. */

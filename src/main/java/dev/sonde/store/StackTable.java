@@ -11,7 +11,7 @@ public final class StackTable {
     private @Nullable Stack[] slots = new Stack[256];
     private int size;
 
-    /** @param bound how many stacks to hold, counting each caller as one; folded ones may add an eighth */
+    /** @param bound how many stacks to hold, counting each caller as one; folded ones may add about an eighth */
     public StackTable(int bound) {
         this.bound = bound;
     }
