@@ -4,9 +4,10 @@ import dev.sonde.bindings.ASGCT_CallFrame;
 import dev.sonde.bindings.sonde_h;
 import dev.sonde.bindings.sonde_sample;
 import java.nio.ByteBuffer;
+import java.nio.LongBuffer;
 import java.nio.charset.StandardCharsets;
 
-/** A movable view of one sample in the ring, and of its {@code ASGCT_CallFrame} array. It copies nothing. */
+/** A movable view of one sample in the ring, and of its {@code ASGCT_CallFrame} array. No frame is copied. */
 public final class RawSample {
     /** What a frame's id stands for, in the order of {@code sonde_frame_kind}. */
     public enum FrameKind {
@@ -27,14 +28,21 @@ public final class RawSample {
     private static final int ID = (int) ASGCT_CallFrame.method_id$offset();
 
     private final ByteBuffer ring;
+    private final LongBuffer words;
+
+    /** Each read of a buffer is a long chain of calls for the JIT to inline, so the header is read at once. */
+    private final long[] header = new long[HEADER_SIZE / Long.BYTES];
+
     private int start;
 
     RawSample(ByteBuffer ring) {
         this.ring = ring;
+        this.words = ring.asLongBuffer();
     }
 
     RawSample at(int offset) {
         start = offset;
+        words.get(offset / Long.BYTES, header);
         return this;
     }
 
@@ -112,19 +120,24 @@ public final class RawSample {
         return new String(bytes, wide ? StandardCharsets.UTF_16LE : StandardCharsets.ISO_8859_1);
     }
 
-    /** Compares with {@link #threadName()} without making it. */
-    public boolean threadNameIs(String name) {
-        int at = frame(frameCount());
-        boolean wide = has(sonde_h.SONDE_NAME_UTF16());
-        if (narrow(sonde_sample.name_size$offset()) != name.length() * (wide ? 2 : 1)) {
-            return false;
+    /** A hash of the frames and of how their walk went. */
+    public long hashStack() {
+        long seed = (long) narrow(sonde_sample.outcome$offset()) << 1 | (inOldCode() ? 1 : 0);
+        return hash(seed, frame(0), frame(frameCount()));
+    }
+
+    /** A hash of {@link #threadName()}. The ring is zero where nothing was written, up to the record's end. */
+    public long hashThreadName() {
+        int name = frame(frameCount());
+        return hash(0, name, name + narrow(sonde_sample.name_size$offset()));
+    }
+
+    private long hash(long seed, int from, int to) {
+        long hash = seed;
+        for (int at = from; at < to; at += Long.BYTES) {
+            hash = ((Long.rotateLeft(hash, 29) + 1) ^ ring.getLong(at)) * 0x9E3779B97F4A7C15L;
         }
-        for (int i = 0; i < name.length(); i++) {
-            if (name.charAt(i) != (wide ? ring.getChar(at + 2 * i) : ring.get(at + i) & 0xFF)) {
-                return false;
-            }
-        }
-        return true;
+        return hash;
     }
 
     private int frame(int index) {
@@ -136,10 +149,10 @@ public final class RawSample {
     }
 
     private int narrow(long field) {
-        return ring.getInt(start + (int) field);
+        return (int) (wide(field) >>> (field % Long.BYTES * Byte.SIZE));
     }
 
     private long wide(long field) {
-        return ring.getLong(start + (int) field);
+        return header[(int) field / Long.BYTES];
     }
 }

@@ -26,6 +26,7 @@ public final class Session implements AutoCloseable {
     }
 
     private static final int MEGABYTE = 1 << 20;
+    private static final byte[] ZEROS = new byte[4096];
 
     /** The core remembers what it has described for as long as the process lives, so no session may repeat one. */
     private static long generations;
@@ -140,7 +141,9 @@ public final class Session implements AutoCloseable {
             }
         } finally {
             // Any of these bytes may be a later record's size, which must read as "not yet".
-            memory.asSlice(at, size).fill((byte) 0);
+            for (int done = 0; done < size; done += ZEROS.length) {
+                ring.put(at + done, ZEROS, 0, Math.min(ZEROS.length, size - done));
+            }
             tail += size;
             set(sonde_session.tail$offset(), tail);
         }

@@ -1,34 +1,53 @@
 package dev.sonde.engine;
 
-import java.util.regex.Pattern;
-
 /** Gives classes names that are the same in every run, so that profiles can be compared. */
 final class ClassNames {
-    /** Kept apart so that the patterns are compiled only if a name needs them. */
-    private static final class Generated {
-        /** The VM adds its address to the name of a hidden class. */
-        static final Pattern ADDRESS = Pattern.compile("[+.]0x\\p{XDigit}+$");
+    private static final String DIGITS = "0123456789";
+    private static final String HEX_DIGITS = DIGITS + "abcdef";
 
-        /** Proxies, and the modules that hold them, are numbered in the order in which they are made. */
-        static final Pattern PROXY = Pattern.compile("(?<=\\$Proxy)\\d+$|(?<=jdk\\.proxy)\\d+(?=\\.\\$Proxy\\d+$)");
-
-        /** The common bytecode libraries end their subclasses' names in a random word. */
-        static final Pattern RANDOM = Pattern.compile(
-                "(?<=\\$ByteBuddy|\\$MockitoMock|\\$HibernateProxy|\\$auxiliary)\\$\\w+|(?<=CGLIB)\\$\\$\\p{XDigit}+");
-    }
+    /** The common bytecode libraries follow these with a random word. */
+    private static final String[] GENERATED = {"$ByteBuddy$", "$MockitoMock$", "$HibernateProxy$", "CGLIB$$"};
 
     private ClassNames() {}
 
     /** From the VM's form, such as {@code a/B$$Lambda+0x00007f00}, to {@code a.B$$Lambda}. */
     static String readable(String internal) {
-        String name = internal.replace('/', '.');
-        if (name.contains("0x")) {
-            name = Generated.ADDRESS.matcher(name).replaceFirst("");
+        String name = withoutAddress(internal.replace('/', '.'));
+        return name.indexOf('$') < 0 ? name : withoutRandomWord(withoutProxyNumbers(name));
+    }
+
+    /** The VM adds its address to the name of a hidden class. */
+    private static String withoutAddress(String name) {
+        String stem = without(HEX_DIGITS, name);
+        return stem.endsWith("+0x") || stem.endsWith(".0x") ? stem.substring(0, stem.length() - 3) : name;
+    }
+
+    /** Proxies, and the modules that hold them, are numbered in the order in which they are made. */
+    private static String withoutProxyNumbers(String name) {
+        String proxy = "$Proxy";
+        String stem = without(DIGITS, name);
+        if (!stem.endsWith('.' + proxy) && !stem.equals(proxy)) {
+            return name;
         }
-        if (name.indexOf('$') >= 0) {
-            name = Generated.PROXY.matcher(name).replaceAll("");
-            name = Generated.RANDOM.matcher(name).replaceAll("");
+        String module = without(DIGITS, stem.substring(0, Math.max(0, stem.length() - proxy.length() - 1)));
+        return module.endsWith("jdk.proxy") ? module + '.' + proxy : stem;
+    }
+
+    private static String withoutRandomWord(String name) {
+        for (String mark : GENERATED) {
+            int at = name.indexOf(mark);
+            if (at >= 0) {
+                return without("$", name.substring(0, at + mark.length()));
+            }
         }
         return name;
+    }
+
+    private static String without(String lastCharacters, String name) {
+        int end = name.length();
+        while (end > 0 && lastCharacters.indexOf(name.charAt(end - 1)) >= 0) {
+            end--;
+        }
+        return name.substring(0, end);
     }
 }

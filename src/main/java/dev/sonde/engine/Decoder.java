@@ -23,11 +23,13 @@ final class Decoder {
     private final FrameTable table;
     private final Map<Outcome, Frame> failures = new EnumMap<>(Outcome.class);
     private final @Nullable Origin[] origins = new Origin[REMEMBERED_THREADS];
+    private final long[] names = new long[REMEMBERED_THREADS];
 
     private Frame[] frames = new Frame[256];
     private int count;
     private @Nullable RawSample sample;
     private boolean decoded;
+    private long fingerprint;
 
     Decoder(Session session) {
         table = new FrameTable(session);
@@ -40,6 +42,15 @@ final class Decoder {
     void look(RawSample next) {
         sample = next;
         decoded = false;
+        fingerprint = 0;
+    }
+
+    /** The same for two samples only if their frames, root and flaw are. Much cheaper than decoding those. */
+    long fingerprint() {
+        if (fingerprint == 0) {
+            fingerprint = sample().hashStack();
+        }
+        return fingerprint;
     }
 
     private RawSample sample() {
@@ -97,8 +108,10 @@ final class Decoder {
         long id = raw.threadId() != 0 ? raw.threadId() : -raw.systemId();
         int slot = (int) (id & (REMEMBERED_THREADS - 1));
         Origin origin = origins[slot];
-        if (origin == null || origin.threadId() != id || !(raw.lacksJavaName() || raw.threadNameIs(origin.threadName()))) {
+        long name = raw.hashThreadName();
+        if (origin == null || origin.threadId() != id || !(raw.lacksJavaName() || name == names[slot])) {
             origin = new Origin(id, raw.threadName(), Thread.State.RUNNABLE, Map.of());
+            names[slot] = name;
             origins[slot] = origin;
         }
         return origin;

@@ -8,6 +8,7 @@ import dev.sonde.store.Flaw;
 import dev.sonde.store.Frame;
 import dev.sonde.store.Origin;
 import dev.sonde.store.SampleStore;
+import dev.sonde.store.Stack;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
@@ -18,10 +19,15 @@ import org.jspecify.annotations.Nullable;
 /** One recorder's share of the engine's samples: those of its span and scope, at its own interval and depth. */
 public final class Recording {
     /** Known only once the caller has its answer, so that starting is no part of the profile. */
-    private record Beginning(long nanoTime, Instant instant, long epochNanos, Origin caller, int callerSystemId) {}
+    private record Beginning(long nanoTime, Origin caller, int callerSystemId) {}
+
+    private record Known(Stack stack, Flaw flaw) {}
+
+    private static final int MOST_KNOWN_STACKS = 5000;
 
     private final Request request;
     private final Way way;
+    private final long epoch;
     private volatile @Nullable Beginning beginning;
     private volatile long end = Long.MAX_VALUE;
     private volatile @Nullable Dataset result;
@@ -30,10 +36,13 @@ public final class Recording {
     private final Account account = new Account();
     private final SplittableRandom random = new SplittableRandom();
     private SampleStore store = new SampleStore();
+    private PairMap<Known> known = new PairMap<>();
     private long unsampled;
     private long due;
 
-    Recording(Request request, Way way) {
+    /** @param epoch what turns {@link System#nanoTime()} into nanoseconds since 1970 */
+    Recording(Request request, Way way, long epoch) {
+        this.epoch = epoch;
         this.request = request;
         this.way = way;
         this.due = request.interval() / 2;
@@ -62,6 +71,7 @@ public final class Recording {
             last = sampler.remove(this, end);
             result = last;
             store = new SampleStore();
+            known = new PairMap<>();
         }
         return last;
     }
@@ -80,9 +90,7 @@ public final class Recording {
 
     void begin(Thread caller, int systemId) {
         Origin origin = new Origin(caller.threadId(), caller.getName(), Thread.State.RUNNABLE, Map.of());
-        Instant now = Instant.now();
-        long epochNanos = now.getEpochSecond() * 1_000_000_000 + now.getNano();
-        beginning = new Beginning(System.nanoTime(), now, epochNanos, origin, systemId);
+        beginning = new Beginning(System.nanoTime(), origin, systemId);
     }
 
     void offer(RawSample sample, Decoder decoder, long clockInterval) {
@@ -103,8 +111,7 @@ public final class Recording {
         } else {
             long weight = clockInterval < request.interval() ? thin(sample.weight()) : sample.weight();
             if (weight > 0) {
-                long time = from.epochNanos + sample.time() - from.nanoTime;
-                keep(decoder, weight, time, caller && anonymous ? from.caller : decoder.origin());
+                keep(decoder, weight, epoch + sample.time(), caller && anonymous ? from.caller : decoder.origin());
             }
             account.take(sample);
         }
@@ -123,11 +130,26 @@ public final class Recording {
     }
 
     private void keep(Decoder decoder, long weight, long time, Origin origin) {
-        if (decoder.frameCount() > request.depth()) {
-            store.add(decoder.frames(), request.depth(), Frame.TRUNCATED, weight, time, origin, Flaw.TRUNCATED);
-        } else {
-            store.add(decoder.frames(), decoder.frameCount(), decoder.root(), weight, time, origin, decoder.flaw());
+        Known stack = known.get(decoder.fingerprint(), 0);
+        if (stack == null) {
+            stack = learn(decoder);
         }
+        store.add(stack.stack, weight, time, origin, stack.flaw);
+    }
+
+    private Known learn(Decoder decoder) {
+        boolean cut = decoder.frameCount() > request.depth();
+        Stack stack = store.stacks()
+                .intern(
+                        decoder.frames(),
+                        Math.min(decoder.frameCount(), request.depth()),
+                        cut ? Frame.TRUNCATED : decoder.root());
+        Known learnt = new Known(stack, cut ? Flaw.TRUNCATED : decoder.flaw());
+        if (known.size() >= MOST_KNOWN_STACKS) {
+            known = new PairMap<>();
+        }
+        known.put(decoder.fingerprint(), 0, learnt);
+        return learnt;
     }
 
     Dataset dataset(long now, Meter meter, String engine, Clocks clocks) {
@@ -135,7 +157,7 @@ public final class Recording {
         return new Dataset(
                 request.metric(),
                 request.interval(),
-                from.instant,
+                Instant.ofEpochSecond(0, epoch + from.nanoTime),
                 Duration.ofNanos(now - from.nanoTime),
                 store.events(),
                 account.provenance(request, meter, engine, clocks));

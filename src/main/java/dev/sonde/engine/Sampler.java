@@ -7,6 +7,8 @@ import dev.sonde.core.Session;
 import dev.sonde.core.Way;
 import dev.sonde.store.Dataset;
 import java.lang.invoke.MethodHandles.Lookup;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -28,6 +30,7 @@ final class Sampler implements Session.Reader, AutoCloseable {
     private final List<Recording> recordings = new ArrayList<>();
     private final Set<Way> ways = EnumSet.noneOf(Way.class);
     private final int ownId = Core.systemId();
+    private final long epoch = Instant.EPOCH.until(Instant.now(), ChronoUnit.NANOS) - System.nanoTime();
     private final Walkers walkers;
 
     private long interval;
@@ -46,7 +49,7 @@ final class Sampler implements Session.Reader, AutoCloseable {
     Recording add(Request request) {
         Way way = walkers.prepare(request.way());
         read();
-        Recording recording = new Recording(request, way);
+        Recording recording = new Recording(request, way, epoch);
         recordings.add(recording);
         try {
             adjust();

@@ -54,7 +54,7 @@ final class SelfCheck implements Session.Reader {
         Thread self = Thread.currentThread();
         // The thread's id and name cannot be read during a collection.
         boolean identified = sample.threadId() == 0
-                || (sample.threadId() == self.threadId() && sample.threadNameIs(self.getName()));
+                || (sample.threadId() == self.threadId() && sample.threadName().equals(self.getName()));
         passed = sample.outcome() == Outcome.WHOLE && matched == expected.length && identified;
     }
 }

@@ -7,9 +7,6 @@ import java.nio.charset.StandardCharsets;
 
 /** Reads the VM's static data, which lives as long as the VM. Anything that the VM may free is the core's to read. */
 final class Memory {
-    /** No mapping is smaller, so the rest of a page that holds one good byte can be read too. */
-    private static final int PAGE = 4096;
-
     private Memory() {}
 
     static ByteBuffer at(long address, int size) {
@@ -24,12 +21,29 @@ final class Memory {
         return at(address, Integer.BYTES).getInt(0);
     }
 
-    /** A C string in ASCII. */
-    static String text(long address) {
-        byte[] bytes = new byte[Math.min(64, PAGE - (int) (address % PAGE))];
-        at(address, bytes.length).get(bytes);
-        String text = new String(bytes, StandardCharsets.ISO_8859_1);
-        int end = text.indexOf(0);
-        return end >= 0 ? text.substring(0, end) : text.concat(text(address + bytes.length));
+    /** Reads the C strings of one library through one view, since making a view costs more than reading a name. */
+    static final class Texts {
+        /** No mapping is smaller, so the rest of a page that holds one good byte can be read too. */
+        private static final int PAGE = 4096;
+
+        private final long start;
+        private final ByteBuffer library;
+        private final byte[] bytes = new byte[96];
+
+        Texts(long inside) {
+            start = Math.max(0, inside - (1 << 30));
+            library = Memory.at(start, Integer.MAX_VALUE - PAGE);
+        }
+
+        String at(long address) {
+            int size = Math.min(bytes.length, PAGE - (int) (address % PAGE));
+            library.get((int) (address - start), bytes, 0, size);
+            int length = 0;
+            while (length < size && bytes[length] != 0) {
+                length++;
+            }
+            String text = new String(bytes, 0, length, StandardCharsets.ISO_8859_1);
+            return length < size ? text : text.concat(at(address + size));
+        }
     }
 }

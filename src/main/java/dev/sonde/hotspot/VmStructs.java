@@ -14,8 +14,10 @@ final class VmStructs {
 
     private final Map<String, Long> values = new HashMap<>(4096);
     private final Map<String, Long> flags = new HashMap<>(2048);
+    private final Memory.Texts texts;
 
     VmStructs() throws UnknownVmException {
+        texts = new Memory.Texts(exported("Structs"));
         readFields();
         readNamedValues("Type", "TypeName", "Size", Long.BYTES);
         readNamedValues("IntConstant", "Name", "Value", Integer.BYTES);
@@ -52,10 +54,10 @@ final class VmStructs {
         for (int at = 0; table.getLong(at + type) != 0; at += stride) {
             if (table.getLong(at + type) != lastType) {
                 lastType = table.getLong(at + type);
-                prefix = Memory.text(lastType).concat("::");
+                prefix = texts.at(lastType).concat("::");
             }
             values.put(
-                    prefix.concat(Memory.text(table.getLong(at + field))),
+                    prefix.concat(texts.at(table.getLong(at + field))),
                     table.getLong(at + (table.getInt(at + isStatic) != 0 ? address : offset)));
         }
     }
@@ -68,7 +70,7 @@ final class VmStructs {
         ByteBuffer table = table(tableName, stride);
         for (int at = 0; table.getLong(at + name) != 0; at += stride) {
             long number = width == Long.BYTES ? table.getLong(at + value) : table.getInt(at + value);
-            values.put(Memory.text(table.getLong(at + name)), number);
+            values.put(texts.at(table.getLong(at + name)), number);
         }
     }
 
@@ -79,7 +81,7 @@ final class VmStructs {
         int size = (int) Memory.word(get("JVMFlag::numFlags")) * stride;
         ByteBuffer table = Memory.at(Memory.word(get("JVMFlag::flags")), size);
         for (int at = 0; at < size && table.getLong(at + name) != 0; at += stride) {
-            flags.put(Memory.text(table.getLong(at + name)), table.getLong(at + address));
+            flags.put(texts.at(table.getLong(at + name)), table.getLong(at + address));
         }
     }
 

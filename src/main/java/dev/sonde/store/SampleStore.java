@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The samples of one recording, in bounded memory. The first are kept singly. After that, like ones merge; when
@@ -39,15 +38,21 @@ public final class SampleStore {
         stacks = new StackTable((int) (STACKS * scale));
     }
 
-    /** Adds a sample of the first {@code count} frames, which are innermost first, on top of {@code root}. */
-    public void add(
-            Frame[] frames, int count, @Nullable Frame root, long weight, long epochNanos, Origin origin, Flaw flaw) {
-        Stack stack = stacks.intern(frames, count, root);
+    /** Where the stacks of this store's samples come from. */
+    public StackTable stacks() {
+        return stacks;
+    }
+
+    public void add(Stack stack, long weight, long epochNanos, Origin origin, Flaw flaw) {
         Flaw worst = stack.frame().equals(StackTable.FOLDED) ? Flaw.FOLDED : flaw;
         if (single.size() < mostSingle) {
             single.add(new Event(stack, weight, 1, epochNanos, origin, worst));
-            return;
+        } else {
+            merge(stack, weight, epochNanos, origin, worst);
         }
+    }
+
+    private void merge(Stack stack, long weight, long epochNanos, Origin origin, Flaw worst) {
         Likeness like = new Likeness(stack, origin, worst);
         if (merged.size() >= mostMerged && !merged.containsKey(like)) {
             like = new Likeness(stack, MANY, worst);
