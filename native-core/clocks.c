@@ -92,9 +92,12 @@ static bool open_perf(thread_clock *clock) {
 }
 
 // A sample weighs the CPU time since the last, by the thread's own clock: perf's also counts time that a hypervisor
-// stole, and its signals merge while the thread is in the kernel.
-static tick perf_tick(thread_clock *clock) {
-    int64_t now = read_clock(CLOCK_THREAD_CPUTIME_ID);
+// stole, and its signals merge while the thread is in the kernel. Reading it takes a system call, which can wait
+// while the signals come one period apart.
+static tick perf_tick(thread_clock *clock, int64_t time) {
+    bool steady = clock->ticks % TICKS_PER_PERIOD != 0 && time - clock->last_time < clock->period + clock->period / 2;
+    int64_t now = steady ? clock->accounted + clock->period : read_clock(CLOCK_THREAD_CPUTIME_ID);
+    clock->last_time = time;
     int64_t passed = now - clock->accounted;
     int64_t missed = passed > clock->period + clock->period / 2 ? passed - clock->period : 0;
     tick result = {clock->ticks == 0 ? interval + missed : passed, 0};
@@ -172,15 +175,15 @@ thread_clock *clock_of(const siginfo_t *info) {
     return clock->self == (uintptr_t)pthread_self() ? clock : NULL;
 }
 
-tick clock_tick(thread_clock *clock, const siginfo_t *info) {
+tick clock_tick(thread_clock *clock, const siginfo_t *info, int64_t time) {
     // A signal left over from an earlier clock of this thread must not pass for the one that ends the first period.
     if (clock->kind != SONDE_TIMER && clock->ticks == 0 && info->si_code != POLL_HUP) {
         return (tick){0, 0};
     }
-    tick result = clock->kind == SONDE_TIMER ? timer_tick(clock, info) : perf_tick(clock);
+    tick result = clock->kind == SONDE_TIMER ? timer_tick(clock, info) : perf_tick(clock, time);
     clock->ticks = clock->ticks == UINT32_MAX ? TICKS_PER_PERIOD : clock->ticks + 1;
     clock->owed = (tick){clock->owed.weight + result.weight, clock->owed.hidden + result.hidden};
-    if (clock->owed.weight < clock->rest) {
+    if (clock->owed.weight <= clock->rest) {
         return (tick){0, 0};
     }
     result = clock->owed;

@@ -49,6 +49,7 @@ typedef struct {
     unsigned ticks;
     uintptr_t self;    // the owner's pthread_self, once it has ticked
     int64_t period;
+    int64_t last_time; // of the last tick, by the wall clock
     int64_t accounted; // the owner's CPU time that is in samples
     tick owed;         // ticks that have not been sampled yet
     int64_t rest;      // how much must be owed before the next sample
@@ -58,7 +59,7 @@ typedef struct {
 
 // The calling thread's clock, if that is what sent the signal.
 thread_clock *clock_of(const siginfo_t *info);
-tick clock_tick(thread_clock *clock, const siginfo_t *info);
+tick clock_tick(thread_clock *clock, const siginfo_t *info, int64_t time);
 // Tells the clock how long its sample took, by the wall clock.
 void clock_sampled(thread_clock *clock, int64_t nanos);
 // The rest is not for handlers.

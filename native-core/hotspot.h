@@ -11,7 +11,8 @@ extern uintptr_t (*safe_fetch)(uintptr_t address, uintptr_t otherwise);
 
 // Every read of the VM goes through these. An address that cannot be read gives 0.
 static inline uintptr_t peek(uintptr_t address) {
-    return address < 4096 ? 0 : safe_fetch(address, 0);
+    // A forgiven fault costs more than a whole walk, so what is plainly no address is not tried.
+    return address < 4096 || address >> 47 != 0 ? 0 : safe_fetch(address, 0);
 }
 
 // A smaller value is cut from its aligned word, since a read that runs over into the next page could fail.

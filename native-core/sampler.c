@@ -103,11 +103,12 @@ static void on_signal(int signal, siginfo_t *info, void *context) {
     int saved_errno = errno;
     ADD(handlers_in_flight, 1);
     thread_clock *clock = __atomic_load_n(&sampling, __ATOMIC_SEQ_CST) ? clock_of(info) : NULL;
-    tick due = clock != NULL ? clock_tick(clock, info) : (tick){0, 0};
+    int64_t time = read_clock(CLOCK_MONOTONIC);
+    tick due = clock != NULL ? clock_tick(clock, info, time) : (tick){0, 0};
     if (due.weight > 0) {
-        sonde_sample sample = {.time = read_clock(CLOCK_MONOTONIC), .weight = due.weight, .hidden = due.hidden};
+        sonde_sample sample = {.time = time, .weight = due.weight, .hidden = due.hidden};
         take_samples(sample, session->ways, clock, context);
-        clock_sampled(clock, read_clock(CLOCK_MONOTONIC) - sample.time);
+        clock_sampled(clock, read_clock(CLOCK_MONOTONIC) - time);
     }
     ADD(handlers_in_flight, -1);
     errno = saved_errno;
