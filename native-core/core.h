@@ -47,7 +47,7 @@ typedef struct {
     int kind;
     int handle; // a descriptor or a timer
     unsigned ticks;
-    uintptr_t self;    // the owner's pthread_self, once it has ticked
+    uintptr_t self; // the owner's pthread_self, once it has ticked
     int64_t period;
     int64_t last_time; // of the last tick, by the wall clock
     int64_t accounted; // the owner's CPU time that is in samples

@@ -89,7 +89,8 @@ static bool lend_lookup(JNIEnv *env) {
     jclass lookups = (*env)->FindClass(env, "java/lang/invoke/MethodHandles$Lookup");
     jfieldID field = lookups ? (*env)->GetStaticFieldID(env, lookups, "IMPL_LOOKUP", TYPE) : NULL;
     jclass threads = field ? (*env)->FindClass(env, "java/lang/Thread") : NULL;
-    jmethodID current = threads ? (*env)->GetStaticMethodID(env, threads, "currentThread", "()Ljava/lang/Thread;") : NULL;
+    jmethodID current =
+        threads ? (*env)->GetStaticMethodID(env, threads, "currentThread", "()Ljava/lang/Thread;") : NULL;
     jobject self = current ? (*env)->CallStaticObjectMethod(env, threads, current) : NULL;
     if ((*env)->ExceptionCheck(env)) {
         return false;

@@ -25,8 +25,8 @@ static bool was_told(uint64_t hash) {
 
 // The record is committed before it is marked as told, so no sample that relies on it can be ahead of it.
 static uint32_t tell(uint64_t hash, uintptr_t id, uint32_t access_flags, const text texts[TEXTS]) {
-    size_t size = sizeof(sonde_method) + texts[CLASS].size + texts[NAME].size + texts[DESCRIPTOR].size +
-                  texts[LINES].size;
+    size_t size =
+        sizeof(sonde_method) + texts[CLASS].size + texts[NAME].size + texts[DESCRIPTOR].size + texts[LINES].size;
     sonde_method *record = ring_claim(session, size);
     if (record == NULL) {
         return NO_ROOM;
@@ -74,8 +74,9 @@ uint32_t name_method(uintptr_t method) {
         return NOT_A_METHOD;
     }
     // Each symbol gets a random hash when it is made, which tells a class from an earlier one at the same addresses.
-    uint64_t shape = (uint64_t)peek16(class_name + vm.symbol_hash) << 48 | (uint64_t)peek16(body + vm.const_name) << 32 |
-                     (uint64_t)peek16(body + vm.const_descriptor) << 16 | peek16(body + vm.const_code_size);
+    uint64_t shape = (uint64_t)peek16(class_name + vm.symbol_hash) << 48 |
+                     (uint64_t)peek16(body + vm.const_name) << 32 | (uint64_t)peek16(body + vm.const_descriptor) << 16 |
+                     peek16(body + vm.const_code_size);
     uint64_t hash = mix(mix(mix(mix(mix(session->generation, method), body), pool), class_name), shape);
     if (was_told(hash)) {
         return tag_of(hash);

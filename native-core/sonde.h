@@ -28,9 +28,9 @@ enum sonde_frame_kind {
     SONDE_INTERPRETED = 1, // these three: a Method*, which an earlier sonde_method record describes
     SONDE_COMPILED = 2,
     SONDE_INLINED = 3,
-    SONDE_STUB = 4,      // a pc, which an earlier sonde_method record names
-    SONDE_NATIVE = 5,    // a pc
-    SONDE_JMETHOD = 6,   // a jmethodID, for sonde_describe
+    SONDE_STUB = 4,    // a pc, which an earlier sonde_method record names
+    SONDE_NATIVE = 5,  // a pc
+    SONDE_JMETHOD = 6, // a jmethodID, for sonde_describe
     SONDE_KIND_BITS = 8
 };
 
@@ -97,7 +97,7 @@ typedef struct sonde_session {
     uint64_t description; // where sonde_describe writes
     int64_t interval;
     int64_t depth;
-    int64_t ways;        // a set of sonde_way: each tick gives one sample for each
+    int64_t ways; // a set of sonde_way: each tick gives one sample for each
     int64_t timers_only;
     uint64_t generation; // when it changes, every method is described again
     uint64_t tail;       // bytes read and zeroed

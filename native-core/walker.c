@@ -171,8 +171,8 @@ static int native_frames(walk *w, frame *f, bool interrupted) {
         frame caller = caller_at(f->fp + CALLER_SP);
         bool sane = f->fp >= f->sp && f->fp - f->sp < (1U << 20) && f->fp % WORD == 0;
         // A function that keeps no frame pointer leaves that of some Java frame further up.
-        if (!sane || (in_code_cache(caller.pc) && (call_before(caller.pc) == NO_CALL ||
-                                                   in_code_cache(call_before(caller.pc))))) {
+        if (!sane || (in_code_cache(caller.pc) &&
+                      (call_before(caller.pc) == NO_CALL || in_code_cache(call_before(caller.pc))))) {
             return SONDE_BAD_NATIVE;
         }
         *f = caller;

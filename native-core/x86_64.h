@@ -62,9 +62,14 @@ static inline frame moving_caller(const ucontext_t *context, int which) {
     uintptr_t r13 = reg(context, REG_R13);
     uintptr_t rax = reg(context, REG_RAX);
     uintptr_t rbx = reg(context, REG_RBX);
-    const uintptr_t places[MOVING_CALLERS][2] = {{pushed, r13}, {rax, r13},    {pushed, rbx},
-                                                 {r13, rbx},    {r13, top.sp}, {rax, top.sp},
-                                                 {reg(context, REG_RDX), top.sp}, {rbx, top.sp}};
+    const uintptr_t places[MOVING_CALLERS][2] = {{pushed, r13},
+                                                 {rax, r13},
+                                                 {pushed, rbx},
+                                                 {r13, rbx},
+                                                 {r13, top.sp},
+                                                 {rax, top.sp},
+                                                 {reg(context, REG_RDX), top.sp},
+                                                 {rbx, top.sp}};
     return (frame){places[which][0], places[which][1], top.fp};
 }
 

@@ -10,13 +10,27 @@ import java.util.List;
 public final class Relay {
     public static final List<String> ORDER = List.of("first", "second", "third", "fourth", "fifth");
 
-    interface Runner { int third(int depth); }
+    interface Runner {
+        int third(int depth);
+    }
 
-    static final class Red implements Runner { public int third(int depth) { return fourth(depth, 1, 2, 3, 4, 5, 6, 7); } }
+    static final class Red implements Runner {
+        public int third(int depth) {
+            return fourth(depth, 1, 2, 3, 4, 5, 6, 7);
+        }
+    }
 
-    static final class Green implements Runner { public int third(int depth) { return fourth(depth, 2, 2, 3, 4, 5, 6, 7) + 1; } }
+    static final class Green implements Runner {
+        public int third(int depth) {
+            return fourth(depth, 2, 2, 3, 4, 5, 6, 7) + 1;
+        }
+    }
 
-    static final class Blue implements Runner { public int third(int depth) { return fourth(depth, 3, 2, 3, 4, 5, 6, 7) + 2; } }
+    static final class Blue implements Runner {
+        public int third(int depth) {
+            return fourth(depth, 3, 2, 3, 4, 5, 6, 7) + 2;
+        }
+    }
 
     static final Runner[] RUNNERS = {new Red(), new Green(), new Blue()};
     static final Object[] KEPT = new Object[1 << 16];

@@ -13,7 +13,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class SettingsTest {
     @ParameterizedTest
     @ValueSource(
-            strings = {"cpu,interval=500us", "cpu:0.5ms", "interval=500000ns", " CPU , Interval = 500 µs ,", "cpu:500US"})
+            strings = {"cpu,interval=500us", "cpu:0.5ms", "interval=500000ns", " CPU , Interval = 500 µs ,", "cpu:500US"
+            })
     void theSameSettingsMayBeSpelledInManyWays(String text) {
         assertThat(Settings.parse(text)).isEqualTo(Settings.cpu().interval(Duration.ofNanos(500_000)));
     }

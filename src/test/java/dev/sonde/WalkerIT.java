@@ -84,9 +84,8 @@ class WalkerIT {
             own = walker.stop();
         }
         Map<Instant, Sample> byTime = own.samples().collect(toMap(Sample::time, sample -> sample));
-        Profile compared = theirs.filter(sample -> sample.accuracy() == Accuracy.EXACT
-                && holds(sample, "compile")
-                && byTime.containsKey(sample.time()));
+        Profile compared = theirs.filter(sample ->
+                sample.accuracy() == Accuracy.EXACT && holds(sample, "compile") && byTime.containsKey(sample.time()));
 
         assertThat(compared.trust().samples()).isGreaterThan(200);
         // In the innermost frame they may differ: each picks another neighbour of the interrupted instruction.
@@ -143,11 +142,13 @@ class WalkerIT {
         Profile profile = Sonde.profile(FAST, () -> Inlined.spin(1));
 
         assertThat(profile.share("Inlined.divide")).isGreaterThan(0.97);
-        assertThat(share(profile, sample -> sample.frames().stream()
-                        .anyMatch(frame -> frame.name().equals("workloads.Inlined.divide")
-                                && frame.kind() == Kind.INLINED
-                                && frame.line() > 0
-                                && frame.descriptor().equals("(D)D"))))
+        assertThat(share(
+                        profile,
+                        sample -> sample.frames().stream()
+                                .anyMatch(frame -> frame.name().equals("workloads.Inlined.divide")
+                                        && frame.kind() == Kind.INLINED
+                                        && frame.line() > 0
+                                        && frame.descriptor().equals("(D)D"))))
                 .isGreaterThan(0.9);
     }
 
@@ -205,7 +206,7 @@ class WalkerIT {
                 """, "-fno-asynchronous-unwind-tables", "-mno-red-zone");
         var spin = library.function("spin");
 
-        Profile profile = Sonde.profile(FAST, () -> Work.repeat(300, () -> spin.applyAsLong(5_000_000)));
+        Profile profile = Sonde.profile(FAST, () -> Work.repeat(300, () -> Work.sink = spin.applyAsLong(5_000_000)));
 
         assertThat(profile.share("Work.repeat")).isGreaterThan(0.95);
     }

@@ -64,15 +64,14 @@ final class Account {
         if (clocks.timers()) {
             kinds.add("POSIX timers, which fire no faster than the kernel's tick and are weighted by overruns");
         }
-        String reason =
-                switch (clocks.perfError()) {
-                    case 0 -> clocks.timers() ? " Timers were asked for." : "";
-                    case EPERM, EACCES ->
-                        " perf is restricted here. Cure: 'sysctl kernel.perf_event_paranoid=1', and in a container"
-                                + " allow perf_event_open.";
-                    case EMFILE -> " perf would have taken too many file descriptors. Cure: raise 'ulimit -n'.";
-                    default -> " perf failed with errno " + clocks.perfError() + ".";
-                };
+        String reason = switch (clocks.perfError()) {
+            case 0 -> clocks.timers() ? " Timers were asked for." : "";
+            case EPERM, EACCES ->
+                " perf is restricted here. Cure: 'sysctl kernel.perf_event_paranoid=1', and in a container"
+                        + " allow perf_event_open.";
+            case EMFILE -> " perf would have taken too many file descriptors. Cure: raise 'ulimit -n'.";
+            default -> " perf failed with errno " + clocks.perfError() + ".";
+        };
         return "Clock: every " + Units.time(interval) + " of a thread's CPU time, by " + String.join(" and ", kinds)
                 + '.' + reason;
     }

@@ -101,9 +101,7 @@ public final class Recording {
         // Where the core cannot read Java's id of a thread, the system's must do.
         boolean anonymous = sample.threadId() == 0;
         boolean caller = from != null
-                && (anonymous
-                        ? sample.systemId() == from.callerSystemId
-                        : sample.threadId() == from.caller.threadId());
+                && (anonymous ? sample.systemId() == from.callerSystemId : sample.threadId() == from.caller.threadId());
         if (from == null || sample.time() < from.nanoTime || sample.time() > end) {
             account.skip(sample);
         } else if (request.scope() == Request.Scope.TASK && !caller) {

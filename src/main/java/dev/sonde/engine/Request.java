@@ -17,7 +17,12 @@ import org.jspecify.annotations.Nullable;
  * @param way null for the best that works
  */
 public record Request(
-        Metric metric, long interval, int depth, @Nullable Scope scope, @Nullable Way way, boolean timersOnly) {
+        Metric metric,
+        long interval,
+        int depth,
+        @Nullable Scope scope,
+        @Nullable Way way,
+        boolean timersOnly) {
 
     /** Whose samples count. */
     public enum Scope {

@@ -2,7 +2,6 @@ package dev.sonde.engine;
 
 import dev.sonde.core.Way;
 import dev.sonde.sample.Metric;
-import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -103,9 +102,8 @@ final class RequestParser {
             throw notATime(name, value);
         }
         try {
-            BigDecimal nanos = new BigDecimal(value.substring(0, digits)).multiply(new BigDecimal(UNIT_NANOS[index]));
-            return Duration.ofNanos(nanos.toBigInteger().longValueExact());
-        } catch (NumberFormatException | ArithmeticException e) {
+            return Duration.ofNanos(Math.round(Double.parseDouble(value.substring(0, digits)) * UNIT_NANOS[index]));
+        } catch (NumberFormatException e) {
             throw notATime(name, value);
         }
     }

@@ -14,8 +14,8 @@ final class Internals {
         this.lookup = lookup;
         try {
             unsafeType = Class.forName("jdk.internal.misc.Unsafe");
-            Object unsafe = lookup.findStaticGetter(unsafeType, "theUnsafe", unsafeType)
-                    .invoke();
+            Object unsafe =
+                    lookup.findStaticGetter(unsafeType, "theUnsafe", unsafeType).invoke();
             fieldOffset = lookup.bind(
                     unsafe, "objectFieldOffset", MethodType.methodType(long.class, Class.class, String.class));
         } catch (Throwable e) {

@@ -99,9 +99,10 @@ final class TrustReport implements Trust {
     }
 
     private String headline() {
-        String counts = "Trust: %s samples: %s exact, %s biased, %s partial; %s lost."
+        String counts = "Trust: %s %s: %s exact, %s biased, %s partial; %s lost."
                 .formatted(
                         Units.count(samples()),
+                        samples() == 1 ? "sample" : "samples",
                         Units.count(exact()),
                         Units.count(biased()),
                         Units.count(partial()),

@@ -1,21 +1,24 @@
 package dev.sonde.store;
 
-import java.math.BigDecimal;
-import java.math.MathContext;
 import java.util.Locale;
 
 /** Writes quantities for people, the same in every locale. */
 public final class Units {
-    private static final MathContext THREE_DIGITS = new MathContext(3);
-
     private Units() {}
 
-    /** A time to three digits, such as {@code 1.25 ms}. */
+    /** A time to three digits or to the second, such as {@code 1.25 ms}. */
     public static String time(long nanos) {
         String[] units = {"ns", "us", "ms", "s"};
-        BigDecimal value = BigDecimal.valueOf(nanos).round(THREE_DIGITS);
-        int unit = Math.min((value.precision() - value.scale() - 1) / 3, units.length - 1);
-        return value.movePointLeft(3 * unit).stripTrailingZeros().toPlainString() + ' ' + units[unit];
+        double value = nanos;
+        int unit = 0;
+        for (; Math.abs(value) >= 999.5 && unit < units.length - 1; unit++) {
+            value /= 1000;
+        }
+        double scale = Math.abs(value) < 10 ? 100 : Math.abs(value) < 100 ? 10 : 1;
+        double rounded = Math.round(value * scale) / scale;
+        return (rounded == Math.rint(rounded) ? Long.toString((long) rounded) : Double.toString(rounded))
+                + ' '
+                + units[unit];
     }
 
     /** A share from 0 to 1, such as {@code 12.5%}. */

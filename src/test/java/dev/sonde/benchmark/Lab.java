@@ -22,10 +22,10 @@ final class Lab {
     @Option(names = "--flag", paramLabel = "FLAG", description = "A flag for each JVM, as in --flag=-XX:+UseZGC.")
     private List<String> flags = new ArrayList<>();
 
-    @Option(names = "--seconds", paramLabel = "N", description = "The length of a run (default: 10; STOLEN: 2).")
+    @Option(names = "--seconds", paramLabel = "N", description = "The length of a run (default: about 10).")
     private double seconds;
 
-    @Option(names = "--rounds", paramLabel = "N", description = "Runs behind a median (default: 1; STOLEN: 5).")
+    @Option(names = "--rounds", paramLabel = "N", description = "Runs behind a median (default: 1).")
     private int rounds;
 
     String describe() {

@@ -19,6 +19,11 @@ record Observation(String out, List<String> stacks, long nanosPerUnit) {
         return parse(result.out(), result.file(Profiler.FILE), profiler.nanosPerUnit(interval));
     }
 
+    /** For a workload that runs the profilers itself, and prints what it found. */
+    static Observation of(Jvm workload) {
+        return new Observation(workload.run().succeeded().out(), List.of(), 1);
+    }
+
     static Observation parse(String out, String collapsed, long nanosPerUnit) {
         List<String> stacks = collapsed
                 .lines()

@@ -10,9 +10,13 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import workloads.Held;
 import workloads.Split;
 
-/** What a profiler adds to the peak resident size, with its kept samples and the writing of its file. */
+/**
+ * The memory that a profiler holds while it records, and what it adds to the peak resident size. The peak also counts
+ * garbage, the JIT's scratch memory and the writing of the file.
+ */
 final class PeakMemory implements Figure {
     private static final Pattern PEAK = Pattern.compile("VmHWM:\\s*(\\d+) kB");
     private static final long POLL_NANOS = 2_000_000;
@@ -23,7 +27,21 @@ final class PeakMemory implements Figure {
                 1,
                 profiler -> peakMegabytes(profiler.addTo(lab.workload(Split.class, 10), Lab.INTERVAL))
                         - peakMegabytes(lab.workload(Split.class, 10)));
-        return List.of(Row.of("Split: peak RSS over unprofiled", "%+.1f MB", trials.median(mb -> mb), "16 + samples"));
+        var held = lab.inTurns(
+                1,
+                profiler -> heldMegabytes(profiler.addTo(heldWorkload(lab), Lab.INTERVAL))
+                        - heldMegabytes(heldWorkload(lab)));
+        return List.of(
+                Row.of("Split: memory held, with the samples", "%+.1f MB", held.median(mb -> mb), "16 + samples"),
+                Row.of("Split: peak RSS over unprofiled", "%+.1f MB", trials.median(mb -> mb), ""));
+    }
+
+    private static Jvm heldWorkload(Lab lab) {
+        return lab.workload(Held.class, 10).flags("-Xms256m", "-Xmx256m", "-XX:+AlwaysPreTouch");
+    }
+
+    private static double heldMegabytes(Jvm jvm) {
+        return Observation.of(jvm).printed("held_kb") / 1024;
     }
 
     private static double peakMegabytes(Jvm jvm) {

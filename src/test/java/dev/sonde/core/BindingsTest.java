@@ -69,7 +69,8 @@ class BindingsTest {
         StringBuilder c = new StringBuilder("#include <stddef.h>\n#include \"" + HEADER + "\"\n");
         c.append("#define CHECK(fact) _Static_assert(fact, #fact);\n");
         for (String struct : boundStructs()) {
-            c.append("CHECK(sizeof(%s) == %d)%n".formatted(struct, layout(struct).byteSize()));
+            c.append(
+                    "CHECK(sizeof(%s) == %d)%n".formatted(struct, layout(struct).byteSize()));
             long offset = 0;
             for (MemoryLayout field : layout(struct).memberLayouts()) {
                 if (field.name().isPresent()) {

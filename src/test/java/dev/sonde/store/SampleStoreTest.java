@@ -13,7 +13,12 @@ class SampleStoreTest {
 
     private void add(int stack, int thread) {
         Frame[] frames = {Frame.function("leaf" + stack, Kind.NATIVE), Frame.function("root", Kind.NATIVE)};
-        store.add(store.stacks().intern(frames, 2, null), 10, 0, new Origin(thread, "t", Thread.State.RUNNABLE, Map.of()), Flaw.NONE);
+        store.add(
+                store.stacks().intern(frames, 2, null),
+                10,
+                0,
+                new Origin(thread, "t", Thread.State.RUNNABLE, Map.of()),
+                Flaw.NONE);
     }
 
     @Test

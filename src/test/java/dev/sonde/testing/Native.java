@@ -48,7 +48,8 @@ public record Native(Path file, SymbolLookup symbols) {
     }
 
     public LongUnaryOperator function(String name) {
-        MethodHandle handle = Linker.nativeLinker().downcallHandle(symbols.find(name).orElseThrow(), SHAPE);
+        MethodHandle handle =
+                Linker.nativeLinker().downcallHandle(symbols.find(name).orElseThrow(), SHAPE);
         return argument -> {
             try {
                 return (long) handle.invokeExact(argument);
