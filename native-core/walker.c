@@ -269,11 +269,13 @@ static bool called_another_method(uintptr_t return_address, uintptr_t method) {
 }
 
 // The caller of a compiled frame that is complete, but on which a slow path may have pushed registers.
-static int slide_to_caller(walk *w, frame f, uintptr_t nmethod) {
+static int slide_to_caller(walk *w, frame f, uintptr_t nmethod, code_place place) {
+    // The slow paths that push much come after the last instruction that has a scope.
+    uintptr_t reach = place.scope == 0 ? MOST_PUSHED_BYTES : CALLER_SP;
     uintptr_t method = peek(nmethod + vm.nmethod_method);
     uintptr_t first = (f.sp + frame_bytes(nmethod) + WORD) & ~(uintptr_t)15;
     int outcome = MORE;
-    for (uintptr_t sp = first; sp <= first + MOST_PUSHED_BYTES && sp < w->stack_base && outcome == MORE; sp += 16) {
+    for (uintptr_t sp = first; sp <= first + reach && sp < w->stack_base && outcome == MORE; sp += 16) {
         frame caller = caller_at(sp);
         // The first place is not checked, as a call site may have been pointed elsewhere since it made this call.
         outcome = sp != first && called_another_method(caller.pc, method) ? MORE : guess(w, f, caller, SETTLED);
@@ -299,7 +301,7 @@ static int compiled_frame(walk *w, frame *f, uintptr_t nmethod, footing how) {
     int first = w->count;
     int outcome = record_scopes(w, nmethod, place.scope);
     if (outcome == MORE && how == LOOSE) {
-        outcome = slide_to_caller(w, *f, nmethod);
+        outcome = slide_to_caller(w, *f, nmethod, place);
         return outcome == MORE ? SONDE_BAD_COMPILED : outcome;
     }
     int count = w->count - first;
@@ -334,9 +336,8 @@ static int interrupted_compiled(walk *w, frame f, uintptr_t nmethod) {
         code_place place = find_place(nmethod, f.pc);
         w->flags |= old && !blob_is_named(nmethod, "native") ? SONDE_OLD_CODE : 0;
         outcome = record_scopes(w, nmethod, place.scope);
-        outcome = outcome == MORE ? slide_to_caller(w, f, nmethod) : outcome;
+        outcome = outcome == MORE ? slide_to_caller(w, f, nmethod, place) : outcome;
     }
-    outcome = outcome == MORE ? search_for_caller(w, f, nmethod) : outcome;
     return outcome == MORE ? SONDE_BAD_COMPILED : outcome;
 }
 
@@ -363,6 +364,17 @@ static bool enters_java(uintptr_t pc, uintptr_t blob) {
     return pc - (vm.call_return_at - CALL_STUB_REACH) < (uintptr_t)2 * CALL_STUB_REACH || blob_is_named(blob, "upcall");
 }
 
+// The room that a stub has made but not yet filled holds old return addresses, so its frame pointer comes first.
+static int by_own_frame_pointer(walk *w, frame f, uintptr_t blob) {
+    if (f.fp < f.sp || f.fp - f.sp > MOST_SEARCHED_BYTES) {
+        return MORE;
+    }
+    frame caller = caller_at(f.fp + CALLER_SP);
+    bool fits = (intptr_t)(caller.sp - f.sp) == frame_bytes(blob);
+    bool called = in_code_cache(caller.pc) && find_blob(call_before(caller.pc)) == blob;
+    return fits || called ? guess(w, f, caller, LOOSE) : MORE;
+}
+
 static int stub_frame(walk *w, frame *f, uintptr_t blob, footing how) {
     if (blob_is_named(blob, "upcall")) {
         uintptr_t anchor = f->sp + peek32(blob + vm.upcall_frame_data);
@@ -376,6 +388,7 @@ static int stub_frame(walk *w, frame *f, uintptr_t blob, footing how) {
     if (outcome == MORE && size >= CALLER_SP) {
         outcome = guess(w, *f, caller_at(f->sp + size), how);
     }
+    outcome = outcome == MORE ? by_own_frame_pointer(w, *f, blob) : outcome;
     outcome = outcome == MORE ? search_for_caller(w, *f, blob) : outcome;
     return outcome == MORE ? SONDE_BAD_STUB : outcome;
 }
@@ -384,6 +397,11 @@ static int interrupted_stub(walk *w, frame f, uintptr_t blob) {
     int outcome = record_stub(w, f.pc, blob);
     if (outcome == MORE && (!w->in_java || enters_java(f.pc, blob))) {
         outcome = through_native_caller(w, f);
+    }
+    outcome = outcome == MORE ? by_own_frame_pointer(w, f, blob) : outcome;
+    // An adapter that has made room for arguments leaves a copy of the return address where it was.
+    if (outcome == MORE && blob_is_named(blob, "I2C")) {
+        outcome = guess(w, f, moving_caller(w->context, 0), SETTLED);
     }
     outcome = outcome == MORE ? guess(w, f, caller_of_frameless(f), LOOSE) : outcome;
     if (outcome == MORE && !blob_is_named(blob, "StubRoutines")) {

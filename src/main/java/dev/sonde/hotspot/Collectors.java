@@ -6,6 +6,7 @@ import java.util.Map;
 
 /** Finds what the core needs to follow a reference while a concurrent collector moves its object. */
 final class Collectors {
+    private static final int Z_GRANULE_SHIFT = 21;
     private static final String[] Z_FIELDS = {
         "z_good_mask_at",
         "z_bad_mask_at",
@@ -64,18 +65,19 @@ final class Collectors {
 
     /**
      * The generations are not described. Each lies inside the heap's object, and begins with its id, the addresses
-     * of the page allocator and of the page table, and a forwarding table as large as the page table.
+     * of the page allocator and of the page table, and a forwarding table with at most a slot for each granule.
      */
     private static void findGenerations(VmStructs structs, Map<String, Long> layout) throws UnknownVmException {
         long heap = heap(structs, "Z");
         long allocator = heap + structs.get("ZHeap::_page_allocator");
         long pageTable = heap + structs.get("ZHeap::_page_table");
         ByteBuffer fields = Memory.at(heap, (int) structs.get("ZHeap"));
+        long granules = (layout.getOrDefault("z_offset_mask", 0L) + 1) >> Z_GRANULE_SHIFT;
         int found = 0;
         for (int at = 0; at + 40 <= fields.limit(); at += Long.BYTES) {
             if (fields.getLong(at + 8) == allocator
                     && fields.getLong(at + 16) == pageTable
-                    && fields.getLong(at + 24) == Memory.word(pageTable)) {
+                    && fields.getLong(at + 24) > 0 && fields.getLong(at + 24) <= granules) {
                 boolean young = fields.get(at) == 0;
                 layout.put(young ? "z_young_table_at" : "z_old_table_at", fields.getLong(at + 32));
                 found |= young ? 1 : 2;
