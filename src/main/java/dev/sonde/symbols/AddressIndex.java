@@ -1,0 +1,69 @@
+package dev.sonde.symbols;
+
+import java.util.Arrays;
+
+/** An int for each of some addresses in a range of under 2 GB. It is filled, then sorted, then searched. */
+final class AddressIndex {
+    private static final int MOST_ENTRIES = 1 << 20;
+    /** A count that a file claims is believed only so far. */
+    private static final int MOST_EXPECTED = 1 << 17;
+
+    private final long from;
+    private final long span;
+    /** The address less {@code from} in the upper half, and the value in the lower. */
+    private long[] entries;
+
+    private int size;
+    private boolean sorted = true;
+
+    AddressIndex(long from, long to, long expected) {
+        this.from = from;
+        this.span = Math.min(to - from, Integer.MAX_VALUE);
+        this.entries = new long[Math.clamp(expected, 16, MOST_EXPECTED)];
+    }
+
+    /** Ignores an address outside the range. */
+    void add(long address, int value) {
+        long offset = address - from;
+        if (offset < 0 || offset >= span || size == MOST_ENTRIES) {
+            return;
+        }
+        if (size == entries.length) {
+            entries = Arrays.copyOf(entries, Math.min(2 * size, MOST_ENTRIES));
+        }
+        long entry = offset << 32 | (value & 0xffff_ffffL);
+        sorted &= size == 0 || entry >= entries[size - 1];
+        entries[size++] = entry;
+    }
+
+    void sort() {
+        if (size < entries.length / 2) {
+            entries = Arrays.copyOf(entries, size);
+        }
+        if (!sorted) {
+            Arrays.sort(entries, 0, size);
+        }
+    }
+
+    int size() {
+        return size;
+    }
+
+    long address(int i) {
+        return from + (entries[i] >>> 32);
+    }
+
+    int value(int i) {
+        return (int) entries[i];
+    }
+
+    /** The last entry at or below an address in the range, or -1. */
+    int floor(long address) {
+        long offset = address - from;
+        if (offset < 0 || offset >= span) {
+            return -1;
+        }
+        int found = Arrays.binarySearch(entries, 0, size, offset << 32 | 0xffff_ffffL);
+        return found >= 0 ? found : -found - 2;
+    }
+}

@@ -1,0 +1,73 @@
+package dev.sonde.symbols;
+
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the symbol for an address. It holds eight bytes a function: sizes and names stay in the file. */
+final class Functions {
+    /** How far back to look, past aliases and labels, for a symbol that spans an address. */
+    private static final int MOST_CANDIDATES = 64;
+
+    private final SymbolTable table;
+    private final AddressIndex index;
+
+    /** Takes the symbols from one address up to another. */
+    Functions(SymbolTable table, long from, long to) throws IOException {
+        this.table = table;
+        index = new AddressIndex(from, to, table.count());
+        try (RandomAccessFile file = table.source().open()) {
+            Cursor in = new Cursor(file, Cursor.SCAN);
+            for (int i = 0; i < table.count(); i++) {
+                index.add(table.codeAddress(in, i), i);
+            }
+        } catch (DamagedException _) {
+            // The symbols before the damage are good.
+        }
+        index.sort();
+    }
+
+    /** The name of the symbol whose size spans the address. */
+    @Nullable
+    String spanning(long address) throws IOException {
+        int last = index.floor(address);
+        try (RandomAccessFile file = table.source().open()) {
+            Cursor in = new Cursor(file, Cursor.GLANCE);
+            for (int i = last; i >= 0 && i > last - MOST_CANDIDATES; i--) {
+                if (table.size(in, index.value(i)) > address - index.address(i)) {
+                    return bestAlias(in, i, address - index.address(i) + 1, Long.MAX_VALUE);
+                }
+            }
+            return null;
+        }
+    }
+
+    /** The name of the last symbol from {@code from} to the address, if it has no size, as is common in assembly. */
+    @Nullable
+    String unsized(long from, long address) throws IOException {
+        int last = index.floor(address);
+        if (last < 0 || index.address(last) < from) {
+            return null;
+        }
+        try (RandomAccessFile file = table.source().open()) {
+            return bestAlias(new Cursor(file, Cursor.GLANCE), last, 0, 0);
+        }
+    }
+
+    private @Nullable String bestAlias(Cursor in, int last, long leastSize, long greatestSize) throws DamagedException {
+        String best = null;
+        int bestObscurity = Integer.MAX_VALUE;
+        for (int i = last; i >= 0 && i > last - MOST_CANDIDATES && index.address(i) == index.address(last); i--) {
+            int symbol = index.value(i);
+            long size = table.size(in, symbol);
+            boolean isLocal = table.isLocal(in, symbol);
+            String name = size >= leastSize && size <= greatestSize ? SymbolNames.plain(table.name(in, symbol)) : "";
+            int obscurity = SymbolNames.obscurity(name, isLocal);
+            if (!name.isEmpty() && obscurity <= bestObscurity) {
+                best = name;
+                bestObscurity = obscurity;
+            }
+        }
+        return best;
+    }
+}

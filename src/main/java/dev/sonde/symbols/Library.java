@@ -1,0 +1,118 @@
+package dev.sonde.symbols;
+
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The code of one loaded ELF object. It reads nothing until asked, keeps no file open, and answers less
+ * rather than fail when its file is stripped, damaged or gone. Not thread-safe.
+ */
+public final class Library {
+    private final Image image;
+    private final Mapping mapping;
+    private final String name;
+    private final String debugRoot;
+    private @Nullable Symbols symbols;
+    /** Until the headers have been read, addresses are taken to be offsets in the file, as they mostly are. */
+    private long bias;
+
+    Library(Image image, String debugRoot) {
+        this.image = image;
+        this.mapping = image.mapping();
+        this.name = mapping.name();
+        this.debugRoot = debugRoot;
+        this.bias = mapping.start() - mapping.offset();
+    }
+
+    /** The name of the file, or {@code vdso}. */
+    public String name() {
+        return name;
+    }
+
+    /** The first address of the executable range. */
+    public long start() {
+        return mapping.start();
+    }
+
+    /** The address after the executable range. */
+    public long end() {
+        return mapping.end();
+    }
+
+    /**
+     * The demangled name of the function around an address. Without a symbol it is such as
+     * {@code libz.so.1+0x1a2b}, with the ELF address of the function's start if .eh_frame knows it, and
+     * else that of {@code pc}. Each call reads the file, so a caller should remember the answers.
+     */
+    public String symbolAt(long pc) {
+        try {
+            Symbols current = symbols();
+            String symbol = current.nameAt(pc - bias);
+            return symbol != null ? symbol : unnamed(current.functionStart(pc - bias));
+        } catch (IOException _) {
+            return unnamed(pc - bias);
+        }
+    }
+
+    private String unnamed(long address) {
+        return name.concat("+0x").concat(Long.toHexString(address));
+    }
+
+    /** Where a function or variable is in memory, or 0. It scans the symbols for the name, which is not demangled. */
+    public long addressOf(String rawSymbol) {
+        try {
+            long address = symbols().addressOf(rawSymbol);
+            return address < 0 ? 0 : bias + address;
+        } catch (IOException _) {
+            return 0;
+        }
+    }
+
+    private Symbols symbols() throws IOException {
+        if (symbols == null || symbols.areStale(image)) {
+            symbols = null;
+            symbols = new Symbols(image.read(), mapping, debugRoot);
+            bias = symbols.bias();
+        }
+        return symbols;
+    }
+
+    /**
+     * How to find the caller's frame on x86-64: a row for each address at which the rule changes, in
+     * order of address. It is computed on each call, and is empty if there is no .eh_frame.
+     *
+     * <pre>
+     * bits  0-31  the address, less start()
+     * bits 32-47  words
+     * bits 48-55  the rule
+     * bits 56-63  how many 8-byte words below the CFA the caller's rbp is saved, or 0 if rbp is unchanged
+     *
+     * 0 NONE       no information, or a rule that does not fit
+     * 1 SP         CFA = rsp + 8 * words
+     * 2 FP         CFA = rbp + 8 * words
+     * 3 PLT        CFA = rsp + 8, and 8 more if (pc &amp; 15) &gt;= 11
+     * 4 OUTERMOST  there is no caller
+     * 5 SIGNAL     a ucontext_t is at rsp
+     * 6 REALIGNED  CFA = *(rbp - 8 * words), and the caller's rbp is at *rbp
+     * </pre>
+     *
+     * Wherever there is a CFA, the return address is the word below it.
+     */
+    public long[] unwindTable() {
+        try {
+            Elf elf = image.read();
+            return EhFrame.of(elf, start() - elf.bias(), end() - elf.bias()).unwindTable();
+        } catch (IOException _) {
+            return new long[0];
+        }
+    }
+
+    boolean isLoadedAs(Mapping now) {
+        return image.isLoadedAs(now);
+    }
+
+    @Override
+    public String toString() {
+        return name;
+    }
+}

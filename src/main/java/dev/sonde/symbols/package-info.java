@@ -1,0 +1,5 @@
+/** Names native code and says how to unwind it, from ELF objects and the kernel's symbol list. */
+@NullMarked
+package dev.sonde.symbols;
+
+import org.jspecify.annotations.NullMarked;
