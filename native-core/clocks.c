@@ -64,6 +64,8 @@ static int open_event(pid_t thread, int kind, int64_t period) {
                                          .type = PERF_TYPE_SOFTWARE,
                                          .config = PERF_COUNT_SW_CPU_CLOCK,
                                          .sample_period = period,
+.sample_type = kind == SONDE_PERF ? PERF_SAMPLE_CALLCHAIN : 0,
+.exclude_callchain_user = 1,
                                          .disabled = 1,
                                          .exclude_kernel = kind == SONDE_PERF_USER};
     return (int)syscall(SYS_perf_event_open, &attributes, thread, -1, -1, PERF_FLAG_FD_CLOEXEC);
@@ -111,6 +113,8 @@ static tick perf_tick(thread_clock *clock, int64_t time) {
         ioctl(clock->handle, PERF_EVENT_IOC_PERIOD, &clock->period);
     }
     if (clock->ticks == 0) {
+        // Mapped only now, since most brief threads never get this far.
+        clock->kernel_buffer = clock->kind == SONDE_PERF ? map_kernel_buffer(clock->handle) : NULL;
         ioctl(clock->handle, PERF_EVENT_IOC_ENABLE, 0);
     }
     return result;
@@ -234,6 +238,7 @@ static void close_clock(int index) {
         syscall(SYS_timer_delete, clock->handle);
     } else {
         STORE(by_descriptor[clock->handle], NULL);
+        unmap_kernel_buffer(clock->kernel_buffer);
         close(clock->handle);
     }
     first_free = index < first_free ? index : first_free;

@@ -55,6 +55,7 @@ typedef struct {
     int64_t rest;      // how much must be owed before the next sample
     uint64_t random;
     int64_t java_id;
+    void *kernel_buffer;
 } thread_clock;
 
 // The calling thread's clock, if that is what sent the signal.
@@ -68,6 +69,14 @@ void clocks_stop(void);
 void clock_thread_began(void);
 void clock_thread_ends(void);
 
+// ---- kernel.c ----
+
+// NULL if there can be none; the other two take that too.
+void *map_kernel_buffer(int descriptor);
+void unmap_kernel_buffer(void *buffer);
+// The kernel's frames at the clock's last tick.
+int kernel_frames(void *buffer, ASGCT_CallFrame *frames, int limit);
+
 // ---- births.c ----
 
 // Has the threads that the VM starts from now on report their beginning and end. Not for handlers.
@@ -79,7 +88,8 @@ void watch_births(void);
 typedef struct {
     uintptr_t base;
     uintptr_t text_start, text_end;
-    uintptr_t data_start, data_end;
+    uintptr_t constants_start;
+    uintptr_t data_start, initialised_end, data_end;
     uintptr_t frozen_start, frozen_end; // read-only since relocation
     const void *dynamic;
 } vm_library;

@@ -31,8 +31,12 @@ static int visit_library(struct dl_phdr_info *info, size_t size, void *result) {
         if (segment->p_type == PT_LOAD && inside - start < segment->p_memsz) {
             library.text_start = start;
             library.text_end = start + segment->p_memsz;
+            library.constants_start = library.constants_start == 0 ? start : library.constants_start;
+        } else if (segment->p_type == PT_LOAD && segment->p_flags == PF_R) {
+            library.constants_start = library.text_start == 0 ? start : library.text_end;
         } else if (segment->p_type == PT_LOAD && (segment->p_flags & PF_W) != 0) {
             library.data_start = library.data_start == 0 ? start : library.data_start;
+            library.initialised_end = start + segment->p_filesz;
             library.data_end = start + segment->p_memsz;
         } else if (segment->p_type == PT_GNU_RELRO) {
             library.frozen_start = start;
@@ -83,23 +87,35 @@ void leave_jni(JNIEnv *env) {
     (*env)->PopLocalFrame(env, NULL);
 }
 
+jobject current_thread(JNIEnv *env) {
+    jclass type = (*env)->FindClass(env, "java/lang/Thread");
+    jmethodID current = type ? (*env)->GetStaticMethodID(env, type, "currentThread", "()Ljava/lang/Thread;") : NULL;
+    jobject self = current ? (*env)->CallStaticObjectMethod(env, type, current) : NULL;
+    return (*env)->ExceptionCheck(env) ? NULL : self;
+}
+
 // JNI may read any field. With this one, Java can do the rest without opening a module to the whole class path.
-static bool lend_lookup(JNIEnv *env) {
+static void lend_lookup(JNIEnv *env) {
     static const char TYPE[] = "Ljava/lang/invoke/MethodHandles$Lookup;";
     jclass lookups = (*env)->FindClass(env, "java/lang/invoke/MethodHandles$Lookup");
     jfieldID field = lookups ? (*env)->GetStaticFieldID(env, lookups, "IMPL_LOOKUP", TYPE) : NULL;
-    jclass threads = field ? (*env)->FindClass(env, "java/lang/Thread") : NULL;
-    jmethodID current =
-        threads ? (*env)->GetStaticMethodID(env, threads, "currentThread", "()Ljava/lang/Thread;") : NULL;
-    jobject self = current ? (*env)->CallStaticObjectMethod(env, threads, current) : NULL;
-    if ((*env)->ExceptionCheck(env)) {
-        return false;
-    }
-    jmethodID accept = (*env)->GetMethodID(env, (*env)->GetObjectClass(env, self), "accept", "(Ljava/lang/Object;)V");
+    jobject self = field ? current_thread(env) : NULL;
+    jmethodID accept = self ? (*env)->GetMethodID(env, (*env)->GetObjectClass(env, self), "accept", "(Ljava/lang/Object;)V") : NULL;
     if (accept != NULL) {
         (*env)->CallVoidMethod(env, self, accept, (*env)->GetStaticObjectField(env, lookups, field));
     }
-    return !(*env)->ExceptionCheck(env);
+}
+
+static int read_changes(struct dl_phdr_info *info, size_t size, void *changes) {
+    (void)size;
+    *(int64_t *)changes = (int64_t)(info->dlpi_adds + info->dlpi_subs);
+    return 1;
+}
+
+int64_t sonde_library_changes(int64_t unused) {
+    int64_t changes = unused;
+    dl_iterate_phdr(read_changes, &changes);
+    return changes;
 }
 
 static bool is_data(const vm_library *library, uintptr_t address, size_t size) {
@@ -108,8 +124,8 @@ static bool is_data(const vm_library *library, uintptr_t address, size_t size) {
 
 // A JavaVM points at a table of three empty slots and five functions.
 static bool is_java_vm(const vm_library *library, uintptr_t address) {
-    const uintptr_t *table = is_data(library, address, WORD) ? *(const uintptr_t **)address : NULL;
-    bool fits = is_data(library, (uintptr_t)table, sizeof(struct JNIInvokeInterface_));
+    const uintptr_t *table = address != 0 && is_data(library, address, WORD) ? *(const uintptr_t **)address : NULL;
+    bool fits = table != NULL && is_data(library, (uintptr_t)table, sizeof(struct JNIInvokeInterface_));
     for (int i = 0; fits && i < 8; i++) {
         fits = i < 3 ? table[i] == 0 : table[i] >= library->text_start && table[i] < library->text_end;
     }

@@ -12,4 +12,7 @@ extern JavaVM *java_vm;
 JNIEnv *enter_jni(void);
 void leave_jni(JNIEnv *env);
 
+// A downcall cannot pass objects, so they travel through the calling Thread object. NULL after an exception.
+jobject current_thread(JNIEnv *env);
+
 #endif

@@ -89,7 +89,11 @@ bool name_thread(uintptr_t thread, sonde_sample *sample, uint8_t *name, size_t r
 
 // ---- walker.c ----
 
-enum { REMEMBERED_FRAMES = 6, REMEMBERED_CALLS = 1024 };
+enum { REMEMBERED_FRAMES = 6, REMEMBERED_CALLS = 1024, REMEMBERED_RULES = 2048 };
+
+typedef struct {
+    uintptr_t pc, sp, fp;
+} frame;
 
 // What a return address in compiled code decoded to.
 typedef struct {
@@ -101,17 +105,33 @@ typedef struct {
     ASGCT_CallFrame frames[REMEMBERED_FRAMES];
 } remembered_call;
 
+typedef struct {
+    uint64_t key;
+    uint64_t row;
+} remembered_rule;
+
 // The memory for one walk at a time.
 typedef struct {
     uint64_t walks;
     remembered_call calls[REMEMBERED_CALLS];
+    remembered_rule rules[REMEMBERED_RULES];
     ASGCT_CallFrame frames[SONDE_MAX_DEPTH + 1];
 } workspace;
 
 enum { RING_FULL = 100 };
 
-// Walks from a signal's context or, without one, from the thread's last Java frame. Fills in the sample's
+// Walks from a signal's context or, without one, from the thread's last Java frame. Adds to the sample's
 // frame_count and flags, and returns a sonde_outcome or RING_FULL.
 int walk_stack(workspace *space, uintptr_t thread, const ucontext_t *context, int limit, sonde_sample *sample);
+
+// ---- unwind.c ----
+
+enum { LARGEST_FRAME = 1 << 23 };
+
+typedef enum { CALLED, INTERRUPTED, OUTERMOST, LOST } unwinding;
+
+// Moves from a native frame to the one below, and says how that one came to leave off. The place is the pc whose
+// rule applies.
+unwinding unwind(workspace *space, frame *f, uintptr_t place);
 
 #endif

@@ -26,6 +26,10 @@ size_t peek_length(uintptr_t text, size_t limit) {
     return length;
 }
 
+int64_t sonde_peek(int64_t address) {
+    return safe_fetch == NULL ? 0 : (int64_t)peek((uintptr_t)address);
+}
+
 static uintptr_t search_text(uintptr_t from, uintptr_t to) {
     return (uintptr_t)memmem((const void *)from, to - from, SAFE_FETCH_CODE, sizeof SAFE_FETCH_CODE);
 }

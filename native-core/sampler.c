@@ -62,11 +62,17 @@ static bool take_sample(sonde_sample sample, workspace *space, thread_clock *clo
     if (sample.way == SONDE_ASGCT) {
         sample.outcome = asgct_walk(context, space->frames, depth, &sample.frame_count);
     } else {
+        sample.frame_count = kernel_frames(clock->kernel_buffer, space->frames, depth);
         sample.outcome = may_fault ? walk_stack(space, thread, context, depth, &sample) : SONDE_UNSAFE;
     }
     uint8_t name[LONGEST_THREAD_NAME];
     identify(&sample, name, thread, clock);
-    return publish(&sample, space->frames, name);
+    bool published = publish(&sample, space->frames, name);
+    // The sooner the reader asks the VM for a stack that could not be walked, the nearer the answer is to the truth.
+    if (sample.outcome < 0 || sample.outcome > SONDE_TRUNCATED) {
+        sonde_wake(0);
+    }
+    return published;
 }
 
 static void take_samples(sonde_sample sample, int64_t ways, thread_clock *clock, ucontext_t *context) {

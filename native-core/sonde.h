@@ -29,8 +29,9 @@ enum sonde_frame_kind {
     SONDE_COMPILED = 2,
     SONDE_INLINED = 3,
     SONDE_STUB = 4,    // a pc, which an earlier sonde_method record names
-    SONDE_NATIVE = 5,  // a pc
+    SONDE_NATIVE = 5,    // a pc, or 0 for native frames that are missing
     SONDE_JMETHOD = 6, // a jmethodID, for sonde_describe
+    SONDE_KERNEL = 7,  // a pc
     SONDE_KIND_BITS = 8
 };
 
@@ -52,7 +53,8 @@ enum sonde_sample_flag {
     SONDE_PROBE = 1,      // made by sonde_probe, not by a clock
     SONDE_OLD_CODE = 2,   // the innermost compiled frame has no debug information at its pc
     SONDE_NAME_UTF16 = 4, // otherwise Latin-1
-    SONDE_NAME_KEPT = 8   // the name could not be read this time
+    SONDE_NAME_KEPT = 8,  // the name could not be read this time
+    SONDE_NATIVE_GAP = 16 // some native frames are missing
 };
 
 // Followed by its frames, innermost first, and then by the thread's name.
@@ -87,7 +89,7 @@ typedef struct sonde_method {
 
 enum sonde_clock_kind { SONDE_PERF = 1, SONDE_PERF_USER = 2, SONDE_TIMER = 4 };
 
-enum sonde_limit { SONDE_MAX_DEPTH = 32768, SONDE_DESCRIPTION_SIZE = 65536 };
+enum sonde_limit { SONDE_MAX_DEPTH = 32768, SONDE_MAX_LIBRARIES = 1024, SONDE_DESCRIPTION_SIZE = 65536 };
 
 // Lives, like the ring, in memory that Java owns, from sonde_start until sonde_stop has returned.
 typedef struct sonde_session {
@@ -108,6 +110,27 @@ typedef struct sonde_session {
     int64_t clock_kinds; // a set of sonde_clock_kind
     int64_t perf_error;  // the errno with which perf was last refused
 } sonde_session;
+
+// A library's code and its unwind table. A row holds, from its lowest bit: 32 bits for the distance from start at
+// which it begins to apply; 16 for a number of words; 8 for a sonde_rule; and 8 for how many words below the caller's
+// stack pointer its frame pointer is saved, or 0 if that is unchanged.
+typedef struct sonde_library {
+    uint64_t start;
+    uint64_t end;
+    uint64_t rows;
+    uint64_t row_count;
+} sonde_library;
+
+// Where the caller's stack pointer is.
+enum sonde_rule {
+    SONDE_RULE_NONE = 0,
+    SONDE_RULE_SP = 1,        // so many words above the stack pointer
+    SONDE_RULE_FP = 2,        // so many words above the frame pointer
+    SONDE_RULE_PLT = 3,       // as in a procedure linkage table
+    SONDE_RULE_OUTERMOST = 4, // there is no caller
+    SONDE_RULE_SIGNAL = 5,    // in the signal context at the stack pointer
+    SONDE_RULE_REALIGNED = 6  // saved so many words below the frame pointer
+};
 
 // Where HotSpot keeps things. Names that end in _at are addresses, the rest mostly offsets of fields; a field that
 // this VM lacks is -1.
@@ -225,6 +248,16 @@ int64_t sonde_vm_symbol(int64_t name);
 int64_t sonde_use_vm(int64_t layout);
 // Takes a JVMTI environment, and makes the method ids that AsyncGetCallTrace needs.
 int64_t sonde_use_asgct(int64_t unused);
+
+// Points the walker at an array of sonde_library that ends with a start of 0.
+int64_t sonde_use_libraries(int64_t list);
+// A number that changes whenever a library is loaded or unloaded.
+int64_t sonde_library_changes(int64_t unused);
+// The word at an address, or 0 if it cannot be read or there is no sonde_vm.
+int64_t sonde_peek(int64_t address);
+// Discards a method's compiled code, and returns how many pieces there were. It takes two C strings in a row. The
+// calling thread must be a java.util.function.Supplier of the method's class, which must be initialised.
+int64_t sonde_recompile(int64_t name_and_descriptor);
 
 // Starts, or starts again with new settings, a clock on every thread. With an interval of 0, only sonde_probe works.
 int64_t sonde_start(int64_t session_at);

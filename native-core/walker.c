@@ -11,8 +11,7 @@ enum {
     MOST_GUESSES = 64,
     MOST_NESTED_GUESSES = 6,
     MOST_PUSHED_BYTES = 3072, // what a slow path in compiled code may push: every register
-    MOST_SEARCHED_BYTES = 16384,
-    MOST_NATIVE_FRAMES = 512
+    MOST_SEARCHED_BYTES = 16384
 };
 
 typedef struct {
@@ -161,33 +160,54 @@ static frame anchored_frame(uintptr_t anchor) {
     return f;
 }
 
-// Records native frames until one was called from generated code, or has no caller that can be found.
-static int native_frames(walk *w, frame *f, bool interrupted) {
-    for (int i = 0; i < MOST_NATIVE_FRAMES && f->pc != 0 && !in_code_cache(f->pc); i++) {
+// The core's own code, as the linker bounds it. It lies under the threads that began while Sonde was loaded.
+// NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+extern const char __ehdr_start[] __attribute__((visibility("hidden"))), __etext[] __attribute__((visibility("hidden")));
+
+// Records native frames. Returns MORE on reaching generated code, and SONDE_WHOLE on reaching the thread's entry.
+// The frame is left at the last one that is sure.
+static int native_frames(walk *w, frame *f, unwinding how) {
+    while (!in_code_cache(f->pc)) {
         // One byte back from a return address is still inside the caller.
-        if (record(w, SONDE_NATIVE, interrupted && i == 0 ? f->pc : f->pc - 1, -1) != MORE) {
+        uintptr_t place = how == INTERRUPTED ? f->pc : f->pc - 1;
+        bool own = place >= (uintptr_t)__ehdr_start && place < (uintptr_t)__etext;
+        if (!own && record(w, SONDE_NATIVE, place, -1) != MORE) {
             return SONDE_TRUNCATED;
         }
-        frame caller = caller_at(f->fp + CALLER_SP);
-        bool sane = f->fp >= f->sp && f->fp - f->sp < (1U << 20) && f->fp % WORD == 0;
-        // A function that keeps no frame pointer leaves that of some Java frame further up.
-        if (!sane || (in_code_cache(caller.pc) &&
-                      (call_before(caller.pc) == NO_CALL || in_code_cache(call_before(caller.pc))))) {
-            return SONDE_BAD_NATIVE;
+        frame caller = *f;
+        how = unwind(w->space, &caller, place);
+        if (how == OUTERMOST || how == LOST || (own && caller.sp <= f->sp)) {
+            return how == OUTERMOST ? SONDE_WHOLE : SONDE_BAD_NATIVE;
         }
         *f = caller;
     }
     return MORE;
 }
 
-// Native code that was called without telling the VM, as compiled code calls a leaf function.
-static int unanchored_native(walk *w, frame f, bool interrupted) {
-    int outcome = native_frames(w, &f, interrupted);
-    if (outcome == SONDE_TRUNCATED || (f.pc == 0 && !w->in_java)) {
-        return outcome == MORE ? SONDE_WHOLE : outcome;
+static int record_gap(walk *w) {
+    w->flags |= SONDE_NATIVE_GAP;
+    return record(w, SONDE_NATIVE, 0, -1);
+}
+
+// Native code above a Java frame that the VM has noted, so that the walk can go on there whatever happens here.
+static int anchored_native(walk *w, frame f, unwinding how) {
+    int outcome = native_frames(w, &f, how);
+    return outcome == MORE || outcome == SONDE_TRUNCATED ? outcome : record_gap(w);
+}
+
+// Native code that has no Java caller, or was called without telling the VM, as compiled code calls a leaf function.
+static int unanchored_native(walk *w, frame f, unwinding how) {
+    int outcome = native_frames(w, &f, how);
+    if (outcome == MORE) {
+        outcome = guess(w, f, f, LOOSE);
+    } else if (outcome == SONDE_BAD_NATIVE && w->in_java) {
+        int sure = w->count;
+        // If the return address is on top, the function that could not be unwound was called from Java.
+        outcome = in_code_cache(peek(f.sp)) && may_have_called(peek(f.sp), 0) ? guess(w, f, caller_of_frameless(f), LOOSE) : MORE;
+        outcome = outcome == MORE ? record_gap(w) : outcome;
+        outcome = outcome == MORE ? search_for_caller(w, f, 0) : outcome;
+        w->count = outcome == MORE ? sure : w->count;
     }
-    outcome = outcome == MORE ? guess(w, f, f, LOOSE) : MORE;
-    outcome = outcome == MORE && w->in_java ? search_for_caller(w, f, 0) : outcome;
     return outcome == MORE ? SONDE_BAD_NATIVE : outcome;
 }
 
@@ -202,7 +222,7 @@ static int entry_frame(walk *w, frame *f, uintptr_t anchor, uintptr_t owner) {
     }
     frame native = caller_at(f->fp + CALLER_SP);
     *f = java;
-    return native_frames(w, &native, false) == SONDE_TRUNCATED ? SONDE_TRUNCATED : MORE;
+    return anchored_native(w, native, CALLED);
 }
 
 // ---- The interpreter ----
@@ -349,7 +369,7 @@ static int through_native_caller(walk *w, frame f) {
     frame callers[] = {caller_of_frameless(f), caller_at(f.sp + CALLER_SP), caller_at(f.fp + CALLER_SP)};
     for (size_t i = 0; i < sizeof callers / sizeof *callers; i++) {
         if (callers[i].sp > f.sp && !in_code_cache(callers[i].pc) && call_before(callers[i].pc) != NO_CALL) {
-            int outcome = unanchored_native(w, callers[i], false);
+            int outcome = unanchored_native(w, callers[i], CALLED);
             if (believable(outcome)) {
                 return outcome;
             }
@@ -460,9 +480,10 @@ static int walk_interrupted(walk *w, frame anchored) {
     frame top = interrupted_frame(w->context);
     if (!in_code_cache(top.pc)) {
         if (anchored.sp == 0) {
-            return unanchored_native(w, top, true);
+            return unanchored_native(w, top, INTERRUPTED);
         }
-        return native_frames(w, &top, true) == SONDE_TRUNCATED ? SONDE_TRUNCATED : walk_from(w, anchored, SETTLED);
+        int outcome = anchored_native(w, top, INTERRUPTED);
+        return outcome == MORE ? walk_from(w, anchored, SETTLED) : outcome;
     }
     // Generated code sets the anchor a little before it is whole, and runs on below it when the VM calls a stub.
     bool below_anchor = top.sp + CALLER_SP < anchored.sp;
@@ -471,7 +492,7 @@ static int walk_interrupted(walk *w, frame anchored) {
 }
 
 int walk_stack(workspace *space, uintptr_t thread, const ucontext_t *context, int limit, sonde_sample *sample) {
-    walk w = {.space = space, .context = context, .thread = thread, .limit = limit};
+    walk w = {.space = space, .context = context, .thread = thread, .limit = limit, .count = sample->frame_count};
     frame anchored = {0, 0, 0};
     if (thread != 0) {
         w.stack_base = peek(thread + vm.thread_stack_base);

@@ -6,10 +6,6 @@
 
 #include <ucontext.h>
 
-typedef struct {
-    uintptr_t pc, sp, fp;
-} frame;
-
 // Bytes from a frame pointer.
 enum {
     WORD = 8,
@@ -50,6 +46,18 @@ static inline frame caller_at(uintptr_t sp) {
 // The caller of code that has pushed nothing yet, or has popped it all.
 static inline frame caller_of_frameless(frame callee) {
     return (frame){peek(callee.sp), callee.sp + WORD, callee.fp};
+}
+
+// The frame that a signal interrupted, from the context that the kernel pushed.
+static inline frame saved_by_signal(uintptr_t context) {
+    uintptr_t registers = context + offsetof(ucontext_t, uc_mcontext.gregs);
+    return (frame){peek(registers + (uintptr_t)REG_RIP * WORD), peek(registers + (uintptr_t)REG_RSP * WORD),
+                   peek(registers + (uintptr_t)REG_RBP * WORD)};
+}
+
+// An entry of a procedure linkage table takes 16 bytes, and pushes a word before its last jump.
+static inline bool plt_has_pushed(uintptr_t pc) {
+    return pc % 16 >= 11;
 }
 
 enum { MOVING_CALLERS = 8 };

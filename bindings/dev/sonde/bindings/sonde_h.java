@@ -135,6 +135,15 @@ public class sonde_h {
     public static int SONDE_JMETHOD() {
         return SONDE_JMETHOD;
     }
+    private static final int SONDE_KERNEL = (int)7L;
+    /**
+     * {@snippet lang=c :
+     * enum sonde_frame_kind.SONDE_KERNEL = 7
+     * }
+     */
+    public static int SONDE_KERNEL() {
+        return SONDE_KERNEL;
+    }
     private static final int SONDE_KIND_BITS = (int)8L;
     /**
      * {@snippet lang=c :
@@ -270,6 +279,15 @@ public class sonde_h {
     public static int SONDE_NAME_KEPT() {
         return SONDE_NAME_KEPT;
     }
+    private static final int SONDE_NATIVE_GAP = (int)16L;
+    /**
+     * {@snippet lang=c :
+     * enum sonde_sample_flag.SONDE_NATIVE_GAP = 16
+     * }
+     */
+    public static int SONDE_NATIVE_GAP() {
+        return SONDE_NATIVE_GAP;
+    }
     private static final int SONDE_PERF = (int)1L;
     /**
      * {@snippet lang=c :
@@ -306,6 +324,15 @@ public class sonde_h {
     public static int SONDE_MAX_DEPTH() {
         return SONDE_MAX_DEPTH;
     }
+    private static final int SONDE_MAX_LIBRARIES = (int)1024L;
+    /**
+     * {@snippet lang=c :
+     * enum sonde_limit.SONDE_MAX_LIBRARIES = 1024
+     * }
+     */
+    public static int SONDE_MAX_LIBRARIES() {
+        return SONDE_MAX_LIBRARIES;
+    }
     private static final int SONDE_DESCRIPTION_SIZE = (int)65536L;
     /**
      * {@snippet lang=c :
@@ -314,6 +341,69 @@ public class sonde_h {
      */
     public static int SONDE_DESCRIPTION_SIZE() {
         return SONDE_DESCRIPTION_SIZE;
+    }
+    private static final int SONDE_RULE_NONE = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * enum sonde_rule.SONDE_RULE_NONE = 0
+     * }
+     */
+    public static int SONDE_RULE_NONE() {
+        return SONDE_RULE_NONE;
+    }
+    private static final int SONDE_RULE_SP = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum sonde_rule.SONDE_RULE_SP = 1
+     * }
+     */
+    public static int SONDE_RULE_SP() {
+        return SONDE_RULE_SP;
+    }
+    private static final int SONDE_RULE_FP = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * enum sonde_rule.SONDE_RULE_FP = 2
+     * }
+     */
+    public static int SONDE_RULE_FP() {
+        return SONDE_RULE_FP;
+    }
+    private static final int SONDE_RULE_PLT = (int)3L;
+    /**
+     * {@snippet lang=c :
+     * enum sonde_rule.SONDE_RULE_PLT = 3
+     * }
+     */
+    public static int SONDE_RULE_PLT() {
+        return SONDE_RULE_PLT;
+    }
+    private static final int SONDE_RULE_OUTERMOST = (int)4L;
+    /**
+     * {@snippet lang=c :
+     * enum sonde_rule.SONDE_RULE_OUTERMOST = 4
+     * }
+     */
+    public static int SONDE_RULE_OUTERMOST() {
+        return SONDE_RULE_OUTERMOST;
+    }
+    private static final int SONDE_RULE_SIGNAL = (int)5L;
+    /**
+     * {@snippet lang=c :
+     * enum sonde_rule.SONDE_RULE_SIGNAL = 5
+     * }
+     */
+    public static int SONDE_RULE_SIGNAL() {
+        return SONDE_RULE_SIGNAL;
+    }
+    private static final int SONDE_RULE_REALIGNED = (int)6L;
+    /**
+     * {@snippet lang=c :
+     * enum sonde_rule.SONDE_RULE_REALIGNED = 6
+     * }
+     */
+    public static int SONDE_RULE_REALIGNED() {
+        return SONDE_RULE_REALIGNED;
     }
     private static final int SONDE_PAUSING = (int)0L;
     /**
@@ -535,6 +625,194 @@ public class sonde_h {
                 traceDowncall("sonde_use_asgct", unused);
             }
             return (long)mh$.invokeExact(unused);
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class sonde_use_libraries {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            sonde_h.C_LONG,
+            sonde_h.C_LONG
+        );
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(
+                    sonde_h.findOrThrow("sonde_use_libraries"),
+                    DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int64_t sonde_use_libraries(int64_t list)
+     * }
+     */
+    public static FunctionDescriptor sonde_use_libraries$descriptor() {
+        return sonde_use_libraries.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int64_t sonde_use_libraries(int64_t list)
+     * }
+     */
+    public static MethodHandle sonde_use_libraries$handle() {
+        return sonde_use_libraries.HANDLE;
+    }
+    /**
+     * {@snippet lang=c :
+     * int64_t sonde_use_libraries(int64_t list)
+     * }
+     */
+    public static long sonde_use_libraries(long list) {
+        var mh$ = sonde_use_libraries.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("sonde_use_libraries", list);
+            }
+            return (long)mh$.invokeExact(list);
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class sonde_library_changes {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            sonde_h.C_LONG,
+            sonde_h.C_LONG
+        );
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(
+                    sonde_h.findOrThrow("sonde_library_changes"),
+                    DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int64_t sonde_library_changes(int64_t unused)
+     * }
+     */
+    public static FunctionDescriptor sonde_library_changes$descriptor() {
+        return sonde_library_changes.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int64_t sonde_library_changes(int64_t unused)
+     * }
+     */
+    public static MethodHandle sonde_library_changes$handle() {
+        return sonde_library_changes.HANDLE;
+    }
+    /**
+     * {@snippet lang=c :
+     * int64_t sonde_library_changes(int64_t unused)
+     * }
+     */
+    public static long sonde_library_changes(long unused) {
+        var mh$ = sonde_library_changes.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("sonde_library_changes", unused);
+            }
+            return (long)mh$.invokeExact(unused);
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class sonde_peek {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            sonde_h.C_LONG,
+            sonde_h.C_LONG
+        );
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(
+                    sonde_h.findOrThrow("sonde_peek"),
+                    DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int64_t sonde_peek(int64_t address)
+     * }
+     */
+    public static FunctionDescriptor sonde_peek$descriptor() {
+        return sonde_peek.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int64_t sonde_peek(int64_t address)
+     * }
+     */
+    public static MethodHandle sonde_peek$handle() {
+        return sonde_peek.HANDLE;
+    }
+    /**
+     * {@snippet lang=c :
+     * int64_t sonde_peek(int64_t address)
+     * }
+     */
+    public static long sonde_peek(long address) {
+        var mh$ = sonde_peek.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("sonde_peek", address);
+            }
+            return (long)mh$.invokeExact(address);
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class sonde_recompile {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            sonde_h.C_LONG,
+            sonde_h.C_LONG
+        );
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(
+                    sonde_h.findOrThrow("sonde_recompile"),
+                    DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int64_t sonde_recompile(int64_t name_and_descriptor)
+     * }
+     */
+    public static FunctionDescriptor sonde_recompile$descriptor() {
+        return sonde_recompile.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int64_t sonde_recompile(int64_t name_and_descriptor)
+     * }
+     */
+    public static MethodHandle sonde_recompile$handle() {
+        return sonde_recompile.HANDLE;
+    }
+    /**
+     * {@snippet lang=c :
+     * int64_t sonde_recompile(int64_t name_and_descriptor)
+     * }
+     */
+    public static long sonde_recompile(long name_and_descriptor) {
+        var mh$ = sonde_recompile.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("sonde_recompile", name_and_descriptor);
+            }
+            return (long)mh$.invokeExact(name_and_descriptor);
         } catch (Throwable ex$) {
            throw new AssertionError("should not reach here", ex$);
         }

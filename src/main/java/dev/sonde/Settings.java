@@ -47,6 +47,14 @@ public final class Settings {
         return new Settings(request.withScope(Request.Scope.JVM));
     }
 
+    /**
+     * Whether to have the JIT compile again the hot code that it compiled before Sonde started, in which time may go
+     * to the wrong inlined method. By default it does for a task, and does not for the whole JVM.
+     */
+    public Settings recompile(boolean again) {
+        return new Settings(request.withRecompile(again));
+    }
+
     Request request(Request.Scope unlessChosen) {
         return request.scope() == null ? request.withScope(unlessChosen) : request;
     }

@@ -81,6 +81,27 @@ public final class Core {
         sonde_h.sonde_use_vm(0);
     }
 
+    /** The word at an address, or 0 if it cannot be read. */
+    public static long peek(long address) {
+        return sonde_h.sonde_peek(address);
+    }
+
+    /** A number that changes whenever a library is loaded or unloaded. */
+    public static long libraryChanges() {
+        return sonde_h.sonde_library_changes(0);
+    }
+
+    /**
+     * Discards a method's compiled code. The calling thread must be a {@code Supplier} of the method's class.
+     *
+     * @return how many pieces of code there were, or a negative number if this VM cannot do it
+     */
+    public static long recompile(String name, String descriptor) {
+        try (Arena arena = Arena.ofConfined()) {
+            return sonde_h.sonde_recompile(arena.allocateFrom(name + '\0' + descriptor).address());
+        }
+    }
+
     /** Prepares {@code AsyncGetCallTrace}, and says whether it is there. */
     public static boolean useAsgct() {
         return sonde_h.sonde_use_asgct(0) >= 0;

@@ -23,6 +23,8 @@ public enum Outcome {
     THREAD_EXIT(-8, "thread exiting"),
     DEOPTIMIZING(-9, "deoptimizing"),
     AT_SAFEPOINT(-10, "at a safepoint"),
+    /** Not a code: the reader found that a stack which was called whole does not reach its thread's entry. */
+    CUT_SHORT(Integer.MIN_VALUE + 1, "cut short"),
     UNKNOWN_CODE(Integer.MIN_VALUE, "unknown failure");
 
     private static final Outcome[] ALL = values();

@@ -16,7 +16,8 @@ public final class RawSample {
         INLINED,
         STUB,
         NATIVE,
-        JMETHOD
+        JMETHOD,
+        KERNEL
     }
 
     private static final FrameKind[] KINDS = FrameKind.values();
@@ -80,6 +81,11 @@ public final class RawSample {
     /** Whether the innermost compiled frame lacks debug information between its safepoints. */
     public boolean inOldCode() {
         return has(sonde_h.SONDE_OLD_CODE());
+    }
+
+    /** Whether some native frames are missing from a stack that is otherwise whole. */
+    public boolean hasNativeGap() {
+        return has(sonde_h.SONDE_NATIVE_GAP());
     }
 
     /** Whether the name is only the system's, because Java's could not be read at that moment. */

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Sets the CPU time that the process used against a recording's samples, and says where the rest went. */
 final class Account {
@@ -19,10 +20,15 @@ final class Account {
     private Meter opening = Meter.ZERO;
     private long seen;
     private long hidden;
+    private @Nullable Throwable failure;
 
     void open(Meter meter) {
         opening = meter;
     }
+
+    void failed(Throwable cause) {
+ failure = cause;
+ }
 
     /** Counts a sample that is in the recording. */
     void take(RawSample sample) {
@@ -50,7 +56,16 @@ final class Account {
         String cost = "Sonde's own threads used " + Units.time(used.ownCpu()) + " of CPU ("
                 + Units.percent((double) used.ownCpu() / (double) Math.max(1, used.processCpu()))
                 + " of the process's), which is in no stack.";
-        return new Provenance(losses, List.of(), List.of(engine, clock(clocks, request.interval()), cost));
+        List<String> warnings = new ArrayList<>();
+        if (failure != null) {
+            warnings.add("Some samples are missing, because Sonde's reader met " + failure + '.');
+        }
+        List<String> notes = new ArrayList<>(List.of(engine, clock(clocks, request.interval()), cost));
+        if (used.recompiled() > 0) {
+            notes.add("The JIT was asked to compile " + used.recompiled() + " hot method"
+                    + (used.recompiled() == 1 ? "" : "s") + " again, to learn what is inlined where.");
+        }
+        return new Provenance(losses, warnings, notes);
     }
 
     private static String clock(Clocks clocks, long interval) {

@@ -1,38 +1,47 @@
 package dev.sonde.engine;
 
-import dev.sonde.core.Core;
 import dev.sonde.core.Outcome;
 import dev.sonde.core.RawMethod;
 import dev.sonde.core.RawSample;
 import dev.sonde.core.Session;
+import dev.sonde.core.Way;
 import dev.sonde.store.Flaw;
 import dev.sonde.store.Frame;
 import dev.sonde.store.Origin;
-import java.util.EnumMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns the sample in view into frames and an origin: once for all recordings, only if one of them wants it, and
- * without allocating for a frame or thread that it has met before.
+ * Turns the sample in view into the best stack to be had: the walk's, else one that the VM gives soon after, else
+ * the frames that are sure. It does so once for all recordings, only if one of them asks, and without allocating for
+ * a frame or thread that it has met before.
  */
 final class Decoder {
     private static final int REMEMBERED_THREADS = 1024;
 
+    /** {@code AsyncGetCallTrace} may stop early without saying so. These are the methods that begin threads. */
+    private static final Set<String> THREAD_ENTRIES =
+            Set.of("run", "main", "enter", "enterSpecial", "exit", "dispatchUncaughtException");
+
     private final FrameTable table;
-    private final Map<Outcome, Frame> failures = new EnumMap<>(Outcome.class);
+    private final NativeCode nativeCode;
+    private final Retaker retaker = new Retaker();
     private final @Nullable Origin[] origins = new Origin[REMEMBERED_THREADS];
     private final long[] names = new long[REMEMBERED_THREADS];
 
+    private @Nullable RawSample sample;
+    private long fingerprint;
+    private boolean decoded;
     private Frame[] frames = new Frame[256];
     private int count;
-    private @Nullable RawSample sample;
-    private boolean decoded;
-    private long fingerprint;
+    private @Nullable Frame root;
+    private Flaw flaw = Flaw.NONE;
 
-    Decoder(Session session) {
-        table = new FrameTable(session);
+    Decoder(Session session, NativeCode nativeCode) {
+        this.table = new FrameTable(session, nativeCode);
+        this.nativeCode = nativeCode;
     }
 
     void learn(RawMethod method) {
@@ -45,62 +54,86 @@ final class Decoder {
         fingerprint = 0;
     }
 
-    /** The same for two samples only if their frames, root and flaw are. Much cheaper than decoding those. */
-    long fingerprint() {
-        if (fingerprint == 0) {
-            fingerprint = sample().hashStack();
-        }
-        return fingerprint;
-    }
-
     private RawSample sample() {
         return Objects.requireNonNull(sample);
     }
 
-    /** Innermost first. The array is used again for the next sample. */
-    Frame[] frames() {
-        decode();
-        return frames;
+    /** The same for two samples only if their walks found the same. Much cheaper than {@link #decode}. */
+    long fingerprint() {
+        if (fingerprint == 0) {
+            fingerprint = sample().hashStack() + nativeCode.unloadings();
+        }
+        return fingerprint;
     }
 
-    int frameCount() {
-        decode();
-        return count;
-    }
-
-    private void decode() {
+    /** Readies {@link #frames}, {@link #frameCount}, {@link #root} and {@link #flaw}. */
+    void decode() {
         if (decoded) {
             return;
         }
         RawSample raw = sample();
-        int rawCount = raw.frameCount();
-        if (frames.length < rawCount) {
-            frames = new Frame[Math.min(2 * rawCount, Core.MAX_DEPTH)];
+        count = raw.frameCount();
+        if (frames.length < count) {
+            frames = new Frame[2 * count];
         }
-        count = 0;
-        for (int i = 0; i < rawCount; i++) {
-            frames[count++] = table.frame(raw, i);
+        for (int i = 0; i < count; i++) {
+            frames[i] = table.frame(raw, i);
+        }
+        root = null;
+        Outcome outcome = outcome(raw);
+        if (outcome == Outcome.WHOLE) {
+            flaw = raw.hasNativeGap() ? Flaw.NATIVE_GAP : raw.inOldCode() ? Flaw.OLD_CODE : Flaw.NONE;
+        } else if (outcome == Outcome.TRUNCATED) {
+            root = Frame.TRUNCATED;
+            flaw = Flaw.TRUNCATED;
+        } else {
+            mend(raw, outcome);
         }
         decoded = true;
+    }
+
+    private Outcome outcome(RawSample raw) {
+        if (raw.outcome() != Outcome.WHOLE) {
+            return raw.outcome();
+        }
+        if (count == 0) {
+            return Outcome.NO_JAVA_FRAME;
+        }
+        boolean cut = raw.way() == Way.ASGCT && !THREAD_ENTRIES.contains(frames[count - 1].methodName());
+        return cut ? Outcome.CUT_SHORT : Outcome.WHOLE;
+    }
+
+    private void mend(RawSample raw, Outcome failure) {
+        Frame[] retaken = failure == Outcome.NO_JAVA_FRAME || raw.threadId() == 0
+                ? null
+                : retaker.retake(raw.threadId(), raw.time());
+        if (retaken != null) {
+            frames = retaken;
+            count = retaken.length;
+            flaw = Flaw.RETAKEN;
+        } else {
+            root = Frame.marker(failure.text());
+            flaw = Flaw.BROKEN;
+        }
+    }
+
+    /** Innermost first. The array is used again for the next sample. */
+    Frame[] frames() {
+        return frames;
+    }
+
+    int frameCount() {
+        return count;
     }
 
     /** The frame that says why the stack ends early, or null if it is whole. */
     @Nullable
     Frame root() {
-        Outcome outcome = sample().outcome();
-        if (outcome == Outcome.WHOLE && frameCount() > 0) {
-            return null;
-        }
-        Outcome failure = outcome == Outcome.WHOLE ? Outcome.NO_JAVA_FRAME : outcome;
-        return failures.computeIfAbsent(failure, _ -> Frame.marker(failure.text()));
+        return root;
     }
 
     Flaw flaw() {
-        return switch (sample().outcome()) {
-            case WHOLE -> frameCount() == 0 ? Flaw.BROKEN : sample().inOldCode() ? Flaw.OLD_CODE : Flaw.NONE;
-            case TRUNCATED -> Flaw.TRUNCATED;
-            default -> Flaw.BROKEN;
-        };
+        return flaw;
     }
 
     Origin origin() {

@@ -15,9 +15,11 @@ import org.jspecify.annotations.Nullable;
  * The thread that owns the {@link Sampler}. Other threads hand it their requests and wait, so the engine needs no
  * locks, and none of its work lands in the program's profile. It ends soon after the last recording.
  */
-final class EngineThread extends Thread implements Consumer<Object> {
+final class EngineThread extends Threads.Own implements Consumer<Object> {
     /** Long enough that one short profile after another does not set up the ring each time. */
     private static final long LINGER_NANOS = 500_000_000;
+
+    private static final long PAUSE_NANOS = 10_000_000;
 
     private record Job<T>(Function<Sampler, T> work, CompletableFuture<T> result) {
         void run(Sampler sampler) {
@@ -38,18 +40,7 @@ final class EngineThread extends Thread implements Consumer<Object> {
     private Lookup fullAccess = MethodHandles.publicLookup();
 
     private EngineThread() {
-        super(rootGroup(), null, "sonde-engine", 0, false);
-        setDaemon(true);
-        setContextClassLoader(null);
-    }
-
-    /** Some hosts interrupt, or wait for, all threads in the group that they gave the program. */
-    private static ThreadGroup rootGroup() {
-        ThreadGroup group = Thread.currentThread().getThreadGroup();
-        while (group.getParent() != null) {
-            group = group.getParent();
-        }
-        return group;
+        super("sonde-engine");
     }
 
     /** Runs the work on the engine's thread, and waits for it whether or not the caller is interrupted. */
@@ -104,9 +95,10 @@ final class EngineThread extends Thread implements Consumer<Object> {
                 }
                 Core.await(sampler.isIdle() ? LINGER_NANOS : sampler.patience());
                 sampler.work();
-            } catch (OutOfMemoryError e) {
-                // The program may recover, and the time that could not be stored shows as lost.
-                Core.await(LINGER_NANOS);
+            } catch (RuntimeException | Error e) {
+                // If this thread ended, every caller would wait for ever. The heap may just be full for a moment.
+                sampler.failed(e);
+                Core.await(PAUSE_NANOS);
             }
         }
     }

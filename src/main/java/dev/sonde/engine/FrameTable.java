@@ -21,13 +21,17 @@ final class FrameTable {
     }
 
     private final Session session;
+    private final NativeCode nativeCode;
     private PairMap<Method> methods = new PairMap<>();
     /** Samples that are still in the ring may refer to these. */
     private PairMap<Method> earlierMethods = new PairMap<>();
 
     private PairMap<Frame> frames = new PairMap<>();
 
-    FrameTable(Session session) {
+    private int unloadings;
+
+    FrameTable(Session session, NativeCode nativeCode) {
+        this.nativeCode = nativeCode;
         this.session = session;
     }
 
@@ -44,9 +48,9 @@ final class FrameTable {
         methods.put(id, tag, method);
     }
 
-    private static Method method(RawMethod raw, LineTable lines) {
+    private Method method(RawMethod raw, LineTable lines) {
         if (raw.className().isEmpty()) {
-            return new Method(Frame.function(raw.name(), Kind.STUB), lines);
+            return new Method(Frame.function(nativeCode.stub(raw.id(), raw.name()), Kind.STUB), lines);
         }
         String className = ClassNames.readable(raw.className());
         Kind kind = raw.isNative() ? Kind.NATIVE : Kind.COMPILED;
@@ -54,6 +58,10 @@ final class FrameTable {
     }
 
     Frame frame(RawSample sample, int index) {
+        if (unloadings != nativeCode.unloadings()) {
+            unloadings = nativeCode.unloadings();
+            frames = new PairMap<>();
+        }
         long id = sample.frameId(index);
         long detail = sample.frameDetail(index);
         Frame frame = frames.get(id, detail);
@@ -74,7 +82,8 @@ final class FrameTable {
             case INLINED -> place(described(sample, index), sample, index, Kind.INLINED);
             // AsyncGetCallTrace does not say how a method was running.
             case JMETHOD -> place(lookedUp(sample.frameId(index)), sample, index, Kind.COMPILED);
-            case NATIVE -> Frame.function("native code", Kind.NATIVE);
+            case NATIVE -> nativeCode.function(sample.frameId(index));
+            case KERNEL -> nativeCode.kernelFunction(sample.frameId(index));
         };
     }
 

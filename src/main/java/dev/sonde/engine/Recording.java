@@ -28,6 +28,7 @@ public final class Recording {
     private final Request request;
     private final Way way;
     private final long epoch;
+    private final Recompiler recompiler;
     private volatile @Nullable Beginning beginning;
     private volatile long end = Long.MAX_VALUE;
     private volatile @Nullable Dataset result;
@@ -41,7 +42,8 @@ public final class Recording {
     private long due;
 
     /** @param epoch what turns {@link System#nanoTime()} into nanoseconds since 1970 */
-    Recording(Request request, Way way, long epoch) {
+    Recording(Request request, Way way, long epoch, Recompiler recompiler) {
+        this.recompiler = recompiler;
         this.epoch = epoch;
         this.request = request;
         this.way = way;
@@ -88,6 +90,10 @@ public final class Recording {
         account.open(meter);
     }
 
+    void failed(Throwable cause) {
+ account.failed(cause);
+ }
+
     void begin(Thread caller, int systemId) {
         Origin origin = new Origin(caller.threadId(), caller.getName(), Thread.State.RUNNABLE, Map.of());
         beginning = new Beginning(System.nanoTime(), origin, systemId);
@@ -133,9 +139,13 @@ public final class Recording {
             stack = learn(decoder);
         }
         store.add(stack.stack, weight, time, origin, stack.flaw);
+        if (stack.flaw == Flaw.OLD_CODE && request.recompiles()) {
+            recompiler.sampled(stack.stack, weight, origin.threadId());
+        }
     }
 
     private Known learn(Decoder decoder) {
+        decoder.decode();
         boolean cut = decoder.frameCount() > request.depth();
         Stack stack = store.stacks()
                 .intern(
@@ -146,7 +156,10 @@ public final class Recording {
         if (known.size() >= MOST_KNOWN_STACKS) {
             known = new PairMap<>();
         }
-        known.put(decoder.fingerprint(), 0, learnt);
+        // The next walk that fails in the same way gets its own chance to be taken again.
+        if (decoder.flaw() != Flaw.RETAKEN && decoder.flaw() != Flaw.BROKEN) {
+            known.put(decoder.fingerprint(), 0, learnt);
+        }
         return learnt;
     }
 

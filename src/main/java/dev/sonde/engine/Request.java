@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param interval in nanoseconds
  * @param scope null where the way of starting decides
  * @param way null for the best that works
+ * @param recompile null where the scope decides
  */
 public record Request(
         Metric metric,
@@ -22,7 +23,7 @@ public record Request(
         int depth,
         @Nullable Scope scope,
         @Nullable Way way,
-        boolean timersOnly) {
+        boolean timersOnly, @Nullable Boolean recompile) {
 
     /** Whose samples count. */
     public enum Scope {
@@ -31,7 +32,7 @@ public record Request(
     }
 
     /** The options of the settings text. */
-    public static final List<String> OPTIONS = List.of("interval", "depth", "scope", "engine", "clock");
+    public static final List<String> OPTIONS = List.of("interval", "depth", "scope", "engine", "clock", "recompile");
 
     private static final long DEFAULT_INTERVAL = 10_000_000;
     private static final long SHORTEST_INTERVAL = 100_000;
@@ -59,7 +60,7 @@ public record Request(
 
     /** The defaults of a metric. */
     public static Request of(Metric metric) {
-        return new Request(metric, DEFAULT_INTERVAL, DEFAULT_DEPTH, null, null, false);
+        return new Request(metric, DEFAULT_INTERVAL, DEFAULT_DEPTH, null, null, false, null);
     }
 
     /** Reads settings text, such as {@code cpu,interval=1ms}. */
@@ -76,23 +77,32 @@ public record Request(
         if (time.abs().compareTo(Duration.ofNanos(Long.MAX_VALUE)) > 0) {
             throw impossibleInterval(time.toString());
         }
-        return new Request(metric, time.toNanos(), depth, scope, way, timersOnly);
+        return new Request(metric, time.toNanos(), depth, scope, way, timersOnly, recompile);
     }
 
     public Request withDepth(int frames) {
-        return new Request(metric, interval, frames, scope, way, timersOnly);
+        return new Request(metric, interval, frames, scope, way, timersOnly, recompile);
     }
 
     public Request withScope(Scope whose) {
-        return new Request(metric, interval, depth, whose, way, timersOnly);
+        return new Request(metric, interval, depth, whose, way, timersOnly, recompile);
     }
 
     Request withWay(Way forced) {
-        return new Request(metric, interval, depth, scope, forced, timersOnly);
+        return new Request(metric, interval, depth, scope, forced, timersOnly, recompile);
     }
 
     Request withTimersOnly(boolean only) {
-        return new Request(metric, interval, depth, scope, way, only);
+        return new Request(metric, interval, depth, scope, way, only, recompile);
+    }
+
+    public Request withRecompile(boolean again) {
+        return new Request(metric, interval, depth, scope, way, timersOnly, again);
+    }
+
+    /** Whether hot code from before Sonde started is compiled again. A whole JVM is left alone unless it asks. */
+    boolean recompiles() {
+        return recompile != null ? recompile : scope == Scope.TASK;
     }
 
     /** Settings text that {@link #parse(String)} reads back. */
@@ -101,6 +111,6 @@ public record Request(
         return metric + ",interval=" + RequestParser.exactTime(interval) + ",depth=" + depth
                 + (scope == null ? "" : ",scope=" + scope.name().toLowerCase(Locale.ROOT))
                 + (way == null ? "" : ",engine=" + way.name().toLowerCase(Locale.ROOT))
-                + (timersOnly ? ",clock=timer" : "");
+                + (timersOnly ? ",clock=timer" : "") + (recompile == null ? "" : ",recompile=" + recompile);
     }
 }

@@ -5,6 +5,7 @@ import dev.sonde.core.RawMethod;
 import dev.sonde.core.RawSample;
 import dev.sonde.core.Session;
 import dev.sonde.core.Way;
+import dev.sonde.hotspot.Internals;
 import dev.sonde.store.Dataset;
 import java.lang.invoke.MethodHandles.Lookup;
 import java.time.Instant;
@@ -23,23 +24,32 @@ final class Sampler implements Session.Reader, AutoCloseable {
     private static final int LEAST_DEPTH = 64;
 
     private static final long MILLISECOND = 1_000_000;
+    private static final long EAGER_NANOS = 500 * MILLISECOND;
     private static final long THREAD_SEARCH_NANOS = 100 * MILLISECOND;
 
+    private static final NativeCode NATIVE_CODE = new NativeCode();
+
     private final Session session = new Session();
-    private final Decoder decoder = new Decoder(session);
+    private final Decoder decoder = new Decoder(session, NATIVE_CODE);
     private final List<Recording> recordings = new ArrayList<>();
     private final Set<Way> ways = EnumSet.noneOf(Way.class);
     private final int ownId = Core.systemId();
     private final long epoch = Instant.EPOCH.until(Instant.now(), ChronoUnit.NANOS) - System.nanoTime();
     private final Walkers walkers;
+    private final Recompiler recompiler;
 
     private long interval;
     private boolean timersOnly;
+    private long helpersCpu;
+    private boolean tablesPending = true;
+    private long eagerUntil;
     private long nextThreadSearch = System.nanoTime();
 
     Sampler(Lookup fullAccess) {
+        Internals internals = new Internals(fullAccess);
+        recompiler = new Recompiler(internals);
         try {
-            walkers = Walkers.of(fullAccess, session);
+            walkers = Walkers.of(internals, session, NATIVE_CODE);
         } catch (RuntimeException | Error e) {
             session.close();
             throw e;
@@ -49,7 +59,7 @@ final class Sampler implements Session.Reader, AutoCloseable {
     Recording add(Request request) {
         Way way = walkers.prepare(request.way());
         read();
-        Recording recording = new Recording(request, way, epoch);
+        Recording recording = new Recording(request, way, epoch, recompiler);
         recordings.add(recording);
         try {
             adjust();
@@ -59,6 +69,7 @@ final class Sampler implements Session.Reader, AutoCloseable {
             throw e;
         }
         recording.open(meter());
+        eagerUntil = System.nanoTime() + EAGER_NANOS;
         return recording;
     }
 
@@ -104,9 +115,9 @@ final class Sampler implements Session.Reader, AutoCloseable {
     private Meter meter() {
         return new Meter(
                 Core.processCpuTime(),
-                Core.threadCpuTime(ownId),
+                Core.threadCpuTime(ownId) + helpersCpu,
                 session.lostToFullRing(),
-                session.lostToBusyHandlers());
+                session.lostToBusyHandlers(), recompiler.asked());
     }
 
     boolean isIdle() {
@@ -115,12 +126,18 @@ final class Sampler implements Session.Reader, AutoCloseable {
 
     /** How long the ring may be left alone. The core calls for the reader sooner when the ring fills. */
     long patience() {
-        // A method id must be looked up before its class is unloaded.
-        return (ways.contains(Way.ASGCT) ? 10 : 100) * MILLISECOND;
+        if (tablesPending && ways.contains(Way.WALKER)) {
+            return MILLISECOND;
+        }
+        // A method id must be looked up before its class is unloaded, and old code should not stay for long.
+        return (ways.contains(Way.ASGCT) || System.nanoTime() - eagerUntil < 0 ? 10 : 100) * MILLISECOND;
     }
 
     void work() {
         read();
+        if (ways.contains(Way.WALKER)) {
+            tablesPending = NATIVE_CODE.work();
+        }
         long now = System.nanoTime();
         if (now - nextThreadSearch >= 0) {
             session.findThreads();
@@ -130,7 +147,19 @@ final class Sampler implements Session.Reader, AutoCloseable {
     }
 
     private boolean read() {
-        return session.read(this);
+        try {
+            return session.read(this);
+        } catch (RuntimeException | OutOfMemoryError e) {
+            failed(e);
+            return false;
+        }
+    }
+
+    /** What was being read is gone, and its time will show as lost. */
+    void failed(Throwable cause) {
+        for (int i = 0; i < recordings.size(); i++) {
+            recordings.get(i).failed(cause);
+        }
     }
 
     /** A handler may have lost its processor between claim and commit, with finished samples behind its own. */
@@ -151,6 +180,10 @@ final class Sampler implements Session.Reader, AutoCloseable {
             return;
         }
         decoder.look(sample);
+        if (decoder.origin().threadName().equals(Threads.RECOMPILER)) {
+            helpersCpu += sample.weight();
+            return;
+        }
         for (int i = 0; i < recordings.size(); i++) {
             recordings.get(i).offer(sample, decoder, interval);
         }

@@ -15,13 +15,13 @@ final class SelfCheck implements Session.Reader {
     private final StackTraceElement[] expected;
     private boolean passed;
 
-    private SelfCheck(Session session, StackTraceElement[] expected) {
-        this.decoder = new Decoder(session);
+    private SelfCheck(Decoder decoder, StackTraceElement[] expected) {
+        this.decoder = decoder;
         this.expected = expected;
     }
 
-    static void run(Session session) throws UnknownVmException {
-        SelfCheck check = new SelfCheck(session, new Throwable().getStackTrace());
+    static void run(Session session, NativeCode nativeCode) throws UnknownVmException {
+        SelfCheck check = new SelfCheck(new Decoder(session, nativeCode), new Throwable().getStackTrace());
         session.walk(EnumSet.of(Way.WALKER), 256);
         session.probe();
         session.read(check);
@@ -40,7 +40,11 @@ final class SelfCheck implements Session.Reader {
     /** The VM leaves out hidden frames, so the walk may hold more. The innermost known frame has moved on a line. */
     @Override
     public void sample(RawSample sample) {
+        if (sample.outcome() != Outcome.WHOLE) {
+ return;
+ }
         decoder.look(sample);
+        decoder.decode();
         Frame[] frames = decoder.frames();
         int matched = 0;
         for (int i = 0; i < decoder.frameCount() && matched < expected.length; i++) {
@@ -55,6 +59,6 @@ final class SelfCheck implements Session.Reader {
         // The thread's id and name cannot be read during a collection.
         boolean identified = sample.threadId() == 0
                 || (sample.threadId() == self.threadId() && sample.threadName().equals(self.getName()));
-        passed = sample.outcome() == Outcome.WHOLE && matched == expected.length && identified;
+        passed = matched == expected.length && identified;
     }
 }

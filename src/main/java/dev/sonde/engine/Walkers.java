@@ -5,7 +5,7 @@ import dev.sonde.core.Session;
 import dev.sonde.core.Way;
 import dev.sonde.hotspot.HotSpot;
 import dev.sonde.hotspot.UnknownVmException;
-import java.lang.invoke.MethodHandles.Lookup;
+import dev.sonde.hotspot.Internals;
 import org.jspecify.annotations.Nullable;
 
 /** Knows which ways of walking work in this process, and prepares each at most once. */
@@ -21,11 +21,11 @@ final class Walkers {
         this.obstacle = obstacle;
     }
 
-    static synchronized Walkers of(Lookup fullAccess, Session session) {
+    static synchronized Walkers of(Internals internals, Session session, NativeCode nativeCode) {
         if (instance == null) {
             try {
-                HotSpot.describeToCore(fullAccess);
-                SelfCheck.run(session);
+                HotSpot.describeToCore(internals);
+                SelfCheck.run(session, nativeCode);
                 instance = new Walkers(null);
             } catch (UnknownVmException e) {
                 Core.forgetVm();

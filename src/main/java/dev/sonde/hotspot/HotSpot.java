@@ -1,7 +1,6 @@
 package dev.sonde.hotspot;
 
 import dev.sonde.core.Core;
-import java.lang.invoke.MethodHandles.Lookup;
 import java.util.Map;
 
 /** Prepares the running HotSpot for Sonde's own walker. */
@@ -12,7 +11,7 @@ public final class HotSpot {
     private HotSpot() {}
 
     /** Hands the core this VM's layout. The caller should still try the walker on a stack that it knows. */
-    public static void describeToCore(Lookup fullAccess) throws UnknownVmException {
+    public static void describeToCore(Internals internals) throws UnknownVmException {
         VmStructs structs = new VmStructs();
         // Without it, the JIT records which inlined method an instruction belongs to only at safepoints.
         boolean alwaysInformed = structs.isOn(FULL_DEBUG_INFORMATION);
@@ -20,7 +19,7 @@ public final class HotSpot {
         if (Runtime.version().feature() > NEWEST_KNOWN) {
             throw new UnknownVmException("it is newer than JDK " + NEWEST_KNOWN);
         }
-        Map<String, Long> layout = Layout.of(structs, new Internals(fullAccess));
+        Map<String, Long> layout = Layout.of(structs, internals);
         Collectors.describe(structs, layout);
         layout.put("last_old_id", alwaysInformed ? 0L : -1L);
         if (!Core.useVm(layout)) {

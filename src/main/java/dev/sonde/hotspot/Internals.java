@@ -1,32 +1,57 @@
 package dev.sonde.hotspot;
 
+import static java.lang.invoke.MethodType.methodType;
+
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles.Lookup;
-import java.lang.invoke.MethodType;
+import java.lang.reflect.InvocationTargetException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** The JDK's own classes, reached through the lookup that the core lends. No module is opened for it. */
-final class Internals {
-    private final Lookup lookup;
-    private final Class<?> unsafeType;
-    private final MethodHandle fieldOffset;
+public final class Internals {
+    private static final String UNSAFE = "jdk.internal.misc.Unsafe";
 
-    Internals(Lookup lookup) throws UnknownVmException {
+    private final Lookup lookup;
+    private @Nullable MethodHandle fieldOffset;
+
+    public Internals(Lookup lookup) {
         this.lookup = lookup;
+    }
+
+    private MethodHandle unsafe(String method, Class<?> result, Class<?>... parameters)
+            throws ReflectiveOperationException {
+        Class<?> type = Class.forName(UNSAFE);
+        Object unsafe = Objects.requireNonNull(call(lookup.findStaticGetter(type, "theUnsafe", type)));
+        return lookup.bind(unsafe, method, methodType(result, parameters));
+    }
+
+    private static @Nullable Object call(MethodHandle handle, @Nullable Object... arguments)
+            throws InvocationTargetException {
         try {
-            unsafeType = Class.forName("jdk.internal.misc.Unsafe");
-            Object unsafe =
-                    lookup.findStaticGetter(unsafeType, "theUnsafe", unsafeType).invoke();
-            fieldOffset = lookup.bind(
-                    unsafe, "objectFieldOffset", MethodType.methodType(long.class, Class.class, String.class));
+            return switch (arguments.length) {
+                case 0 -> handle.invoke();
+                case 1 -> handle.invoke(arguments[0]);
+                default -> handle.invoke(arguments[0], arguments[1]);
+            };
         } catch (Throwable e) {
-            throw new UnknownVmException("its Unsafe has changed", e);
+            throw new InvocationTargetException(e);
         }
+    }
+
+    private static long number(@Nullable Object result) {
+        return ((Number) Objects.requireNonNull(result)).longValue();
     }
 
     long fieldOffset(String className, String field) throws UnknownVmException {
         try {
-            return (long) fieldOffset.invokeExact(Class.forName(className, false, null), field);
-        } catch (Throwable e) {
+            if (fieldOffset == null) {
+                fieldOffset = unsafe("objectFieldOffset", long.class, Class.class, String.class);
+            }
+            return number(call(fieldOffset, Class.forName(className, false, null), field));
+        } catch (ReflectiveOperationException e) {
             throw new UnknownVmException("it has no field " + className + '.' + field, e);
         }
     }
@@ -35,10 +60,40 @@ final class Internals {
     long arrayStart(String type) throws UnknownVmException {
         try {
             // The constant is an int until JDK 24, and a long after.
-            return (long) lookup.unreflectGetter(unsafeType.getField("ARRAY_" + type + "_BASE_OFFSET"))
-                    .invoke();
-        } catch (Throwable e) {
+            return number(call(lookup.unreflectGetter(
+                    Class.forName(UNSAFE).getField("ARRAY_".concat(type).concat("_BASE_OFFSET")))));
+        } catch (ReflectiveOperationException e) {
             throw new UnknownVmException("its Unsafe has changed", e);
         }
+    }
+
+    public boolean isInitialised(Class<?> type) throws ReflectiveOperationException {
+        return Boolean.FALSE.equals(call(unsafe("shouldBeInitialized", boolean.class, Class.class), type));
+    }
+
+    /** The class that a loader, or the boot loader, already knows by this name. The program's loaders are not asked. */
+    public @Nullable Class<?> loadedClass(@Nullable ClassLoader loader, String name)
+            throws ReflectiveOperationException {
+        var byName = methodType(Class.class, String.class);
+        return (Class<?>)
+                (loader == null
+                        ? call(lookup.findStatic(ClassLoader.class, "findBootstrapClassOrNull", byName), name)
+                        : call(lookup.findVirtual(ClassLoader.class, "findLoadedClass", byName), loader, name));
+    }
+
+    /** The classes of a platform thread's frames, hidden ones too. */
+    public List<Class<?>> classesOnStack(Thread thread) throws ReflectiveOperationException {
+        MethodHandle dump =
+                lookup.findStatic(Thread.class, "dumpThreads", methodType(StackTraceElement[][].class, Thread[].class));
+        MethodHandle typeOf = lookup.findGetter(StackTraceElement.class, "declaringClassObject", Class.class);
+        List<Class<?>> classes = new ArrayList<>();
+        if (call(dump, (Object) new Thread[] {thread}) instanceof StackTraceElement[][] stacks && stacks[0] != null) {
+            for (StackTraceElement element : stacks[0]) {
+                if (call(typeOf, element) instanceof Class<?> type) {
+                    classes.add(type);
+                }
+            }
+        }
+        return classes;
     }
 }

@@ -12,13 +12,17 @@ public enum Flaw {
     OLD_CODE(
             EXACT,
             "ran in code that was compiled before Sonde started, where time may go to the wrong inlined method",
-            "add the setting 'recompile', or start the JVM with"
-                    + " -XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints"),
+            "the setting 'recompile' has the hot part compiled again, and starting the JVM with"
+                    + " -XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints avoids it"),
     TRUNCATED(PARTIAL, "were deeper than the limit, and stand under [truncated]", "raise the setting 'depth'"),
     FOLDED(
             PARTIAL,
             "did not fit the bound on stacks, and end in [too many stacks]",
             "record for a shorter time, at a longer interval or with a larger heap"),
+    NATIVE_GAP(
+            PARTIAL,
+            "have all their Java frames, but [unknown native frames] among the native ones",
+            "a few are normal just after a library is loaded; otherwise build it with unwind tables"),
     RETAKEN(BIASED, "could not be walked, and were taken again at the thread's next safepoint", Cures.WALK),
     BROKEN(PARTIAL, "could not be walked to the end, and stand under a frame that names the reason", Cures.WALK);
 

@@ -14,7 +14,11 @@ public final class Bench implements Runnable {
         SPLIT,
         STUBS,
         COMPILE,
+        DATABASE,
         INLINED,
+        LATE,
+        NATIVE,
+        BRIEF,
         STOLEN,
         MEMORY;
 
@@ -24,6 +28,10 @@ public final class Bench implements Runnable {
                 case STUBS -> ShareUnder.stubs();
                 case COMPILE -> ShareUnder.compile();
                 case INLINED -> ShareUnder.inlined();
+                case DATABASE -> ShareUnder.database();
+ case LATE -> new LateInlining();
+ case NATIVE -> new NativeStacks();
+ case BRIEF -> new BriefThreads();
                 case STOLEN -> new SampleCost();
                 case MEMORY -> new PeakMemory();
             };

@@ -3,17 +3,16 @@ package dev.sonde.benchmark;
 import dev.sonde.testing.Jvm;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * What a workload printed, and what a profiler saw of its thread.
+ * What a workload printed, and what a profiler saw of it.
  *
  * @param stacks collapsed lines
  */
 record Observation(String out, List<String> stacks, long nanosPerUnit) {
-    private static final Pattern OWN_THREAD = Pattern.compile("\\[" + OwnThread.NAME + "( tid=\\d+)?][; ]");
-
     static Observation of(Profiler profiler, Duration interval, Jvm workload) {
         Jvm.Result result = profiler.addTo(workload, interval).run().succeeded();
         return parse(result.out(), result.file(Profiler.FILE), profiler.nanosPerUnit(interval));
@@ -25,14 +24,22 @@ record Observation(String out, List<String> stacks, long nanosPerUnit) {
     }
 
     static Observation parse(String out, String collapsed, long nanosPerUnit) {
-        List<String> stacks = collapsed
-                .lines()
-                .filter(line -> OWN_THREAD.matcher(line).lookingAt())
-                .toList();
-        if (stacks.isEmpty()) {
-            throw new IllegalStateException("The profile has no sample of the workload's thread.");
+        return new Observation(out, collapsed.lines().toList(), nanosPerUnit);
+    }
+
+    /** What was seen of the threads whose names match. */
+    Observation threads(String regex) {
+        Pattern root = Pattern.compile("\\[(" + regex + ")( tid=\\d+)?][; ]");
+        List<String> own =
+                stacks.stream().filter(line -> root.matcher(line).lookingAt()).toList();
+        if (own.isEmpty()) {
+            throw new IllegalStateException("The profile has no sample of a thread named " + regex);
         }
-        return new Observation(out, stacks, nanosPerUnit);
+        return new Observation(out, own, nanosPerUnit);
+    }
+
+    Observation workload() {
+        return threads(OwnThread.NAME);
     }
 
     /** The number that the workload printed as {@code name=number}. */
@@ -49,10 +56,15 @@ record Observation(String out, List<String> stacks, long nanosPerUnit) {
     }
 
     double nanosUnder(Class<?> type, String method) {
-        String frame = ';' + type.getName() + '.' + method;
-        return nanosIn(stacks.stream()
-                .filter(line -> line.contains(frame + ';') || line.contains(frame + ' '))
-                .toList());
+        return nanos() * share(frames -> frames.contains(type.getName() + '.' + method));
+    }
+
+    /** The share of the time whose frames, root first, pass the test. */
+    double share(Predicate<List<String>> test) {
+        List<String> passing = stacks.stream()
+                .filter(line -> test.test(List.of(line.substring(0, line.lastIndexOf(' ')).split(";", -1))))
+                .toList();
+        return nanosIn(passing) / nanos();
     }
 
     private double nanosIn(List<String> lines) {

@@ -14,7 +14,7 @@ class ObservationTest {
                 [workload];workloads.Stubs.mainly 1
                 [workload];[unknown] 1
                 [workload helper];workloads.Stubs.main 100
-                """, 10);
+                """, 10).workload();
 
         assertThat(observation.nanos()).isEqualTo(100);
         assertThat(observation.nanosUnder(Stubs.class, "main")).isEqualTo(80);

@@ -1,0 +1,66 @@
+// Has the VM discard the compiled code of one method, so that the JIT compiles it again.
+//
+// JVMTI can do that only by retransforming a class, which slows virtual threads for good and leaves a running loop
+// of that class in the interpreter until it ends. HotSpot's own tests have a function that does just this one thing,
+// in every build. It is not exported, but a table for RegisterNatives holds it beside its name and signature.
+#include "host.h"
+#include "hotspot.h"
+
+#include <string.h>
+
+typedef jint (*discarder)(JNIEnv *env, jobject unused, jobject method, jboolean on_stack_replacement);
+
+// Most words that are tried point at code, which is not read, so that it need not be paged in.
+static bool is_text(const vm_library *library, const char *at, const char *text) {
+    uintptr_t address = (uintptr_t)at;
+    char found[64] = {0};
+    if (address >= library->constants_start && address < library->data_start) {
+        peek_bytes(found, address, strlen(text) + 1);
+    }
+    return strcmp(found, text) == 0;
+}
+
+static discarder find_discarder(void) {
+    vm_library library;
+    if (!find_vm_library(&library)) {
+        return NULL;
+    }
+    for (uintptr_t at = library.data_start & -8UL; at + sizeof(JNINativeMethod) <= library.initialised_end; at += 8) {
+        const JNINativeMethod *entry = (const JNINativeMethod *)at;
+        uintptr_t function = (uintptr_t)entry->fnPtr;
+        if (function >= library.text_start && function < library.text_end &&
+            is_text(&library, entry->name, "deoptimizeMethod0") &&
+            is_text(&library, entry->signature, "(Ljava/lang/reflect/Executable;Z)I")) {
+            return (discarder)function;
+        }
+    }
+    return NULL;
+}
+
+static jobject reflect(JNIEnv *env, jclass type, const char *name) {
+    const char *descriptor = name + strlen(name) + 1;
+    jmethodID method = (*env)->GetMethodID(env, type, name, descriptor);
+    bool is_static = method == NULL;
+    (*env)->ExceptionClear(env);
+    method = is_static ? (*env)->GetStaticMethodID(env, type, name, descriptor) : method;
+    return method == NULL ? NULL : (*env)->ToReflectedMethod(env, type, method, is_static);
+}
+
+int64_t sonde_recompile(int64_t name_and_descriptor) {
+    static discarder discard;
+    discard = discard != NULL ? discard : find_discarder();
+    JNIEnv *env = discard != NULL ? enter_jni() : NULL;
+    if (env == NULL) {
+        return -1;
+    }
+    jobject self = current_thread(env);
+    jmethodID get = self ? (*env)->GetMethodID(env, (*env)->GetObjectClass(env, self), "get", "()Ljava/lang/Object;") : NULL;
+    jclass type = get ? (*env)->CallObjectMethod(env, self, get) : NULL;
+    jobject method = (*env)->ExceptionCheck(env) ? NULL : reflect(env, type, (const char *)name_and_descriptor);
+    int64_t discarded = 0;
+    for (jboolean loop = JNI_FALSE; loop <= JNI_TRUE && method != NULL && !(*env)->ExceptionCheck(env); loop++) {
+        discarded += discard(env, NULL, method, loop);
+    }
+    leave_jni(env);
+    return discarded;
+}

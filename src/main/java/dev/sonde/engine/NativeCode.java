@@ -1,0 +1,120 @@
+package dev.sonde.engine;
+
+import dev.sonde.core.Core;
+import dev.sonde.core.UnwindTables;
+import dev.sonde.hotspot.StubNames;
+import dev.sonde.sample.CallFrame.Kind;
+import dev.sonde.store.Frame;
+import dev.sonde.symbols.Kernel;
+import dev.sonde.symbols.Libraries;
+import dev.sonde.symbols.Library;
+import java.util.ArrayDeque;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.Queue;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Names native, kernel and stub frames, and keeps the walker supplied with the unwind tables of the libraries that
+ * samples have met. One serves the process, on whichever engine thread is current.
+ */
+final class NativeCode {
+    private static final Frame GAP = Frame.marker("unknown native frames");
+    private static final Frame NO_LIBRARY = Frame.function("[unknown native code]", Kind.NATIVE);
+
+    /** Nearly every native stack passes through these, so they don't wait for a sample. */
+    private static final String[] COMMON_FUNCTIONS = {"clock_gettime", "JNI_GetCreatedJavaVMs"};
+
+    private final Libraries libraries = new Libraries();
+    private final Kernel kernel = new Kernel();
+    private final UnwindTables tables = new UnwindTables();
+    private final Set<Library> met = new HashSet<>();
+    private final Queue<Library> awaitingTables = new ArrayDeque<>();
+    private @Nullable StubNames stubs;
+    private long changes = -1;
+    private int unloadings;
+
+    Frame function(long pc) {
+        if (pc == 0) {
+            return GAP;
+        }
+        Library library = meet(pc);
+        return library == null ? NO_LIBRARY : Frame.function(library.symbolAt(pc), Kind.NATIVE);
+    }
+
+    Frame kernelFunction(long pc) {
+        return Frame.function(kernel.symbolAt(pc), Kind.KERNEL);
+    }
+
+    /** The name of the stub at this pc, given that of its blob. */
+    String stub(long pc, String blob) {
+        if (!blob.startsWith("StubRoutines")) {
+            return blob;
+        }
+        if (stubs == null) {
+            Library vm = meet(Core.vmSymbol("JNI_GetCreatedJavaVMs"));
+            stubs = new StubNames(vm == null ? 0 : vm.addressOf(StubNames.LIST_SYMBOL));
+        }
+        String name = stubs.at(pc);
+        return name == null ? blob : name;
+    }
+
+    private @Nullable Library meet(long pc) {
+        Library library = libraries.at(pc);
+        if (library == null) {
+            refresh();
+            library = libraries.at(pc);
+        }
+        if (library != null && met.add(library)) {
+            awaitingTables.add(library);
+        }
+        return library;
+    }
+
+    /** Grows when an address may have come to mean something else. */
+    int unloadings() {
+        return unloadings;
+    }
+
+    private void refresh() {
+        long now = Core.libraryChanges();
+        if (now != changes && libraries.refresh()) {
+            unloadings++;
+            for (Iterator<Library> known = met.iterator(); known.hasNext(); ) {
+                Library library = known.next();
+                if (!library.equals(libraries.at(library.start()))) {
+                    known.remove();
+                    awaitingTables.remove(library);
+                    tables.remove(library.start());
+                }
+            }
+        }
+        changes = now;
+    }
+
+    /** Does the next piece of the slow work, and says whether there is more. */
+    boolean work() {
+        boolean first = changes == -1;
+        refresh();
+        if (first) {
+            meetCommonLibraries();
+        }
+        Library library = awaitingTables.poll();
+        if (library != null) {
+            tables.add(library.start(), library.end(), library.unwindTable());
+        }
+        return !awaitingTables.isEmpty();
+    }
+
+    private void meetCommonLibraries() {
+        for (Library library : libraries.all()) {
+            if (library.name().equals("vdso")) {
+                meet(library.start());
+            }
+        }
+        for (String function : COMMON_FUNCTIONS) {
+            meet(Core.vmSymbol(function));
+        }
+    }
+}

@@ -1,0 +1,75 @@
+package dev.sonde.engine;
+
+import dev.sonde.core.Core;
+import dev.sonde.hotspot.Internals;
+import dev.sonde.store.Frame;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds one method's class and has the method's code discarded. Reflecting on it may call the program's class
+ * loaders, and so wait for the program's locks: nobody waits for this thread.
+ */
+final class RecompilerThread extends Threads.Own implements Supplier<Object> {
+    private final Internals internals;
+    private final Frame method;
+    private final long sampledThread;
+    private Class<?> type = Object.class;
+
+    RecompilerThread(Internals internals, Frame method, long sampledThread) {
+        super(Threads.RECOMPILER);
+        this.internals = internals;
+        this.method = method;
+        this.sampledThread = sampledThread;
+    }
+
+    /** The core calls this for the method's class. */
+    @Override
+    public Object get() {
+        return type;
+    }
+
+    @Override
+    public void run() {
+        try {
+            for (Class<?> candidate : candidates()) {
+                if (internals.isInitialised(candidate)) {
+                    type = candidate;
+                    Core.recompile(method.methodName(), method.descriptor());
+                }
+            }
+        } catch (ReflectiveOperationException | LinkageError | OutOfMemoryError e) {
+            // The code stays as it is, and its samples go on being counted as old.
+        }
+    }
+
+    /**
+     * The classes of that name. A hidden class can be found only on the stack; a method without a safepoint is never
+     * seen there, but the loaders of its callers know its class.
+     */
+    private Set<Class<?>> candidates() throws ReflectiveOperationException {
+        Set<Class<?>> classes = new HashSet<>();
+        Set<@Nullable ClassLoader> loaders = new HashSet<>();
+        loaders.add(null);
+        loaders.add(ClassLoader.getSystemClassLoader());
+        Thread thread = Threads.byId(sampledThread);
+        if (thread != null) {
+            loaders.add(thread.getContextClassLoader());
+            for (Class<?> caller : internals.classesOnStack(thread)) {
+                loaders.add(caller.getClassLoader());
+                if (ClassNames.readable(caller.getName()).equals(method.className())) {
+                    classes.add(caller);
+                }
+            }
+        }
+        for (ClassLoader loader : loaders) {
+            Class<?> loaded = internals.loadedClass(loader, method.className());
+            if (loaded != null) {
+                classes.add(loaded);
+            }
+        }
+        return classes;
+    }
+}

@@ -1,0 +1,49 @@
+package dev.sonde.engine;
+
+import dev.sonde.sample.CallFrame.Kind;
+import dev.sonde.store.Frame;
+import org.jspecify.annotations.Nullable;
+
+/** Asks the VM for the stack of a thread whose walk failed. The thread gives it at its next safepoint. */
+final class Retaker {
+    /** Any later, and the thread is probably doing something else. */
+    private static final long LONGEST_DELAY_NANOS = 20_000_000;
+
+    /** Retaking may use one part in so many of the time, and save up for a short burst. */
+    private static final int TIME_SHARE = 10;
+
+    private static final long BURST_NANOS = 50_000_000;
+
+    private long paidUntil = System.nanoTime();
+
+    /** The frames, innermost first, or null if it is too late or too costly. */
+    Frame @Nullable [] retake(long threadId, long sampleTime) {
+        long start = System.nanoTime();
+        if (start - sampleTime > LONGEST_DELAY_NANOS || paidUntil - start > BURST_NANOS) {
+            return null;
+        }
+        Thread thread = Threads.byId(threadId);
+        // A thread that has begun to wait would have its CPU time put on the wait.
+        StackTraceElement[] stack = thread != null && isRunning(thread) ? thread.getStackTrace() : new StackTraceElement[0];
+        paidUntil = Math.max(paidUntil, start) + TIME_SHARE * (System.nanoTime() - start);
+        return thread != null && stack.length > 0 && isRunning(thread) ? frames(stack) : null;
+    }
+
+    private static boolean isRunning(Thread thread) {
+        return thread.getState() == Thread.State.RUNNABLE;
+    }
+
+    static Frame[] frames(StackTraceElement[] stack) {
+        Frame[] frames = new Frame[stack.length];
+        for (int i = 0; i < stack.length; i++) {
+            StackTraceElement element = stack[i];
+            frames[i] = Frame.method(
+                    ClassNames.readable(element.getClassName()),
+                    element.getMethodName(),
+                    "",
+                    Math.max(Frame.NO_LINE, element.getLineNumber()),
+                    element.isNativeMethod() ? Kind.NATIVE : Kind.COMPILED);
+        }
+        return frames;
+    }
+}

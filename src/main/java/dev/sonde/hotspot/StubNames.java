@@ -1,0 +1,52 @@
+package dev.sonde.hotspot;
+
+import dev.sonde.core.Core;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Names the intrinsics, which the VM packs by the hundred into a few blobs, from the list that it keeps of them. */
+public final class StubNames {
+    /** The list is not exported: a VM without its symbols has only the names of the blobs. */
+    public static final String LIST_SYMBOL = "_ZN12StubCodeDesc5_listE";
+
+    // A StubCodeDesc: the next one, its group, its name, and where its code begins and ends.
+    private static final int NAME = 16;
+    private static final int BEGIN = 24;
+    private static final int END = 32;
+    private static final int MOST_STUBS = 10_000;
+    private static final int LONGEST_NAME = 96;
+
+    private final long list;
+    private final TreeMap<Long, Long> byBegin = new TreeMap<>();
+    private long newest;
+
+    /** @param list the address of {@link #LIST_SYMBOL}, or 0 */
+    public StubNames(long list) {
+        this.list = list;
+    }
+
+    public @Nullable String at(long pc) {
+        long head = Core.peek(list);
+        for (long stub = head; stub != newest && stub != 0 && byBegin.size() < MOST_STUBS; stub = Core.peek(stub)) {
+            if (byBegin.put(Core.peek(stub + BEGIN), stub) instanceof Long earlier && earlier == stub) {
+                break;
+            }
+        }
+        newest = head;
+        Map.Entry<Long, Long> stub = byBegin.floorEntry(pc);
+        return stub == null || pc >= Core.peek(stub.getValue() + END) ? null : text(Core.peek(stub.getValue() + NAME));
+    }
+
+    private static @Nullable String text(long address) {
+        StringBuilder text = new StringBuilder();
+        for (long at = address; text.length() < LONGEST_NAME; at++) {
+            char next = (char) (Core.peek(at & -Long.BYTES) >>> (at % Long.BYTES * Byte.SIZE) & 0xFF);
+            if (next == 0) {
+                break;
+            }
+            text.append(next);
+        }
+        return text.isEmpty() ? null : text.toString();
+    }
+}
