@@ -1,0 +1,195 @@
+package dev.sonde.symbols;
+
+import static dev.sonde.symbols.Binaries.address;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sonde.testing.Native;
+import java.io.IOException;
+import java.lang.foreign.Linker;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.TreeMap;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class UnwindTableTest {
+    private static final Rule NONE = new Rule(0, 0, 0);
+    private static final int SP = 1;
+    private static final int FP = 2;
+    private static final int PLT = 3;
+    private static final int OUTERMOST = 4;
+    private static final int SIGNAL = 5;
+    private static final int REALIGNED = 6;
+
+    private record Rule(int kind, int words, int rbp) {}
+
+    private record Row(long address, Rule rule) {}
+
+    @Test
+    void libcsTableIsWhatReadelfReads() throws IOException {
+        Library libc = Binaries.named("libc.so.6");
+        String file = Binaries.mapping(libc).path();
+        List<Row> rows = rows(libc, Binaries.bias(Linker.nativeLinker().defaultLookup(), file, "malloc"));
+
+        assertThat(rows).isEqualTo(readelf(file));
+        assertThat(rows.stream().map(row -> row.rule.kind).distinct()).contains(SP, FP, OUTERMOST, SIGNAL);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "-O2",
+                "-O0 -fno-omit-frame-pointer",
+                "-Wl,-Ttext-segment=0x200000",
+                "-fno-dwarf2-cfi-asm -mcmodel=large",
+                "-Wl,--no-eh-frame-hdr -ftoplevel-reorder -ffunction-sections -Wl,--sort-section=name"
+            })
+    void aCompiledLibrarysTableIsWhatReadelfReads(String flags) {
+        Native loaded = Native.load(Binaries.compile(flags.split(" ")));
+
+        assertThat(rows(loaded)).hasSizeGreaterThan(15).isEqualTo(readelf(loaded.file()));
+    }
+
+    @Test
+    void rulesThatDoNotFitAreNoneAndRememberedOnesComeBack() {
+        Native loaded = Native.of("""
+                __asm__(".text; .globl exported; exported: .cfi_startproc\\n"
+                    "nop; .cfi_def_cfa_offset 32; .cfi_offset rbp, -24\\n"
+                    "nop; .cfi_remember_state; .cfi_def_cfa_offset 8 * 65535\\n"
+                    "nop; .cfi_def_cfa_offset 8 * 65536\\n"
+                    "nop; .cfi_def_cfa_offset 12\\n"
+                    "nop; .cfi_def_cfa rbx, 16\\n"
+                    "nop; .cfi_restore_state\\n"
+                    "nop; .cfi_offset rbp, -8 * 255\\n"
+                    "nop; .cfi_offset rbp, -8 * 256\\n"
+                    "nop; .cfi_register rbp, rax\\n"
+                    "nop; .cfi_restore rbp\\n"
+                    "nop; .cfi_offset rip, -16\\n"
+                    "nop; .cfi_undefined rip\\n"
+                    ".skip 70000; .cfi_restore rip\\n"
+                    "ret; .cfi_endproc");
+                """);
+
+        assertThat(rulesFrom(loaded, "exported"))
+                .containsExactly(
+                        new Rule(SP, 1, 0),
+                        new Rule(SP, 4, 3),
+                        new Rule(SP, 65535, 3),
+                        NONE,
+                        new Rule(SP, 4, 3),
+                        new Rule(SP, 4, 255),
+                        NONE,
+                        new Rule(SP, 4, 0),
+                        NONE,
+                        new Rule(OUTERMOST, 0, 0),
+                        new Rule(SP, 4, 0),
+                        NONE);
+    }
+
+    @Test
+    void aRealignedFrameSaysWhereItKeepsItsCfa() {
+        Native loaded = Native.of("""
+                static __attribute__((noipa)) long below(void *a, void *b, long *rbp, long cfa) {
+                    long words = 1;
+                    while (rbp[-words] != cfa) words++;
+                    return words;
+                }
+                /* The first argument on the stack lies at the CFA. */
+                long exported(long n, long b, long c, long d, long e, long f, long onStack) {
+                    char aligned[64] __attribute__((aligned(64))), grown[n];
+                    return below(aligned, grown, __builtin_frame_address(0), (long) &onStack);
+                }
+                """, "-fno-toplevel-reorder", "-mforce-drap");
+        int words = (int) loaded.call("exported", 100);
+
+        assertThat(rulesFrom(loaded, "exported"))
+                .containsSubsequence(new Rule(SP, 1, 0), NONE, new Rule(REALIGNED, words, 0), new Rule(SP, 1, 0));
+    }
+
+    @Test
+    void aLibraryWithoutUnwindInformationHasAnEmptyTable() {
+        Native loaded = Native.of(
+                "long exported(long n) { return n; }", "-nostdlib", "-fno-asynchronous-unwind-tables");
+
+        assertThat(Binaries.library(loaded).unwindTable()).isEmpty();
+    }
+
+    private static List<Rule> rulesFrom(Native loaded, String function) {
+        long start = address(loaded.symbols(), function);
+        List<Row> rows = rows(Binaries.library(loaded), 0);
+        int first = (int) rows.stream().filter(row -> row.address <= start).count() - 1;
+        return rows.stream().skip(first).map(Row::rule).toList();
+    }
+
+    private static List<Row> rows(Native loaded) {
+        return rows(Binaries.library(loaded), Binaries.bias(loaded.symbols(), loaded.file(), "exported"));
+    }
+
+    private static List<Row> rows(Library library, long bias) {
+        return Arrays.stream(library.unwindTable())
+                .mapToObj(row -> new Row(
+                        library.start() + (row & 0xffff_ffffL) - bias,
+                        new Rule((int) (row >> 48) & 0xff, (int) (row >> 32) & 0xffff, (int) (row >>> 56))))
+                .toList();
+    }
+
+    private static List<Row> readelf(Object file) {
+        TreeMap<Long, Rule> rules = new TreeMap<>();
+        TreeMap<String, Rule> initial = new TreeMap<>();
+        String dump = String.join(
+                "\n", Binaries.run("readelf", "--debug-dump=frames-interp", "--debug-dump=no-follow-links", file));
+        for (String entry : dump.split("\n\n+", -1)) {
+            List<String[]> lines = entry.lines()
+                    .map(line -> line.replaceAll(" \\(\\w+\\)", "").strip().split(" +|=|\\.\\."))
+                    .toList();
+            String[] head = lines.isEmpty() ? new String[0] : lines.getFirst();
+            if (head.length > 4 && head[3].equals("CIE")) {
+                Rule rule = lines.size() > 2 ? rule(lines.get(1), lines.getLast()) : NONE;
+                initial.put(head[0], head[4].contains("S") ? new Rule(SIGNAL, 0, 0) : rule);
+            } else if (head.length > 8 && head[3].equals("FDE")) {
+                addFunction(rules, lines, initial.get(head[5]));
+            }
+        }
+        List<Row> rows = new ArrayList<>();
+        rules.forEach((address, rule) -> {
+            if (!rule.equals(rows.isEmpty() ? NONE : rows.getLast().rule)) {
+                rows.add(new Row(address, rule));
+            }
+        });
+        return rows;
+    }
+
+    private static void addFunction(TreeMap<Long, Rule> rules, List<String[]> lines, Rule initial) {
+        long end = Long.parseLong(lines.getFirst()[8], 16);
+        rules.put(Long.parseLong(lines.getFirst()[7], 16), initial);
+        for (int i = 2; i < lines.size() && initial.kind != SIGNAL; i++) {
+            long address = Long.parseLong(lines.get(i)[0], 16);
+            if (address < end) {
+                rules.put(address, rule(lines.get(1), lines.get(i)));
+            }
+        }
+        rules.putIfAbsent(end, NONE);
+    }
+
+    private static Rule rule(String[] columns, String[] cells) {
+        int rbpColumn = List.of(columns).indexOf("rbp");
+        String rbp = rbpColumn < 0 ? "u" : cells[rbpColumn];
+        String returnAddress = cells[cells.length - 1];
+        String cfa = cells[1];
+        if (returnAddress.equals("u")) {
+            return new Rule(OUTERMOST, 0, 0);
+        }
+        if (!returnAddress.equals("c-8") || !rbp.matches("u|c-\\d+") || !cfa.matches("exp|r[sb]p\\+\\d+")) {
+            return NONE;
+        }
+        // readelf does not show expressions here. With rbp untouched, these libraries have only the PLT's.
+        return cfa.equals("exp")
+                ? new Rule(PLT, 0, 0)
+                : new Rule(
+                        cfa.startsWith("rsp") ? SP : FP,
+                        Integer.parseInt(cfa.substring(4)) / 8,
+                        rbp.equals("u") ? 0 : Integer.parseInt(rbp.substring(2)) / 8);
+    }
+}
