@@ -8,6 +8,9 @@ final class AddressIndex {
     /** A count that a file claims is believed only so far. */
     private static final int MOST_EXPECTED = 1 << 17;
 
+    private static final int DIGIT_BITS = 9;
+    private static final int DIGITS = 1 << DIGIT_BITS;
+
     private final long from;
     private final long span;
     /** The address less {@code from} in the upper half, and the value in the lower. */
@@ -36,13 +39,35 @@ final class AddressIndex {
         entries[size++] = entry;
     }
 
+    /** A radix sort, because a cold {@link Arrays#sort} costs the JIT several times as much. */
     void sort() {
-        if (size < entries.length / 2) {
-            entries = Arrays.copyOf(entries, size);
+        if (sorted) {
+            return;
         }
-        if (!sorted) {
-            Arrays.sort(entries, 0, size);
+        long[] spare = new long[size];
+        for (int shift = 0; span >> shift != 0; shift += DIGIT_BITS) {
+            sortByDigit(32 + shift, spare);
+            long[] result = spare;
+            spare = entries;
+            entries = result;
         }
+    }
+
+    private void sortByDigit(int shift, long[] result) {
+        int[] next = new int[DIGITS + 1];
+        for (int i = 0; i < size; i++) {
+            next[digit(i, shift) + 1]++;
+        }
+        for (int digit = 0; digit < DIGITS; digit++) {
+            next[digit + 1] += next[digit];
+        }
+        for (int i = 0; i < size; i++) {
+            result[next[digit(i, shift)]++] = entries[i];
+        }
+    }
+
+    private int digit(int i, int shift) {
+        return (int) (entries[i] >>> shift) & (DIGITS - 1);
     }
 
     int size() {
