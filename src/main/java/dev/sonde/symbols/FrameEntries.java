@@ -144,13 +144,12 @@ final class FrameEntries {
 
     /** An address in one of the DW_EH_PE encodings. */
     static long pointer(Cursor in, int encoding, long addressLessPosition, long dataBase) throws DamagedException {
-        long base =
-                switch (encoding & ~FORMAT) {
-                    case ABSOLUTE -> 0;
-                    case PC_RELATIVE -> in.position() + addressLessPosition;
-                    case DATA_RELATIVE -> dataBase;
-                    default -> throw new DamagedException("unknown pointer base");
-                };
+        long base = switch (encoding & ~FORMAT) {
+            case ABSOLUTE -> 0;
+            case PC_RELATIVE -> in.position() + addressLessPosition;
+            case DATA_RELATIVE -> dataBase;
+            default -> throw new DamagedException("unknown pointer base");
+        };
         return base + number(in, encoding);
     }
 

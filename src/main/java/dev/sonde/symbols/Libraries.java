@@ -35,7 +35,10 @@ public final class Libraries {
             if (known != null && known.isLoadedAs(mapping)) {
                 loaded.add(known);
                 kept++;
-            } else if (Image.of(mapping) instanceof Image image) {
+                continue;
+            }
+            Image image = Image.of(mapping);
+            if (image != null) {
                 loaded.add(new Library(image, DebugFiles.SYSTEM_ROOT));
             }
         }

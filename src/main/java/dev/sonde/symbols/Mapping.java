@@ -62,8 +62,8 @@ record Mapping(long start, long end, long firstPieceEnd, long offset, long inode
 
     private static void add(List<Mapping> mappings, Mapping piece, long header) {
         Mapping first = !mappings.isEmpty() && piece.continues(mappings.getLast()) ? mappings.removeLast() : piece;
-        mappings.add(
-                new Mapping(first.start, piece.end, first.firstPieceEnd, first.offset, first.inode, first.path, header));
+        mappings.add(new Mapping(
+                first.start, piece.end, first.firstPieceEnd, first.offset, first.inode, first.path, header));
     }
 
     private boolean continues(Mapping earlier) {

@@ -5,8 +5,8 @@ import java.util.Set;
 /** Turns a linker's names for a function into the one that its author would know. */
 final class SymbolNames {
     /** What compilers append, each with or without numbers, to the pieces and copies of a function. */
-    private static final Set<String> SUFFIXES =
-            Set.of("part", "isra", "cold", "constprop", "clone", "lto_priv", "localalias", "llvm", "__uniq", "specialized");
+    private static final Set<String> SUFFIXES = Set.of(
+            "part", "isra", "cold", "constprop", "clone", "lto_priv", "localalias", "llvm", "__uniq", "specialized");
 
     private SymbolNames() {}
 

@@ -30,7 +30,9 @@ final class Symbols {
 
     boolean areStale(Image image) {
         return image.hasLeft(elf.source())
-                || (full != null && full.source() != elf.source() && full.source().hasChanged());
+                || (full != null
+                        && full.source() != elf.source()
+                        && full.source().hasChanged());
     }
 
     @Nullable

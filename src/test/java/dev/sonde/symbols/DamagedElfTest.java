@@ -27,8 +27,9 @@ class DamagedElfTest {
         Mapping real = Binaries.mapping(Binaries.library(loaded));
         byte[] original = Files.readAllBytes(loaded.file());
         // Most of a small library is padding.
-        int[] targets =
-                IntStream.range(4, original.length).filter(i -> original[i] != 0).toArray();
+        int[] targets = IntStream.range(4, original.length)
+                .filter(i -> original[i] != 0)
+                .toArray();
         Path file = Scratch.folder().resolve("libdamaged.so");
         Random random = new Random(1);
         for (int round = 0; round < ROUNDS; round++) {

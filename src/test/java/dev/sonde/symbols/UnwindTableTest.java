@@ -110,8 +110,8 @@ class UnwindTableTest {
 
     @Test
     void aLibraryWithoutUnwindInformationHasAnEmptyTable() {
-        Native loaded = Native.of(
-                "long exported(long n) { return n; }", "-nostdlib", "-fno-asynchronous-unwind-tables");
+        Native loaded =
+                Native.of("long exported(long n) { return n; }", "-nostdlib", "-fno-asynchronous-unwind-tables");
 
         assertThat(Binaries.library(loaded).unwindTable()).isEmpty();
     }
