@@ -71,11 +71,8 @@ final class Image {
 
     /** Only a privileged process may follow this link. */
     private String linkToMappedFile() {
-        return new StringBuilder("/proc/self/map_files/")
-                .append(Long.toHexString(mapping.start()))
-                .append('-')
-                .append(Long.toHexString(mapping.firstPieceEnd()))
-                .toString();
+        String range = String.join("-", Long.toHexString(mapping.start()), Long.toHexString(mapping.firstPieceEnd()));
+        return "/proc/self/map_files/".concat(range);
     }
 
     private @Nullable Elf inFile(String path) {
