@@ -60,7 +60,7 @@ final class DebugFiles {
         try {
             Elf debug = new Elf(Source.of(path), null);
             byte[] debugId = debug.buildId();
-            boolean matches = id.length > 0 && debugId.length > 0
+            boolean matches = (id.length > 0 && debugId.length > 0)
                     ? Arrays.equals(id, debugId)
                     : hasChecksum(debug.source(), checksum);
             return matches ? SymbolTable.full(debug) : null;

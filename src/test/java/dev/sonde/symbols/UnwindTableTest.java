@@ -9,6 +9,7 @@ import java.lang.foreign.Linker;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -161,7 +162,7 @@ class UnwindTableTest {
         return rows;
     }
 
-    private static void addFunction(TreeMap<Long, Rule> rules, List<String[]> lines, Rule initial) {
+    private static void addFunction(Map<Long, Rule> rules, List<String[]> lines, Rule initial) {
         long end = Long.parseLong(lines.getFirst()[8], 16);
         rules.put(Long.parseLong(lines.getFirst()[7], 16), initial);
         for (int i = 2; i < lines.size() && initial.kind != SIGNAL; i++) {
