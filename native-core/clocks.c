@@ -270,7 +270,12 @@ static int find_threads(void) {
 
 // Without the kernel's time, perf would leave out system calls and page faults. Timers see them, so they are the
 // better choice wherever they are fine enough.
-static int choose_kind(void) {
+static int choose_kind(int signal) {
+    // When a real-time signal's queue is full, perf sends SIGIO instead, which ends the process.
+    if (signal >= SIGRTMIN) {
+        session->perf_error = EBUSY;
+        return SONDE_TIMER;
+    }
     const int kinds[] = {SONDE_PERF, SONDE_PERF_USER};
     for (int i = 0; i < (interval < kernel_tick ? 2 : 1) && !session->timers_only; i++) {
         int descriptor = open_event(0, kinds[i], interval);
@@ -295,7 +300,7 @@ int clocks_start(int signal) {
     interval = session->interval;
     session->clock_kinds = 0;
     session->perf_error = 0;
-    best_kind = choose_kind();
+    best_kind = choose_kind(signal);
     STORE(clock_signal, signal);
     int result = find_threads();
     result = result == 0 && clocks_used == 0 ? -errno : result;

@@ -13,7 +13,6 @@ sonde_session *session;
 static bool sampling;
 static int handlers_in_flight;
 static int own_signal;
-static struct sigaction displaced[NSIG];
 
 // A handler runs on the program's stack, which may be nearly full, so it borrows its memory here. Pages that are
 // never touched cost nothing.
@@ -92,20 +91,8 @@ static void take_samples(sonde_sample sample, int64_t ways, thread_clock *clock,
     STORE(borrowed[index], false);
 }
 
-static void forward(int signal, siginfo_t *info, void *context) {
-    const struct sigaction *action = &displaced[signal];
-    // The default action would end the process, and the signal may be a late one of Sonde's own.
-    if (action->sa_handler == SIG_DFL || action->sa_handler == SIG_IGN) {
-        return;
-    }
-    if ((action->sa_flags & SA_SIGINFO) != 0) {
-        action->sa_sigaction(signal, info, context);
-    } else {
-        action->sa_handler(signal);
-    }
-}
-
 static void on_signal(int signal, siginfo_t *info, void *context) {
+    (void)signal;
     int saved_errno = errno;
     ADD(handlers_in_flight, 1);
     thread_clock *clock = __atomic_load_n(&sampling, __ATOMIC_SEQ_CST) ? clock_of(info) : NULL;
@@ -118,9 +105,6 @@ static void on_signal(int signal, siginfo_t *info, void *context) {
     }
     ADD(handlers_in_flight, -1);
     errno = saved_errno;
-    if (clock == NULL) {
-        forward(signal, info, context);
-    }
 }
 
 static bool is_handled_by(int signal, void (*handler)(int, siginfo_t *, void *)) {
@@ -128,31 +112,29 @@ static bool is_handled_by(int signal, void (*handler)(int, siginfo_t *, void *))
     return sigaction(signal, NULL, &action) == 0 && action.sa_sigaction == handler;
 }
 
-// Other profilers take SIGPROF and don't pass it on, so Sonde prefers a signal that nobody has. Real-time signals
-// won't do: when their queue is full, perf sends SIGIO instead, which ends the process. The handler stays for good.
+// Two users of one signal lose some of each other's, and other profilers take SIGPROF without asking. So Sonde takes
+// a signal that nobody handles, and never gives it back: a late one would end the process.
 static int claim_signal(void) {
-    const int choices[] = {SIGSTKFLT, SIGPWR, SIGVTALRM, SIGPROF};
     if (own_signal != 0 && is_handled_by(own_signal, on_signal)) {
         return own_signal;
     }
-    size_t i = 0;
-    while (choices[i] != SIGPROF && !is_handled_by(choices[i], NULL)) {
-        i++;
+    int signal = is_handled_by(SIGSTKFLT, NULL) ? SIGSTKFLT : is_handled_by(SIGPWR, NULL) ? SIGPWR : SIGRTMAX - 3;
+    while (signal >= SIGRTMIN && !is_handled_by(signal, NULL)) {
+        signal--;
     }
-    // Whoever took SIGPROF from Sonde may forward to it, and taking it back would make a circle.
-    if (choices[i] == own_signal && !is_handled_by(own_signal, NULL)) {
-        return own_signal;
+    if (signal == SIGRTMIN - 1) {
+        return -EBUSY;
     }
     struct sigaction action = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_RESTART};
     // No other handler may interrupt a walk and never return to it, but the VM must see the faults of its reads.
     sigfillset(&action.sa_mask);
     sigdelset(&action.sa_mask, SIGSEGV);
     sigdelset(&action.sa_mask, SIGBUS);
-    if (sigaction(choices[i], NULL, &displaced[choices[i]]) != 0 || sigaction(choices[i], &action, NULL) != 0) {
+    if (sigaction(signal, &action, NULL) != 0) {
         return -errno;
     }
-    own_signal = choices[i];
-    return own_signal;
+    own_signal = signal;
+    return signal;
 }
 
 int64_t sonde_stop(int64_t unused) {

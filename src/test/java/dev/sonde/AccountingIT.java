@@ -107,20 +107,18 @@ class AccountingIT {
             Work.burn(50);
             System.gc();
         });
-        Settings settings = FAST.depth(10_000).recompile(false);
-        long[] used = {0};
+        programCpuNanos();
 
-        Profile profile = Sonde.profile(settings, () -> {
-            long before = Work.cpuNanos();
-            collector.start();
-            deep(8000, AccountingIT::holdUpTheReader);
-            used[0] = Work.cpuNanos() - before;
-        });
+        Recorder recorder = Sonde.start(FAST.depth(10_000));
+        long before = programCpuNanos();
+        collector.start();
+        deep(8000, AccountingIT::holdUpTheReader);
+        long used = programCpuNanos() - before;
+        Profile profile = recorder.stop();
 
-        Profile own = profile.filter(sample -> sample.threadName().equals("main"));
         assertThat(profile.trust().toString()).contains("faster than Sonde's reader");
-        assertThat(own.total() + profile.trust().lost() * 200_000).isCloseTo(used[0], withinPercentage(15));
-        assertThat(share(own, (Sample sample) -> Samples.holds(sample, "deep"))).isPositive();
+        assertThat(profile.total() + profile.trust().lost() * 200_000).isCloseTo(used, withinPercentage(10));
+        assertThat(profile.share("AccountingIT.deep")).isPositive();
     }
 
     @Forked("-Xint -Xss16m")

@@ -3,22 +3,32 @@ package dev.sonde;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import dev.sonde.testing.Forked;
 import dev.sonde.testing.Work;
-import java.util.List;
 import workloads.Brief;
 
 class FairnessIT {
     @Forked
     void threadsThatLiveForLessThanAnIntervalGetTheirShare() throws InterruptedException {
-        for (String clock : List.of("auto", "timer")) {
-            double[] truth = {0};
-            Profile profile =
-                    Sonde.profile(Settings.parse("cpu:5ms,scope=jvm,clock=" + clock), () -> truth[0] = Brief.run(3));
+        double[] truth = {0};
 
-            double brief = profile.share("Brief.brief");
-            assertThat(brief / (brief + profile.share("Brief.lasting"))).isCloseTo(truth[0], within(0.1));
-        }
+        Profile profile = Sonde.profile(Settings.parse("cpu:5ms,scope=jvm"), () -> truth[0] = Brief.run(3));
+
+        assumeTrue(profile.trust().toString().contains("by perf_event_open"), "perf is not allowed here");
+        double brief = profile.share("Brief.brief");
+        assertThat(brief / (brief + profile.share("Brief.lasting"))).isCloseTo(truth[0], within(0.1));
+    }
+
+    /** A busy scheduler starts threads just after a tick, so that a timer may never see those shorter than one. */
+    @Forked
+    void underTimersBriefThreadsAreSampledOrCountedAsLost() throws InterruptedException {
+        Profile profile = Sonde.profile(Settings.parse("cpu:5ms,scope=jvm,clock=timer"), () -> Brief.run(2));
+
+        double brief = profile.share("Brief.brief") * (double) profile.total();
+        assertThat(brief).isBetween(1e8, 1.3e9);
+        assertThat(brief + (double) profile.trust().lost() * 5e6).isGreaterThan(8e8);
     }
 
     private static void until(long cpuNanos) {

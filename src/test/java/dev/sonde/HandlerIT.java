@@ -85,7 +85,7 @@ class HandlerIT {
     }
 
     @Forked
-    void anotherLibraryKeepsItsSignalsEvenWhenSondeMustShareOne() {
+    void anotherLibraryKeepsEverySignalThatItHandles() {
         Native library = Native.of("""
                 #include <setjmp.h>
                 #include <signal.h>

@@ -141,7 +141,7 @@ class NativeFramesIT {
 
     @Forked
     void compilerAndCollectorThreadsReachTheirEntryUnderDemangledNames() throws Exception {
-        warmProfile(System::gc);
+        warmProfile(Deflate::once);
 
         Profile profile = Sonde.profile(FAST.wholeJvm(), () -> {
             Programs.compile(1);

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class Account {
     private static final int EPERM = 1;
     private static final int EACCES = 13;
+    private static final int EBUSY = 16;
     private static final int EMFILE = 24;
 
     private Meter opening = Meter.ZERO;
@@ -84,7 +85,8 @@ final class Account {
             case EPERM, EACCES ->
                 " perf is restricted here. Cure: 'sysctl kernel.perf_event_paranoid=1', and in a container"
                         + " allow perf_event_open.";
-            case EMFILE -> " perf would have taken too many file descriptors. Cure: raise 'ulimit -n'.";
+            case EBUSY -> " perf needs SIGSTKFLT or SIGPWR, which others have taken.";
+                    case EMFILE -> " perf would have taken too many file descriptors. Cure: raise 'ulimit -n'.";
             default -> " perf failed with errno " + clocks.perfError() + ".";
         };
         return "Clock: every " + Units.time(interval) + " of a thread's CPU time, by " + String.join(" and ", kinds)

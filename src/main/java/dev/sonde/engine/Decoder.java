@@ -5,6 +5,7 @@ import dev.sonde.core.RawMethod;
 import dev.sonde.core.RawSample;
 import dev.sonde.core.Session;
 import dev.sonde.core.Way;
+import dev.sonde.hotspot.Internals;
 import dev.sonde.store.Flaw;
 import dev.sonde.store.Frame;
 import dev.sonde.store.Origin;
@@ -27,7 +28,7 @@ final class Decoder {
 
     private final FrameTable table;
     private final NativeCode nativeCode;
-    private final Retaker retaker = new Retaker();
+    private final Retaker retaker;
     private final @Nullable Origin[] origins = new Origin[REMEMBERED_THREADS];
     private final long[] names = new long[REMEMBERED_THREADS];
 
@@ -39,7 +40,8 @@ final class Decoder {
     private @Nullable Frame root;
     private Flaw flaw = Flaw.NONE;
 
-    Decoder(Session session, NativeCode nativeCode) {
+    Decoder(Session session, NativeCode nativeCode, Internals internals) {
+        this.retaker = new Retaker(internals);
         this.table = new FrameTable(session, nativeCode);
         this.nativeCode = nativeCode;
     }

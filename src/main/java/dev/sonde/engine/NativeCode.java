@@ -23,9 +23,6 @@ final class NativeCode {
     private static final Frame GAP = Frame.marker("unknown native frames");
     private static final Frame NO_LIBRARY = Frame.function("[unknown native code]", Kind.NATIVE);
 
-    /** Nearly every native stack passes through these, so they don't wait for a sample. */
-    private static final String[] COMMON_FUNCTIONS = {"clock_gettime", "JNI_GetCreatedJavaVMs"};
-
     private final Libraries libraries = new Libraries();
     private final Kernel kernel = new Kernel();
     private final UnwindTables tables = new UnwindTables();
@@ -107,14 +104,13 @@ final class NativeCode {
         return !awaitingTables.isEmpty();
     }
 
+    /** Nearly every native stack passes through libc, which has no frame pointers, so it does not wait for a sample. */
     private void meetCommonLibraries() {
         for (Library library : libraries.all()) {
             if (library.name().equals("vdso")) {
                 meet(library.start());
             }
         }
-        for (String function : COMMON_FUNCTIONS) {
-            meet(Core.vmSymbol(function));
-        }
+        meet(Core.vmSymbol("clock_gettime"));
     }
 }

@@ -1,5 +1,6 @@
 package dev.sonde.engine;
 
+import dev.sonde.hotspot.Internals;
 import dev.sonde.sample.CallFrame.Kind;
 import dev.sonde.store.Frame;
 import org.jspecify.annotations.Nullable;
@@ -9,12 +10,17 @@ final class Retaker {
     /** Any later, and the thread is probably doing something else. */
     private static final long LONGEST_DELAY_NANOS = 20_000_000;
 
-    /** Retaking may use one part in so many of the time, and save up for a short burst. */
-    private static final int TIME_SHARE = 10;
+    /** Retaking stops all threads. It may use one part in so many of the time, and save up for a short burst. */
+    private static final int TIME_SHARE = 50;
 
-    private static final long BURST_NANOS = 50_000_000;
+    private static final long BURST_NANOS = 500_000_000;
 
+    private final Internals internals;
     private long paidUntil = System.nanoTime();
+
+    Retaker(Internals internals) {
+        this.internals = internals;
+    }
 
     /** The frames, innermost first, or null if it is too late or too costly. */
     Frame @Nullable [] retake(long threadId, long sampleTime) {
@@ -23,17 +29,25 @@ final class Retaker {
             return null;
         }
         Thread thread = Threads.byId(threadId);
-        // A thread that has begun to wait would have its CPU time put on the wait.
-        StackTraceElement[] stack = thread != null && isRunning(thread) ? thread.getStackTrace() : new StackTraceElement[0];
-        paidUntil = Math.max(paidUntil, start) + TIME_SHARE * (System.nanoTime() - start);
-        return thread != null && stack.length > 0 && isRunning(thread) ? frames(stack) : null;
+        try {
+            // A thread that has begun to wait would have its CPU time put on the wait.
+            if (thread == null || !isRunning(thread)) {
+                return null;
+            }
+            StackTraceElement[] stack = internals.stackOf(thread);
+            return stack.length > 0 && isRunning(thread) ? frames(stack) : null;
+        } catch (ReflectiveOperationException notOnThisVm) {
+            return null;
+        } finally {
+            paidUntil = Math.max(paidUntil, start) + TIME_SHARE * (System.nanoTime() - start);
+        }
     }
 
     private static boolean isRunning(Thread thread) {
         return thread.getState() == Thread.State.RUNNABLE;
     }
 
-    static Frame[] frames(StackTraceElement[] stack) {
+    private static Frame[] frames(StackTraceElement[] stack) {
         Frame[] frames = new Frame[stack.length];
         for (int i = 0; i < stack.length; i++) {
             StackTraceElement element = stack[i];

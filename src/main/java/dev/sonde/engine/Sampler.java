@@ -30,7 +30,7 @@ final class Sampler implements Session.Reader, AutoCloseable {
     private static final NativeCode NATIVE_CODE = new NativeCode();
 
     private final Session session = new Session();
-    private final Decoder decoder = new Decoder(session, NATIVE_CODE);
+    private final Decoder decoder;
     private final List<Recording> recordings = new ArrayList<>();
     private final Set<Way> ways = EnumSet.noneOf(Way.class);
     private final int ownId = Core.systemId();
@@ -47,9 +47,10 @@ final class Sampler implements Session.Reader, AutoCloseable {
 
     Sampler(Lookup fullAccess) {
         Internals internals = new Internals(fullAccess);
+        decoder = new Decoder(session, NATIVE_CODE, internals);
         recompiler = new Recompiler(internals);
         try {
-            walkers = Walkers.of(internals, session, NATIVE_CODE);
+            walkers = Walkers.of(internals, session, decoder);
         } catch (RuntimeException | Error e) {
             session.close();
             throw e;

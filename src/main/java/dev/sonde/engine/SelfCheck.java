@@ -20,13 +20,11 @@ final class SelfCheck implements Session.Reader {
         this.expected = expected;
     }
 
-    static void run(Session session, NativeCode nativeCode) throws UnknownVmException {
-        SelfCheck check = new SelfCheck(new Decoder(session, nativeCode), new Throwable().getStackTrace());
+    static void run(Session session, Decoder decoder) throws UnknownVmException {
+        SelfCheck check = new SelfCheck(decoder, new Throwable().getStackTrace());
         session.walk(EnumSet.of(Way.WALKER), 256);
         session.probe();
         session.read(check);
-        // What the core has described went to this check, not to the sampler.
-        session.describeAgain();
         if (!check.passed) {
             throw new UnknownVmException("it failed the walker's self-check");
         }

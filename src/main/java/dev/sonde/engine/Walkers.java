@@ -21,11 +21,11 @@ final class Walkers {
         this.obstacle = obstacle;
     }
 
-    static synchronized Walkers of(Internals internals, Session session, NativeCode nativeCode) {
+    static synchronized Walkers of(Internals internals, Session session, Decoder decoder) {
         if (instance == null) {
             try {
                 HotSpot.describeToCore(internals);
-                SelfCheck.run(session, nativeCode);
+                SelfCheck.run(session, decoder);
                 instance = new Walkers(null);
             } catch (UnknownVmException e) {
                 Core.forgetVm();

@@ -81,17 +81,25 @@ public final class Internals {
                         : call(lookup.findVirtual(ClassLoader.class, "findLoadedClass", byName), loader, name));
     }
 
-    /** The classes of a platform thread's frames, hidden ones too. */
-    public List<Class<?>> classesOnStack(Thread thread) throws ReflectiveOperationException {
+    /**
+     * A platform thread's frames, hidden ones too, taken at a safepoint. {@link Thread#getStackTrace} would be
+     * cheaper, but it crashes HotSpot 22 to 25 if a class on the stack is unloaded before the frames are named.
+     */
+    public StackTraceElement[] stackOf(Thread thread) throws ReflectiveOperationException {
         MethodHandle dump =
                 lookup.findStatic(Thread.class, "dumpThreads", methodType(StackTraceElement[][].class, Thread[].class));
+        return call(dump, (Object) new Thread[] {thread}) instanceof StackTraceElement[][] stacks && stacks[0] != null
+                ? stacks[0]
+                : new StackTraceElement[0];
+    }
+
+    /** The classes of the frames that {@link #stackOf} gives. */
+    public List<Class<?>> classesOnStack(Thread thread) throws ReflectiveOperationException {
         MethodHandle typeOf = lookup.findGetter(StackTraceElement.class, "declaringClassObject", Class.class);
         List<Class<?>> classes = new ArrayList<>();
-        if (call(dump, (Object) new Thread[] {thread}) instanceof StackTraceElement[][] stacks && stacks[0] != null) {
-            for (StackTraceElement element : stacks[0]) {
-                if (call(typeOf, element) instanceof Class<?> type) {
-                    classes.add(type);
-                }
+        for (StackTraceElement element : stackOf(thread)) {
+            if (call(typeOf, element) instanceof Class<?> type) {
+                classes.add(type);
             }
         }
         return classes;
