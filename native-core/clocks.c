@@ -64,8 +64,8 @@ static int open_event(pid_t thread, int kind, int64_t period) {
                                          .type = PERF_TYPE_SOFTWARE,
                                          .config = PERF_COUNT_SW_CPU_CLOCK,
                                          .sample_period = period,
-.sample_type = kind == SONDE_PERF ? PERF_SAMPLE_CALLCHAIN : 0,
-.exclude_callchain_user = 1,
+                                         .sample_type = kind == SONDE_PERF ? PERF_SAMPLE_CALLCHAIN : 0,
+                                         .exclude_callchain_user = 1,
                                          .disabled = 1,
                                          .exclude_kernel = kind == SONDE_PERF_USER};
     return (int)syscall(SYS_perf_event_open, &attributes, thread, -1, -1, PERF_FLAG_FD_CLOEXEC);

@@ -100,7 +100,8 @@ static void lend_lookup(JNIEnv *env) {
     jclass lookups = (*env)->FindClass(env, "java/lang/invoke/MethodHandles$Lookup");
     jfieldID field = lookups ? (*env)->GetStaticFieldID(env, lookups, "IMPL_LOOKUP", TYPE) : NULL;
     jobject self = field ? current_thread(env) : NULL;
-    jmethodID accept = self ? (*env)->GetMethodID(env, (*env)->GetObjectClass(env, self), "accept", "(Ljava/lang/Object;)V") : NULL;
+    jmethodID accept =
+        self ? (*env)->GetMethodID(env, (*env)->GetObjectClass(env, self), "accept", "(Ljava/lang/Object;)V") : NULL;
     if (accept != NULL) {
         (*env)->CallVoidMethod(env, self, accept, (*env)->GetStaticObjectField(env, lookups, field));
     }

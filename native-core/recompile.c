@@ -54,7 +54,8 @@ int64_t sonde_recompile(int64_t name_and_descriptor) {
         return -1;
     }
     jobject self = current_thread(env);
-    jmethodID get = self ? (*env)->GetMethodID(env, (*env)->GetObjectClass(env, self), "get", "()Ljava/lang/Object;") : NULL;
+    jmethodID get =
+        self ? (*env)->GetMethodID(env, (*env)->GetObjectClass(env, self), "get", "()Ljava/lang/Object;") : NULL;
     jclass type = get ? (*env)->CallObjectMethod(env, self, get) : NULL;
     jobject method = (*env)->ExceptionCheck(env) ? NULL : reflect(env, type, (const char *)name_and_descriptor);
     int64_t discarded = 0;

@@ -29,7 +29,7 @@ enum sonde_frame_kind {
     SONDE_COMPILED = 2,
     SONDE_INLINED = 3,
     SONDE_STUB = 4,    // a pc, which an earlier sonde_method record names
-    SONDE_NATIVE = 5,    // a pc, or 0 for native frames that are missing
+    SONDE_NATIVE = 5,  // a pc, or 0 for native frames that are missing
     SONDE_JMETHOD = 6, // a jmethodID, for sonde_describe
     SONDE_KERNEL = 7,  // a pc
     SONDE_KIND_BITS = 8

@@ -203,7 +203,9 @@ static int unanchored_native(walk *w, frame f, unwinding how) {
     } else if (outcome == SONDE_BAD_NATIVE && w->in_java) {
         int sure = w->count;
         // If the return address is on top, the function that could not be unwound was called from Java.
-        outcome = in_code_cache(peek(f.sp)) && may_have_called(peek(f.sp), 0) ? guess(w, f, caller_of_frameless(f), LOOSE) : MORE;
+        outcome = in_code_cache(peek(f.sp)) && may_have_called(peek(f.sp), 0)
+                      ? guess(w, f, caller_of_frameless(f), LOOSE)
+                      : MORE;
         outcome = outcome == MORE ? record_gap(w) : outcome;
         outcome = outcome == MORE ? search_for_caller(w, f, 0) : outcome;
         w->count = outcome == MORE ? sure : w->count;

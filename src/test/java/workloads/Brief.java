@@ -17,9 +17,13 @@ public final class Brief {
         return used;
     }
 
-    static void brief() { briefNanos += spin(); }
+    static void brief() {
+        briefNanos += spin();
+    }
 
-    static long lasting() { return spin(); }
+    static long lasting() {
+        return spin();
+    }
 
     public static double run(double seconds) throws InterruptedException {
         long lasting = 0;

@@ -19,7 +19,10 @@ public final class LateStart {
         peer.execute("start,event=cpu,interval=1ms");
         for (int i = 0; i < seconds * 100; i++) Inlined.spin(0.01);
         double all = 0, divide = 0;
-        for (String line : peer.execute("stop,collapsed").lines().filter(stack -> stack.contains("LateStart")).toList()) {
+        for (String line : peer.execute("stop,collapsed")
+                .lines()
+                .filter(stack -> stack.contains("LateStart"))
+                .toList()) {
             long count = Long.parseLong(line.substring(line.lastIndexOf(' ') + 1));
             all += count;
             divide += line.contains("Inlined.divide") ? count : 0;

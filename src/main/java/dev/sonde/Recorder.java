@@ -1,6 +1,7 @@
 package dev.sonde;
 
 import dev.sonde.engine.Recording;
+import dev.sonde.store.Dataset;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +22,9 @@ public final class Recorder implements AutoCloseable {
 
     /** Ends the recording, and gives the same profile each time. */
     public Profile stop() {
-        Profile profile = new Profile(recording.stop());
+        // Stopping comes first, or the loading of Profile would be in the profile.
+        Dataset data = recording.stop();
+        Profile profile = new Profile(data);
         Profile earlier = result.compareAndExchange(null, profile);
         return earlier != null ? earlier : profile;
     }

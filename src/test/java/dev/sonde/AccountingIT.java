@@ -1,17 +1,14 @@
 package dev.sonde;
 
 import static dev.sonde.testing.Samples.FAST;
-import static dev.sonde.testing.Samples.share;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import com.sun.management.OperatingSystemMXBean;
-import dev.sonde.sample.Sample;
 import dev.sonde.sample.Sample.Accuracy;
 import dev.sonde.testing.Forked;
 import dev.sonde.testing.Native;
 import dev.sonde.testing.Programs;
-import dev.sonde.testing.Samples;
 import dev.sonde.testing.Work;
 import java.lang.management.ManagementFactory;
 import workloads.Stubs;
@@ -34,8 +31,9 @@ class AccountingIT {
         assertThat(biased.total()).isGreaterThan(profile.total() / 10);
         assertThat(biased.share("Forking.main")).isEqualTo(1);
         assertThat(profile.trust().toString()).contains("taken again");
-        assertThat(profile.samples()).allSatisfy(sample -> assertThat(sample.frames().getLast().name())
-                .matches(sample.accuracy() == Accuracy.PARTIAL ? "\\[.+]" : ".*Forking.main"));
+        assertThat(profile.samples())
+                .allSatisfy(sample -> assertThat(sample.frames().getLast().name())
+                        .matches(sample.accuracy() == Accuracy.PARTIAL ? "\\[.+]" : ".*Forking.main"));
     }
 
     @Forked("-XX:-Inline")
@@ -127,7 +125,10 @@ class AccountingIT {
 
         Profile profile = Sonde.profile(settings, () -> deep(30_000, () -> Work.burn(500)));
 
-        assertThat(profile.samples().mapToInt(sample -> sample.frames().size()).max().orElseThrow())
+        assertThat(profile.samples()
+                        .mapToInt(sample -> sample.frames().size())
+                        .max()
+                        .orElseThrow())
                 .isGreaterThan(30_000);
     }
 }

@@ -2,7 +2,6 @@ package dev.sonde;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
-
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.sonde.testing.Forked;

@@ -210,7 +210,7 @@ class HandlerIT {
     @Forked("-Xss256k")
     void samplesAtTheVeryEndOfAStackDoNoHarm() {
         Profile profile = Sonde.profile(
-                FASTEST,
+                FASTEST.depth(64),
                 () -> Work.repeat(500, () -> {
                     try {
                         overflow(0);

@@ -98,7 +98,8 @@ public final class Core {
      */
     public static long recompile(String name, String descriptor) {
         try (Arena arena = Arena.ofConfined()) {
-            return sonde_h.sonde_recompile(arena.allocateFrom(name + '\0' + descriptor).address());
+            return sonde_h.sonde_recompile(
+                    arena.allocateFrom(name + '\0' + descriptor).address());
         }
     }
 

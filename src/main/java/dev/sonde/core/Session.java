@@ -39,6 +39,7 @@ public final class Session implements AutoCloseable {
     private final RawSample sample = new RawSample(ring);
     private final ByteBuffer description;
     private long tail;
+    private long previewed;
 
     public Session() {
         MemorySegment described = arena.allocate(sonde_h.SONDE_DESCRIPTION_SIZE(), Long.BYTES);
@@ -125,29 +126,57 @@ public final class Session implements AutoCloseable {
         return true;
     }
 
+    /** Shows the records that are committed and have not been shown yet, and leaves them for {@link #read}. */
+    public void preview(Reader reader) {
+        long head = get(sonde_session.head$offset());
+        for (previewed = Math.max(previewed, tail); previewed < head && sizeAt(previewed) != 0; ) {
+            long position = previewed;
+            previewed += sizeAt(position);
+            show(position, reader);
+        }
+    }
+
     private boolean readOne(Reader reader) {
-        int at = (int) (tail & (ring.capacity() - 1));
-        int size = ring.getInt(at + (int) sonde_record.size$offset());
-        VarHandle.acquireFence();
+        int size = sizeAt(tail);
         if (size == 0) {
             return false;
         }
         try {
-            int type = ring.getInt(at + (int) sonde_record.type$offset());
-            if (type == sonde_h.SONDE_SAMPLE()) {
-                reader.sample(sample.at(at));
-            } else if (type == sonde_h.SONDE_METHOD()) {
-                reader.method(RawMethod.read(ring, at));
-            }
+            show(tail, reader);
         } finally {
             // Any of these bytes may be a later record's size, which must read as "not yet".
             for (int done = 0; done < size; done += ZEROS.length) {
-                ring.put(at + done, ZEROS, 0, Math.min(ZEROS.length, size - done));
+                ring.put(offsetOf(tail) + done, ZEROS, 0, Math.min(ZEROS.length, size - done));
             }
             tail += size;
             set(sonde_session.tail$offset(), tail);
         }
         return true;
+    }
+
+    private int offsetOf(long position) {
+        return (int) (position & (ring.capacity() - 1));
+    }
+
+    private int sizeAt(long position) {
+        int size = ring.getInt(offsetOf(position) + (int) sonde_record.size$offset());
+        VarHandle.acquireFence();
+        return size;
+    }
+
+    private void show(long position, Reader reader) {
+        int at = offsetOf(position);
+        int type = ring.getInt(at + (int) sonde_record.type$offset());
+        if (type == sonde_h.SONDE_SAMPLE()) {
+            reader.sample(sample.at(at));
+        } else if (type == sonde_h.SONDE_METHOD()) {
+            reader.method(RawMethod.read(ring, at));
+        }
+    }
+
+    /** Whether the ring should be read now, whatever else there is to do. */
+    public boolean isFilling() {
+        return get(sonde_session.head$offset()) - tail > ring.capacity() / 8;
     }
 
     /** Nanoseconds of samples that found the ring full. */

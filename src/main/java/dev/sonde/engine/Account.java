@@ -28,8 +28,8 @@ final class Account {
     }
 
     void failed(Throwable cause) {
- failure = cause;
- }
+        failure = cause;
+    }
 
     /** Counts a sample that is in the recording. */
     void take(RawSample sample) {
@@ -86,7 +86,7 @@ final class Account {
                 " perf is restricted here. Cure: 'sysctl kernel.perf_event_paranoid=1', and in a container"
                         + " allow perf_event_open.";
             case EBUSY -> " perf needs SIGSTKFLT or SIGPWR, which others have taken.";
-                    case EMFILE -> " perf would have taken too many file descriptors. Cure: raise 'ulimit -n'.";
+            case EMFILE -> " perf would have taken too many file descriptors. Cure: raise 'ulimit -n'.";
             default -> " perf failed with errno " + clocks.perfError() + ".";
         };
         return "Clock: every " + Units.time(interval) + " of a thread's CPU time, by " + String.join(" and ", kinds)

@@ -68,6 +68,17 @@ final class Decoder {
         return fingerprint;
     }
 
+    /** The compiled method, as opposed to those inlined in it, that was running. It names no other frame. */
+    @Nullable
+    Frame innermostCompiled() {
+        for (int i = 0; i < sample().frameCount(); i++) {
+            if (sample().frameKind(i) == RawSample.FrameKind.COMPILED) {
+                return table.frame(sample(), i);
+            }
+        }
+        return null;
+    }
+
     /** Readies {@link #frames}, {@link #frameCount}, {@link #root} and {@link #flaw}. */
     void decode() {
         if (decoded) {

@@ -9,6 +9,7 @@ record Meter(long processCpu, long ownCpu, long lostToFullRing, long lostToBusyH
                 processCpu - earlier.processCpu,
                 ownCpu - earlier.ownCpu,
                 lostToFullRing - earlier.lostToFullRing,
-                lostToBusyHandlers - earlier.lostToBusyHandlers, recompiled - earlier.recompiled);
+                lostToBusyHandlers - earlier.lostToBusyHandlers,
+                recompiled - earlier.recompiled);
     }
 }

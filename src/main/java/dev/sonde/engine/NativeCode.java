@@ -31,6 +31,7 @@ final class NativeCode {
     private @Nullable StubNames stubs;
     private long changes = -1;
     private int unloadings;
+    private boolean begun;
 
     Frame function(long pc) {
         if (pc == 0) {
@@ -92,11 +93,7 @@ final class NativeCode {
 
     /** Does the next piece of the slow work, and says whether there is more. */
     boolean work() {
-        boolean first = changes == -1;
         refresh();
-        if (first) {
-            meetCommonLibraries();
-        }
         Library library = awaitingTables.poll();
         if (library != null) {
             tables.add(library.start(), library.end(), library.unwindTable());
@@ -104,13 +101,21 @@ final class NativeCode {
         return !awaitingTables.isEmpty();
     }
 
+    boolean hasBegun() {
+        return begun;
+    }
+
     /** Nearly every native stack passes through libc, which has no frame pointers, so it does not wait for a sample. */
-    private void meetCommonLibraries() {
+    void begin() {
+        begun = true;
+        meet(Core.vmSymbol("clock_gettime"));
         for (Library library : libraries.all()) {
             if (library.name().equals("vdso")) {
                 meet(library.start());
             }
         }
-        meet(Core.vmSymbol("clock_gettime"));
+        for (boolean more = true; more; ) {
+            more = work();
+        }
     }
 }

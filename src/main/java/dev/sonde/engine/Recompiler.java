@@ -1,53 +1,83 @@
 package dev.sonde.engine;
 
+import dev.sonde.core.RawMethod;
+import dev.sonde.core.RawSample;
+import dev.sonde.core.Session;
 import dev.sonde.hotspot.Internals;
 import dev.sonde.sample.CallFrame.Kind;
 import dev.sonde.store.Frame;
-import dev.sonde.store.Stack;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Picks the methods whose code, compiled before Sonde started, is hot enough to be worth compiling again. It spaces
- * them out, since each runs slowly until the JIT is done with it.
+ * them out, since each runs slowly until the JIT is done with it. It previews the ring, so that it need not wait
+ * for native frames to be named.
  */
-final class Recompiler {
+final class Recompiler implements Session.Reader {
     /** A method is hot when it takes this much CPU time within a {@link #WINDOW_NANOS}, in more than one sample. */
-    private static final long HOT_NANOS = 15_000_000;
+    private static final long HOT_NANOS = 10_000_000;
 
     private static final long WINDOW_NANOS = 1_000_000_000;
     private static final long SPACING_NANOS = 50_000_000;
 
     private final Internals internals;
+    private final Decoder decoder;
+    private final List<Recording> recordings;
     private final Map<Frame, Long> heat = new HashMap<>();
     private @Nullable RecompilerThread thread;
     private long windowEnd = System.nanoTime();
     private long nextTurn = System.nanoTime();
     private long asked;
 
-    Recompiler(Internals internals) {
+    Recompiler(Internals internals, Decoder decoder, List<Recording> recordings) {
         this.internals = internals;
+        this.decoder = decoder;
+        this.recordings = recordings;
     }
 
-    /** Takes note of a sample whose innermost compiled frame is old. */
-    void sampled(Stack stack, long weight, long threadId) {
-        Stack physical = stack;
-        while (physical != null && physical.frame().kind() != Kind.COMPILED) {
-            physical = physical.caller();
+    boolean isWanted() {
+        for (Recording recording : recordings) {
+            if (recording.request().recompiles()) {
+                return true;
+            }
         }
-        if (physical == null) {
-            return;
+        return false;
+    }
+
+    @Override
+    public void method(RawMethod method) {
+        decoder.learn(method);
+    }
+
+    @Override
+    public void sample(RawSample sample) {
+        for (int i = 0; sample.inOldCode() && i < recordings.size(); i++) {
+            if (recordings.get(i).request().recompiles() && recordings.get(i).covers(sample)) {
+                decoder.look(sample);
+                Frame compiled = decoder.innermostCompiled();
+                if (compiled != null) {
+                    warm(compiled.at(Frame.NO_LINE, Kind.COMPILED), sample.weight(), sample.threadId());
+                }
+                return;
+            }
         }
+    }
+
+    private void warm(Frame method, long weight, long threadId) {
         long now = System.nanoTime();
         if (now - windowEnd > 0) {
             heat.clear();
             windowEnd = now + WINDOW_NANOS;
         }
-        Frame method = physical.frame().at(Frame.NO_LINE, Kind.COMPILED);
         long before = heat.getOrDefault(method, 0L);
         heat.put(method, before + weight);
-        if (before > 0 && before + weight >= HOT_NANOS && now - nextTurn >= 0 && (thread == null || !thread.isAlive())) {
+        if (before > 0
+                && before + weight >= HOT_NANOS
+                && now - nextTurn >= 0
+                && (thread == null || !thread.isAlive())) {
             // Samples from before the discarding are still to come, and must not make it hot again.
             heat.put(method, Long.MIN_VALUE);
             nextTurn = now + SPACING_NANOS;

@@ -34,10 +34,13 @@ final class RecompilerThread extends Threads.Own implements Supplier<Object> {
     @Override
     public void run() {
         try {
-            for (Class<?> candidate : candidates()) {
-                if (internals.isInitialised(candidate)) {
-                    type = candidate;
-                    Core.recompile(method.methodName(), method.descriptor());
+            // The usual loaders are tried first, because looking at the stack takes a safepoint.
+            Thread thread = Threads.byId(sampledThread);
+            boolean done = discard(internals.loadedClass(ClassLoader.getSystemClassLoader(), method.className()))
+                    || discard(internals.loadedClass(null, method.className()));
+            if (!done && thread != null) {
+                for (Class<?> candidate : candidatesOn(thread)) {
+                    discard(candidate);
                 }
             }
         } catch (ReflectiveOperationException | LinkageError | OutOfMemoryError e) {
@@ -45,23 +48,26 @@ final class RecompilerThread extends Threads.Own implements Supplier<Object> {
         }
     }
 
+    private boolean discard(@Nullable Class<?> candidate) throws ReflectiveOperationException {
+        if (candidate == null || !internals.isInitialised(candidate)) {
+            return false;
+        }
+        type = candidate;
+        return Core.recompile(method.methodName(), method.descriptor()) > 0;
+    }
+
     /**
      * The classes of that name. A hidden class can be found only on the stack; a method without a safepoint is never
      * seen there, but the loaders of its callers know its class.
      */
-    private Set<Class<?>> candidates() throws ReflectiveOperationException {
+    private Set<Class<?>> candidatesOn(Thread thread) throws ReflectiveOperationException {
         Set<Class<?>> classes = new HashSet<>();
         Set<@Nullable ClassLoader> loaders = new HashSet<>();
-        loaders.add(null);
-        loaders.add(ClassLoader.getSystemClassLoader());
-        Thread thread = Threads.byId(sampledThread);
-        if (thread != null) {
-            loaders.add(thread.getContextClassLoader());
-            for (Class<?> caller : internals.classesOnStack(thread)) {
-                loaders.add(caller.getClassLoader());
-                if (ClassNames.readable(caller.getName()).equals(method.className())) {
-                    classes.add(caller);
-                }
+        loaders.add(thread.getContextClassLoader());
+        for (Class<?> caller : internals.classesOnStack(thread)) {
+            loaders.add(caller.getClassLoader());
+            if (ClassNames.readable(caller.getName()).equals(method.className())) {
+                classes.add(caller);
             }
         }
         for (ClassLoader loader : loaders) {

@@ -28,7 +28,6 @@ public final class Recording {
     private final Request request;
     private final Way way;
     private final long epoch;
-    private final Recompiler recompiler;
     private volatile @Nullable Beginning beginning;
     private volatile long end = Long.MAX_VALUE;
     private volatile @Nullable Dataset result;
@@ -42,8 +41,7 @@ public final class Recording {
     private long due;
 
     /** @param epoch what turns {@link System#nanoTime()} into nanoseconds since 1970 */
-    Recording(Request request, Way way, long epoch, Recompiler recompiler) {
-        this.recompiler = recompiler;
+    Recording(Request request, Way way, long epoch) {
         this.epoch = epoch;
         this.request = request;
         this.way = way;
@@ -91,34 +89,45 @@ public final class Recording {
     }
 
     void failed(Throwable cause) {
- account.failed(cause);
- }
+        account.failed(cause);
+    }
 
     void begin(Thread caller, int systemId) {
         Origin origin = new Origin(caller.threadId(), caller.getName(), Thread.State.RUNNABLE, Map.of());
         beginning = new Beginning(System.nanoTime(), origin, systemId);
     }
 
-    void offer(RawSample sample, Decoder decoder, long clockInterval) {
+    /** Whether a sample falls in this recording's span and scope. */
+    boolean covers(RawSample sample) {
         Beginning from = beginning;
+        return from != null
+                && sample.time() >= from.nanoTime
+                && sample.time() <= end
+                && (request.scope() != Request.Scope.TASK || isCaller(sample, from));
+    }
+
+    /** Where the core cannot read Java's id of a thread, the system's must do. */
+    private static boolean isCaller(RawSample sample, Beginning from) {
+        return sample.threadId() == 0
+                ? sample.systemId() == from.callerSystemId
+                : sample.threadId() == from.caller.threadId();
+    }
+
+    void offer(RawSample sample, Decoder decoder, long clockInterval) {
         if (sample.way() != way) {
             return;
         }
-        // Where the core cannot read Java's id of a thread, the system's must do.
-        boolean anonymous = sample.threadId() == 0;
-        boolean caller = from != null
-                && (anonymous ? sample.systemId() == from.callerSystemId : sample.threadId() == from.caller.threadId());
-        if (from == null || sample.time() < from.nanoTime || sample.time() > end) {
+        if (!covers(sample)) {
             account.skip(sample);
-        } else if (request.scope() == Request.Scope.TASK && !caller) {
-            account.skip(sample);
-        } else {
-            long weight = clockInterval < request.interval() ? thin(sample.weight()) : sample.weight();
-            if (weight > 0) {
-                keep(decoder, weight, epoch + sample.time(), caller && anonymous ? from.caller : decoder.origin());
-            }
-            account.take(sample);
+            return;
         }
+        long weight = clockInterval < request.interval() ? thin(sample.weight()) : sample.weight();
+        if (weight > 0) {
+            Beginning from = Objects.requireNonNull(beginning);
+            boolean anonymousCaller = sample.threadId() == 0 && isCaller(sample, from);
+            keep(decoder, weight, epoch + sample.time(), anonymousCaller ? from.caller : decoder.origin());
+        }
+        account.take(sample);
     }
 
     /** While another recording has the clocks run faster, one sample stands for those around it. */
@@ -139,9 +148,6 @@ public final class Recording {
             stack = learn(decoder);
         }
         store.add(stack.stack, weight, time, origin, stack.flaw);
-        if (stack.flaw == Flaw.OLD_CODE && request.recompiles()) {
-            recompiler.sampled(stack.stack, weight, origin.threadId());
-        }
     }
 
     private Known learn(Decoder decoder) {

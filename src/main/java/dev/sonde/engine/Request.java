@@ -23,7 +23,8 @@ public record Request(
         int depth,
         @Nullable Scope scope,
         @Nullable Way way,
-        boolean timersOnly, @Nullable Boolean recompile) {
+        boolean timersOnly,
+        @Nullable Boolean recompile) {
 
     /** Whose samples count. */
     public enum Scope {

@@ -17,9 +17,9 @@ final class RequestParser {
     }
 
     private enum Answer {
- TRUE,
- FALSE
- }
+        TRUE,
+        FALSE
+    }
 
     private static final String[] UNITS = {"h", "m", "s", "ms", "us", "ns"};
     private static final long[] UNIT_NANOS = {3_600_000_000_000L, 60_000_000_000L, 1_000_000_000, 1_000_000, 1_000, 1};
@@ -60,7 +60,8 @@ final class RequestParser {
             case "scope" -> request.withScope(choice(name, value, Request.Scope.values()));
             case "engine" -> request.withWay(choice(name, value, Way.values()));
             case "clock" -> request.withTimersOnly(choice(name, value, Clock.values()) == Clock.TIMER);
-            case "recompile" -> request.withRecompile(value.isEmpty() || choice(name, value, Answer.values()) == Answer.TRUE);
+            case "recompile" ->
+                request.withRecompile(value.isEmpty() || choice(name, value, Answer.values()) == Answer.TRUE);
             default -> {
                 List<String> known = new ArrayList<>(Request.OPTIONS);
                 known.addAll(otherOptions);

@@ -24,6 +24,7 @@ final class Sampler implements Session.Reader, AutoCloseable {
     private static final int LEAST_DEPTH = 64;
 
     private static final long MILLISECOND = 1_000_000;
+    private static final long HEAD_START_NANOS = 60 * MILLISECOND;
     private static final long EAGER_NANOS = 500 * MILLISECOND;
     private static final long THREAD_SEARCH_NANOS = 100 * MILLISECOND;
 
@@ -42,13 +43,13 @@ final class Sampler implements Session.Reader, AutoCloseable {
     private boolean timersOnly;
     private long helpersCpu;
     private boolean tablesPending = true;
-    private long eagerUntil;
+    private long lastStart;
     private long nextThreadSearch = System.nanoTime();
 
     Sampler(Lookup fullAccess) {
         Internals internals = new Internals(fullAccess);
         decoder = new Decoder(session, NATIVE_CODE, internals);
-        recompiler = new Recompiler(internals);
+        recompiler = new Recompiler(internals, decoder, recordings);
         try {
             walkers = Walkers.of(internals, session, decoder);
         } catch (RuntimeException | Error e) {
@@ -60,7 +61,7 @@ final class Sampler implements Session.Reader, AutoCloseable {
     Recording add(Request request) {
         Way way = walkers.prepare(request.way());
         read();
-        Recording recording = new Recording(request, way, epoch, recompiler);
+        Recording recording = new Recording(request, way, epoch);
         recordings.add(recording);
         try {
             adjust();
@@ -70,7 +71,7 @@ final class Sampler implements Session.Reader, AutoCloseable {
             throw e;
         }
         recording.open(meter());
-        eagerUntil = System.nanoTime() + EAGER_NANOS;
+        lastStart = System.nanoTime();
         return recording;
     }
 
@@ -118,7 +119,8 @@ final class Sampler implements Session.Reader, AutoCloseable {
                 Core.processCpuTime(),
                 Core.threadCpuTime(ownId) + helpersCpu,
                 session.lostToFullRing(),
-                session.lostToBusyHandlers(), recompiler.asked());
+                session.lostToBusyHandlers(),
+                recompiler.asked());
     }
 
     boolean isIdle() {
@@ -131,14 +133,24 @@ final class Sampler implements Session.Reader, AutoCloseable {
             return MILLISECOND;
         }
         // A method id must be looked up before its class is unloaded, and old code should not stay for long.
-        return (ways.contains(Way.ASGCT) || System.nanoTime() - eagerUntil < 0 ? 10 : 100) * MILLISECOND;
+        return (ways.contains(Way.ASGCT) || System.nanoTime() - lastStart < EAGER_NANOS ? 10 : 100) * MILLISECOND;
     }
 
     void work() {
-        read();
-        if (ways.contains(Way.WALKER)) {
-            tablesPending = NATIVE_CODE.work();
+        boolean walking = ways.contains(Way.WALKER);
+        if (recompiler.isWanted()) {
+            session.preview(recompiler);
+            // The first reading of symbols takes long, and until old code is gone its samples are wrong for good.
+            if (!NATIVE_CODE.hasBegun() && System.nanoTime() - lastStart < HEAD_START_NANOS && !session.isFilling()) {
+                return;
+            }
         }
+        // Samples that wait in the ring lose nothing, while each one taken without libc's table may.
+        if (walking && !NATIVE_CODE.hasBegun()) {
+            NATIVE_CODE.begin();
+        }
+        read();
+        tablesPending = walking && NATIVE_CODE.work();
         long now = System.nanoTime();
         if (now - nextThreadSearch >= 0) {
             session.findThreads();

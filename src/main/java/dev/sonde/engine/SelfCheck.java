@@ -39,8 +39,8 @@ final class SelfCheck implements Session.Reader {
     @Override
     public void sample(RawSample sample) {
         if (sample.outcome() != Outcome.WHOLE) {
- return;
- }
+            return;
+        }
         decoder.look(sample);
         decoder.decode();
         Frame[] frames = decoder.frames();

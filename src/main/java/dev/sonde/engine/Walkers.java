@@ -4,8 +4,8 @@ import dev.sonde.core.Core;
 import dev.sonde.core.Session;
 import dev.sonde.core.Way;
 import dev.sonde.hotspot.HotSpot;
-import dev.sonde.hotspot.UnknownVmException;
 import dev.sonde.hotspot.Internals;
+import dev.sonde.hotspot.UnknownVmException;
 import org.jspecify.annotations.Nullable;
 
 /** Knows which ways of walking work in this process, and prepares each at most once. */

@@ -77,7 +77,8 @@ final class Collectors {
         for (int at = 0; at + 40 <= fields.limit(); at += Long.BYTES) {
             if (fields.getLong(at + 8) == allocator
                     && fields.getLong(at + 16) == pageTable
-                    && fields.getLong(at + 24) > 0 && fields.getLong(at + 24) <= granules) {
+                    && fields.getLong(at + 24) > 0
+                    && fields.getLong(at + 24) <= granules) {
                 boolean young = fields.get(at) == 0;
                 layout.put(young ? "z_young_table_at" : "z_old_table_at", fields.getLong(at + 32));
                 found |= young ? 1 : 2;

@@ -2,6 +2,7 @@ package dev.sonde.hotspot;
 
 import dev.sonde.core.Core;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +30,7 @@ public final class StubNames {
     public @Nullable String at(long pc) {
         long head = Core.peek(list);
         for (long stub = head; stub != newest && stub != 0 && byBegin.size() < MOST_STUBS; stub = Core.peek(stub)) {
-            if (byBegin.put(Core.peek(stub + BEGIN), stub) instanceof Long earlier && earlier == stub) {
+            if (Objects.equals(byBegin.put(Core.peek(stub + BEGIN), stub), stub)) {
                 break;
             }
         }

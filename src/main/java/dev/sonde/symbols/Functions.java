@@ -2,6 +2,8 @@ package dev.sonde.symbols;
 
 import java.io.IOException;
 import java.io.RandomAccessFile;
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the symbol for an address. It holds eight bytes a function: sizes and names stay in the file. */
@@ -9,6 +11,11 @@ final class Functions {
     /** How far back to look, past aliases and labels, for a symbol that spans an address. */
     private static final int MOST_CANDIDATES = 64;
 
+    private static final int MOST_REMEMBERED = 8192;
+
+    private record Span(long end, String name) {}
+
+    private final Map<Integer, Span> recent = new HashMap<>();
     private final SymbolTable table;
     private final AddressIndex index;
 
@@ -27,19 +34,39 @@ final class Functions {
         index.sort();
     }
 
-    /** The name of the symbol whose size spans the address. */
+    /** What {@link #spanning} has said for another address in the same function, if anything. It reads no file. */
+    @Nullable
+    String remembered(long address) {
+        Span span = recent.get(index.floor(address));
+        return span != null && address < span.end ? span.name : null;
+    }
+
+    /** The demangled name of the symbol whose size spans the address. */
     @Nullable
     String spanning(long address) throws IOException {
         int last = index.floor(address);
         try (RandomAccessFile file = table.source().open()) {
             Cursor in = new Cursor(file, Cursor.GLANCE);
             for (int i = last; i >= 0 && i > last - MOST_CANDIDATES; i--) {
-                if (table.size(in, index.value(i)) > address - index.address(i)) {
-                    return bestAlias(in, i, address - index.address(i) + 1, Long.MAX_VALUE);
+                long size = table.size(in, index.value(i));
+                if (size > address - index.address(i)) {
+                    String symbol = bestAlias(in, i, address - index.address(i) + 1, Long.MAX_VALUE);
+                    String name = symbol == null ? null : Demangler.demangle(symbol);
+                    if (name != null && i == last) {
+                        remember(i, new Span(index.address(i) + size, name));
+                    }
+                    return name;
                 }
             }
             return null;
         }
+    }
+
+    private void remember(int position, Span span) {
+        if (recent.size() >= MOST_REMEMBERED) {
+            recent.clear();
+        }
+        recent.put(position, span);
     }
 
     /** The name of the last symbol from {@code from} to the address, if it has no size, as is common in assembly. */

@@ -42,9 +42,13 @@ public final class Library {
     /**
      * The demangled name of the function around an address. Without a symbol it is such as
      * {@code libz.so.1+0x1a2b}, with the ELF address of the function's start if .eh_frame knows it, and
-     * else that of {@code pc}. Each call reads the file, so a caller should remember the answers.
+     * else that of {@code pc}. The first call for a function reads the file.
      */
     public String symbolAt(long pc) {
+        String remembered = symbols == null ? null : symbols.rememberedAt(pc - bias);
+        if (remembered != null) {
+            return remembered;
+        }
         try {
             Symbols current = symbols();
             String symbol = current.nameAt(pc - bias);

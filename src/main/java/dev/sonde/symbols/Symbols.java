@@ -36,6 +36,11 @@ final class Symbols {
     }
 
     @Nullable
+    String rememberedAt(long address) {
+        return functions == null ? null : functions.remembered(address);
+    }
+
+    @Nullable
     String nameAt(long address) throws IOException {
         SymbolTable table = full != null ? full : exported;
         if (table == null) {
@@ -46,7 +51,7 @@ final class Symbols {
         }
         String symbol = functions.spanning(address);
         if (symbol != null) {
-            return Demangler.demangle(symbol);
+            return symbol;
         }
         symbol = exported == null ? null : Plt.targetAt(elf, dynamic, exported, address);
         if (symbol != null) {

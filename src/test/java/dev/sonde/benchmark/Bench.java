@@ -29,9 +29,9 @@ public final class Bench implements Runnable {
                 case COMPILE -> ShareUnder.compile();
                 case INLINED -> ShareUnder.inlined();
                 case DATABASE -> ShareUnder.database();
- case LATE -> new LateInlining();
- case NATIVE -> new NativeStacks();
- case BRIEF -> new BriefThreads();
+                case LATE -> new LateInlining();
+                case NATIVE -> new NativeStacks();
+                case BRIEF -> new BriefThreads();
                 case STOLEN -> new SampleCost();
                 case MEMORY -> new PeakMemory();
             };

@@ -10,7 +10,8 @@ final class BriefThreads implements Figure {
     public List<Row> measure(Lab lab) {
         var trials = lab.inTurns(
                 1, profiler -> Observation.of(profiler, Duration.ofMillis(10), lab.workload(Brief.class, 30)));
-        return List.of(Row.of("Brief: error of the share, at 10 ms", "%+.1f pt", trials.median(this::error), "within 3"));
+        return List.of(
+                Row.of("Brief: error of the share, at 10 ms", "%+.1f pt", trials.median(this::error), "within 3"));
     }
 
     private double error(Observation seen) {

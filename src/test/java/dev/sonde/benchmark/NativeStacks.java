@@ -12,8 +12,8 @@ final class NativeStacks implements Figure {
                 lab.inTurns(1, profiler -> Observation.of(profiler, Lab.INTERVAL, lab.workload(Deflate.class, 5)));
         var compiling = lab.inTurns(
                 1,
-                profiler -> Observation.of(
-                        profiler, Lab.INTERVAL, lab.workload(Compile.class, 10, ShareUnder.SOURCES)));
+                profiler ->
+                        Observation.of(profiler, Lab.INTERVAL, lab.workload(Compile.class, 10, ShareUnder.SOURCES)));
         return List.of(
                 Row.of(
                         "Deflate: samples with zlib under Deflater",
@@ -24,7 +24,8 @@ final class NativeStacks implements Figure {
                         "Compile: compiler samples that reach the entry",
                         "%.2f%%",
                         compiling.median(seen -> 100
-                                * seen.threads("C[12] Compiler.*").share(frames -> frames.contains("thread_native_entry"))),
+                                * seen.threads("C[12] Compiler.*")
+                                        .share(frames -> frames.contains("thread_native_entry"))),
                         "at least 98%"));
     }
 }

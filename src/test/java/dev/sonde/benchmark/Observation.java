@@ -62,7 +62,8 @@ record Observation(String out, List<String> stacks, long nanosPerUnit) {
     /** The share of the time whose frames, root first, pass the test. */
     double share(Predicate<List<String>> test) {
         List<String> passing = stacks.stream()
-                .filter(line -> test.test(List.of(line.substring(0, line.lastIndexOf(' ')).split(";", -1))))
+                .filter(line -> test.test(
+                        List.of(line.substring(0, line.lastIndexOf(' ')).split(";", -1))))
                 .toList();
         return nanosIn(passing) / nanos();
     }

@@ -32,7 +32,8 @@ record ShareUnder(Class<?> workload, List<String> arguments, String method, Stri
         var trials = lab.inTurns(
                 1,
                 profiler -> Observation.of(
-                        profiler, Lab.INTERVAL, lab.workload(workload, 10, arguments.toArray(String[]::new))).workload());
+                                profiler, Lab.INTERVAL, lab.workload(workload, 10, arguments.toArray(String[]::new)))
+                        .workload());
         return List.of(Row.of(
                 workload.getSimpleName() + ": samples that hold " + method,
                 "%.2f%%",

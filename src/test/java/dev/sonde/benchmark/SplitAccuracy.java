@@ -9,7 +9,10 @@ final class SplitAccuracy implements Figure {
 
     @Override
     public List<Row> measure(Lab lab) {
-        var trials = lab.inTurns(1, profiler -> Observation.of(profiler, Lab.INTERVAL, lab.workload(Split.class, 10)).workload());
+        var trials = lab.inTurns(
+                1,
+                profiler -> Observation.of(profiler, Lab.INTERVAL, lab.workload(Split.class, 10))
+                        .workload());
         return List.of(
                 Row.of("Split: largest error of a share", "%.2f pt", trials.median(this::shareError), "at most 1.5"),
                 Row.of("Split: total against CPU time", "%+.2f%%", trials.median(this::totalError), "within 3%"));

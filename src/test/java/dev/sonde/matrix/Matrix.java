@@ -80,7 +80,8 @@ public final class Matrix implements Callable<Integer> {
                 .limit(Duration.ofSeconds(120 + 10 * (long) seconds))
                 .run();
         int figures = result.out().indexOf("cell ");
-        System.out.println((figures < 0 ? result : result.out().substring(figures + 5).strip()) + " " + name);
+        System.out.println(
+                (figures < 0 ? result : result.out().substring(figures + 5).strip()) + " " + name);
         results.add(result.exitCode() == 0);
     }
 }
