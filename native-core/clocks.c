@@ -210,6 +210,11 @@ static bool is_clocked(pid_t thread) {
     return thread >= MOST_THREAD_IDS || (has_clock[thread / 8] >> thread % 8 & 1) != 0;
 }
 
+static void mark_clocked(pid_t thread, bool clocked) {
+    int bit = 1 << thread % 8;
+    has_clock[thread / 8] = clocked ? has_clock[thread / 8] | bit : has_clock[thread / 8] & ~bit;
+}
+
 static void open_clock(pid_t thread) {
     while (first_free < clocks_used && clocks[first_free].owner != 0) {
         first_free++;
@@ -222,7 +227,7 @@ static void open_clock(pid_t thread) {
     *clock = (thread_clock){.accounted = used, .random = mix(read_clock(CLOCK_MONOTONIC), thread)};
     STORE(clock->owner, thread);
     if ((best_kind != SONDE_TIMER && open_perf(clock)) || open_timer(clock)) {
-        has_clock[thread / 8] |= 1 << thread % 8;
+        mark_clocked(thread, true);
         session->clock_kinds |= clock->kind;
         clocks_used += first_free == clocks_used;
     } else {
@@ -232,7 +237,7 @@ static void open_clock(pid_t thread) {
 
 static void close_clock(int index) {
     thread_clock *clock = &clocks[index];
-    has_clock[clock->owner / 8] &= ~(1 << clock->owner % 8);
+    mark_clocked(clock->owner, false);
     __atomic_store_n(&clock->owner, 0, __ATOMIC_SEQ_CST);
     if (clock->kind == SONDE_TIMER) {
         syscall(SYS_timer_delete, clock->handle);
@@ -348,6 +353,15 @@ static void renew_own_clock(bool open) {
         open_clock(self);
     }
     pthread_mutex_unlock(&lock);
+}
+
+int64_t sonde_exempt(int64_t exempt) {
+    pid_t self = (pid_t)sonde_system_id(0);
+    pthread_mutex_lock(&lock);
+    close_clock_of(self);
+    mark_clocked(self, exempt != 0);
+    pthread_mutex_unlock(&lock);
+    return 0;
 }
 
 void clock_thread_began(void) {

@@ -273,6 +273,8 @@ int64_t sonde_describe(int64_t method_id);
 // Sleeps for at most so many nanoseconds: until sonde_wake, or until the ring needs its reader.
 int64_t sonde_wait(int64_t nanos);
 int64_t sonde_wake(int64_t unused);
+// With 1, the calling thread gets no clock until it calls again with 0, which it must do before it ends.
+int64_t sonde_exempt(int64_t exempt);
 // The calling thread's system id.
 int64_t sonde_system_id(int64_t unused);
 // Nanoseconds of CPU that the thread with this system id has used; for 0, the process.

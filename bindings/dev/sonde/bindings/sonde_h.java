@@ -1147,6 +1147,53 @@ public class sonde_h {
         }
     }
 
+    private static class sonde_exempt {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            sonde_h.C_LONG,
+            sonde_h.C_LONG
+        );
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(
+                    sonde_h.findOrThrow("sonde_exempt"),
+                    DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int64_t sonde_exempt(int64_t exempt)
+     * }
+     */
+    public static FunctionDescriptor sonde_exempt$descriptor() {
+        return sonde_exempt.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int64_t sonde_exempt(int64_t exempt)
+     * }
+     */
+    public static MethodHandle sonde_exempt$handle() {
+        return sonde_exempt.HANDLE;
+    }
+    /**
+     * {@snippet lang=c :
+     * int64_t sonde_exempt(int64_t exempt)
+     * }
+     */
+    public static long sonde_exempt(long exempt) {
+        var mh$ = sonde_exempt.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("sonde_exempt", exempt);
+            }
+            return (long)mh$.invokeExact(exempt);
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
     private static class sonde_system_id {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             sonde_h.C_LONG,

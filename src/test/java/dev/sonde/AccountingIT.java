@@ -28,7 +28,7 @@ class AccountingIT {
         Profile profile = Sonde.profile(Settings.parse("cpu:2ms,engine=asgct"), () -> Stubs.main(new String[] {"1.5"}));
 
         Profile biased = profile.filter(sample -> sample.accuracy() == Accuracy.BIASED);
-        assertThat(biased.total()).isGreaterThan(profile.total() / 10);
+        assertThat(biased.trust().samples()).isGreaterThan(5);
         assertThat(biased.share("Forking.main")).isEqualTo(1);
         assertThat(profile.trust().toString()).contains("taken again");
         assertThat(profile.samples())

@@ -21,6 +21,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
@@ -63,7 +64,7 @@ public class NamesIT {
     }
 
     /** Runs 100 classes of one shape in turn, each unloaded before the next, and says which ran when. */
-    private static TreeMap<Instant, String> runAndUnload() throws Exception {
+    private static NavigableMap<Instant, String> runAndUnload() throws Exception {
         TreeMap<Instant, String> turns = new TreeMap<>();
         for (int i = 1001; i <= 1100; i++) {
             turns.put(Instant.now(), Integer.toString(i));
@@ -78,7 +79,7 @@ public class NamesIT {
     @Forked("-XX:+UseSerialGC")
     void namesSurviveTheUnloadingOfTheirClassAndTheReuseOfItsMemory() throws Exception {
         Recorder recorder = Sonde.start(FAST.thisTask());
-        TreeMap<Instant, String> turns = runAndUnload();
+        NavigableMap<Instant, String> turns = runAndUnload();
         Profile profile = recorder.stop().filter(sample -> holds(sample, "burn"));
 
         assertThat(profile.samples()).hasSizeGreaterThan(50).allSatisfy(sample -> {

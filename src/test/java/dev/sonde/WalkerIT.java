@@ -27,6 +27,7 @@ import workloads.Stubs;
 /** Both exact ways of walking, against the VM's own account, against each other, and against stacks that prove themselves. */
 class WalkerIT {
     private static final String INFORMED = "-XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints";
+    private static final String CHURN_APART = "-XX:CompileCommand=quiet -XX:CompileCommand=dontinline,*Work::churn";
     private static final Settings ASGCT = Settings.parse("cpu:200us,engine=asgct");
     private static final StackWalker ALL_FRAMES =
             StackWalker.getInstance(Set.of(Option.SHOW_HIDDEN_FRAMES, Option.RETAIN_CLASS_REFERENCE));
@@ -57,7 +58,8 @@ class WalkerIT {
         }
     }
 
-    @Forked({"", "-Xint", "-XX:TieredStopAtLevel=1"})
+    /** The work stays a method of its own, so that every compared frame stands at a call, where the JIT's records are exact. */
+    @Forked({CHURN_APART, "-Xint", CHURN_APART + " -XX:TieredStopAtLevel=1"})
     void bothWaysGiveTheMethodsAndLinesThatStackWalkerGives() {
         for (Settings settings : List.of(FAST, ASGCT)) {
             List<List<String>> seen = Sonde.profile(settings, WalkerIT::dive)

@@ -122,6 +122,11 @@ public final class Core {
         return (int) sonde_h.sonde_system_id(0);
     }
 
+    /** Whether the calling thread goes without a clock. It must not end while it is exempt. */
+    public static void exempt(boolean exempt) {
+        sonde_h.sonde_exempt(exempt ? 1 : 0);
+    }
+
     /** A thread's CPU time in nanoseconds, or a negative number if it has ended. */
     public static long threadCpuTime(int systemId) {
         return sonde_h.sonde_cpu_time(systemId);

@@ -12,7 +12,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Owns the memory that the core writes to, and reads the ring in place. One thread makes, uses and closes it.
+ * Owns the memory that the core writes to, and reads the ring in place. One thread makes, uses and closes it;
+ * others may only read its counters.
  *
  * <p>Memory is read through buffer views of the segments. Until the JIT has compiled them, a segment's own accessors
  * are many times slower, and the reader is at its busiest just then.
@@ -31,7 +32,7 @@ public final class Session implements AutoCloseable {
     /** The core remembers what it has described for as long as the process lives, so no session may repeat one. */
     private static long generations;
 
-    private final Arena arena = Arena.ofConfined();
+    private final Arena arena = Arena.ofShared();
     private final MemorySegment struct = sonde_session.allocate(arena);
     private final ByteBuffer fields = view(struct);
     private final MemorySegment memory = arena.allocate(capacity(), Long.BYTES);
@@ -52,7 +53,7 @@ public final class Session implements AutoCloseable {
 
     /** More processors write more while the reader is held up by a collection. */
     private static int capacity() {
-        return Math.clamp(Integer.highestOneBit(Runtime.getRuntime().availableProcessors()) / 2, 2, 4) * MEGABYTE;
+        return Math.clamp(Integer.highestOneBit(Runtime.getRuntime().availableProcessors()) / 2, 4, 8) * MEGABYTE;
     }
 
     private static ByteBuffer view(MemorySegment segment) {

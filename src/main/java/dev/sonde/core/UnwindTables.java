@@ -18,7 +18,8 @@ public final class UnwindTables {
     private Arena listArena = Arena.ofShared();
 
     /** Adds the table of the code from {@code start} to {@code end}, in the layout that {@code sonde.h} gives. */
-    public void add(long start, long end, long[] rows) {
+    public synchronized void add(long start, long end, long[] rows) {
+        remove(start);
         if (byStart.size() < sonde_h.SONDE_MAX_LIBRARIES()) {
             Arena arena = Arena.ofShared();
             byStart.put(start, new Table(end, arena, copy(rows, arena)));
@@ -26,7 +27,7 @@ public final class UnwindTables {
         }
     }
 
-    public void remove(long start) {
+    public synchronized void remove(long start) {
         Table table = byStart.remove(start);
         if (table != null) {
             publish();

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * The thread that owns the {@link Sampler}. Other threads hand it their requests and wait, so the engine needs no
  * locks, and none of its work lands in the program's profile. It ends soon after the last recording.
  */
-final class EngineThread extends Threads.Own implements Consumer<Object> {
+final class EngineThread extends OwnThread implements Consumer<Object> {
     /** Long enough that one short profile after another does not set up the ring each time. */
     private static final long LINGER_NANOS = 500_000_000;
 
@@ -40,7 +40,7 @@ final class EngineThread extends Threads.Own implements Consumer<Object> {
     private Lookup fullAccess = MethodHandles.publicLookup();
 
     private EngineThread() {
-        super("sonde-engine");
+        super("engine");
     }
 
     /** Runs the work on the engine's thread, and waits for it whether or not the caller is interrupted. */
@@ -75,10 +75,20 @@ final class EngineThread extends Threads.Own implements Consumer<Object> {
 
     @Override
     public void run() {
-        Sampler sampler;
         try {
             Core.attach();
-            attached = true;
+        } catch (RuntimeException | Error e) {
+            refuseAll(e);
+            return;
+        }
+        attached = true;
+        super.run();
+    }
+
+    @Override
+    void work() {
+        Sampler sampler;
+        try {
             sampler = new Sampler(fullAccess);
         } catch (RuntimeException | Error e) {
             refuseAll(e);

@@ -11,6 +11,7 @@ import dev.sonde.symbols.Library;
 import java.util.ArrayDeque;
 import java.util.HashSet;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Queue;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +28,8 @@ final class NativeCode {
     private final Kernel kernel = new Kernel();
     private final UnwindTables tables = new UnwindTables();
     private final Set<Library> met = new HashSet<>();
-    private final Queue<Library> awaitingTables = new ArrayDeque<>();
+    private final Queue<Long> awaitingTables = new ArrayDeque<>();
+    private @Nullable TableMaker maker;
     private @Nullable StubNames stubs;
     private long changes = -1;
     private int unloadings;
@@ -65,7 +67,10 @@ final class NativeCode {
             library = libraries.at(pc);
         }
         if (library != null && met.add(library)) {
-            awaitingTables.add(library);
+            awaitingTables.add(library.start());
+            if (begun) {
+ makeTables();
+ }
         }
         return library;
     }
@@ -83,7 +88,7 @@ final class NativeCode {
                 Library library = known.next();
                 if (!library.equals(libraries.at(library.start()))) {
                     known.remove();
-                    awaitingTables.remove(library);
+                    awaitingTables.remove(library.start());
                     tables.remove(library.start());
                 }
             }
@@ -91,14 +96,18 @@ final class NativeCode {
         changes = now;
     }
 
-    /** Does the next piece of the slow work, and says whether there is more. */
-    boolean work() {
+    /** Notices unloaded libraries, and has the tables made that are wanted. */
+    void work() {
         refresh();
-        Library library = awaitingTables.poll();
-        if (library != null) {
-            tables.add(library.start(), library.end(), library.unwindTable());
+        makeTables();
+    }
+
+    private void makeTables() {
+        if (!awaitingTables.isEmpty() && (maker == null || !maker.isAlive())) {
+            maker = new TableMaker(tables, List.copyOf(awaitingTables));
+            maker.start();
+            awaitingTables.clear();
         }
-        return !awaitingTables.isEmpty();
     }
 
     boolean hasBegun() {
@@ -107,15 +116,13 @@ final class NativeCode {
 
     /** Nearly every native stack passes through libc, which has no frame pointers, so it does not wait for a sample. */
     void begin() {
-        begun = true;
         meet(Core.vmSymbol("clock_gettime"));
         for (Library library : libraries.all()) {
             if (library.name().equals("vdso")) {
                 meet(library.start());
             }
         }
-        for (boolean more = true; more; ) {
-            more = work();
-        }
+        begun = true;
+        makeTables();
     }
 }

@@ -9,6 +9,7 @@ import dev.sonde.store.Frame;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,7 +31,7 @@ final class Recompiler implements Session.Reader {
     private @Nullable RecompilerThread thread;
     private long windowEnd = System.nanoTime();
     private long nextTurn = System.nanoTime();
-    private long asked;
+    private final AtomicLong asked = new AtomicLong();
 
     Recompiler(Internals internals, Decoder decoder, List<Recording> recordings) {
         this.internals = internals;
@@ -83,12 +84,12 @@ final class Recompiler implements Session.Reader {
             nextTurn = now + SPACING_NANOS;
             thread = new RecompilerThread(internals, method, threadId);
             thread.start();
-            asked++;
+            asked.incrementAndGet();
         }
     }
 
     /** How many methods the JIT has been asked to compile again. */
     long asked() {
-        return asked;
+        return asked.get();
     }
 }

@@ -12,14 +12,14 @@ import org.jspecify.annotations.Nullable;
  * Finds one method's class and has the method's code discarded. Reflecting on it may call the program's class
  * loaders, and so wait for the program's locks: nobody waits for this thread.
  */
-final class RecompilerThread extends Threads.Own implements Supplier<Object> {
+final class RecompilerThread extends OwnThread implements Supplier<Object> {
     private final Internals internals;
     private final Frame method;
     private final long sampledThread;
     private Class<?> type = Object.class;
 
     RecompilerThread(Internals internals, Frame method, long sampledThread) {
-        super(Threads.RECOMPILER);
+        super("recompiler");
         this.internals = internals;
         this.method = method;
         this.sampledThread = sampledThread;
@@ -32,7 +32,7 @@ final class RecompilerThread extends Threads.Own implements Supplier<Object> {
     }
 
     @Override
-    public void run() {
+    void work() {
         try {
             // The usual loaders are tried first, because looking at the stack takes a safepoint.
             Thread thread = Threads.byId(sampledThread);

@@ -28,8 +28,9 @@ public final class Recording {
     private final Request request;
     private final Way way;
     private final long epoch;
+    private final Sampler sampler;
     private volatile @Nullable Beginning beginning;
-    private volatile long end = Long.MAX_VALUE;
+    private volatile @Nullable Meter closing;
     private volatile @Nullable Dataset result;
 
     // The rest belongs to the engine's thread.
@@ -41,7 +42,8 @@ public final class Recording {
     private long due;
 
     /** @param epoch what turns {@link System#nanoTime()} into nanoseconds since 1970 */
-    Recording(Request request, Way way, long epoch) {
+    Recording(Request request, Way way, long epoch, Sampler sampler) {
+ this.sampler = sampler;
         this.epoch = epoch;
         this.request = request;
         this.way = way;
@@ -50,30 +52,41 @@ public final class Recording {
 
     /** What has been recorded so far. */
     public Dataset snapshot() {
-        long now = System.nanoTime();
-        Dataset last = result;
-        return last != null
-                ? last
-                : EngineThread.call(sampler -> result != null ? result : sampler.snapshot(this, now));
+        Meter now = readMeter(false);
+        return now == null ? stop() : EngineThread.call(_ -> result != null ? result : sampler.snapshot(this, now));
     }
 
     /** Ends the recording. Every call gives the same result. */
     public Dataset stop() {
-        long now = System.nanoTime();
-        end = Math.min(end, now);
+        readMeter(true);
         Dataset last = result;
-        return last != null ? last : EngineThread.call(this::finish);
+        return last != null ? last : EngineThread.call(_ -> finish());
     }
 
-    private Dataset finish(Sampler sampler) {
+    /** Null once the recording has ended, since its sampler may be gone soon after. */
+    private synchronized @Nullable Meter readMeter(boolean last) {
+        if (closing != null) {
+            return null;
+        }
+        Meter now = sampler.meter();
+        closing = last ? now : null;
+        return now;
+    }
+
+    private Dataset finish() {
         Dataset last = result;
         if (last == null) {
-            last = sampler.remove(this, end);
+            last = sampler.remove(this, Objects.requireNonNull(closing));
             result = last;
             store = new SampleStore();
             known = new PairMap<>();
         }
         return last;
+    }
+
+    private boolean isAfterEnd(RawSample sample) {
+        Meter end = closing;
+        return end != null && sample.time() > end.time();
     }
 
     Request request() {
@@ -102,7 +115,7 @@ public final class Recording {
         Beginning from = beginning;
         return from != null
                 && sample.time() >= from.nanoTime
-                && sample.time() <= end
+                && !isAfterEnd(sample)
                 && (request.scope() != Request.Scope.TASK || isCaller(sample, from));
     }
 
@@ -114,7 +127,7 @@ public final class Recording {
     }
 
     void offer(RawSample sample, Decoder decoder, long clockInterval) {
-        if (sample.way() != way) {
+        if (sample.way() != way || isAfterEnd(sample)) {
             return;
         }
         if (!covers(sample)) {
@@ -169,13 +182,13 @@ public final class Recording {
         return learnt;
     }
 
-    Dataset dataset(long now, Meter meter, String engine, Clocks clocks) {
+    Dataset dataset(Meter meter, String engine, Clocks clocks) {
         Beginning from = Objects.requireNonNull(beginning);
         return new Dataset(
                 request.metric(),
                 request.interval(),
                 Instant.ofEpochSecond(0, epoch + from.nanoTime),
-                Duration.ofNanos(now - from.nanoTime),
+                Duration.ofNanos(meter.time() - from.nanoTime),
                 store.events(),
                 account.provenance(request, meter, engine, clocks));
     }

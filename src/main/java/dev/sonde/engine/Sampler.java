@@ -34,15 +34,12 @@ final class Sampler implements Session.Reader, AutoCloseable {
     private final Decoder decoder;
     private final List<Recording> recordings = new ArrayList<>();
     private final Set<Way> ways = EnumSet.noneOf(Way.class);
-    private final int ownId = Core.systemId();
     private final long epoch = Instant.EPOCH.until(Instant.now(), ChronoUnit.NANOS) - System.nanoTime();
     private final Walkers walkers;
     private final Recompiler recompiler;
 
     private long interval;
     private boolean timersOnly;
-    private long helpersCpu;
-    private boolean tablesPending = true;
     private long lastStart;
     private long nextThreadSearch = System.nanoTime();
 
@@ -61,7 +58,7 @@ final class Sampler implements Session.Reader, AutoCloseable {
     Recording add(Request request) {
         Way way = walkers.prepare(request.way());
         read();
-        Recording recording = new Recording(request, way, epoch);
+        Recording recording = new Recording(request, way, epoch, this);
         recordings.add(recording);
         try {
             adjust();
@@ -76,15 +73,14 @@ final class Sampler implements Session.Reader, AutoCloseable {
     }
 
     /** What the recording holds up to now. */
-    Dataset snapshot(Recording recording, long now) {
-        Meter meter = meter();
+    Dataset snapshot(Recording recording, Meter meter) {
         flush();
-        return recording.dataset(now, meter, walkers.describe(recording.way()), session.clocks());
+        return recording.dataset(meter, walkers.describe(recording.way()), session.clocks());
     }
 
-    Dataset remove(Recording recording, long now) {
+    Dataset remove(Recording recording, Meter meter) {
         try {
-            return snapshot(recording, now);
+            return snapshot(recording, meter);
         } finally {
             recordings.remove(recording);
             adjust();
@@ -114,10 +110,11 @@ final class Sampler implements Session.Reader, AutoCloseable {
         }
     }
 
-    private Meter meter() {
-        return new Meter(
+    /** Any thread may read it while there is a recording. A caller does so itself, as the engine may be behind. */
+    Meter meter() {
+        return new Meter(System.nanoTime(),
                 Core.processCpuTime(),
-                Core.threadCpuTime(ownId) + helpersCpu,
+                OwnThread.cpuTime(),
                 session.lostToFullRing(),
                 session.lostToBusyHandlers(),
                 recompiler.asked());
@@ -129,7 +126,7 @@ final class Sampler implements Session.Reader, AutoCloseable {
 
     /** How long the ring may be left alone. The core calls for the reader sooner when the ring fills. */
     long patience() {
-        if (tablesPending && ways.contains(Way.WALKER)) {
+        if (!NATIVE_CODE.hasBegun() && ways.contains(Way.WALKER)) {
             return MILLISECOND;
         }
         // A method id must be looked up before its class is unloaded, and old code should not stay for long.
@@ -145,12 +142,13 @@ final class Sampler implements Session.Reader, AutoCloseable {
                 return;
             }
         }
-        // Samples that wait in the ring lose nothing, while each one taken without libc's table may.
         if (walking && !NATIVE_CODE.hasBegun()) {
             NATIVE_CODE.begin();
         }
         read();
-        tablesPending = walking && NATIVE_CODE.work();
+        if (walking) {
+            NATIVE_CODE.work();
+        }
         long now = System.nanoTime();
         if (now - nextThreadSearch >= 0) {
             session.findThreads();
@@ -189,12 +187,9 @@ final class Sampler implements Session.Reader, AutoCloseable {
 
     @Override
     public void sample(RawSample sample) {
-        if (sample.systemId() == ownId) {
-            return;
-        }
         decoder.look(sample);
-        if (decoder.origin().threadName().equals(Threads.RECOMPILER)) {
-            helpersCpu += sample.weight();
+        // One of Sonde's threads may be sampled in the moment before it gives up its clock.
+        if (decoder.origin().threadName().startsWith(OwnThread.PREFIX)) {
             return;
         }
         for (int i = 0; i < recordings.size(); i++) {

@@ -3,23 +3,11 @@ package dev.sonde.engine;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the program's threads, and makes Sonde's own. */
+/** Finds the program's threads. */
 final class Threads {
-    static final String RECOMPILER = "sonde-recompiler";
-
-    /** A thread of Sonde's, which holds on to nothing of the program's. */
-    abstract static class Own extends Thread {
-        Own(String name) {
-            super(rootGroup(), null, name, 0, false);
-            setDaemon(true);
-            setContextClassLoader(null);
-        }
-    }
-
     private Threads() {}
 
-    /** Some hosts interrupt, or wait for, all threads in the group that they gave the program. */
-    private static ThreadGroup rootGroup() {
+    static ThreadGroup rootGroup() {
         ThreadGroup group = Thread.currentThread().getThreadGroup();
         while (group.getParent() != null) {
             group = group.getParent();

@@ -49,6 +49,7 @@ public final class Forking implements InvocationInterceptor {
         Class<?> type = Class.forName(arguments[0]);
         Constructor<?> constructor = type.getDeclaredConstructor();
         Method test = type.getDeclaredMethod(arguments[1]);
+        Work.cpuNanos(); // loads the management classes, which would otherwise be in a first profile
         constructor.setAccessible(true);
         test.setAccessible(true);
         try {
