@@ -270,6 +270,9 @@ int64_t sonde_probe(int64_t unused);
 // Writes a sonde_method for a jmethodID at the session's description.
 int64_t sonde_describe(int64_t method_id);
 
+// Reads a thread's frames and local variables through JVMTI. inspect.c describes the request.
+int64_t sonde_inspect(int64_t request);
+
 // Sleeps for at most so many nanoseconds: until sonde_wake, or until the ring needs its reader.
 int64_t sonde_wait(int64_t nanos);
 int64_t sonde_wake(int64_t unused);

@@ -1053,6 +1053,53 @@ public class sonde_h {
         }
     }
 
+    private static class sonde_inspect {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            sonde_h.C_LONG,
+            sonde_h.C_LONG
+        );
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(
+                    sonde_h.findOrThrow("sonde_inspect"),
+                    DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int64_t sonde_inspect(int64_t request)
+     * }
+     */
+    public static FunctionDescriptor sonde_inspect$descriptor() {
+        return sonde_inspect.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int64_t sonde_inspect(int64_t request)
+     * }
+     */
+    public static MethodHandle sonde_inspect$handle() {
+        return sonde_inspect.HANDLE;
+    }
+    /**
+     * {@snippet lang=c :
+     * int64_t sonde_inspect(int64_t request)
+     * }
+     */
+    public static long sonde_inspect(long request) {
+        var mh$ = sonde_inspect.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("sonde_inspect", request);
+            }
+            return (long)mh$.invokeExact(request);
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
     private static class sonde_wait {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             sonde_h.C_LONG,
