@@ -282,7 +282,8 @@ static int choose_kind(int signal) {
         return SONDE_TIMER;
     }
     const int kinds[] = {SONDE_PERF, SONDE_PERF_USER};
-    for (int i = 0; i < (interval < kernel_tick ? 2 : 1) && !session->timers_only; i++) {
+    int tried = interval < kernel_tick || session->user_only ? 2 : 1;
+    for (int i = session->user_only ? 1 : 0; i < tried && !session->timers_only; i++) {
         int descriptor = open_event(0, kinds[i], interval);
         if (descriptor >= 0) {
             close(descriptor);

@@ -97,3 +97,7 @@ uintptr_t heap_field(uintptr_t object, int64_t offset) {
 uintptr_t heap_handle(uintptr_t handle) {
     return current_place(peek(peek(handle)));
 }
+
+uintptr_t heap_element(uintptr_t array, uint32_t index) {
+    return heap_field(array, vm.objects_start + (int64_t)index * (vm.narrow ? 4 : 8));
+}

@@ -40,6 +40,7 @@ uint64_t heap_epoch(void);
 // Where the object that a field, or one of the VM's handles, refers to is now; or 0.
 uintptr_t heap_field(uintptr_t object, int64_t offset);
 uintptr_t heap_handle(uintptr_t handle);
+uintptr_t heap_element(uintptr_t array, uint32_t index);
 
 // ---- code.c ----
 
@@ -82,14 +83,11 @@ enum { NOT_A_METHOD = 0, NO_ROOM = 1 };
 // NOT_A_METHOD or NO_ROOM.
 uint32_t name_method(uintptr_t method);
 uint32_t name_stub(uintptr_t pc, uintptr_t blob);
-// The VM's JavaThread for the calling thread, or 0.
-uintptr_t java_thread(void);
-// Fills in the Java thread's id and name, or returns false.
-bool name_thread(uintptr_t thread, sonde_sample *sample, uint8_t *name, size_t room);
+bool method_is_named(uintptr_t method, const char *name);
 
 // ---- walker.c ----
 
-enum { REMEMBERED_FRAMES = 6, REMEMBERED_CALLS = 1024, REMEMBERED_RULES = 2048 };
+enum { REMEMBERED_FRAMES = 6, REMEMBERED_CALLS = 1024, REMEMBERED_RULES = 2048, IDENTITY_SIZE = 4096 };
 
 typedef struct {
     uintptr_t pc, sp, fp;
@@ -114,6 +112,7 @@ typedef struct {
 typedef struct {
     uint64_t walks;
     remembered_call calls[REMEMBERED_CALLS];
+    uint8_t identity[IDENTITY_SIZE];
     remembered_rule rules[REMEMBERED_RULES];
     ASGCT_CallFrame frames[SONDE_MAX_DEPTH + 1];
 } workspace;
@@ -123,6 +122,28 @@ enum { RING_FULL = 100 };
 // Walks from a signal's context or, without one, from the thread's last Java frame. Adds to the sample's
 // frame_count and flags, and returns a sonde_outcome or RING_FULL.
 int walk_stack(workspace *space, uintptr_t thread, const ucontext_t *context, int limit, sonde_sample *sample);
+
+// ---- frozen.c ----
+
+// The object of the virtual thread that is mounted on this JavaThread, or 0.
+uintptr_t mounted_thread(uintptr_t thread);
+// As walk_stack, for a virtual thread that is not mounted.
+int walk_frozen(workspace *space, uintptr_t virtual_thread, uint64_t epoch, int limit, sonde_sample *sample);
+
+// ---- identity.c ----
+
+bool is_java_thread(uintptr_t thread);
+// Fills in the id of this Thread object, and writes its name and labels to the workspace; or returns false.
+bool identify(workspace *space, uintptr_t object, uint64_t epoch, sonde_sample *sample);
+
+static inline bool is_in_java(uintptr_t thread) {
+    return peek32(thread + vm.thread_state) == vm.state_in_java;
+}
+
+// ---- sampler.c ----
+
+// Writes a sample and what the workspace holds of it to the ring, unless that is full.
+bool publish(const workspace *space, const sonde_sample *sample);
 
 // ---- unwind.c ----
 

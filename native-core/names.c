@@ -1,4 +1,4 @@
-// Tells the reader the names of methods, stubs and threads. They are copied while they are in use, because a class
+// Tells the reader the names of methods and stubs. They are copied while they are in use, because a class
 // can be unloaded, and its memory given to another, before the reader's turn comes.
 #include "hotspot.h"
 
@@ -99,30 +99,12 @@ uint32_t name_stub(uintptr_t pc, uintptr_t blob) {
     return tell(hash, pc, 0, texts);
 }
 
-// The VM's other threads are smaller objects; only a JavaThread holds this magic number, or the next while it exits.
-uintptr_t java_thread(void) {
-    uintptr_t thread = vm_thread();
-    return thread != 0 && peek32(thread + vm.thread_terminated) - (uint32_t)vm.thread_alive <= 1 ? thread : 0;
-}
-
-bool name_thread(uintptr_t thread, sonde_sample *sample, uint8_t *name, size_t room) {
-    uint64_t epoch = heap_epoch();
-    uintptr_t object = epoch == 0 ? 0 : heap_handle(thread + vm.thread_object);
-    uintptr_t string = heap_field(object, vm.java_thread_name);
-    uintptr_t bytes = heap_field(string, vm.string_value);
-    if (bytes == 0) {
-        return false;
+bool method_is_named(uintptr_t method, const char *name) {
+    uintptr_t body = peek(method + vm.method_const);
+    text own = pool_text(peek(body + vm.const_pool), body + vm.const_name);
+    size_t same = 0;
+    while (same < own.size && name[same] != 0 && peek8(own.at + same) == (uint8_t)name[same]) {
+        same++;
     }
-    int64_t id = (int64_t)peek(object + vm.java_thread_id);
-    bool wide = peek8(string + vm.string_coder) != 0;
-    size_t size = peek32(bytes + vm.array_length);
-    size = size < room ? size : room;
-    peek_bytes(name, bytes + vm.bytes_start, size);
-    if (heap_epoch() != epoch || id <= 0) {
-        return false;
-    }
-    sample->thread_id = id;
-    sample->name_size = (int32_t)size;
-    sample->flags |= wide ? SONDE_NAME_UTF16 : 0;
-    return true;
+    return same == own.size && name[same] == 0;
 }

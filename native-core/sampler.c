@@ -6,7 +6,7 @@
 #include <string.h>
 #include <sys/prctl.h>
 
-enum { WORKSPACES = 64, LONGEST_THREAD_NAME = 256 };
+enum { WORKSPACES = 64 };
 
 sonde_session *session;
 
@@ -28,27 +28,39 @@ static int borrow_workspace(void) {
     return -1;
 }
 
-static void identify(sonde_sample *sample, uint8_t *name, uintptr_t thread, thread_clock *clock) {
-    if (thread != 0 && name_thread(thread, sample, name, LONGEST_THREAD_NAME)) {
+static void identify_caller(workspace *space, uintptr_t thread, thread_clock *clock, sonde_sample *sample) {
+    uint64_t epoch = thread != 0 ? heap_epoch() : 0;
+    // A whole stack shows whose it is. For the rest, what is mounted is the better guess.
+    bool carriers = sample->way == SONDE_WALKER && sample->outcome == SONDE_WHOLE && (sample->flags & SONDE_VIRTUAL) == 0;
+    uintptr_t object = epoch == 0 || carriers ? 0 : mounted_thread(thread);
+    sample->flags |= object != 0 ? SONDE_VIRTUAL : 0;
+    object = epoch == 0 || object != 0 ? object : heap_handle(thread + vm.thread_object);
+    if (identify(space, object, epoch, sample)) {
         clock->java_id = sample->thread_id;
         return;
     }
+    struct {
+        sonde_text header;
+        char bytes[16];
+    } name = {{0, 0}, {0}};
+    name.header.size = prctl(PR_GET_NAME, name.bytes) == 0 ? (int32_t)strlen(name.bytes) : 0;
+    memcpy(space->identity, &name, sizeof name);
+    sample->identity_size = (int32_t)sizeof name.header + ((name.header.size + 7) & ~7);
     sample->thread_id = clock->java_id;
-    sample->flags |= clock->java_id != 0 ? SONDE_NAME_KEPT : 0;
-    sample->name_size = prctl(PR_GET_NAME, name) == 0 ? (int32_t)strlen((const char *)name) : 0;
+    sample->flags |= SONDE_SYSTEM_NAME;
 }
 
 // The walk is over before the claim, so nothing can come between a claim and its commit.
-static bool publish(const sonde_sample *sample, const ASGCT_CallFrame *frames, const uint8_t *name) {
-    size_t frames_size = sample->frame_count * sizeof *frames;
-    size_t size = sizeof *sample + frames_size + sample->name_size;
+bool publish(const workspace *space, const sonde_sample *sample) {
+    size_t frames_size = sample->frame_count * sizeof *space->frames;
+    size_t size = sizeof *sample + frames_size + sample->identity_size;
     uint8_t *record = sample->outcome == RING_FULL ? NULL : ring_claim(session, size);
     if (record == NULL) {
         return false;
     }
     memcpy(record + sizeof sample->header, &sample->time, sizeof *sample - sizeof sample->header);
-    memcpy(record + sizeof *sample, frames, frames_size);
-    memcpy(record + sizeof *sample + frames_size, name, sample->name_size);
+    memcpy(record + sizeof *sample, space->frames, frames_size);
+    memcpy(record + sizeof *sample + frames_size, space->identity, sample->identity_size);
     ring_commit(record, size, SONDE_SAMPLE);
     return true;
 }
@@ -56,7 +68,7 @@ static bool publish(const sonde_sample *sample, const ASGCT_CallFrame *frames, c
 static bool take_sample(sonde_sample sample, workspace *space, thread_clock *clock, ucontext_t *context) {
     // A fault while SIGSEGV is blocked, as it is in another library's handler for it, would end the process.
     bool may_fault = context == NULL || !sigismember(&context->uc_sigmask, SIGSEGV);
-    uintptr_t thread = may_fault && safe_fetch != NULL ? java_thread() : 0;
+    uintptr_t thread = may_fault && safe_fetch != NULL && is_java_thread(vm_thread()) ? vm_thread() : 0;
     int depth = (int)session->depth;
     if (sample.way == SONDE_ASGCT) {
         sample.outcome = asgct_walk(context, space->frames, depth, &sample.frame_count);
@@ -64,11 +76,10 @@ static bool take_sample(sonde_sample sample, workspace *space, thread_clock *clo
         sample.frame_count = kernel_frames(clock->kernel_buffer, space->frames, depth);
         sample.outcome = may_fault ? walk_stack(space, thread, context, depth, &sample) : SONDE_UNSAFE;
     }
-    uint8_t name[LONGEST_THREAD_NAME];
-    identify(&sample, name, thread, clock);
-    bool published = publish(&sample, space->frames, name);
+    identify_caller(space, thread, clock, &sample);
+    bool published = publish(space, &sample);
     // The sooner the reader asks the VM for a stack that could not be walked, the nearer the answer is to the truth.
-    if (sample.outcome < 0 || sample.outcome > SONDE_TRUNCATED) {
+    if ((sample.outcome < 0 || sample.outcome > SONDE_TRUNCATED) && (sample.flags & SONDE_VIRTUAL) == 0) {
         sonde_wake(0);
     }
     return published;

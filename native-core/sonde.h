@@ -44,20 +44,35 @@ enum sonde_outcome {
     SONDE_BAD_STUB = 5,
     SONDE_BAD_NATIVE = 6,
     SONDE_BAD_ENTRY = 7,
-    SONDE_UNSAFE = 8
+    SONDE_UNSAFE = 8,
+    SONDE_BAD_FROZEN = 9,
+    SONDE_HEAP_MOVING = 10,
+    SONDE_SWITCHING = 11, // a virtual thread's frames are being frozen or thawed
+    SONDE_UNSTARTED = 12, // a virtual thread has not run yet
+    SONDE_RUNNING = 13    // sonde_observe leaves this thread's stack to its clock
 };
 
 enum sonde_way { SONDE_WALKER = 1, SONDE_ASGCT = 2 };
 
 enum sonde_sample_flag {
-    SONDE_PROBE = 1,      // made by sonde_probe, not by a clock
-    SONDE_OLD_CODE = 2,   // the innermost compiled frame has no debug information at its pc
-    SONDE_NAME_UTF16 = 4, // otherwise Latin-1
-    SONDE_NAME_KEPT = 8,  // the name could not be read this time
-    SONDE_NATIVE_GAP = 16 // some native frames are missing
+    SONDE_PROBE = 1,       // made by sonde_probe, not by a clock
+    SONDE_WALL = 2,        // made by sonde_observe
+    SONDE_OLD_CODE = 4,    // the innermost compiled frame has no debug information at its pc
+    SONDE_NATIVE_GAP = 8,  // some native frames are missing
+    SONDE_SYSTEM_NAME = 16, // Java's name and the labels could not be read; the id is the last that could
+    SONDE_IN_JAVA = 32,    // the thread had not told the VM that it left Java
+    SONDE_VIRTUAL = 64,
+    SONDE_UNMOUNTED = 128
 };
 
-// Followed by its frames, innermost first, and then by the thread's name.
+// Followed by so many bytes, and by zeros up to a multiple of 8.
+typedef struct sonde_text {
+    int32_t size;
+    int32_t is_utf16; // otherwise Latin-1
+} sonde_text;
+
+// Followed by its frames, innermost first, and then by its identity: a sonde_text with the thread's name, and the
+// thread's tasks and labels, innermost first. A task is its 64-bit id; a label is a 64-bit 0 and two sonde_texts.
 typedef struct sonde_sample {
     sonde_record header;
     int64_t time;      // CLOCK_MONOTONIC
@@ -65,11 +80,12 @@ typedef struct sonde_sample {
     int64_t hidden;    // nanoseconds in the kernel since the last sample that perf would not sample
     int64_t thread_id; // Java's, or 0
     int32_t system_id;
+    int32_t status; // for wall time: Thread's threadStatus or, if unmounted, VirtualThread's state
     int32_t way;
     int32_t outcome;
     int32_t flags;
     int32_t frame_count;
-    int32_t name_size;
+    int32_t identity_size;
 } sonde_sample;
 
 // Followed by the class's name, the method's name, its descriptor and its line table. The core writes it while the
@@ -101,15 +117,26 @@ typedef struct sonde_session {
     int64_t depth;
     int64_t ways; // a set of sonde_way: each tick gives one sample for each
     int64_t timers_only;
+    int64_t user_only; // whether a clock must never cut a system call short, and need not see the kernel
     uint64_t generation; // when it changes, every method is described again
     uint64_t tail;       // bytes read and zeroed
     // The core writes these.
     uint64_t head;     // bytes claimed
     int64_t lost_full; // nanoseconds
     int64_t lost_busy;
+    int64_t lost_wall;
     int64_t clock_kinds; // a set of sonde_clock_kind
     int64_t perf_error;  // the errno with which perf was last refused
 } sonde_session;
+
+// The threads to observe are in an array that a field of the calling Thread object refers to.
+typedef struct sonde_observation {
+    int64_t subjects_field;
+    int64_t from;
+    int64_t to;
+    int64_t are_virtual;
+    int64_t weight;
+} sonde_observation;
 
 // A library's code and its unwind table. A row holds, from its lowest bit: 32 bits for the distance from start at
 // which it begins to apply; 16 for a number of words; 8 for a sonde_rule; and 8 for how many words below the caller's
@@ -208,6 +235,8 @@ typedef struct sonde_vm {
     int64_t thread_terminated;
     int64_t thread_alive;
     int64_t thread_object;
+    int64_t thread_system;
+    int64_t system_id;
 
     int64_t collector; // a sonde_collector
     int64_t collecting_at;
@@ -227,10 +256,42 @@ typedef struct sonde_vm {
 
     int64_t array_length;
     int64_t bytes_start;
+    int64_t objects_start;
     int64_t string_value;
     int64_t string_coder;
     int64_t java_thread_id;
     int64_t java_thread_name;
+    int64_t java_thread_address;
+    int64_t java_thread_holder;
+    int64_t holder_status;
+
+    int64_t java_thread_continuation;
+    int64_t continuation_task;
+    int64_t continuation_tail;
+    int64_t task_thread;
+    int64_t virtual_continuation;
+    int64_t virtual_carrier;
+    int64_t virtual_state;
+    int64_t chunk_parent;
+    int64_t chunk_start;
+    int64_t chunk_sp;
+    int64_t chunk_bottom;
+    int64_t chunk_size;
+    int64_t chunk_arguments;
+
+    int64_t java_thread_locals;
+    int64_t locals_table;
+    int64_t local_value;
+    int64_t mark;
+    int64_t holder_mark;
+    int64_t holder_innermost;
+    int64_t link_outer;
+    int64_t link_key;
+    int64_t link_value;
+    int64_t link_task;
+    int64_t link_inherited;
+    int64_t link_block;
+    int64_t block_closed;
 } sonde_vm;
 
 enum sonde_collector { SONDE_PAUSING = 0, SONDE_SHENANDOAH = 1, SONDE_Z = 2, SONDE_Z_SINGLE = 3 };
@@ -267,6 +328,9 @@ int64_t sonde_stop(int64_t unused);
 int64_t sonde_find_threads(int64_t unused);
 // Writes a sample of the calling thread.
 int64_t sonde_probe(int64_t unused);
+// Writes a sample of wall time for each thread of a sonde_observation, for one caller at a time. Returns the index at
+// which it stopped, which is early if a collection began.
+int64_t sonde_observe(int64_t observation);
 // Writes a sonde_method for a jmethodID at the session's description.
 int64_t sonde_describe(int64_t method_id);
 

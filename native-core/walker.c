@@ -2,38 +2,23 @@
 //
 // At a call, a frame's size is known. Anywhere else it is not: there the walker makes guesses, the likeliest first,
 // and believes only one from which the whole rest of the stack checks out.
-#include "x86_64.h"
+#include "walker.h"
 
 #include <string.h>
 
 enum {
-    MORE = 0, // beside the sonde_outcomes: go on with the caller
     MOST_GUESSES = 64,
     MOST_NESTED_GUESSES = 6,
     MOST_PUSHED_BYTES = 3072, // what a slow path in compiled code may push: every register
     MOST_SEARCHED_BYTES = 16384
 };
 
-typedef struct {
-    workspace *space;
-    const ucontext_t *context;
-    uintptr_t thread;
-    uintptr_t stack_base;
-    bool in_java; // if not, the thread has no Java frames but those from its anchor on
-    int limit;
-    int count;
-    int flags;
-    int guesses;
-    int nesting;
-} walk;
-
-// Whether a frame stands at a call that the VM knows as one, so that nothing is pushed on top of it.
-typedef enum { SETTLED, LOOSE } footing;
-
 static int walk_from(walk *w, frame f, footing first);
 
+// A walk that gets as far as the frozen frames has checked out, whatever becomes of it there.
 static bool believable(int outcome) {
-    return outcome == SONDE_WHOLE || outcome == SONDE_TRUNCATED || outcome == RING_FULL;
+    return outcome == SONDE_WHOLE || outcome == SONDE_TRUNCATED || outcome == RING_FULL ||
+ outcome == SONDE_SWITCHING || outcome == SONDE_HEAP_MOVING || outcome == SONDE_BAD_FROZEN;
 }
 
 // ---- Recording frames ----
@@ -54,7 +39,7 @@ static int record_method(walk *w, int kind, uintptr_t method, int bci) {
     return tag == NO_ROOM ? RING_FULL : record(w, tag | kind, method, bci);
 }
 
-static int record_stub(walk *w, uintptr_t pc, uintptr_t blob) {
+int record_stub(walk *w, uintptr_t pc, uintptr_t blob) {
     uint32_t tag = name_stub(pc, blob);
     return tag == NO_ROOM ? RING_FULL : record(w, tag | SONDE_STUB, pc, -1);
 }
@@ -236,7 +221,7 @@ static int bytecode_index(uintptr_t method, uintptr_t bcp) {
 }
 
 // The innermost frame keeps its place in a register, and stores it only when it calls.
-static int interpreted_frame(walk *w, frame *f, uintptr_t live_bcp) {
+int interpreted_frame(walk *w, frame *f, uintptr_t live_bcp) {
     uintptr_t method = interpreted_method(w, *f);
     if (method == 0) {
         return SONDE_BAD_INTERPRETED;
@@ -305,7 +290,7 @@ static int slide_to_caller(walk *w, frame f, uintptr_t nmethod, code_place place
     return outcome;
 }
 
-static int compiled_frame(walk *w, frame *f, uintptr_t nmethod, footing how) {
+int compiled_frame(walk *w, frame *f, uintptr_t nmethod, footing how) {
     remembered_call *call = memory_of(w, f->pc);
     uint64_t stamp = stamp_of(nmethod);
     if (how == SETTLED && call->pc == f->pc && call->stamp == stamp) {
@@ -321,13 +306,14 @@ static int compiled_frame(walk *w, frame *f, uintptr_t nmethod, footing how) {
         return SONDE_BAD_COMPILED;
     }
     int first = w->count;
-    int outcome = record_scopes(w, nmethod, place.scope);
+    int outcome = has_records ? MORE : continuation_method(w, nmethod);
+    outcome = outcome == MORE ? record_scopes(w, nmethod, place.scope) : outcome;
     if (outcome == MORE && how == LOOSE) {
         outcome = slide_to_caller(w, *f, nmethod, place);
         return outcome == MORE ? SONDE_BAD_COMPILED : outcome;
     }
     int count = w->count - first;
-    if (outcome == MORE && !redirected && count <= REMEMBERED_FRAMES) {
+    if (outcome == MORE && has_records && !redirected && count <= REMEMBERED_FRAMES) {
         *call = (remembered_call){f->pc, stamp, w->space->walks, (int32_t)size, count, {{0}}};
         memcpy(call->frames, &w->space->frames[first], count * sizeof(ASGCT_CallFrame));
     }
@@ -397,10 +383,17 @@ static int by_own_frame_pointer(walk *w, frame f, uintptr_t blob) {
     return fits || called ? guess(w, f, caller, LOOSE) : MORE;
 }
 
+static bool thaws(uintptr_t blob) {
+    return blob_is_named(blob, "StubRoutines (continuation");
+}
+
 static int stub_frame(walk *w, frame *f, uintptr_t blob, footing how) {
     if (blob_is_named(blob, "upcall")) {
         uintptr_t anchor = f->sp + peek32(blob + vm.upcall_frame_data);
         return entry_frame(w, f, anchor, peek(anchor + vm.anchor_size));
+    }
+    if (thaws(blob)) {
+        return continuation_stub(w, call_before(f->pc) == NO_CALL);
     }
     intptr_t size = frame_bytes(blob);
     if (size < CALLER_SP && call_before(f->pc) == NO_CALL) {
@@ -417,6 +410,9 @@ static int stub_frame(walk *w, frame *f, uintptr_t blob, footing how) {
 
 static int interrupted_stub(walk *w, frame f, uintptr_t blob) {
     int outcome = record_stub(w, f.pc, blob);
+    if (outcome == MORE && thaws(blob)) {
+        return continuation_stub(w, false);
+    }
     if (outcome == MORE && (!w->in_java || enters_java(f.pc, blob))) {
         outcome = through_native_caller(w, f);
     }
@@ -498,12 +494,13 @@ int walk_stack(workspace *space, uintptr_t thread, const ucontext_t *context, in
     frame anchored = {0, 0, 0};
     if (thread != 0) {
         w.stack_base = peek(thread + vm.thread_stack_base);
-        w.in_java = peek32(thread + vm.thread_state) == vm.state_in_java;
+        w.in_java = is_in_java(thread);
         anchored = anchored_frame(thread + vm.thread_anchor);
     }
+    w.anchored_pc = anchored.pc;
     space->walks++;
     int outcome = context != NULL ? walk_interrupted(&w, anchored) : walk_from(&w, anchored, SETTLED);
     sample->frame_count = w.count;
-    sample->flags |= w.flags;
+    sample->flags |= w.flags | (w.in_java ? SONDE_IN_JAVA : 0);
     return outcome;
 }

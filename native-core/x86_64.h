@@ -16,6 +16,7 @@ enum {
     INTERPRETER_LAST_SP = -16, // 0 unless the frame is calling Java
     INTERPRETER_METHOD = -24,
     INTERPRETER_CACHE = -48,
+    INTERPRETER_LOCALS = -56,
     INTERPRETER_BCP = -64,
     INTERPRETER_FIXED_PART = -72,
     ENTRY_WRAPPER = -48

@@ -225,6 +225,51 @@ public class sonde_h {
     public static int SONDE_UNSAFE() {
         return SONDE_UNSAFE;
     }
+    private static final int SONDE_BAD_FROZEN = (int)9L;
+    /**
+     * {@snippet lang=c :
+     * enum sonde_outcome.SONDE_BAD_FROZEN = 9
+     * }
+     */
+    public static int SONDE_BAD_FROZEN() {
+        return SONDE_BAD_FROZEN;
+    }
+    private static final int SONDE_HEAP_MOVING = (int)10L;
+    /**
+     * {@snippet lang=c :
+     * enum sonde_outcome.SONDE_HEAP_MOVING = 10
+     * }
+     */
+    public static int SONDE_HEAP_MOVING() {
+        return SONDE_HEAP_MOVING;
+    }
+    private static final int SONDE_SWITCHING = (int)11L;
+    /**
+     * {@snippet lang=c :
+     * enum sonde_outcome.SONDE_SWITCHING = 11
+     * }
+     */
+    public static int SONDE_SWITCHING() {
+        return SONDE_SWITCHING;
+    }
+    private static final int SONDE_UNSTARTED = (int)12L;
+    /**
+     * {@snippet lang=c :
+     * enum sonde_outcome.SONDE_UNSTARTED = 12
+     * }
+     */
+    public static int SONDE_UNSTARTED() {
+        return SONDE_UNSTARTED;
+    }
+    private static final int SONDE_RUNNING = (int)13L;
+    /**
+     * {@snippet lang=c :
+     * enum sonde_outcome.SONDE_RUNNING = 13
+     * }
+     */
+    public static int SONDE_RUNNING() {
+        return SONDE_RUNNING;
+    }
     private static final int SONDE_WALKER = (int)1L;
     /**
      * {@snippet lang=c :
@@ -252,41 +297,68 @@ public class sonde_h {
     public static int SONDE_PROBE() {
         return SONDE_PROBE;
     }
-    private static final int SONDE_OLD_CODE = (int)2L;
+    private static final int SONDE_WALL = (int)2L;
     /**
      * {@snippet lang=c :
-     * enum sonde_sample_flag.SONDE_OLD_CODE = 2
+     * enum sonde_sample_flag.SONDE_WALL = 2
+     * }
+     */
+    public static int SONDE_WALL() {
+        return SONDE_WALL;
+    }
+    private static final int SONDE_OLD_CODE = (int)4L;
+    /**
+     * {@snippet lang=c :
+     * enum sonde_sample_flag.SONDE_OLD_CODE = 4
      * }
      */
     public static int SONDE_OLD_CODE() {
         return SONDE_OLD_CODE;
     }
-    private static final int SONDE_NAME_UTF16 = (int)4L;
+    private static final int SONDE_NATIVE_GAP = (int)8L;
     /**
      * {@snippet lang=c :
-     * enum sonde_sample_flag.SONDE_NAME_UTF16 = 4
-     * }
-     */
-    public static int SONDE_NAME_UTF16() {
-        return SONDE_NAME_UTF16;
-    }
-    private static final int SONDE_NAME_KEPT = (int)8L;
-    /**
-     * {@snippet lang=c :
-     * enum sonde_sample_flag.SONDE_NAME_KEPT = 8
-     * }
-     */
-    public static int SONDE_NAME_KEPT() {
-        return SONDE_NAME_KEPT;
-    }
-    private static final int SONDE_NATIVE_GAP = (int)16L;
-    /**
-     * {@snippet lang=c :
-     * enum sonde_sample_flag.SONDE_NATIVE_GAP = 16
+     * enum sonde_sample_flag.SONDE_NATIVE_GAP = 8
      * }
      */
     public static int SONDE_NATIVE_GAP() {
         return SONDE_NATIVE_GAP;
+    }
+    private static final int SONDE_SYSTEM_NAME = (int)16L;
+    /**
+     * {@snippet lang=c :
+     * enum sonde_sample_flag.SONDE_SYSTEM_NAME = 16
+     * }
+     */
+    public static int SONDE_SYSTEM_NAME() {
+        return SONDE_SYSTEM_NAME;
+    }
+    private static final int SONDE_IN_JAVA = (int)32L;
+    /**
+     * {@snippet lang=c :
+     * enum sonde_sample_flag.SONDE_IN_JAVA = 32
+     * }
+     */
+    public static int SONDE_IN_JAVA() {
+        return SONDE_IN_JAVA;
+    }
+    private static final int SONDE_VIRTUAL = (int)64L;
+    /**
+     * {@snippet lang=c :
+     * enum sonde_sample_flag.SONDE_VIRTUAL = 64
+     * }
+     */
+    public static int SONDE_VIRTUAL() {
+        return SONDE_VIRTUAL;
+    }
+    private static final int SONDE_UNMOUNTED = (int)128L;
+    /**
+     * {@snippet lang=c :
+     * enum sonde_sample_flag.SONDE_UNMOUNTED = 128
+     * }
+     */
+    public static int SONDE_UNMOUNTED() {
+        return SONDE_UNMOUNTED;
     }
     private static final int SONDE_PERF = (int)1L;
     /**
@@ -1001,6 +1073,53 @@ public class sonde_h {
                 traceDowncall("sonde_probe", unused);
             }
             return (long)mh$.invokeExact(unused);
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class sonde_observe {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            sonde_h.C_LONG,
+            sonde_h.C_LONG
+        );
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(
+                    sonde_h.findOrThrow("sonde_observe"),
+                    DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int64_t sonde_observe(int64_t observation)
+     * }
+     */
+    public static FunctionDescriptor sonde_observe$descriptor() {
+        return sonde_observe.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int64_t sonde_observe(int64_t observation)
+     * }
+     */
+    public static MethodHandle sonde_observe$handle() {
+        return sonde_observe.HANDLE;
+    }
+    /**
+     * {@snippet lang=c :
+     * int64_t sonde_observe(int64_t observation)
+     * }
+     */
+    public static long sonde_observe(long observation) {
+        var mh$ = sonde_observe.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("sonde_observe", observation);
+            }
+            return (long)mh$.invokeExact(observation);
         } catch (Throwable ex$) {
            throw new AssertionError("should not reach here", ex$);
         }

@@ -21,11 +21,12 @@ import static java.lang.foreign.MemoryLayout.PathElement.*;
  *     int64_t hidden;
  *     int64_t thread_id;
  *     int32_t system_id;
+ *     int32_t status;
  *     int32_t way;
  *     int32_t outcome;
  *     int32_t flags;
  *     int32_t frame_count;
- *     int32_t name_size;
+ *     int32_t identity_size;
  * }
  * }
  */
@@ -42,11 +43,13 @@ public class sonde_sample {
         sonde_h.C_LONG.withName("hidden"),
         sonde_h.C_LONG.withName("thread_id"),
         sonde_h.C_INT.withName("system_id"),
+        sonde_h.C_INT.withName("status"),
         sonde_h.C_INT.withName("way"),
         sonde_h.C_INT.withName("outcome"),
         sonde_h.C_INT.withName("flags"),
         sonde_h.C_INT.withName("frame_count"),
-        sonde_h.C_INT.withName("name_size")
+        sonde_h.C_INT.withName("identity_size"),
+        MemoryLayout.paddingLayout(4)
     ).withName("sonde_sample");
 
     /**
@@ -320,6 +323,50 @@ public class sonde_sample {
         struct.set(system_id$LAYOUT, system_id$OFFSET, fieldValue);
     }
 
+    private static final OfInt status$LAYOUT = (OfInt)$LAYOUT.select(groupElement("status"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int32_t status
+     * }
+     */
+    public static final OfInt status$layout() {
+        return status$LAYOUT;
+    }
+
+    private static final long status$OFFSET = 44;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int32_t status
+     * }
+     */
+    public static final long status$offset() {
+        return status$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int32_t status
+     * }
+     */
+    public static int status(MemorySegment struct) {
+        return struct.get(status$LAYOUT, status$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int32_t status
+     * }
+     */
+    public static void status(MemorySegment struct, int fieldValue) {
+        struct.set(status$LAYOUT, status$OFFSET, fieldValue);
+    }
+
     private static final OfInt way$LAYOUT = (OfInt)$LAYOUT.select(groupElement("way"));
 
     /**
@@ -332,7 +379,7 @@ public class sonde_sample {
         return way$LAYOUT;
     }
 
-    private static final long way$OFFSET = 44;
+    private static final long way$OFFSET = 48;
 
     /**
      * Offset for field:
@@ -376,7 +423,7 @@ public class sonde_sample {
         return outcome$LAYOUT;
     }
 
-    private static final long outcome$OFFSET = 48;
+    private static final long outcome$OFFSET = 52;
 
     /**
      * Offset for field:
@@ -420,7 +467,7 @@ public class sonde_sample {
         return flags$LAYOUT;
     }
 
-    private static final long flags$OFFSET = 52;
+    private static final long flags$OFFSET = 56;
 
     /**
      * Offset for field:
@@ -464,7 +511,7 @@ public class sonde_sample {
         return frame_count$LAYOUT;
     }
 
-    private static final long frame_count$OFFSET = 56;
+    private static final long frame_count$OFFSET = 60;
 
     /**
      * Offset for field:
@@ -496,48 +543,48 @@ public class sonde_sample {
         struct.set(frame_count$LAYOUT, frame_count$OFFSET, fieldValue);
     }
 
-    private static final OfInt name_size$LAYOUT = (OfInt)$LAYOUT.select(groupElement("name_size"));
+    private static final OfInt identity_size$LAYOUT = (OfInt)$LAYOUT.select(groupElement("identity_size"));
 
     /**
      * Layout for field:
      * {@snippet lang=c :
-     * int32_t name_size
+     * int32_t identity_size
      * }
      */
-    public static final OfInt name_size$layout() {
-        return name_size$LAYOUT;
+    public static final OfInt identity_size$layout() {
+        return identity_size$LAYOUT;
     }
 
-    private static final long name_size$OFFSET = 60;
+    private static final long identity_size$OFFSET = 64;
 
     /**
      * Offset for field:
      * {@snippet lang=c :
-     * int32_t name_size
+     * int32_t identity_size
      * }
      */
-    public static final long name_size$offset() {
-        return name_size$OFFSET;
+    public static final long identity_size$offset() {
+        return identity_size$OFFSET;
     }
 
     /**
      * Getter for field:
      * {@snippet lang=c :
-     * int32_t name_size
+     * int32_t identity_size
      * }
      */
-    public static int name_size(MemorySegment struct) {
-        return struct.get(name_size$LAYOUT, name_size$OFFSET);
+    public static int identity_size(MemorySegment struct) {
+        return struct.get(identity_size$LAYOUT, identity_size$OFFSET);
     }
 
     /**
      * Setter for field:
      * {@snippet lang=c :
-     * int32_t name_size
+     * int32_t identity_size
      * }
      */
-    public static void name_size(MemorySegment struct, int fieldValue) {
-        struct.set(name_size$LAYOUT, name_size$OFFSET, fieldValue);
+    public static void identity_size(MemorySegment struct, int fieldValue) {
+        struct.set(identity_size$LAYOUT, identity_size$OFFSET, fieldValue);
     }
 
     /**

@@ -22,11 +22,13 @@ import static java.lang.foreign.MemoryLayout.PathElement.*;
  *     int64_t depth;
  *     int64_t ways;
  *     int64_t timers_only;
+ *     int64_t user_only;
  *     uint64_t generation;
  *     uint64_t tail;
  *     uint64_t head;
  *     int64_t lost_full;
  *     int64_t lost_busy;
+ *     int64_t lost_wall;
  *     int64_t clock_kinds;
  *     int64_t perf_error;
  * }
@@ -46,11 +48,13 @@ public class sonde_session {
         sonde_h.C_LONG.withName("depth"),
         sonde_h.C_LONG.withName("ways"),
         sonde_h.C_LONG.withName("timers_only"),
+        sonde_h.C_LONG.withName("user_only"),
         sonde_h.C_LONG.withName("generation"),
         sonde_h.C_LONG.withName("tail"),
         sonde_h.C_LONG.withName("head"),
         sonde_h.C_LONG.withName("lost_full"),
         sonde_h.C_LONG.withName("lost_busy"),
+        sonde_h.C_LONG.withName("lost_wall"),
         sonde_h.C_LONG.withName("clock_kinds"),
         sonde_h.C_LONG.withName("perf_error")
     ).withName("sonde_session");
@@ -370,6 +374,50 @@ public class sonde_session {
         struct.set(timers_only$LAYOUT, timers_only$OFFSET, fieldValue);
     }
 
+    private static final OfLong user_only$LAYOUT = (OfLong)$LAYOUT.select(groupElement("user_only"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t user_only
+     * }
+     */
+    public static final OfLong user_only$layout() {
+        return user_only$LAYOUT;
+    }
+
+    private static final long user_only$OFFSET = 56;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t user_only
+     * }
+     */
+    public static final long user_only$offset() {
+        return user_only$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t user_only
+     * }
+     */
+    public static long user_only(MemorySegment struct) {
+        return struct.get(user_only$LAYOUT, user_only$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t user_only
+     * }
+     */
+    public static void user_only(MemorySegment struct, long fieldValue) {
+        struct.set(user_only$LAYOUT, user_only$OFFSET, fieldValue);
+    }
+
     private static final OfLong generation$LAYOUT = (OfLong)$LAYOUT.select(groupElement("generation"));
 
     /**
@@ -382,7 +430,7 @@ public class sonde_session {
         return generation$LAYOUT;
     }
 
-    private static final long generation$OFFSET = 56;
+    private static final long generation$OFFSET = 64;
 
     /**
      * Offset for field:
@@ -426,7 +474,7 @@ public class sonde_session {
         return tail$LAYOUT;
     }
 
-    private static final long tail$OFFSET = 64;
+    private static final long tail$OFFSET = 72;
 
     /**
      * Offset for field:
@@ -470,7 +518,7 @@ public class sonde_session {
         return head$LAYOUT;
     }
 
-    private static final long head$OFFSET = 72;
+    private static final long head$OFFSET = 80;
 
     /**
      * Offset for field:
@@ -514,7 +562,7 @@ public class sonde_session {
         return lost_full$LAYOUT;
     }
 
-    private static final long lost_full$OFFSET = 80;
+    private static final long lost_full$OFFSET = 88;
 
     /**
      * Offset for field:
@@ -558,7 +606,7 @@ public class sonde_session {
         return lost_busy$LAYOUT;
     }
 
-    private static final long lost_busy$OFFSET = 88;
+    private static final long lost_busy$OFFSET = 96;
 
     /**
      * Offset for field:
@@ -590,6 +638,50 @@ public class sonde_session {
         struct.set(lost_busy$LAYOUT, lost_busy$OFFSET, fieldValue);
     }
 
+    private static final OfLong lost_wall$LAYOUT = (OfLong)$LAYOUT.select(groupElement("lost_wall"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t lost_wall
+     * }
+     */
+    public static final OfLong lost_wall$layout() {
+        return lost_wall$LAYOUT;
+    }
+
+    private static final long lost_wall$OFFSET = 104;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t lost_wall
+     * }
+     */
+    public static final long lost_wall$offset() {
+        return lost_wall$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t lost_wall
+     * }
+     */
+    public static long lost_wall(MemorySegment struct) {
+        return struct.get(lost_wall$LAYOUT, lost_wall$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t lost_wall
+     * }
+     */
+    public static void lost_wall(MemorySegment struct, long fieldValue) {
+        struct.set(lost_wall$LAYOUT, lost_wall$OFFSET, fieldValue);
+    }
+
     private static final OfLong clock_kinds$LAYOUT = (OfLong)$LAYOUT.select(groupElement("clock_kinds"));
 
     /**
@@ -602,7 +694,7 @@ public class sonde_session {
         return clock_kinds$LAYOUT;
     }
 
-    private static final long clock_kinds$OFFSET = 96;
+    private static final long clock_kinds$OFFSET = 112;
 
     /**
      * Offset for field:
@@ -646,7 +738,7 @@ public class sonde_session {
         return perf_error$LAYOUT;
     }
 
-    private static final long perf_error$OFFSET = 104;
+    private static final long perf_error$OFFSET = 120;
 
     /**
      * Offset for field:

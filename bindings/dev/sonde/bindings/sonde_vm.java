@@ -81,6 +81,8 @@ import static java.lang.foreign.MemoryLayout.PathElement.*;
  *     int64_t thread_terminated;
  *     int64_t thread_alive;
  *     int64_t thread_object;
+ *     int64_t thread_system;
+ *     int64_t system_id;
  *     int64_t collector;
  *     int64_t collecting_at;
  *     int64_t collections_at;
@@ -98,10 +100,40 @@ import static java.lang.foreign.MemoryLayout.PathElement.*;
  *     int64_t z_forwarding_size;
  *     int64_t array_length;
  *     int64_t bytes_start;
+ *     int64_t objects_start;
  *     int64_t string_value;
  *     int64_t string_coder;
  *     int64_t java_thread_id;
  *     int64_t java_thread_name;
+ *     int64_t java_thread_address;
+ *     int64_t java_thread_holder;
+ *     int64_t holder_status;
+ *     int64_t java_thread_continuation;
+ *     int64_t continuation_task;
+ *     int64_t continuation_tail;
+ *     int64_t task_thread;
+ *     int64_t virtual_continuation;
+ *     int64_t virtual_carrier;
+ *     int64_t virtual_state;
+ *     int64_t chunk_parent;
+ *     int64_t chunk_start;
+ *     int64_t chunk_sp;
+ *     int64_t chunk_bottom;
+ *     int64_t chunk_size;
+ *     int64_t chunk_arguments;
+ *     int64_t java_thread_locals;
+ *     int64_t locals_table;
+ *     int64_t local_value;
+ *     int64_t mark;
+ *     int64_t holder_mark;
+ *     int64_t holder_innermost;
+ *     int64_t link_outer;
+ *     int64_t link_key;
+ *     int64_t link_value;
+ *     int64_t link_task;
+ *     int64_t link_inherited;
+ *     int64_t link_block;
+ *     int64_t block_closed;
  * }
  * }
  */
@@ -178,6 +210,8 @@ public class sonde_vm {
         sonde_h.C_LONG.withName("thread_terminated"),
         sonde_h.C_LONG.withName("thread_alive"),
         sonde_h.C_LONG.withName("thread_object"),
+        sonde_h.C_LONG.withName("thread_system"),
+        sonde_h.C_LONG.withName("system_id"),
         sonde_h.C_LONG.withName("collector"),
         sonde_h.C_LONG.withName("collecting_at"),
         sonde_h.C_LONG.withName("collections_at"),
@@ -195,10 +229,40 @@ public class sonde_vm {
         sonde_h.C_LONG.withName("z_forwarding_size"),
         sonde_h.C_LONG.withName("array_length"),
         sonde_h.C_LONG.withName("bytes_start"),
+        sonde_h.C_LONG.withName("objects_start"),
         sonde_h.C_LONG.withName("string_value"),
         sonde_h.C_LONG.withName("string_coder"),
         sonde_h.C_LONG.withName("java_thread_id"),
-        sonde_h.C_LONG.withName("java_thread_name")
+        sonde_h.C_LONG.withName("java_thread_name"),
+        sonde_h.C_LONG.withName("java_thread_address"),
+        sonde_h.C_LONG.withName("java_thread_holder"),
+        sonde_h.C_LONG.withName("holder_status"),
+        sonde_h.C_LONG.withName("java_thread_continuation"),
+        sonde_h.C_LONG.withName("continuation_task"),
+        sonde_h.C_LONG.withName("continuation_tail"),
+        sonde_h.C_LONG.withName("task_thread"),
+        sonde_h.C_LONG.withName("virtual_continuation"),
+        sonde_h.C_LONG.withName("virtual_carrier"),
+        sonde_h.C_LONG.withName("virtual_state"),
+        sonde_h.C_LONG.withName("chunk_parent"),
+        sonde_h.C_LONG.withName("chunk_start"),
+        sonde_h.C_LONG.withName("chunk_sp"),
+        sonde_h.C_LONG.withName("chunk_bottom"),
+        sonde_h.C_LONG.withName("chunk_size"),
+        sonde_h.C_LONG.withName("chunk_arguments"),
+        sonde_h.C_LONG.withName("java_thread_locals"),
+        sonde_h.C_LONG.withName("locals_table"),
+        sonde_h.C_LONG.withName("local_value"),
+        sonde_h.C_LONG.withName("mark"),
+        sonde_h.C_LONG.withName("holder_mark"),
+        sonde_h.C_LONG.withName("holder_innermost"),
+        sonde_h.C_LONG.withName("link_outer"),
+        sonde_h.C_LONG.withName("link_key"),
+        sonde_h.C_LONG.withName("link_value"),
+        sonde_h.C_LONG.withName("link_task"),
+        sonde_h.C_LONG.withName("link_inherited"),
+        sonde_h.C_LONG.withName("link_block"),
+        sonde_h.C_LONG.withName("block_closed")
     ).withName("sonde_vm");
 
     /**
@@ -3112,6 +3176,94 @@ public class sonde_vm {
         struct.set(thread_object$LAYOUT, thread_object$OFFSET, fieldValue);
     }
 
+    private static final OfLong thread_system$LAYOUT = (OfLong)$LAYOUT.select(groupElement("thread_system"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t thread_system
+     * }
+     */
+    public static final OfLong thread_system$layout() {
+        return thread_system$LAYOUT;
+    }
+
+    private static final long thread_system$OFFSET = 528;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t thread_system
+     * }
+     */
+    public static final long thread_system$offset() {
+        return thread_system$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t thread_system
+     * }
+     */
+    public static long thread_system(MemorySegment struct) {
+        return struct.get(thread_system$LAYOUT, thread_system$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t thread_system
+     * }
+     */
+    public static void thread_system(MemorySegment struct, long fieldValue) {
+        struct.set(thread_system$LAYOUT, thread_system$OFFSET, fieldValue);
+    }
+
+    private static final OfLong system_id$LAYOUT = (OfLong)$LAYOUT.select(groupElement("system_id"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t system_id
+     * }
+     */
+    public static final OfLong system_id$layout() {
+        return system_id$LAYOUT;
+    }
+
+    private static final long system_id$OFFSET = 536;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t system_id
+     * }
+     */
+    public static final long system_id$offset() {
+        return system_id$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t system_id
+     * }
+     */
+    public static long system_id(MemorySegment struct) {
+        return struct.get(system_id$LAYOUT, system_id$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t system_id
+     * }
+     */
+    public static void system_id(MemorySegment struct, long fieldValue) {
+        struct.set(system_id$LAYOUT, system_id$OFFSET, fieldValue);
+    }
+
     private static final OfLong collector$LAYOUT = (OfLong)$LAYOUT.select(groupElement("collector"));
 
     /**
@@ -3124,7 +3276,7 @@ public class sonde_vm {
         return collector$LAYOUT;
     }
 
-    private static final long collector$OFFSET = 528;
+    private static final long collector$OFFSET = 544;
 
     /**
      * Offset for field:
@@ -3168,7 +3320,7 @@ public class sonde_vm {
         return collecting_at$LAYOUT;
     }
 
-    private static final long collecting_at$OFFSET = 536;
+    private static final long collecting_at$OFFSET = 552;
 
     /**
      * Offset for field:
@@ -3212,7 +3364,7 @@ public class sonde_vm {
         return collections_at$LAYOUT;
     }
 
-    private static final long collections_at$OFFSET = 544;
+    private static final long collections_at$OFFSET = 560;
 
     /**
      * Offset for field:
@@ -3256,7 +3408,7 @@ public class sonde_vm {
         return narrow$LAYOUT;
     }
 
-    private static final long narrow$OFFSET = 552;
+    private static final long narrow$OFFSET = 568;
 
     /**
      * Offset for field:
@@ -3300,7 +3452,7 @@ public class sonde_vm {
         return narrow_base_at$LAYOUT;
     }
 
-    private static final long narrow_base_at$OFFSET = 560;
+    private static final long narrow_base_at$OFFSET = 576;
 
     /**
      * Offset for field:
@@ -3344,7 +3496,7 @@ public class sonde_vm {
         return narrow_shift$LAYOUT;
     }
 
-    private static final long narrow_shift$OFFSET = 568;
+    private static final long narrow_shift$OFFSET = 584;
 
     /**
      * Offset for field:
@@ -3388,7 +3540,7 @@ public class sonde_vm {
         return z_good_mask_at$LAYOUT;
     }
 
-    private static final long z_good_mask_at$OFFSET = 576;
+    private static final long z_good_mask_at$OFFSET = 592;
 
     /**
      * Offset for field:
@@ -3432,7 +3584,7 @@ public class sonde_vm {
         return z_bad_mask_at$LAYOUT;
     }
 
-    private static final long z_bad_mask_at$OFFSET = 584;
+    private static final long z_bad_mask_at$OFFSET = 600;
 
     /**
      * Offset for field:
@@ -3476,7 +3628,7 @@ public class sonde_vm {
         return z_offset_mask$LAYOUT;
     }
 
-    private static final long z_offset_mask$OFFSET = 592;
+    private static final long z_offset_mask$OFFSET = 608;
 
     /**
      * Offset for field:
@@ -3520,7 +3672,7 @@ public class sonde_vm {
         return z_young_table_at$LAYOUT;
     }
 
-    private static final long z_young_table_at$OFFSET = 600;
+    private static final long z_young_table_at$OFFSET = 616;
 
     /**
      * Offset for field:
@@ -3564,7 +3716,7 @@ public class sonde_vm {
         return z_old_table_at$LAYOUT;
     }
 
-    private static final long z_old_table_at$OFFSET = 608;
+    private static final long z_old_table_at$OFFSET = 624;
 
     /**
      * Offset for field:
@@ -3608,7 +3760,7 @@ public class sonde_vm {
         return z_forwarding_start$LAYOUT;
     }
 
-    private static final long z_forwarding_start$OFFSET = 616;
+    private static final long z_forwarding_start$OFFSET = 632;
 
     /**
      * Offset for field:
@@ -3652,7 +3804,7 @@ public class sonde_vm {
         return z_forwarding_shift$LAYOUT;
     }
 
-    private static final long z_forwarding_shift$OFFSET = 624;
+    private static final long z_forwarding_shift$OFFSET = 640;
 
     /**
      * Offset for field:
@@ -3696,7 +3848,7 @@ public class sonde_vm {
         return z_forwarding_length$LAYOUT;
     }
 
-    private static final long z_forwarding_length$OFFSET = 632;
+    private static final long z_forwarding_length$OFFSET = 648;
 
     /**
      * Offset for field:
@@ -3740,7 +3892,7 @@ public class sonde_vm {
         return z_forwarding_size$LAYOUT;
     }
 
-    private static final long z_forwarding_size$OFFSET = 640;
+    private static final long z_forwarding_size$OFFSET = 656;
 
     /**
      * Offset for field:
@@ -3784,7 +3936,7 @@ public class sonde_vm {
         return array_length$LAYOUT;
     }
 
-    private static final long array_length$OFFSET = 648;
+    private static final long array_length$OFFSET = 664;
 
     /**
      * Offset for field:
@@ -3828,7 +3980,7 @@ public class sonde_vm {
         return bytes_start$LAYOUT;
     }
 
-    private static final long bytes_start$OFFSET = 656;
+    private static final long bytes_start$OFFSET = 672;
 
     /**
      * Offset for field:
@@ -3860,6 +4012,50 @@ public class sonde_vm {
         struct.set(bytes_start$LAYOUT, bytes_start$OFFSET, fieldValue);
     }
 
+    private static final OfLong objects_start$LAYOUT = (OfLong)$LAYOUT.select(groupElement("objects_start"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t objects_start
+     * }
+     */
+    public static final OfLong objects_start$layout() {
+        return objects_start$LAYOUT;
+    }
+
+    private static final long objects_start$OFFSET = 680;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t objects_start
+     * }
+     */
+    public static final long objects_start$offset() {
+        return objects_start$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t objects_start
+     * }
+     */
+    public static long objects_start(MemorySegment struct) {
+        return struct.get(objects_start$LAYOUT, objects_start$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t objects_start
+     * }
+     */
+    public static void objects_start(MemorySegment struct, long fieldValue) {
+        struct.set(objects_start$LAYOUT, objects_start$OFFSET, fieldValue);
+    }
+
     private static final OfLong string_value$LAYOUT = (OfLong)$LAYOUT.select(groupElement("string_value"));
 
     /**
@@ -3872,7 +4068,7 @@ public class sonde_vm {
         return string_value$LAYOUT;
     }
 
-    private static final long string_value$OFFSET = 664;
+    private static final long string_value$OFFSET = 688;
 
     /**
      * Offset for field:
@@ -3916,7 +4112,7 @@ public class sonde_vm {
         return string_coder$LAYOUT;
     }
 
-    private static final long string_coder$OFFSET = 672;
+    private static final long string_coder$OFFSET = 696;
 
     /**
      * Offset for field:
@@ -3960,7 +4156,7 @@ public class sonde_vm {
         return java_thread_id$LAYOUT;
     }
 
-    private static final long java_thread_id$OFFSET = 680;
+    private static final long java_thread_id$OFFSET = 704;
 
     /**
      * Offset for field:
@@ -4004,7 +4200,7 @@ public class sonde_vm {
         return java_thread_name$LAYOUT;
     }
 
-    private static final long java_thread_name$OFFSET = 688;
+    private static final long java_thread_name$OFFSET = 712;
 
     /**
      * Offset for field:
@@ -4034,6 +4230,1282 @@ public class sonde_vm {
      */
     public static void java_thread_name(MemorySegment struct, long fieldValue) {
         struct.set(java_thread_name$LAYOUT, java_thread_name$OFFSET, fieldValue);
+    }
+
+    private static final OfLong java_thread_address$LAYOUT = (OfLong)$LAYOUT.select(groupElement("java_thread_address"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t java_thread_address
+     * }
+     */
+    public static final OfLong java_thread_address$layout() {
+        return java_thread_address$LAYOUT;
+    }
+
+    private static final long java_thread_address$OFFSET = 720;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t java_thread_address
+     * }
+     */
+    public static final long java_thread_address$offset() {
+        return java_thread_address$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t java_thread_address
+     * }
+     */
+    public static long java_thread_address(MemorySegment struct) {
+        return struct.get(java_thread_address$LAYOUT, java_thread_address$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t java_thread_address
+     * }
+     */
+    public static void java_thread_address(MemorySegment struct, long fieldValue) {
+        struct.set(java_thread_address$LAYOUT, java_thread_address$OFFSET, fieldValue);
+    }
+
+    private static final OfLong java_thread_holder$LAYOUT = (OfLong)$LAYOUT.select(groupElement("java_thread_holder"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t java_thread_holder
+     * }
+     */
+    public static final OfLong java_thread_holder$layout() {
+        return java_thread_holder$LAYOUT;
+    }
+
+    private static final long java_thread_holder$OFFSET = 728;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t java_thread_holder
+     * }
+     */
+    public static final long java_thread_holder$offset() {
+        return java_thread_holder$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t java_thread_holder
+     * }
+     */
+    public static long java_thread_holder(MemorySegment struct) {
+        return struct.get(java_thread_holder$LAYOUT, java_thread_holder$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t java_thread_holder
+     * }
+     */
+    public static void java_thread_holder(MemorySegment struct, long fieldValue) {
+        struct.set(java_thread_holder$LAYOUT, java_thread_holder$OFFSET, fieldValue);
+    }
+
+    private static final OfLong holder_status$LAYOUT = (OfLong)$LAYOUT.select(groupElement("holder_status"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t holder_status
+     * }
+     */
+    public static final OfLong holder_status$layout() {
+        return holder_status$LAYOUT;
+    }
+
+    private static final long holder_status$OFFSET = 736;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t holder_status
+     * }
+     */
+    public static final long holder_status$offset() {
+        return holder_status$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t holder_status
+     * }
+     */
+    public static long holder_status(MemorySegment struct) {
+        return struct.get(holder_status$LAYOUT, holder_status$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t holder_status
+     * }
+     */
+    public static void holder_status(MemorySegment struct, long fieldValue) {
+        struct.set(holder_status$LAYOUT, holder_status$OFFSET, fieldValue);
+    }
+
+    private static final OfLong java_thread_continuation$LAYOUT = (OfLong)$LAYOUT.select(groupElement("java_thread_continuation"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t java_thread_continuation
+     * }
+     */
+    public static final OfLong java_thread_continuation$layout() {
+        return java_thread_continuation$LAYOUT;
+    }
+
+    private static final long java_thread_continuation$OFFSET = 744;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t java_thread_continuation
+     * }
+     */
+    public static final long java_thread_continuation$offset() {
+        return java_thread_continuation$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t java_thread_continuation
+     * }
+     */
+    public static long java_thread_continuation(MemorySegment struct) {
+        return struct.get(java_thread_continuation$LAYOUT, java_thread_continuation$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t java_thread_continuation
+     * }
+     */
+    public static void java_thread_continuation(MemorySegment struct, long fieldValue) {
+        struct.set(java_thread_continuation$LAYOUT, java_thread_continuation$OFFSET, fieldValue);
+    }
+
+    private static final OfLong continuation_task$LAYOUT = (OfLong)$LAYOUT.select(groupElement("continuation_task"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t continuation_task
+     * }
+     */
+    public static final OfLong continuation_task$layout() {
+        return continuation_task$LAYOUT;
+    }
+
+    private static final long continuation_task$OFFSET = 752;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t continuation_task
+     * }
+     */
+    public static final long continuation_task$offset() {
+        return continuation_task$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t continuation_task
+     * }
+     */
+    public static long continuation_task(MemorySegment struct) {
+        return struct.get(continuation_task$LAYOUT, continuation_task$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t continuation_task
+     * }
+     */
+    public static void continuation_task(MemorySegment struct, long fieldValue) {
+        struct.set(continuation_task$LAYOUT, continuation_task$OFFSET, fieldValue);
+    }
+
+    private static final OfLong continuation_tail$LAYOUT = (OfLong)$LAYOUT.select(groupElement("continuation_tail"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t continuation_tail
+     * }
+     */
+    public static final OfLong continuation_tail$layout() {
+        return continuation_tail$LAYOUT;
+    }
+
+    private static final long continuation_tail$OFFSET = 760;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t continuation_tail
+     * }
+     */
+    public static final long continuation_tail$offset() {
+        return continuation_tail$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t continuation_tail
+     * }
+     */
+    public static long continuation_tail(MemorySegment struct) {
+        return struct.get(continuation_tail$LAYOUT, continuation_tail$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t continuation_tail
+     * }
+     */
+    public static void continuation_tail(MemorySegment struct, long fieldValue) {
+        struct.set(continuation_tail$LAYOUT, continuation_tail$OFFSET, fieldValue);
+    }
+
+    private static final OfLong task_thread$LAYOUT = (OfLong)$LAYOUT.select(groupElement("task_thread"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t task_thread
+     * }
+     */
+    public static final OfLong task_thread$layout() {
+        return task_thread$LAYOUT;
+    }
+
+    private static final long task_thread$OFFSET = 768;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t task_thread
+     * }
+     */
+    public static final long task_thread$offset() {
+        return task_thread$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t task_thread
+     * }
+     */
+    public static long task_thread(MemorySegment struct) {
+        return struct.get(task_thread$LAYOUT, task_thread$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t task_thread
+     * }
+     */
+    public static void task_thread(MemorySegment struct, long fieldValue) {
+        struct.set(task_thread$LAYOUT, task_thread$OFFSET, fieldValue);
+    }
+
+    private static final OfLong virtual_continuation$LAYOUT = (OfLong)$LAYOUT.select(groupElement("virtual_continuation"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t virtual_continuation
+     * }
+     */
+    public static final OfLong virtual_continuation$layout() {
+        return virtual_continuation$LAYOUT;
+    }
+
+    private static final long virtual_continuation$OFFSET = 776;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t virtual_continuation
+     * }
+     */
+    public static final long virtual_continuation$offset() {
+        return virtual_continuation$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t virtual_continuation
+     * }
+     */
+    public static long virtual_continuation(MemorySegment struct) {
+        return struct.get(virtual_continuation$LAYOUT, virtual_continuation$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t virtual_continuation
+     * }
+     */
+    public static void virtual_continuation(MemorySegment struct, long fieldValue) {
+        struct.set(virtual_continuation$LAYOUT, virtual_continuation$OFFSET, fieldValue);
+    }
+
+    private static final OfLong virtual_carrier$LAYOUT = (OfLong)$LAYOUT.select(groupElement("virtual_carrier"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t virtual_carrier
+     * }
+     */
+    public static final OfLong virtual_carrier$layout() {
+        return virtual_carrier$LAYOUT;
+    }
+
+    private static final long virtual_carrier$OFFSET = 784;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t virtual_carrier
+     * }
+     */
+    public static final long virtual_carrier$offset() {
+        return virtual_carrier$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t virtual_carrier
+     * }
+     */
+    public static long virtual_carrier(MemorySegment struct) {
+        return struct.get(virtual_carrier$LAYOUT, virtual_carrier$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t virtual_carrier
+     * }
+     */
+    public static void virtual_carrier(MemorySegment struct, long fieldValue) {
+        struct.set(virtual_carrier$LAYOUT, virtual_carrier$OFFSET, fieldValue);
+    }
+
+    private static final OfLong virtual_state$LAYOUT = (OfLong)$LAYOUT.select(groupElement("virtual_state"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t virtual_state
+     * }
+     */
+    public static final OfLong virtual_state$layout() {
+        return virtual_state$LAYOUT;
+    }
+
+    private static final long virtual_state$OFFSET = 792;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t virtual_state
+     * }
+     */
+    public static final long virtual_state$offset() {
+        return virtual_state$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t virtual_state
+     * }
+     */
+    public static long virtual_state(MemorySegment struct) {
+        return struct.get(virtual_state$LAYOUT, virtual_state$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t virtual_state
+     * }
+     */
+    public static void virtual_state(MemorySegment struct, long fieldValue) {
+        struct.set(virtual_state$LAYOUT, virtual_state$OFFSET, fieldValue);
+    }
+
+    private static final OfLong chunk_parent$LAYOUT = (OfLong)$LAYOUT.select(groupElement("chunk_parent"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t chunk_parent
+     * }
+     */
+    public static final OfLong chunk_parent$layout() {
+        return chunk_parent$LAYOUT;
+    }
+
+    private static final long chunk_parent$OFFSET = 800;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t chunk_parent
+     * }
+     */
+    public static final long chunk_parent$offset() {
+        return chunk_parent$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t chunk_parent
+     * }
+     */
+    public static long chunk_parent(MemorySegment struct) {
+        return struct.get(chunk_parent$LAYOUT, chunk_parent$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t chunk_parent
+     * }
+     */
+    public static void chunk_parent(MemorySegment struct, long fieldValue) {
+        struct.set(chunk_parent$LAYOUT, chunk_parent$OFFSET, fieldValue);
+    }
+
+    private static final OfLong chunk_start$LAYOUT = (OfLong)$LAYOUT.select(groupElement("chunk_start"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t chunk_start
+     * }
+     */
+    public static final OfLong chunk_start$layout() {
+        return chunk_start$LAYOUT;
+    }
+
+    private static final long chunk_start$OFFSET = 808;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t chunk_start
+     * }
+     */
+    public static final long chunk_start$offset() {
+        return chunk_start$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t chunk_start
+     * }
+     */
+    public static long chunk_start(MemorySegment struct) {
+        return struct.get(chunk_start$LAYOUT, chunk_start$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t chunk_start
+     * }
+     */
+    public static void chunk_start(MemorySegment struct, long fieldValue) {
+        struct.set(chunk_start$LAYOUT, chunk_start$OFFSET, fieldValue);
+    }
+
+    private static final OfLong chunk_sp$LAYOUT = (OfLong)$LAYOUT.select(groupElement("chunk_sp"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t chunk_sp
+     * }
+     */
+    public static final OfLong chunk_sp$layout() {
+        return chunk_sp$LAYOUT;
+    }
+
+    private static final long chunk_sp$OFFSET = 816;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t chunk_sp
+     * }
+     */
+    public static final long chunk_sp$offset() {
+        return chunk_sp$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t chunk_sp
+     * }
+     */
+    public static long chunk_sp(MemorySegment struct) {
+        return struct.get(chunk_sp$LAYOUT, chunk_sp$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t chunk_sp
+     * }
+     */
+    public static void chunk_sp(MemorySegment struct, long fieldValue) {
+        struct.set(chunk_sp$LAYOUT, chunk_sp$OFFSET, fieldValue);
+    }
+
+    private static final OfLong chunk_bottom$LAYOUT = (OfLong)$LAYOUT.select(groupElement("chunk_bottom"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t chunk_bottom
+     * }
+     */
+    public static final OfLong chunk_bottom$layout() {
+        return chunk_bottom$LAYOUT;
+    }
+
+    private static final long chunk_bottom$OFFSET = 824;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t chunk_bottom
+     * }
+     */
+    public static final long chunk_bottom$offset() {
+        return chunk_bottom$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t chunk_bottom
+     * }
+     */
+    public static long chunk_bottom(MemorySegment struct) {
+        return struct.get(chunk_bottom$LAYOUT, chunk_bottom$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t chunk_bottom
+     * }
+     */
+    public static void chunk_bottom(MemorySegment struct, long fieldValue) {
+        struct.set(chunk_bottom$LAYOUT, chunk_bottom$OFFSET, fieldValue);
+    }
+
+    private static final OfLong chunk_size$LAYOUT = (OfLong)$LAYOUT.select(groupElement("chunk_size"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t chunk_size
+     * }
+     */
+    public static final OfLong chunk_size$layout() {
+        return chunk_size$LAYOUT;
+    }
+
+    private static final long chunk_size$OFFSET = 832;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t chunk_size
+     * }
+     */
+    public static final long chunk_size$offset() {
+        return chunk_size$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t chunk_size
+     * }
+     */
+    public static long chunk_size(MemorySegment struct) {
+        return struct.get(chunk_size$LAYOUT, chunk_size$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t chunk_size
+     * }
+     */
+    public static void chunk_size(MemorySegment struct, long fieldValue) {
+        struct.set(chunk_size$LAYOUT, chunk_size$OFFSET, fieldValue);
+    }
+
+    private static final OfLong chunk_arguments$LAYOUT = (OfLong)$LAYOUT.select(groupElement("chunk_arguments"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t chunk_arguments
+     * }
+     */
+    public static final OfLong chunk_arguments$layout() {
+        return chunk_arguments$LAYOUT;
+    }
+
+    private static final long chunk_arguments$OFFSET = 840;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t chunk_arguments
+     * }
+     */
+    public static final long chunk_arguments$offset() {
+        return chunk_arguments$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t chunk_arguments
+     * }
+     */
+    public static long chunk_arguments(MemorySegment struct) {
+        return struct.get(chunk_arguments$LAYOUT, chunk_arguments$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t chunk_arguments
+     * }
+     */
+    public static void chunk_arguments(MemorySegment struct, long fieldValue) {
+        struct.set(chunk_arguments$LAYOUT, chunk_arguments$OFFSET, fieldValue);
+    }
+
+    private static final OfLong java_thread_locals$LAYOUT = (OfLong)$LAYOUT.select(groupElement("java_thread_locals"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t java_thread_locals
+     * }
+     */
+    public static final OfLong java_thread_locals$layout() {
+        return java_thread_locals$LAYOUT;
+    }
+
+    private static final long java_thread_locals$OFFSET = 848;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t java_thread_locals
+     * }
+     */
+    public static final long java_thread_locals$offset() {
+        return java_thread_locals$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t java_thread_locals
+     * }
+     */
+    public static long java_thread_locals(MemorySegment struct) {
+        return struct.get(java_thread_locals$LAYOUT, java_thread_locals$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t java_thread_locals
+     * }
+     */
+    public static void java_thread_locals(MemorySegment struct, long fieldValue) {
+        struct.set(java_thread_locals$LAYOUT, java_thread_locals$OFFSET, fieldValue);
+    }
+
+    private static final OfLong locals_table$LAYOUT = (OfLong)$LAYOUT.select(groupElement("locals_table"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t locals_table
+     * }
+     */
+    public static final OfLong locals_table$layout() {
+        return locals_table$LAYOUT;
+    }
+
+    private static final long locals_table$OFFSET = 856;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t locals_table
+     * }
+     */
+    public static final long locals_table$offset() {
+        return locals_table$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t locals_table
+     * }
+     */
+    public static long locals_table(MemorySegment struct) {
+        return struct.get(locals_table$LAYOUT, locals_table$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t locals_table
+     * }
+     */
+    public static void locals_table(MemorySegment struct, long fieldValue) {
+        struct.set(locals_table$LAYOUT, locals_table$OFFSET, fieldValue);
+    }
+
+    private static final OfLong local_value$LAYOUT = (OfLong)$LAYOUT.select(groupElement("local_value"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t local_value
+     * }
+     */
+    public static final OfLong local_value$layout() {
+        return local_value$LAYOUT;
+    }
+
+    private static final long local_value$OFFSET = 864;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t local_value
+     * }
+     */
+    public static final long local_value$offset() {
+        return local_value$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t local_value
+     * }
+     */
+    public static long local_value(MemorySegment struct) {
+        return struct.get(local_value$LAYOUT, local_value$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t local_value
+     * }
+     */
+    public static void local_value(MemorySegment struct, long fieldValue) {
+        struct.set(local_value$LAYOUT, local_value$OFFSET, fieldValue);
+    }
+
+    private static final OfLong mark$LAYOUT = (OfLong)$LAYOUT.select(groupElement("mark"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t mark
+     * }
+     */
+    public static final OfLong mark$layout() {
+        return mark$LAYOUT;
+    }
+
+    private static final long mark$OFFSET = 872;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t mark
+     * }
+     */
+    public static final long mark$offset() {
+        return mark$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t mark
+     * }
+     */
+    public static long mark(MemorySegment struct) {
+        return struct.get(mark$LAYOUT, mark$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t mark
+     * }
+     */
+    public static void mark(MemorySegment struct, long fieldValue) {
+        struct.set(mark$LAYOUT, mark$OFFSET, fieldValue);
+    }
+
+    private static final OfLong holder_mark$LAYOUT = (OfLong)$LAYOUT.select(groupElement("holder_mark"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t holder_mark
+     * }
+     */
+    public static final OfLong holder_mark$layout() {
+        return holder_mark$LAYOUT;
+    }
+
+    private static final long holder_mark$OFFSET = 880;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t holder_mark
+     * }
+     */
+    public static final long holder_mark$offset() {
+        return holder_mark$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t holder_mark
+     * }
+     */
+    public static long holder_mark(MemorySegment struct) {
+        return struct.get(holder_mark$LAYOUT, holder_mark$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t holder_mark
+     * }
+     */
+    public static void holder_mark(MemorySegment struct, long fieldValue) {
+        struct.set(holder_mark$LAYOUT, holder_mark$OFFSET, fieldValue);
+    }
+
+    private static final OfLong holder_innermost$LAYOUT = (OfLong)$LAYOUT.select(groupElement("holder_innermost"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t holder_innermost
+     * }
+     */
+    public static final OfLong holder_innermost$layout() {
+        return holder_innermost$LAYOUT;
+    }
+
+    private static final long holder_innermost$OFFSET = 888;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t holder_innermost
+     * }
+     */
+    public static final long holder_innermost$offset() {
+        return holder_innermost$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t holder_innermost
+     * }
+     */
+    public static long holder_innermost(MemorySegment struct) {
+        return struct.get(holder_innermost$LAYOUT, holder_innermost$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t holder_innermost
+     * }
+     */
+    public static void holder_innermost(MemorySegment struct, long fieldValue) {
+        struct.set(holder_innermost$LAYOUT, holder_innermost$OFFSET, fieldValue);
+    }
+
+    private static final OfLong link_outer$LAYOUT = (OfLong)$LAYOUT.select(groupElement("link_outer"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t link_outer
+     * }
+     */
+    public static final OfLong link_outer$layout() {
+        return link_outer$LAYOUT;
+    }
+
+    private static final long link_outer$OFFSET = 896;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t link_outer
+     * }
+     */
+    public static final long link_outer$offset() {
+        return link_outer$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t link_outer
+     * }
+     */
+    public static long link_outer(MemorySegment struct) {
+        return struct.get(link_outer$LAYOUT, link_outer$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t link_outer
+     * }
+     */
+    public static void link_outer(MemorySegment struct, long fieldValue) {
+        struct.set(link_outer$LAYOUT, link_outer$OFFSET, fieldValue);
+    }
+
+    private static final OfLong link_key$LAYOUT = (OfLong)$LAYOUT.select(groupElement("link_key"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t link_key
+     * }
+     */
+    public static final OfLong link_key$layout() {
+        return link_key$LAYOUT;
+    }
+
+    private static final long link_key$OFFSET = 904;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t link_key
+     * }
+     */
+    public static final long link_key$offset() {
+        return link_key$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t link_key
+     * }
+     */
+    public static long link_key(MemorySegment struct) {
+        return struct.get(link_key$LAYOUT, link_key$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t link_key
+     * }
+     */
+    public static void link_key(MemorySegment struct, long fieldValue) {
+        struct.set(link_key$LAYOUT, link_key$OFFSET, fieldValue);
+    }
+
+    private static final OfLong link_value$LAYOUT = (OfLong)$LAYOUT.select(groupElement("link_value"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t link_value
+     * }
+     */
+    public static final OfLong link_value$layout() {
+        return link_value$LAYOUT;
+    }
+
+    private static final long link_value$OFFSET = 912;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t link_value
+     * }
+     */
+    public static final long link_value$offset() {
+        return link_value$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t link_value
+     * }
+     */
+    public static long link_value(MemorySegment struct) {
+        return struct.get(link_value$LAYOUT, link_value$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t link_value
+     * }
+     */
+    public static void link_value(MemorySegment struct, long fieldValue) {
+        struct.set(link_value$LAYOUT, link_value$OFFSET, fieldValue);
+    }
+
+    private static final OfLong link_task$LAYOUT = (OfLong)$LAYOUT.select(groupElement("link_task"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t link_task
+     * }
+     */
+    public static final OfLong link_task$layout() {
+        return link_task$LAYOUT;
+    }
+
+    private static final long link_task$OFFSET = 920;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t link_task
+     * }
+     */
+    public static final long link_task$offset() {
+        return link_task$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t link_task
+     * }
+     */
+    public static long link_task(MemorySegment struct) {
+        return struct.get(link_task$LAYOUT, link_task$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t link_task
+     * }
+     */
+    public static void link_task(MemorySegment struct, long fieldValue) {
+        struct.set(link_task$LAYOUT, link_task$OFFSET, fieldValue);
+    }
+
+    private static final OfLong link_inherited$LAYOUT = (OfLong)$LAYOUT.select(groupElement("link_inherited"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t link_inherited
+     * }
+     */
+    public static final OfLong link_inherited$layout() {
+        return link_inherited$LAYOUT;
+    }
+
+    private static final long link_inherited$OFFSET = 928;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t link_inherited
+     * }
+     */
+    public static final long link_inherited$offset() {
+        return link_inherited$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t link_inherited
+     * }
+     */
+    public static long link_inherited(MemorySegment struct) {
+        return struct.get(link_inherited$LAYOUT, link_inherited$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t link_inherited
+     * }
+     */
+    public static void link_inherited(MemorySegment struct, long fieldValue) {
+        struct.set(link_inherited$LAYOUT, link_inherited$OFFSET, fieldValue);
+    }
+
+    private static final OfLong link_block$LAYOUT = (OfLong)$LAYOUT.select(groupElement("link_block"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t link_block
+     * }
+     */
+    public static final OfLong link_block$layout() {
+        return link_block$LAYOUT;
+    }
+
+    private static final long link_block$OFFSET = 936;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t link_block
+     * }
+     */
+    public static final long link_block$offset() {
+        return link_block$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t link_block
+     * }
+     */
+    public static long link_block(MemorySegment struct) {
+        return struct.get(link_block$LAYOUT, link_block$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t link_block
+     * }
+     */
+    public static void link_block(MemorySegment struct, long fieldValue) {
+        struct.set(link_block$LAYOUT, link_block$OFFSET, fieldValue);
+    }
+
+    private static final OfLong block_closed$LAYOUT = (OfLong)$LAYOUT.select(groupElement("block_closed"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t block_closed
+     * }
+     */
+    public static final OfLong block_closed$layout() {
+        return block_closed$LAYOUT;
+    }
+
+    private static final long block_closed$OFFSET = 944;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t block_closed
+     * }
+     */
+    public static final long block_closed$offset() {
+        return block_closed$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t block_closed
+     * }
+     */
+    public static long block_closed(MemorySegment struct) {
+        return struct.get(block_closed$LAYOUT, block_closed$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t block_closed
+     * }
+     */
+    public static void block_closed(MemorySegment struct, long fieldValue) {
+        struct.set(block_closed$LAYOUT, block_closed$OFFSET, fieldValue);
     }
 
     /**

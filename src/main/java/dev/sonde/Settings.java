@@ -22,6 +22,11 @@ public final class Settings {
         return new Settings(Request.of(Metric.CPU));
     }
 
+    /** Time that passes on each thread, platform or virtual, running or waiting, sampled every 10 ms. */
+    public static Settings wall() {
+        return new Settings(Request.of(Metric.WALL));
+    }
+
     /** Reads a metric and then options, as in {@code cpu,interval=1ms,depth=512,scope=jvm}. */
     public static Settings parse(String text) {
         return new Settings(Request.parse(Objects.requireNonNull(text, "text")));
@@ -37,7 +42,8 @@ public final class Settings {
         return new Settings(request.withDepth(frames));
     }
 
-    /** Records only the task that starts the recording. It is the default of {@code profile} and {@code profileFor}. */
+    /** Records only the task that starts the recording: its thread, the threads that it starts and the work that it wraps.
+     * It is the default of {@code profile} and {@code profileFor}. */
     public Settings thisTask() {
         return new Settings(request.withScope(Request.Scope.TASK));
     }

@@ -2,7 +2,13 @@ package dev.sonde;
 
 import dev.sonde.engine.Engine;
 import dev.sonde.engine.Request.Scope;
+import dev.sonde.label.Carried;
+import dev.sonde.label.Labels;
 import java.time.Duration;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.function.Supplier;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
@@ -114,6 +120,60 @@ public final class Sonde {
     /** Starts to record; the whole JVM, unless the settings say otherwise. */
     public static Recorder start(Settings settings) {
         return start(settings, Scope.JVM);
+    }
+
+    /**
+     * Labels the samples of this thread until the scope is closed. Labels nest, and an inner one hides an outer one
+     * of the same key. They pass to the threads that are made meanwhile: a virtual thread keeps them, while a platform
+     * thread, which may be a pool's worker, loses them when the scope closes. A sample keeps the first 128 characters
+     * or more of each key and value.
+     */
+    public static LabelScope label(String key, String value) {
+        return new LabelScope(Labels.open(Objects.requireNonNull(key, "key"), Objects.requireNonNull(value, "value")));
+    }
+
+    /** The work, such that it runs with the labels and the task's scope that this thread has now. */
+    public static Runnable wrap(Runnable work) {
+        Objects.requireNonNull(work, "work");
+        Carried carried = Labels.capture();
+        return () -> {
+            try (var _ = carried.enter()) {
+                work.run();
+            }
+        };
+    }
+
+    /** As {@link #wrap}. */
+    public static <T extends @Nullable Object> Callable<T> wrapCallable(Callable<T> work) {
+        Objects.requireNonNull(work, "work");
+        Carried carried = Labels.capture();
+        return () -> {
+            try (var _ = carried.enter()) {
+                return work.call();
+            }
+        };
+    }
+
+    /** As {@link #wrap}. */
+    public static <T extends @Nullable Object> Supplier<T> wrapSupplier(Supplier<T> work) {
+        Objects.requireNonNull(work, "work");
+        Carried carried = Labels.capture();
+        return () -> {
+            try (var _ = carried.enter()) {
+                return work.get();
+            }
+        };
+    }
+
+    /** An executor that {@linkplain #wrap wraps} each piece of work when it is handed in. */
+    public static Executor wrapExecutor(Executor executor) {
+        Objects.requireNonNull(executor, "executor");
+        return work -> executor.execute(wrap(work));
+    }
+
+    /** As {@link #wrapExecutor(Executor)}. Shutting it down shuts down the original. */
+    public static ExecutorService wrapExecutor(ExecutorService service) {
+        return new WrappingService(Objects.requireNonNull(service, "service"));
     }
 
     private static Recorder start(Settings settings, Scope unlessChosen) {

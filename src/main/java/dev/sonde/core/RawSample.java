@@ -5,7 +5,6 @@ import dev.sonde.bindings.sonde_h;
 import dev.sonde.bindings.sonde_sample;
 import java.nio.ByteBuffer;
 import java.nio.LongBuffer;
-import java.nio.charset.StandardCharsets;
 
 /** A movable view of one sample in the ring, and of its {@code ASGCT_CallFrame} array. No frame is copied. */
 public final class RawSample {
@@ -88,9 +87,33 @@ public final class RawSample {
         return has(sonde_h.SONDE_NATIVE_GAP());
     }
 
-    /** Whether the name is only the system's, because Java's could not be read at that moment. */
-    public boolean lacksJavaName() {
-        return has(sonde_h.SONDE_NAME_KEPT());
+    /** Whether the name is only the system's, and there are no labels, because the heap could not be read. */
+    public boolean lacksJavaIdentity() {
+        return has(sonde_h.SONDE_SYSTEM_NAME());
+    }
+
+    /** Whether it is a sample of wall time, and not a CPU clock's. */
+    public boolean isObservation() {
+        return has(sonde_h.SONDE_WALL());
+    }
+
+    public boolean isVirtual() {
+        return has(sonde_h.SONDE_VIRTUAL());
+    }
+
+    /** Whether the thread was running Java code, as far as the VM knew. */
+    public boolean isInJava() {
+        return has(sonde_h.SONDE_IN_JAVA());
+    }
+
+    /** Whether {@link #status} is a virtual thread's own. */
+    public boolean isUnmounted() {
+        return has(sonde_h.SONDE_UNMOUNTED());
+    }
+
+    /** The JDK's number for the state of the thread in an observation. */
+    public int status() {
+        return narrow(sonde_sample.status$offset());
     }
 
     public int frameCount() {
@@ -119,23 +142,22 @@ public final class RawSample {
         return KINDS[(ring.getInt(frame(index) + TAG) & KIND_MASK) - sonde_h.SONDE_INTERPRETED()];
     }
 
-    public String threadName() {
-        byte[] bytes = new byte[narrow(sonde_sample.name_size$offset())];
-        ring.get(frame(frameCount()), bytes);
-        boolean wide = has(sonde_h.SONDE_NAME_UTF16());
-        return new String(bytes, wide ? StandardCharsets.UTF_16LE : StandardCharsets.ISO_8859_1);
+    /** Decodes the thread's name, tasks and labels. */
+    public Identity identity() {
+        return Identity.read(ring.slice(frame(frameCount()), narrow(sonde_sample.identity_size$offset()))
+                .order(ring.order()));
     }
 
     /** A hash of the frames and of how their walk went. */
     public long hashStack() {
-        long seed = (long) narrow(sonde_sample.outcome$offset()) << 1 | (inOldCode() ? 1 : 0);
+        long seed = ((long) narrow(sonde_sample.outcome$offset()) << 1) | (inOldCode() ? 1 : 0);
         return hash(seed, frame(0), frame(frameCount()));
     }
 
-    /** A hash of {@link #threadName()}. The ring is zero where nothing was written, up to the record's end. */
-    public long hashThreadName() {
-        int name = frame(frameCount());
-        return hash(0, name, name + narrow(sonde_sample.name_size$offset()));
+    /** A hash of {@link #identity()}, which is much cheaper. */
+    public long hashIdentity() {
+        int identity = frame(frameCount());
+        return hash(0, identity, identity + narrow(sonde_sample.identity_size$offset()));
     }
 
     private long hash(long seed, int from, int to) {

@@ -12,11 +12,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Owns the memory that the core writes to, and reads the ring in place. One thread makes, uses and closes it;
+ * Owns the memory that the core works with while it samples. One thread makes, uses and closes it;
  * others may only read its counters.
- *
- * <p>Memory is read through buffer views of the segments. Until the JIT has compiled them, a segment's own accessors
- * are many times slower, and the reader is at its busiest just then.
  */
 public final class Session implements AutoCloseable {
     /** Takes the ring's records. What it is given is a view, good only during the call. */
@@ -27,44 +24,46 @@ public final class Session implements AutoCloseable {
     }
 
     private static final int MEGABYTE = 1 << 20;
-    private static final byte[] ZEROS = new byte[4096];
 
     /** The core remembers what it has described for as long as the process lives, so no session may repeat one. */
     private static long generations;
 
     private final Arena arena = Arena.ofShared();
     private final MemorySegment struct = sonde_session.allocate(arena);
-    private final ByteBuffer fields = view(struct);
-    private final MemorySegment memory = arena.allocate(capacity(), Long.BYTES);
-    private final ByteBuffer ring = view(memory);
-    private final RawSample sample = new RawSample(ring);
+    private final Fields fields = new Fields(struct);
     private final ByteBuffer description;
-    private long tail;
-    private long previewed;
+    private Ring ring = new Ring(fields, MEGABYTE);
 
     public Session() {
         MemorySegment described = arena.allocate(sonde_h.SONDE_DESCRIPTION_SIZE(), Long.BYTES);
-        description = view(described);
-        set(sonde_session.description$offset(), described.address());
-        set(sonde_session.ring$offset(), memory.address());
-        set(sonde_session.capacity$offset(), memory.byteSize());
+        description = Fields.view(described);
+        fields.set(sonde_session.description$offset(), described.address());
         describeAgain();
     }
 
-    /** More processors write more while the reader is held up by a collection. */
-    private static int capacity() {
-        return Math.clamp(Integer.highestOneBit(Runtime.getRuntime().availableProcessors()) / 2, 4, 8) * MEGABYTE;
+    /** Faster clocks and more processors write more while the reader is held up. */
+    private static int capacityFor(long interval) {
+        int megabytes = interval < 1_000_000 ? 4 : interval < 5_000_000 ? 2 : 1;
+        return megabytes * MEGABYTE * (Runtime.getRuntime().availableProcessors() > 8 ? 2 : 1);
     }
 
-    private static ByteBuffer view(MemorySegment segment) {
-        return segment.asByteBuffer().order(ByteOrder.nativeOrder());
+    public boolean hasRoomFor(long interval) {
+        return ring.capacity() >= capacityFor(interval);
+    }
+
+    /** Makes a larger ring. Nothing may be writing, and what has not been read is dropped. */
+    public void makeRoomFor(long interval) {
+        Ring smaller = ring;
+        ring = new Ring(fields, capacityFor(interval));
+        smaller.close();
     }
 
     /** Starts the clocks, or starts them anew. */
-    public void start(long interval, boolean timersOnly) {
+    public void start(ClockPlan plan) {
         stop();
-        set(sonde_session.interval$offset(), interval);
-        set(sonde_session.timers_only$offset(), timersOnly ? 1 : 0);
+        fields.set(sonde_session.interval$offset(), plan.interval());
+        fields.set(sonde_session.timers_only$offset(), plan.timersOnly() ? 1 : 0);
+        fields.set(sonde_session.user_only$offset(), plan.userOnly() ? 1 : 0);
         long result = sonde_h.sonde_start(struct.address());
         if (result < 0) {
             throw new IllegalStateException("Sonde cannot start a clock: neither perf nor POSIX timers work, or /proc"
@@ -78,8 +77,8 @@ public final class Session implements AutoCloseable {
         for (Way way : ways) {
             bits |= way.bit();
         }
-        set(sonde_session.depth$offset(), Math.min(depth, sonde_h.SONDE_MAX_DEPTH()));
-        set(sonde_session.ways$offset(), bits);
+        fields.set(sonde_session.depth$offset(), Math.min(depth, sonde_h.SONDE_MAX_DEPTH()));
+        fields.set(sonde_session.ways$offset(), bits);
     }
 
     /** Stops the clocks. What they wrote can still be read. */
@@ -89,7 +88,7 @@ public final class Session implements AutoCloseable {
 
     /** Writes a sample of the calling thread by Sonde's own walker. No clock may be running. */
     public void probe() {
-        start(0, false);
+        start(ClockPlan.NONE);
         sonde_h.sonde_probe(0);
     }
 
@@ -100,7 +99,7 @@ public final class Session implements AutoCloseable {
 
     /** Has the core describe each method again when it next meets it, under a new tag. */
     public void describeAgain() {
-        set(sonde_session.generation$offset(), nextGeneration());
+        fields.set(sonde_session.generation$offset(), nextGeneration());
     }
 
     private static synchronized long nextGeneration() {
@@ -118,101 +117,47 @@ public final class Session implements AutoCloseable {
      * @return false if one of them is not yet committed, so that it and those behind it are left for the next call
      */
     public boolean read(Reader reader) {
-        long head = get(sonde_session.head$offset());
-        while (tail < head) {
-            if (!readOne(reader)) {
-                return false;
-            }
-        }
-        return true;
+        return ring.read(reader);
     }
 
-    /** Shows the records that are committed and have not been shown yet, and leaves them for {@link #read}. */
+    /** Shows the records that have not been shown yet, and leaves them for {@link #read}. */
     public void preview(Reader reader) {
-        long head = get(sonde_session.head$offset());
-        for (previewed = Math.max(previewed, tail); previewed < head && sizeAt(previewed) != 0; ) {
-            long position = previewed;
-            previewed += sizeAt(position);
-            show(position, reader);
-        }
-    }
-
-    private boolean readOne(Reader reader) {
-        int size = sizeAt(tail);
-        if (size == 0) {
-            return false;
-        }
-        try {
-            show(tail, reader);
-        } finally {
-            // Any of these bytes may be a later record's size, which must read as "not yet".
-            for (int done = 0; done < size; done += ZEROS.length) {
-                ring.put(offsetOf(tail) + done, ZEROS, 0, Math.min(ZEROS.length, size - done));
-            }
-            tail += size;
-            set(sonde_session.tail$offset(), tail);
-        }
-        return true;
-    }
-
-    private int offsetOf(long position) {
-        return (int) (position & (ring.capacity() - 1));
-    }
-
-    private int sizeAt(long position) {
-        int size = ring.getInt(offsetOf(position) + (int) sonde_record.size$offset());
-        VarHandle.acquireFence();
-        return size;
-    }
-
-    private void show(long position, Reader reader) {
-        int at = offsetOf(position);
-        int type = ring.getInt(at + (int) sonde_record.type$offset());
-        if (type == sonde_h.SONDE_SAMPLE()) {
-            reader.sample(sample.at(at));
-        } else if (type == sonde_h.SONDE_METHOD()) {
-            reader.method(RawMethod.read(ring, at));
-        }
+        ring.preview(reader);
     }
 
     /** Whether the ring should be read now, whatever else there is to do. */
     public boolean isFilling() {
-        return get(sonde_session.head$offset()) - tail > ring.capacity() / 8;
+        return ring.isFilling();
     }
 
     /** Nanoseconds of samples that found the ring full. */
     public long lostToFullRing() {
-        return get(sonde_session.lost_full$offset());
+        return fields.get(sonde_session.lost_full$offset());
     }
 
     /** Nanoseconds of samples that found no memory to walk in. */
     public long lostToBusyHandlers() {
-        return get(sonde_session.lost_busy$offset());
+        return fields.get(sonde_session.lost_busy$offset());
+    }
+
+    /** Nanoseconds of wall time whose samples found the ring full. */
+    public long lostObservations() {
+        return fields.get(sonde_session.lost_wall$offset());
     }
 
     public Clocks clocks() {
-        long kinds = get(sonde_session.clock_kinds$offset());
+        long kinds = fields.get(sonde_session.clock_kinds$offset());
         return new Clocks(
                 (kinds & sonde_h.SONDE_PERF()) != 0,
                 (kinds & sonde_h.SONDE_PERF_USER()) != 0,
                 (kinds & sonde_h.SONDE_TIMER()) != 0,
-                (int) get(sonde_session.perf_error$offset()));
-    }
-
-    private long get(long field) {
-        long value = fields.getLong((int) field);
-        VarHandle.acquireFence();
-        return value;
-    }
-
-    private void set(long field, long value) {
-        VarHandle.releaseFence();
-        fields.putLong((int) field, value);
+                (int) fields.get(sonde_session.perf_error$offset()));
     }
 
     @Override
     public void close() {
         stop();
+        ring.close();
         arena.close();
     }
 }

@@ -8,8 +8,6 @@ import dev.sonde.core.Way;
 import dev.sonde.hotspot.Internals;
 import dev.sonde.store.Flaw;
 import dev.sonde.store.Frame;
-import dev.sonde.store.Origin;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -17,11 +15,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Turns the sample in view into the best stack to be had: the walk's, else one that the VM gives soon after, else
  * the frames that are sure. It does so once for all recordings, only if one of them asks, and without allocating for
- * a frame or thread that it has met before.
+ * a frame that it has met before.
  */
 final class Decoder {
-    private static final int REMEMBERED_THREADS = 1024;
-
     /** {@code AsyncGetCallTrace} may stop early without saying so. These are the methods that begin threads. */
     private static final Set<String> THREAD_ENTRIES =
             Set.of("run", "main", "enter", "enterSpecial", "exit", "dispatchUncaughtException");
@@ -29,8 +25,6 @@ final class Decoder {
     private final FrameTable table;
     private final NativeCode nativeCode;
     private final Retaker retaker;
-    private final @Nullable Origin[] origins = new Origin[REMEMBERED_THREADS];
-    private final long[] names = new long[REMEMBERED_THREADS];
 
     private @Nullable RawSample sample;
     private long fingerprint;
@@ -99,6 +93,9 @@ final class Decoder {
         } else if (outcome == Outcome.TRUNCATED) {
             root = Frame.TRUNCATED;
             flaw = Flaw.TRUNCATED;
+        } else if (outcome == Outcome.UNSTARTED || outcome == Outcome.SWITCHING || outcome == Outcome.HEAP_MOVING) {
+            root = Frame.marker(outcome.text());
+            flaw = outcome == Outcome.UNSTARTED ? Flaw.NONE : Flaw.SWITCHING;
         } else {
             mend(raw, outcome);
         }
@@ -117,7 +114,7 @@ final class Decoder {
     }
 
     private void mend(RawSample raw, Outcome failure) {
-        Frame[] retaken = failure == Outcome.NO_JAVA_FRAME || raw.threadId() == 0
+        Frame[] retaken = failure == Outcome.NO_JAVA_FRAME || raw.threadId() == 0 || raw.isVirtual()
                 ? null
                 : retaker.retake(raw.threadId(), raw.time());
         if (retaken != null) {
@@ -147,19 +144,5 @@ final class Decoder {
 
     Flaw flaw() {
         return flaw;
-    }
-
-    Origin origin() {
-        RawSample raw = sample();
-        long id = raw.threadId() != 0 ? raw.threadId() : -raw.systemId();
-        int slot = (int) (id & (REMEMBERED_THREADS - 1));
-        Origin origin = origins[slot];
-        long name = raw.hashThreadName();
-        if (origin == null || origin.threadId() != id || !(raw.lacksJavaName() || name == names[slot])) {
-            origin = new Origin(id, raw.threadName(), Thread.State.RUNNABLE, Map.of());
-            names[slot] = name;
-            origins[slot] = origin;
-        }
-        return origin;
     }
 }

@@ -1,7 +1,5 @@
 package dev.sonde.engine;
 
-import dev.sonde.core.Core;
-
 /** The one way in to sampling. */
 public final class Engine {
     private Engine() {}
@@ -14,7 +12,7 @@ public final class Engine {
      */
     public static Recording start(Request request) {
         Recording recording = EngineThread.call(sampler -> sampler.add(request));
-        recording.begin(Thread.currentThread(), Core.systemId());
+        recording.begin();
         return recording;
     }
 }

@@ -1,8 +1,8 @@
 package dev.sonde.engine;
 
 /** Counters that only grow, in nanoseconds but for the last. A recording reads them at its two ends. */
-record Meter(long time, long processCpu, long ownCpu, long lostToFullRing, long lostToBusyHandlers, long recompiled) {
-    static final Meter ZERO = new Meter(0, 0, 0, 0, 0, 0);
+record Meter(long time, long processCpu, long ownCpu, long lostToFullRing, long lostToBusyHandlers, long lostObservations, long recompiled) {
+    static final Meter ZERO = new Meter(0, 0, 0, 0, 0, 0, 0);
 
     Meter since(Meter earlier) {
         return new Meter(
@@ -10,6 +10,6 @@ record Meter(long time, long processCpu, long ownCpu, long lostToFullRing, long 
                 ownCpu - earlier.ownCpu,
                 lostToFullRing - earlier.lostToFullRing,
                 lostToBusyHandlers - earlier.lostToBusyHandlers,
-                recompiled - earlier.recompiled);
+                lostObservations - earlier.lostObservations, recompiled - earlier.recompiled);
     }
 }

@@ -13,6 +13,8 @@ abstract class OwnThread extends Thread {
 
     private static long endedCpuTime;
 
+    private int systemId;
+
     OwnThread(String job) {
         // Some hosts interrupt, or wait for, all threads in the group that they gave the program.
         super(Threads.rootGroup(), null, PREFIX.concat(job), 0, false);
@@ -25,6 +27,7 @@ abstract class OwnThread extends Thread {
     @Override
     public void run() {
         int id = Core.systemId();
+        systemId = id;
         synchronized (WORKING) {
             WORKING.add(id);
         }
@@ -40,6 +43,11 @@ abstract class OwnThread extends Thread {
                 endedCpuTime += Core.threadCpuTime(id);
             }
         }
+    }
+
+    /** The nanoseconds that this one has used. Only it may ask. */
+    long ownCpuTime() {
+        return Core.threadCpuTime(systemId);
     }
 
     /** The nanoseconds that all of them have used. */

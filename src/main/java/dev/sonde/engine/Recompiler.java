@@ -26,6 +26,7 @@ final class Recompiler implements Session.Reader {
 
     private final Internals internals;
     private final Decoder decoder;
+    private final Owners owners;
     private final List<Recording> recordings;
     private final Map<Frame, Long> heat = new HashMap<>();
     private @Nullable RecompilerThread thread;
@@ -33,9 +34,10 @@ final class Recompiler implements Session.Reader {
     private long nextTurn = System.nanoTime();
     private final AtomicLong asked = new AtomicLong();
 
-    Recompiler(Internals internals, Decoder decoder, List<Recording> recordings) {
+    Recompiler(Internals internals, Decoder decoder, Owners owners, List<Recording> recordings) {
         this.internals = internals;
         this.decoder = decoder;
+ this.owners = owners;
         this.recordings = recordings;
     }
 
@@ -56,7 +58,7 @@ final class Recompiler implements Session.Reader {
     @Override
     public void sample(RawSample sample) {
         for (int i = 0; sample.inOldCode() && i < recordings.size(); i++) {
-            if (recordings.get(i).request().recompiles() && recordings.get(i).covers(sample)) {
+            if (recordings.get(i).request().recompiles() && recordings.get(i).covers(sample, owners.of(sample))) {
                 decoder.look(sample);
                 Frame compiled = decoder.innermostCompiled();
                 if (compiled != null) {

@@ -1,6 +1,11 @@
 package dev.sonde.engine;
 
-import dev.sonde.core.Clocks;
+import dev.sonde.core.Core;
+import dev.sonde.label.Opening;
+import dev.sonde.label.Labels;
+import dev.sonde.sample.Metric;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import dev.sonde.core.RawSample;
 import dev.sonde.core.Way;
 import dev.sonde.store.Dataset;
@@ -16,15 +21,14 @@ import java.util.Objects;
 import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 
-/** One recorder's share of the engine's samples: those of its span and scope, at its own interval and depth. */
+/** One recorder's share of the engine's samples: those of its span and scope. */
 public final class Recording {
     /** Known only once the caller has its answer, so that starting is no part of the profile. */
-    private record Beginning(long nanoTime, Origin caller, int callerSystemId) {}
+    private record Beginning(long nanoTime, Thread caller, int callerSystemId, @Nullable Opening task) {}
 
-    private record Known(Stack stack, Flaw flaw) {}
+    private static final AtomicLong IDS = new AtomicLong();
 
-    private static final int MOST_KNOWN_STACKS = 5000;
-
+    private final long id = IDS.incrementAndGet();
     private final Request request;
     private final Way way;
     private final long epoch;
@@ -34,20 +38,19 @@ public final class Recording {
     private volatile @Nullable Dataset result;
 
     // The rest belongs to the engine's thread.
-    private final Account account = new Account();
-    private final SplittableRandom random = new SplittableRandom();
-    private SampleStore store = new SampleStore();
-    private PairMap<Known> known = new PairMap<>();
-    private long unsampled;
-    private long due;
+    private final Account account;
+    private SampleSink sink;
+    private RunningTime runningTime;
 
     /** @param epoch what turns {@link System#nanoTime()} into nanoseconds since 1970 */
     Recording(Request request, Way way, long epoch, Sampler sampler) {
- this.sampler = sampler;
-        this.epoch = epoch;
         this.request = request;
         this.way = way;
-        this.due = request.interval() / 2;
+        this.epoch = epoch;
+        this.sampler = sampler;
+        account = new Account(request);
+        sink = new SampleSink(request, epoch);
+        runningTime = new RunningTime(sink);
     }
 
     /** What has been recorded so far. */
@@ -59,6 +62,10 @@ public final class Recording {
     /** Ends the recording. Every call gives the same result. */
     public Dataset stop() {
         readMeter(true);
+        Beginning from = beginning;
+        if (from != null && from.task != null) {
+            from.task.close();
+        }
         Dataset last = result;
         return last != null ? last : EngineThread.call(_ -> finish());
     }
@@ -78,8 +85,8 @@ public final class Recording {
         if (last == null) {
             last = sampler.remove(this, Objects.requireNonNull(closing));
             result = last;
-            store = new SampleStore();
-            known = new PairMap<>();
+            sink = new SampleSink(request, epoch);
+            runningTime = new RunningTime(sink);
         }
         return last;
     }
@@ -105,91 +112,69 @@ public final class Recording {
         account.failed(cause);
     }
 
-    void begin(Thread caller, int systemId) {
-        Origin origin = new Origin(caller.threadId(), caller.getName(), Thread.State.RUNNABLE, Map.of());
-        beginning = new Beginning(System.nanoTime(), origin, systemId);
+    /** Called by the thread that asked for the recording. */
+    void begin() {
+        Opening task = request.scope() == Request.Scope.TASK ? Labels.openTask(id) : null;
+        int systemId = Core.systemId();
+        beginning = new Beginning(System.nanoTime(), Thread.currentThread(), systemId, task);
+    }
+
+    /** The thread that began the task, if this is a task's recording. */
+    @Nullable
+    Thread taskThread() {
+        Beginning from = beginning;
+        return from == null || from.task == null ? null : from.caller;
     }
 
     /** Whether a sample falls in this recording's span and scope. */
-    boolean covers(RawSample sample) {
+    boolean covers(RawSample sample, Whose whose) {
         Beginning from = beginning;
-        return from != null
-                && sample.time() >= from.nanoTime
-                && !isAfterEnd(sample)
-                && (request.scope() != Request.Scope.TASK || isCaller(sample, from));
+        return from != null && sample.time() >= from.nanoTime && !isAfterEnd(sample) && isInScope(sample, whose, from);
     }
 
-    /** Where the core cannot read Java's id of a thread, the system's must do. */
-    private static boolean isCaller(RawSample sample, Beginning from) {
-        return sample.threadId() == 0
-                ? sample.systemId() == from.callerSystemId
-                : sample.threadId() == from.caller.threadId();
+    /** Where the core cannot read a thread's tasks, the system's id of the calling thread must do. */
+    private boolean isInScope(RawSample sample, Whose whose, Beginning from) {
+        return from.task == null || whose.isIn(id) || isAnonymousCaller(sample, whose, from);
     }
 
-    void offer(RawSample sample, Decoder decoder, long clockInterval) {
-        if (sample.way() != way || isAfterEnd(sample)) {
+    private static boolean isAnonymousCaller(RawSample sample, Whose whose, Beginning from) {
+        return whose.origin().threadId() < 0 && sample.systemId() == from.callerSystemId;
+    }
+
+    /** @param pace the interval at which samples like this one are being taken */
+    void offer(RawSample sample, Whose whose, Decoder decoder, long pace) {
+        boolean wall = request.metric() == Metric.WALL;
+        Beginning from = beginning;
+        if (sample.way() != way || isAfterEnd(sample) || (sample.isObservation() && !wall)) {
             return;
         }
-        if (!covers(sample)) {
-            account.skip(sample);
-            return;
+        if (from == null || sample.time() < from.nanoTime) {
+            account.countEarly(sample);
+        } else if (!isInScope(sample, whose, from)) {
+            account.countOutside(sample, whose.origin());
+        } else if (wall) {
+            account.countInside(sample);
+            runningTime.offer(sample, whose.origin(), decoder, pace);
+        } else {
+            Origin origin = isAnonymousCaller(sample, whose, from) ? originOf(from.caller) : whose.origin();
+            sink.offer(sample, origin, decoder, pace);
+            account.countInside(sample);
         }
-        long weight = clockInterval < request.interval() ? thin(sample.weight()) : sample.weight();
-        if (weight > 0) {
-            Beginning from = Objects.requireNonNull(beginning);
-            boolean anonymousCaller = sample.threadId() == 0 && isCaller(sample, from);
-            keep(decoder, weight, epoch + sample.time(), anonymousCaller ? from.caller : decoder.origin());
-        }
-        account.take(sample);
     }
 
-    /** While another recording has the clocks run faster, one sample stands for those around it. */
-    private long thin(long weight) {
-        unsampled += weight;
-        if (unsampled < due) {
-            return 0;
-        }
-        long all = unsampled;
-        unsampled = 0;
-        due = request.interval() / 2 + random.nextLong(request.interval()) - Math.min(weight, request.interval()) / 2;
-        return all;
+    private static Origin originOf(Thread thread) {
+        return new Origin(thread.threadId(), thread.getName(), Thread.State.RUNNABLE, Map.of());
     }
 
-    private void keep(Decoder decoder, long weight, long time, Origin origin) {
-        Known stack = known.get(decoder.fingerprint(), 0);
-        if (stack == null) {
-            stack = learn(decoder);
-        }
-        store.add(stack.stack, weight, time, origin, stack.flaw);
-    }
-
-    private Known learn(Decoder decoder) {
-        decoder.decode();
-        boolean cut = decoder.frameCount() > request.depth();
-        Stack stack = store.stacks()
-                .intern(
-                        decoder.frames(),
-                        Math.min(decoder.frameCount(), request.depth()),
-                        cut ? Frame.TRUNCATED : decoder.root());
-        Known learnt = new Known(stack, cut ? Flaw.TRUNCATED : decoder.flaw());
-        if (known.size() >= MOST_KNOWN_STACKS) {
-            known = new PairMap<>();
-        }
-        // The next walk that fails in the same way gets its own chance to be taken again.
-        if (decoder.flaw() != Flaw.RETAKEN && decoder.flaw() != Flaw.BROKEN) {
-            known.put(decoder.fingerprint(), 0, learnt);
-        }
-        return learnt;
-    }
-
-    Dataset dataset(Meter meter, String engine, Clocks clocks) {
+    Dataset dataset(Meter meter, List<String> notes) {
+        runningTime.settleAll();
         Beginning from = Objects.requireNonNull(beginning);
         return new Dataset(
                 request.metric(),
                 request.interval(),
                 Instant.ofEpochSecond(0, epoch + from.nanoTime),
                 Duration.ofNanos(meter.time() - from.nanoTime),
-                store.events(),
-                account.provenance(request, meter, engine, clocks));
+                sink.events(),
+                account.provenance(meter, notes));
     }
 }

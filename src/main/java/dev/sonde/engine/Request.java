@@ -36,13 +36,16 @@ public record Request(
     public static final List<String> OPTIONS = List.of("interval", "depth", "scope", "engine", "clock", "recompile");
 
     private static final long DEFAULT_INTERVAL = 10_000_000;
-    private static final long SHORTEST_INTERVAL = 100_000;
+    static final long SHORTEST_INTERVAL = 100_000;
     private static final long LONGEST_INTERVAL = 3_600_000_000_000L;
     private static final int DEFAULT_DEPTH = 2048;
 
     public Request {
         if (interval < SHORTEST_INTERVAL || interval > LONGEST_INTERVAL) {
             throw impossibleInterval(Units.time(interval));
+        }
+        if (metric == Metric.WALL && way == Way.ASGCT) {
+            throw new IllegalArgumentException("engine=asgct can sample only cpu. For wall, leave it out.");
         }
         if (depth < 1 || depth > Core.MAX_DEPTH) {
             throw impossibleDepth(String.valueOf(depth));

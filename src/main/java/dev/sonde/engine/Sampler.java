@@ -1,6 +1,9 @@
 package dev.sonde.engine;
 
+import dev.sonde.core.ClockPlan;
 import dev.sonde.core.Core;
+import dev.sonde.sample.Metric;
+import org.jspecify.annotations.Nullable;
 import dev.sonde.core.RawMethod;
 import dev.sonde.core.RawSample;
 import dev.sonde.core.Session;
@@ -31,6 +34,8 @@ final class Sampler implements Session.Reader, AutoCloseable {
     private static final NativeCode NATIVE_CODE = new NativeCode();
 
     private final Session session = new Session();
+    private final Owners owners = new Owners();
+    private final Internals internals;
     private final Decoder decoder;
     private final List<Recording> recordings = new ArrayList<>();
     private final Set<Way> ways = EnumSet.noneOf(Way.class);
@@ -38,15 +43,16 @@ final class Sampler implements Session.Reader, AutoCloseable {
     private final Walkers walkers;
     private final Recompiler recompiler;
 
-    private long interval;
-    private boolean timersOnly;
+    private ClockPlan plan = ClockPlan.NONE;
+    private long wallInterval;
+    private @Nullable WallTicker ticker;
     private long lastStart;
     private long nextThreadSearch = System.nanoTime();
 
     Sampler(Lookup fullAccess) {
-        Internals internals = new Internals(fullAccess);
+        internals = new Internals(fullAccess);
         decoder = new Decoder(session, NATIVE_CODE, internals);
-        recompiler = new Recompiler(internals, decoder, recordings);
+        recompiler = new Recompiler(internals, decoder, owners, recordings);
         try {
             walkers = Walkers.of(internals, session, decoder);
         } catch (RuntimeException | Error e) {
@@ -56,7 +62,7 @@ final class Sampler implements Session.Reader, AutoCloseable {
     }
 
     Recording add(Request request) {
-        Way way = walkers.prepare(request.way());
+        Way way = walkers.prepare(request);
         read();
         Recording recording = new Recording(request, way, epoch, this);
         recordings.add(recording);
@@ -75,7 +81,7 @@ final class Sampler implements Session.Reader, AutoCloseable {
     /** What the recording holds up to now. */
     Dataset snapshot(Recording recording, Meter meter) {
         flush();
-        return recording.dataset(meter, walkers.describe(recording.way()), session.clocks());
+        return recording.dataset(meter, List.of(walkers.describe(recording.way()), ClockNote.of(recording.request(), session.clocks())));
     }
 
     Dataset remove(Recording recording, Meter meter) {
@@ -88,25 +94,58 @@ final class Sampler implements Session.Reader, AutoCloseable {
     }
 
     private void adjust() {
-        long shortest = Long.MAX_VALUE;
+        long cpuInterval = Long.MAX_VALUE;
         int deepest = LEAST_DEPTH;
         boolean timers = false;
+        List<Recording> wall = new ArrayList<>();
         ways.clear();
+        wallInterval = Long.MAX_VALUE;
         for (Recording recording : recordings) {
-            shortest = Math.min(shortest, recording.request().interval());
-            deepest = Math.max(deepest, recording.request().depth());
-            timers |= recording.request().timersOnly();
+            Request request = recording.request();
+            if (request.metric() == Metric.WALL) {
+                wall.add(recording);
+                wallInterval = Math.min(wallInterval, request.interval());
+            } else {
+                cpuInterval = Math.min(cpuInterval, request.interval());
+            }
+            deepest = Math.max(deepest, request.depth());
+            timers |= request.timersOnly();
             ways.add(recording.way());
         }
         session.walk(ways, deepest);
-        if (recordings.isEmpty()) {
-            session.stop();
-            interval = 0;
-        } else if (shortest != interval || timers != timersOnly) {
-            interval = 0;
-            session.start(shortest, timers);
-            interval = shortest;
-            timersOnly = timers;
+        // The clocks find the stacks of the threads that an observation found running, so they tick in between.
+        long interval = Math.min(cpuInterval, Math.max(Request.SHORTEST_INTERVAL, wallInterval / 2));
+        long betweenSamples = Math.min(interval, wallInterval / WallTicker.MOST_OBSERVED);
+        if (!recordings.isEmpty() && !session.hasRoomFor(betweenSamples)) {
+            observe(List.of());
+            run(ClockPlan.NONE);
+            flush();
+            session.makeRoomFor(betweenSamples);
+        }
+        run(recordings.isEmpty() ? ClockPlan.NONE : new ClockPlan(interval, timers, wall.size() == recordings.size()));
+        observe(wall);
+    }
+
+    private void run(ClockPlan wanted) {
+        if (!wanted.equals(plan)) {
+            plan = ClockPlan.NONE;
+            session.start(wanted);
+            plan = wanted;
+        }
+    }
+
+    private void observe(List<Recording> wall) {
+        WallTicker running = ticker;
+        if (running != null && (wall.isEmpty() || running.interval() != wallInterval)) {
+            running.finish();
+            ticker = null;
+        }
+        if (ticker != null) {
+            ticker.serve(wall);
+        } else if (!wall.isEmpty()) {
+            WallTicker next = new WallTicker(internals, wallInterval, wall);
+            next.start();
+            ticker = next;
         }
     }
 
@@ -117,7 +156,7 @@ final class Sampler implements Session.Reader, AutoCloseable {
                 OwnThread.cpuTime(),
                 session.lostToFullRing(),
                 session.lostToBusyHandlers(),
-                recompiler.asked());
+                session.lostObservations(), recompiler.asked());
     }
 
     boolean isIdle() {
@@ -188,12 +227,13 @@ final class Sampler implements Session.Reader, AutoCloseable {
     @Override
     public void sample(RawSample sample) {
         decoder.look(sample);
+        Whose whose = owners.of(sample);
         // One of Sonde's threads may be sampled in the moment before it gives up its clock.
-        if (decoder.origin().threadName().startsWith(OwnThread.PREFIX)) {
+        if (whose.origin().threadName().startsWith(OwnThread.PREFIX)) {
             return;
         }
         for (int i = 0; i < recordings.size(); i++) {
-            recordings.get(i).offer(sample, decoder, interval);
+            recordings.get(i).offer(sample, whose, decoder, sample.isObservation() ? wallInterval : plan.interval());
         }
     }
 

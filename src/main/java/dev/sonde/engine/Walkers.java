@@ -4,6 +4,7 @@ import dev.sonde.core.Core;
 import dev.sonde.core.Session;
 import dev.sonde.core.Way;
 import dev.sonde.hotspot.HotSpot;
+import dev.sonde.sample.Metric;
 import dev.sonde.hotspot.Internals;
 import dev.sonde.hotspot.UnknownVmException;
 import org.jspecify.annotations.Nullable;
@@ -36,13 +37,14 @@ final class Walkers {
     }
 
     /** The way that was asked for, or else the best that works. */
-    Way prepare(@Nullable Way wanted) {
+    Way prepare(Request request) {
+        Way wanted = request.way();
         if (obstacle == null && wanted != Way.ASGCT) {
             return Way.WALKER;
         }
-        if (wanted == Way.WALKER) {
+        if (wanted == Way.WALKER || request.metric() == Metric.WALL) {
             throw new UnsupportedOperationException(
-                    "Sonde's own walker does not know this VM, because " + obstacle + ". Leave out engine=walker.");
+                    "Sonde's own walker does not know this VM, because " + obstacle + (request.metric() == Metric.WALL ? ". Without it, only cpu can be sampled." : ". Leave out engine=walker."));
         }
         asgctReady = asgctReady || Core.useAsgct();
         if (!asgctReady) {
@@ -59,7 +61,7 @@ final class Walkers {
             return "Engine: Sonde's own walker" + (asgctReady ? '.' + jvmti : ", without JVMTI.");
         }
         return "Engine: AsyncGetCallTrace (asgct), "
-                + (obstacle == null ? "as asked." : "since Sonde's own walker does not know this VM: " + obstacle + '.')
+                + (obstacle == null ? "as asked." : "since Sonde's own walker does not know this VM: " + obstacle + ". Samples carry no labels, and a task is its calling thread.")
                 + jvmti;
     }
 }

@@ -16,6 +16,7 @@ final class Captions {
     static String title(Dataset data) {
         return switch (data.metric()) {
             case CPU -> "CPU profile";
+            case WALL -> "Wall-clock profile";
         };
     }
 
@@ -23,6 +24,7 @@ final class Captions {
     static String extent(Dataset data) {
         String total = switch (data.metric()) {
             case CPU -> Units.time(data.total()) + " of CPU time";
+            case WALL -> Units.time(data.total()) + " of threads' time";
         };
         String span = data.duration().isZero()
                 ? ""

@@ -43,7 +43,7 @@ final class CollapsedReader {
     /** @param first the line that was read already, or null if there is none */
     static Dataset read(@Nullable String first, Lines lines, Metric metric) throws IOException {
         long interval = switch (metric) {
-            case CPU -> Duration.ofMillis(10).toNanos();
+            case CPU, WALL -> Duration.ofMillis(10).toNanos();
         };
         CollapsedReader reader = new CollapsedReader(lines, interval);
         for (String line = first; line != null; line = lines.next()) {

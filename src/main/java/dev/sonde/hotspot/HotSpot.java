@@ -1,6 +1,7 @@
 package dev.sonde.hotspot;
 
 import dev.sonde.core.Core;
+import dev.sonde.label.Labels;
 import java.util.Map;
 
 /** Prepares the running HotSpot for Sonde's own walker. */
@@ -21,6 +22,7 @@ public final class HotSpot {
         }
         Map<String, Long> layout = Layout.of(structs, internals);
         Collectors.describe(structs, layout);
+        layout.put("mark", Labels.MARK);
         layout.put("last_old_id", alwaysInformed ? 0L : -1L);
         if (!Core.useVm(layout)) {
             throw new UnknownVmException("its SafeFetch or its compiled code is not as described");

@@ -45,15 +45,29 @@ public final class Internals {
         return ((Number) Objects.requireNonNull(result)).longValue();
     }
 
-    long fieldOffset(String className, String field) throws UnknownVmException {
+    public long fieldOffset(String className, String field) throws UnknownVmException {
         try {
             if (fieldOffset == null) {
                 fieldOffset = unsafe("objectFieldOffset", long.class, Class.class, String.class);
             }
-            return number(call(fieldOffset, Class.forName(className, false, null), field));
+            return number(call(fieldOffset, Class.forName(className, false, Internals.class.getClassLoader()), field));
         } catch (ReflectiveOperationException e) {
             throw new UnknownVmException("it has no field " + className + '.' + field, e);
         }
+    }
+
+    /** A word that the VM has added to a {@code Class} object. */
+    long wordOfClass(String className, long offset) throws UnknownVmException {
+        try {
+            MethodHandle getLong = unsafe("getLong", long.class, Object.class, long.class);
+            return number(call(getLong, Class.forName(className, false, null), offset));
+        } catch (ReflectiveOperationException e) {
+            throw new UnknownVmException("it has no class " + className, e);
+        }
+    }
+
+    Lookup lookup() {
+        return lookup;
     }
 
     /** The offset of the first element in an array of {@code BYTE}, {@code OBJECT} and so on. */

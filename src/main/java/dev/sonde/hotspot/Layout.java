@@ -5,6 +5,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 
@@ -72,7 +73,10 @@ final class Layout {
             value = switch (words[i]) {
                 case "->" -> Memory.word(value);
                 case "->int" -> Memory.integer(value);
-                default -> value + term(words[i]);
+                case "aligned" -> value & -Long.BYTES;
+                default -> words[i].endsWith("#")
+                        ? internals.wordOfClass(words[i].substring(0, words[i].length() - 1), value)
+                        : value + term(words[i]);
             };
         }
         return value;
@@ -86,8 +90,8 @@ final class Layout {
         if (first == '-' || Character.isDigit(first)) {
             return Long.parseLong(word);
         }
-        if (word.equals("byte[]")) {
-            return internals.arrayStart("BYTE");
+        if (word.endsWith("[]")) {
+            return internals.arrayStart(word.substring(0, word.length() - 2).toUpperCase(Locale.ROOT));
         }
         int hash = word.indexOf('#');
         return hash < 0 ? structs.get(word) : internals.fieldOffset(word.substring(0, hash), word.substring(hash + 1));

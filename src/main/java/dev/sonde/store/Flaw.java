@@ -23,6 +23,14 @@ public enum Flaw {
             PARTIAL,
             "have all their Java frames, but [unknown native frames] among the native ones",
             "a few are normal just after a library is loaded; otherwise build it with unwind tables"),
+    SWITCHING(
+            PARTIAL,
+            "fell while a virtual thread's frames were being frozen, thawed or moved, and have only the others",
+            "none is needed; many of them show a program that spends its time switching threads"),
+    UNSEEN(
+            PARTIAL,
+            "found a thread running that its CPU clock never met, and stand under [running]",
+            "use a shorter interval"),
     RETAKEN(BIASED, "could not be walked, and were taken again at the thread's next safepoint", Cures.WALK),
     BROKEN(PARTIAL, "could not be walked to the end, and stand under a frame that names the reason", Cures.WALK);
 

@@ -7,7 +7,7 @@ import java.util.Map;
 
 /**
  * The samples of one recording, in bounded memory. The first are kept singly. After that, like ones merge; when
- * there are too many kinds, those of different threads merge too; and at last, those of different stacks. The total
+ * there are too many kinds, those of different threads merge too, then those of different labels; and at last, those of different stacks. The total
  * stays right throughout. Not thread-safe.
  */
 public final class SampleStore {
@@ -55,6 +55,9 @@ public final class SampleStore {
     private void merge(Stack stack, long weight, long epochNanos, Origin origin, Flaw worst) {
         Likeness like = new Likeness(stack, origin, worst);
         if (merged.size() >= mostMerged && !merged.containsKey(like)) {
+            like = new Likeness(stack, new Origin(0, MANY.threadName(), origin.state(), origin.labels()), worst);
+        }
+        if (merged.size() >= mostMerged * 3 / 2 && !merged.containsKey(like)) {
             like = new Likeness(stack, MANY, worst);
         }
         if (merged.size() >= 2 * mostMerged && !merged.containsKey(like)) {

@@ -1,0 +1,82 @@
+// Wall time. One of Sonde's threads looks at the others without disturbing them: a thread that is outside Java has
+// noted its last frame, and its stack stands still. One that is running is only reported; its clock finds its stack.
+#include "hotspot.h"
+
+enum { ATTEMPTS = 3, SKIPPED = -100, UNSTEADY = -101, VIRTUAL_NEW = 0, VIRTUAL_ENDED = 99 };
+
+static int observe_stack(workspace *space, uintptr_t carrier, uintptr_t virtual_thread, sonde_sample *sample) {
+    uintptr_t thread = peek(carrier + vm.java_thread_address);
+    if (!is_java_thread(thread) || (virtual_thread == 0 && mounted_thread(thread) != 0)) {
+        return SKIPPED; // it has ended, or its time is a virtual thread's
+    }
+    uintptr_t status_at = heap_field(carrier, vm.java_thread_holder) + vm.holder_status;
+    uintptr_t sp_at = thread + vm.thread_anchor + vm.anchor_sp;
+    uintptr_t sp = peek(sp_at);
+    sample->status = (int32_t)peek32(status_at);
+    sample->system_id = (int32_t)peek32(peek(thread + vm.thread_system) + vm.system_id);
+    if (is_in_java(thread)) {
+        sample->flags |= SONDE_IN_JAVA;
+        return SONDE_RUNNING;
+    }
+    sonde_sample walked = {.flags = 0};
+    int outcome = sp == 0 ? SONDE_RUNNING : walk_stack(space, thread, NULL, (int)session->depth, &walked);
+    bool steady = peek(sp_at) == sp && !is_in_java(thread) && (int32_t)peek32(status_at) == sample->status &&
+                  mounted_thread(thread) == virtual_thread;
+    bool own = outcome == SONDE_TRUNCATED || (outcome == SONDE_WHOLE && ((walked.flags & SONDE_VIRTUAL) != 0) == (virtual_thread != 0));
+    if (outcome == RING_FULL || (steady && own)) {
+        sample->frame_count = walked.frame_count;
+        sample->flags |= walked.flags;
+        return outcome;
+    }
+    return SONDE_RUNNING;
+}
+
+static int observe_virtual(workspace *space, uintptr_t object, uint64_t epoch, sonde_sample *sample) {
+    uint32_t state = peek32(object + vm.virtual_state);
+    uintptr_t carrier = heap_field(object, vm.virtual_carrier);
+    if (state == VIRTUAL_NEW || state == VIRTUAL_ENDED) {
+        return SKIPPED;
+    }
+    if (carrier != 0) {
+        return observe_stack(space, carrier, object, sample);
+    }
+    sample->flags |= SONDE_UNMOUNTED;
+    sample->status = (int32_t)state;
+    int outcome = walk_frozen(space, object, epoch, (int)session->depth, sample);
+    return peek32(object + vm.virtual_state) == state && heap_field(object, vm.virtual_carrier) == 0 ? outcome : UNSTEADY;
+}
+
+// Returns false if a collection got in the way.
+static bool observe(workspace *space, const sonde_observation *request, uint32_t index) {
+    uint64_t epoch = heap_epoch();
+    uintptr_t subjects = heap_field(heap_handle(vm_thread() + vm.thread_object), request->subjects_field);
+    uintptr_t object = epoch == 0 ? 0 : heap_element(subjects, index);
+    sonde_sample sample = {.outcome = UNSTEADY};
+    for (int i = 0; i < ATTEMPTS && sample.outcome == UNSTEADY && object != 0; i++) {
+        sample = (sonde_sample){.time = read_clock(CLOCK_MONOTONIC), .weight = request->weight, .way = SONDE_WALKER,
+                                .flags = SONDE_WALL | (request->are_virtual ? SONDE_VIRTUAL : 0)};
+        sample.outcome = request->are_virtual ? observe_virtual(space, object, epoch, &sample)
+                                              : observe_stack(space, object, 0, &sample);
+    }
+    if (sample.outcome == SKIPPED || !identify(space, object, epoch, &sample)) {
+        return epoch != 0 && heap_epoch() == epoch;
+    }
+    if (sample.outcome == UNSTEADY) {
+        sample.outcome = SONDE_SWITCHING;
+        sample.frame_count = 0;
+    }
+    if (!publish(space, &sample)) {
+        ADD(session->lost_wall, sample.weight);
+    }
+    return true;
+}
+
+int64_t sonde_observe(int64_t observation) {
+    static workspace space;
+    const sonde_observation *request = (const sonde_observation *)observation;
+    int64_t next = request->from;
+    while (next < request->to && observe(&space, request, (uint32_t)next)) {
+        next++;
+    }
+    return next;
+}

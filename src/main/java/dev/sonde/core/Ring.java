@@ -1,0 +1,105 @@
+package dev.sonde.core;
+
+import dev.sonde.bindings.sonde_h;
+import dev.sonde.bindings.sonde_record;
+import dev.sonde.bindings.sonde_session;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
+
+/** The ring's memory and its one reader, which takes the records where they lie. */
+final class Ring implements AutoCloseable {
+    private static final byte[] ZEROS = new byte[4096];
+
+    private final Arena arena = Arena.ofConfined();
+    private final Fields fields;
+    private final ByteBuffer ring;
+    private final RawSample sample;
+    private long tail;
+    private long previewed;
+
+    /** Takes the place of any earlier ring of the session. Nothing may be writing meanwhile. */
+    Ring(Fields fields, int capacity) {
+        MemorySegment memory = arena.allocate(capacity, Long.BYTES);
+        this.fields = fields;
+        ring = Fields.view(memory);
+        sample = new RawSample(ring);
+        tail = fields.get(sonde_session.head$offset());
+        fields.set(sonde_session.tail$offset(), tail);
+        fields.set(sonde_session.ring$offset(), memory.address());
+        fields.set(sonde_session.capacity$offset(), capacity);
+    }
+
+    int capacity() {
+        return ring.capacity();
+    }
+
+    boolean read(Session.Reader reader) {
+        long head = fields.get(sonde_session.head$offset());
+        while (tail < head) {
+            if (!readOne(reader)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Shows the records that are committed and have not been shown yet, and leaves them for {@link #read}. */
+    void preview(Session.Reader reader) {
+        long head = fields.get(sonde_session.head$offset());
+        for (previewed = Math.max(previewed, tail); previewed < head && sizeAt(previewed) != 0; ) {
+            long position = previewed;
+            previewed += sizeAt(position);
+            show(position, reader);
+        }
+    }
+
+    private boolean readOne(Session.Reader reader) {
+        int size = sizeAt(tail);
+        if (size == 0) {
+            return false;
+        }
+        try {
+            show(tail, reader);
+        } finally {
+            // Any of these bytes may be a later record's size, which must read as "not yet".
+            for (int done = 0; done < size; done += ZEROS.length) {
+                ring.put(offsetOf(tail) + done, ZEROS, 0, Math.min(ZEROS.length, size - done));
+            }
+            tail += size;
+            fields.set(sonde_session.tail$offset(), tail);
+        }
+        return true;
+    }
+
+    private int offsetOf(long position) {
+        return (int) (position & (ring.capacity() - 1));
+    }
+
+    private int sizeAt(long position) {
+        int size = ring.getInt(offsetOf(position) + (int) sonde_record.size$offset());
+        VarHandle.acquireFence();
+        return size;
+    }
+
+    private void show(long position, Session.Reader reader) {
+        int at = offsetOf(position);
+        int type = ring.getInt(at + (int) sonde_record.type$offset());
+        if (type == sonde_h.SONDE_SAMPLE()) {
+            reader.sample(sample.at(at));
+        } else if (type == sonde_h.SONDE_METHOD()) {
+            reader.method(RawMethod.read(ring, at));
+        }
+    }
+
+    /** Whether the ring should be read now, whatever else there is to do. */
+    boolean isFilling() {
+        return fields.get(sonde_session.head$offset()) - tail > ring.capacity() / 8;
+    }
+
+    @Override
+    public void close() {
+        arena.close();
+    }
+}

@@ -1,0 +1,56 @@
+package dev.sonde.engine;
+
+import dev.sonde.core.Clocks;
+import dev.sonde.sample.Metric;
+import dev.sonde.store.Units;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Tells the reader of a profile which clock took its samples, and why that one. */
+final class ClockNote {
+    private static final int EPERM = 1;
+    private static final int EACCES = 13;
+    private static final int EBUSY = 16;
+    private static final int EMFILE = 24;
+
+    private ClockNote() {}
+
+    static String of(Request request, Clocks clocks) {
+        String every = "Clock: every " + Units.time(request.interval());
+        String source = "by " + kinds(clocks) + '.' + reason(clocks);
+        if (request.metric() == Metric.CPU) {
+            return every + " of a thread's CPU time, " + source;
+        }
+        return every + ", for all threads but the JDK's idle services, or a weighted few of many. Running threads'"
+                + " stacks are taken " + source
+                + ("false".equalsIgnoreCase(System.getProperty("jdk.trackAllThreads"))
+                        ? " Virtual threads outside an executor are missing. Cure: drop -Djdk.trackAllThreads=false."
+                        : "");
+    }
+
+    private static String kinds(Clocks clocks) {
+        List<String> kinds = new ArrayList<>();
+        if (clocks.perf()) {
+            kinds.add("perf_event_open");
+        }
+        if (clocks.perfWithoutKernel()) {
+            kinds.add("perf_event_open, in user mode only");
+        }
+        if (clocks.timers()) {
+            kinds.add("POSIX timers, which fire no faster than the kernel's tick and are weighted by overruns");
+        }
+        return String.join(" and ", kinds);
+    }
+
+    private static String reason(Clocks clocks) {
+        return switch (clocks.perfError()) {
+            case 0 -> clocks.timers() ? " Timers were asked for." : "";
+            case EPERM, EACCES ->
+                " perf is restricted here. Cure: 'sysctl kernel.perf_event_paranoid=1', and in a container"
+                        + " allow perf_event_open.";
+            case EBUSY -> " perf needs SIGSTKFLT or SIGPWR, which others have taken.";
+            case EMFILE -> " perf would have taken too many file descriptors. Cure: raise 'ulimit -n'.";
+            default -> " perf failed with errno " + clocks.perfError() + ".";
+        };
+    }
+}

@@ -1,0 +1,58 @@
+package dev.sonde.engine;
+
+import dev.sonde.core.RawSample;
+import dev.sonde.store.Origin;
+import dev.sonde.store.Units;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** The CPU time that was used outside a task while it was recorded, by kind of thread. */
+final class Outside {
+    private static final int MOST_KINDS = 64;
+    private static final int NAMED_KINDS = 3;
+
+    private final Map<String, Long> byKind = new HashMap<>();
+    private long program;
+    private long vm;
+
+    void count(RawSample sample, Origin origin) {
+        int frames = sample.frameCount();
+        if (frames == 0 || sample.frameKind(frames - 1) == RawSample.FrameKind.NATIVE) {
+            vm += sample.weight();
+            return;
+        }
+        program += sample.weight();
+        String kind = sample.isVirtual() && origin.threadName().isEmpty() ? "virtual threads" : kind(origin);
+        byKind.merge(byKind.size() < MOST_KINDS || byKind.containsKey(kind) ? kind : "others", sample.weight(), Long::sum);
+    }
+
+    /** The workers of a pool differ by the number at the end of their names. */
+    private static String kind(Origin origin) {
+        String name = origin.threadName();
+        int end = name.length();
+        while (end > 0 && Character.isDigit(name.charAt(end - 1))) {
+            end--;
+        }
+        return end == name.length() ? name : name.substring(0, end).concat("*");
+    }
+
+    /** The part that ran Java code. */
+    long program() {
+        return program;
+    }
+
+    String where() {
+        return byKind.entrySet().stream()
+                .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
+                .limit(NAMED_KINDS)
+                .map(kind -> kind.getKey() + ' ' + Units.time(kind.getValue()))
+                .collect(Collectors.joining(", "));
+    }
+
+    @Override
+    public String toString() {
+        return "Outside the task: " + Units.time(program) + " of CPU on the program's threads"
+                + (program == 0 ? "" : " (" + where() + ')') + ", and " + Units.time(vm) + " on the VM's own.";
+    }
+}

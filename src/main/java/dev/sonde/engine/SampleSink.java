@@ -1,0 +1,91 @@
+package dev.sonde.engine;
+
+import dev.sonde.core.RawSample;
+import dev.sonde.store.Event;
+import dev.sonde.store.Flaw;
+import dev.sonde.store.Frame;
+import dev.sonde.store.Origin;
+import dev.sonde.store.SampleStore;
+import dev.sonde.store.Stack;
+import java.util.List;
+import java.util.SplittableRandom;
+
+/** Stores one recording's samples, at its own interval and depth. */
+final class SampleSink {
+    record Judged(Stack stack, Flaw flaw) {}
+
+    private static final int MOST_KNOWN_STACKS = 5000;
+
+    private final Request request;
+    private final long epoch;
+    private final SampleStore store = new SampleStore();
+    private final SplittableRandom random = new SplittableRandom();
+    private PairMap<Judged> known = new PairMap<>();
+    private long unsampled;
+    private long due;
+
+    SampleSink(Request request, long epoch) {
+        this.request = request;
+        this.epoch = epoch;
+        this.due = request.interval() / 2;
+    }
+
+    void offer(RawSample sample, Origin origin, Decoder decoder, long pace) {
+        long weight = thin(sample.weight(), pace);
+        if (weight > 0) {
+            add(stackOf(decoder), weight, sample.time(), origin);
+        }
+    }
+
+    /**
+     * While another recording has samples taken faster, one stands for those around it.
+     *
+     * @return the weight to give this sample, or 0 to drop it
+     */
+    long thin(long weight, long pace) {
+        if (pace >= request.interval()) {
+            return weight;
+        }
+        unsampled += weight;
+        if (unsampled < due) {
+            return 0;
+        }
+        long all = unsampled;
+        unsampled = 0;
+        due = request.interval() / 2 + random.nextLong(request.interval()) - Math.min(weight, request.interval()) / 2;
+        return all;
+    }
+
+    void add(Judged stack, long weight, long nanoTime, Origin origin) {
+        store.add(stack.stack, weight, epoch + nanoTime, origin, stack.flaw);
+    }
+
+    Judged marker(String text, Flaw flaw) {
+        return new Judged(store.stacks().call(null, Frame.marker(text)), flaw);
+    }
+
+    Judged stackOf(Decoder decoder) {
+        Judged stack = known.get(decoder.fingerprint(), 0);
+        return stack != null ? stack : learn(decoder);
+    }
+
+    private Judged learn(Decoder decoder) {
+        decoder.decode();
+        boolean cut = decoder.frameCount() > request.depth();
+        int count = Math.min(decoder.frameCount(), request.depth());
+        Stack stack = store.stacks().intern(decoder.frames(), count, cut ? Frame.TRUNCATED : decoder.root());
+        Judged learnt = new Judged(stack, cut ? Flaw.TRUNCATED : decoder.flaw());
+        if (known.size() >= MOST_KNOWN_STACKS) {
+            known = new PairMap<>();
+        }
+        // The next walk that fails in the same way gets its own chance to be taken again.
+        if (decoder.flaw() != Flaw.RETAKEN && decoder.flaw() != Flaw.BROKEN) {
+            known.put(decoder.fingerprint(), 0, learnt);
+        }
+        return learnt;
+    }
+
+    List<Event> events() {
+        return store.events();
+    }
+}

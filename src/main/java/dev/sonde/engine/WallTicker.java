@@ -1,0 +1,185 @@
+package dev.sonde.engine;
+
+import dev.sonde.core.Core;
+import dev.sonde.hotspot.Internals;
+import dev.sonde.hotspot.UnknownVmException;
+import dev.sonde.hotspot.VirtualThreads;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.IdentityHashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * Observes threads once an interval, for wall time. Of many, it takes a few in turn and weights them by how many
+ * there are, so that the cost stays bounded and the total stays right. A task's own thread is always observed.
+ */
+final class WallTicker extends OwnThread {
+    /** At each tick, of platform threads, and as many again of virtual ones. */
+    static final int MOST_OBSERVED = 24;
+
+    /** Ticks come later, and weigh more, if they would take more than one part in so many of the time. */
+    private static final int TIME_SHARE = 10;
+
+    /** The JDK's own, which wait all their lives and are no part of the program. */
+    private static final Set<String> SERVICES = Set.of(
+            "Reference Handler",
+            "Finalizer",
+            "Signal Dispatcher",
+            "Notification Thread",
+            "Common-Cleaner",
+            "Attach Listener",
+            "DestroyJavaVM",
+            "VirtualThread-unparker",
+            "VirtualThread-unblocker");
+
+    private final long interval;
+    private final long subjectsField;
+    private final VirtualThreads containers;
+    private final SplittableRandom random = new SplittableRandom();
+    private final List<Thread> taskThreads = new ArrayList<>();
+    private IdentityHashMap<Set<?>, Iterator<?>> cursors = new IdentityHashMap<>();
+    private volatile List<Recording> recordings;
+    private volatile boolean finished;
+
+    /** The core reads this field. */
+    private Thread[] subjects = new Thread[2 * MOST_OBSERVED];
+
+    private int count;
+
+    WallTicker(Internals internals, long interval, List<Recording> recordings) {
+        super("wall");
+        this.interval = interval;
+        this.recordings = recordings;
+        try {
+            subjectsField = internals.fieldOffset(WallTicker.class.getName(), "subjects");
+            containers = new VirtualThreads(internals);
+        } catch (UnknownVmException e) {
+            throw new UnsupportedOperationException("Sonde cannot sample wall time here: " + e.getMessage() + '.', e);
+        }
+    }
+
+    long interval() {
+        return interval;
+    }
+
+    void serve(List<Recording> others) {
+        recordings = others;
+    }
+
+    /** Returns when this thread no longer uses the ring. */
+    void finish() {
+        finished = true;
+        LockSupport.unpark(this);
+        while (isAlive()) {
+            try {
+                join();
+            } catch (InterruptedException e) {
+                // Nobody but Sonde has a reason to interrupt its threads.
+            }
+        }
+    }
+
+    @Override
+    void work() {
+        // The first tick comes at a random moment and weighs a whole interval, which makes up for the unseen end.
+        long next = System.nanoTime() + random.nextLong(interval);
+        long last = next - interval;
+        // One slow tick, such as the first, which links and loads, says nothing of the next.
+        long lastCost = 0;
+        while (!finished) {
+            long now = System.nanoTime();
+            if (now - next < 0) {
+                Thread.interrupted();
+                LockSupport.parkNanos(next - now);
+                continue;
+            }
+            long cpuTime = ownCpuTime();
+            try {
+                tick(now - last);
+            } catch (OutOfMemoryError e) {
+                count = 0;
+            }
+            last = now;
+            long cost = ownCpuTime() - cpuTime;
+            // Varying the period keeps it out of step with the work.
+            next = now + Math.max(interval * 3 / 4 + random.nextLong(interval / 2), Math.min(cost, lastCost) * TIME_SHARE);
+            lastCost = cost;
+        }
+    }
+
+    private void tick(long weight) {
+        taskThreads.clear();
+        for (Recording recording : recordings) {
+            Thread thread = recording.taskThread();
+            if (thread != null && !taskThreads.contains(thread)) {
+                taskThreads.add(thread);
+                choose(thread);
+                observe(thread.isVirtual(), weight);
+            }
+        }
+        tickPlatform(weight);
+        tickVirtual(weight);
+    }
+
+    private void tickPlatform(long weight) {
+        List<Thread> threads = new ArrayList<>();
+        for (Thread thread : Threads.platform()) {
+            if (!(thread instanceof OwnThread) && !SERVICES.contains(thread.getName()) && !taskThreads.contains(thread)) {
+                threads.add(thread);
+            }
+        }
+        double stride = Math.max(1, (double) threads.size() / MOST_OBSERVED);
+        for (double at = random.nextDouble(stride); at < threads.size(); at += stride) {
+            choose(threads.get((int) at));
+        }
+        observe(false, Math.round((double) weight * stride));
+    }
+
+    private void tickVirtual(long weight) {
+        List<Set<?>> sets = containers.sets();
+        long all = 0;
+        for (Set<?> set : sets) {
+            all += set.size();
+        }
+        double stride = Math.max(1, (double) all / MOST_OBSERVED);
+        double ahead = random.nextDouble(stride);
+        IdentityHashMap<Set<?>, Iterator<?>> kept = new IdentityHashMap<>();
+        for (Set<?> set : sets) {
+            Iterator<?> cursor = cursors.get(set);
+            int size = set.size();
+            for (; ahead < size; ahead += stride) {
+                cursor = cursor != null && cursor.hasNext() ? cursor : set.iterator();
+                if (cursor.hasNext()
+                        && cursor.next() instanceof Thread thread
+                        && thread.isVirtual()
+                        && !taskThreads.contains(thread)) {
+                    choose(thread);
+                }
+            }
+            ahead -= size;
+            if (cursor != null) {
+                kept.put(set, cursor);
+            }
+        }
+        cursors = kept;
+        observe(true, Math.round((double) weight * stride));
+    }
+
+    private void choose(Thread thread) {
+        if (count == subjects.length) {
+            subjects = Arrays.copyOf(subjects, 2 * count);
+        }
+        subjects[count++] = thread;
+        containers.learnFrom(thread);
+    }
+
+    private void observe(boolean areVirtual, long weight) {
+        Core.observe(subjectsField, count, areVirtual, weight);
+        Arrays.fill(subjects, 0, count, null);
+        count = 0;
+    }
+}

@@ -1,0 +1,113 @@
+package dev.sonde.hotspot;
+
+import static java.lang.invoke.MethodType.methodType;
+
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles.Lookup;
+import java.lang.ref.Reference;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the sets in which the JDK's thread containers keep their threads. Such a set knows its size, and can be read
+ * a little at a time while it changes. A virtual thread is in exactly one; platform threads may be among them.
+ */
+public final class VirtualThreads {
+    private static final String CONTAINERS = "jdk.internal.vm.ThreadContainers";
+
+    private final Lookup lookup;
+    private final Set<?> registry;
+    private final Set<?> startedDirectly;
+    private final Class<?> containerType;
+    private final MethodHandle innermostScope;
+    private final MethodHandle outerScope;
+    private final Map<Class<?>, Optional<MethodHandle>> setGetters = new HashMap<>();
+
+    /** Structured task scopes are not registered, so they are learnt from their owners. */
+    private final Set<Object> owned = Collections.newSetFromMap(new IdentityHashMap<>());
+
+    public VirtualThreads(Internals internals) throws UnknownVmException {
+        lookup = internals.lookup();
+        try {
+            Class<?> scopeType = Class.forName("jdk.internal.vm.StackableScope");
+            containerType = Class.forName("jdk.internal.vm.ThreadContainer");
+            registry = staticSet(CONTAINERS, "CONTAINER_REGISTRY");
+            startedDirectly = staticSet(CONTAINERS + "$RootContainer$TrackingRootContainer", "VTHREADS");
+            innermostScope = general(lookup.findGetter(Thread.class, "headStackableScopes", scopeType));
+            outerScope = general(lookup.findGetter(scopeType, "previous", scopeType));
+        } catch (Throwable e) {
+            throw new UnknownVmException("its thread containers have changed", e);
+        }
+    }
+
+    private Set<?> staticSet(String className, String field) throws Throwable {
+        return (Set<?>) lookup.findStaticGetter(Class.forName(className), field, Set.class)
+                .invoke();
+    }
+
+    private static MethodHandle general(MethodHandle getter) {
+        return getter.asType(methodType(Object.class, Object.class));
+    }
+
+    private static @Nullable Object get(MethodHandle getter, Object owner) {
+        try {
+            return (Object) getter.invokeExact(owner);
+        } catch (Throwable e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    /** The sets that are not empty. */
+    public List<Set<?>> sets() {
+        List<Set<?>> sets = new ArrayList<>();
+        add(sets, startedDirectly);
+        for (Object entry : registry) {
+            add(sets, threadsOf(((Reference<?>) entry).get()));
+        }
+        owned.removeIf(container -> !add(sets, threadsOf(container)));
+        return sets;
+    }
+
+    private static boolean add(List<Set<?>> sets, @Nullable Set<?> threads) {
+        return threads != null && !threads.isEmpty() && sets.add(threads);
+    }
+
+    /** Looks for structured task scopes that this thread has opened. */
+    public void learnFrom(Thread thread) {
+        for (Object scope = get(innermostScope, thread); scope != null; scope = get(outerScope, scope)) {
+            if (containerType.isInstance(scope)) {
+                owned.add(scope);
+            }
+        }
+    }
+
+    private @Nullable Set<?> threadsOf(@Nullable Object container) {
+        if (container == null) {
+            return null;
+        }
+        Optional<MethodHandle> getter = setGetters.computeIfAbsent(container.getClass(), this::setGetter);
+        return getter.isPresent() ? (Set<?>) get(getter.get(), container) : null;
+    }
+
+    private Optional<MethodHandle> setGetter(Class<?> container) {
+        for (Field field : container.getDeclaredFields()) {
+            if (field.getType() == Set.class && !Modifier.isStatic(field.getModifiers())) {
+                try {
+                    return Optional.of(general(lookup.unreflectGetter(field)));
+                } catch (IllegalAccessException e) {
+                    throw new IllegalStateException(e);
+                }
+            }
+        }
+        return Optional.empty();
+    }
+}

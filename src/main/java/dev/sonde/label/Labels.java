@@ -1,0 +1,62 @@
+package dev.sonde.label;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Opens labels and tasks on the calling thread. They are plain objects that hang from a thread-local, and are copied
+ * only into the samples that meet them: opening one registers nothing, and a closed one is garbage.
+ */
+public final class Labels {
+    /** Differs between two copies of Sonde in one process. */
+    public static final long MARK = (System.nanoTime() * 0x9E3779B97F4A7C15L) | 1;
+
+    private static final ThreadLocal<Holder> HOLDERS = new InheritableThreadLocal<>() {
+        @Override
+        protected Holder initialValue() {
+            return new Holder(null);
+        }
+
+        @Override
+        protected Holder childValue(Holder parent) {
+            return new Holder(condense(parent.innermost, true));
+        }
+    };
+
+    private Labels() {}
+
+    static Holder holder() {
+        return HOLDERS.get();
+    }
+
+    public static Opening open(String key, String value) {
+        return add(key, value, 0);
+    }
+
+    /** @param task any number but 0 */
+    public static Opening openTask(long task) {
+        return add("", "", task);
+    }
+
+    public static Carried capture() {
+        return new Carried(Link.visible(holder().innermost));
+    }
+
+    private static Opening add(String key, String value, long task) {
+        Holder holder = holder();
+        Link previous = holder.innermost;
+        while (previous != null && !previous.isInForce()) {
+            previous = previous.outer;
+        }
+        Link outer = previous != null && previous.length >= Link.LONGEST_CHAIN ? condense(previous, false) : previous;
+        Block block = new Block();
+        return new Opening(holder, block, new Link(outer, key, value, task, block, false), previous, false);
+    }
+
+    private static @Nullable Link condense(@Nullable Link innermost, boolean forChild) {
+        Link chain = null;
+        for (Link link : Link.visible(innermost)) {
+            chain = link.copy(chain, link.block, forChild || link.inherited);
+        }
+        return chain;
+    }
+}
