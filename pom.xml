@@ -15,6 +15,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>22</maven.compiler.release>
     <sonde.jar>${project.build.directory}/sonde.jar</sonde.jar>
+    <jmh.version>1.37</jmh.version>
     <sonde.entry>dev.sonde.command.Entry</sonde.entry>
   </properties>
 
@@ -55,6 +56,12 @@
       <groupId>com.h2database</groupId>
       <artifactId>h2</artifactId>
       <version>2.4.240</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.openjdk.jmh</groupId>
+      <artifactId>jmh-core</artifactId>
+      <version>${jmh.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -136,6 +143,13 @@
             <id>default-testCompile</id>
             <configuration>
               <useModulePath>false</useModulePath>
+              <annotationProcessorPaths combine.children="append">
+                <path>
+                  <groupId>org.openjdk.jmh</groupId>
+                  <artifactId>jmh-generator-annprocess</artifactId>
+                  <version>${jmh.version}</version>
+                </path>
+              </annotationProcessorPaths>
             </configuration>
           </execution>
         </executions>
@@ -312,7 +326,7 @@
     <profile>
       <id>lint</id>
       <properties>
-        <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/(bindings|workloads)/.*</errorprone>
+        <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/(bindings|workloads|generated-test-sources)/.*</errorprone>
       </properties>
       <build>
         <plugins>

@@ -16,11 +16,13 @@ typedef struct {
     void *argument;
 } birth;
 
+uintptr_t thread_entry;
 static thread_maker next_maker;
 
 static void *sonde_thread(void *argument) {
     birth own = *(birth *)argument;
     free(argument);
+    STORE(thread_entry, (uintptr_t)__builtin_return_address(0));
     clock_thread_began();
     void *result = own.body(own.argument);
     clock_thread_ends();

@@ -79,6 +79,9 @@ int kernel_frames(void *buffer, ASGCT_CallFrame *frames, int limit);
 
 // ---- births.c ----
 
+// The return address in libc under every thread's first function, once a birth has shown it; else 0.
+extern uintptr_t thread_entry;
+
 // Has the threads that the VM starts from now on report their beginning and end. Not for handlers.
 void watch_births(void);
 

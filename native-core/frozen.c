@@ -37,8 +37,8 @@ static int frozen_compiled(walk *w, frame *f, uintptr_t *saved_fp_at) {
 
 static int chunk_frames(walk *w, uintptr_t chunk) {
     uintptr_t start = chunk + vm.chunk_start;
-    uintptr_t words =
-        vm.chunk_bottom < 0 ? peek32(chunk + vm.chunk_size) - peek32(chunk + vm.chunk_arguments) : peek32(chunk + vm.chunk_bottom);
+    uintptr_t words = vm.chunk_bottom < 0 ? peek32(chunk + vm.chunk_size) - peek32(chunk + vm.chunk_arguments)
+                                          : peek32(chunk + vm.chunk_bottom);
     uintptr_t end = start + words * WORD;
     frame f = caller_at(start + (uintptr_t)peek32(chunk + vm.chunk_sp) * WORD);
     uintptr_t saved_fp_at = f.sp - CALLER_SP;
@@ -51,7 +51,8 @@ static int chunk_frames(walk *w, uintptr_t chunk) {
             return SONDE_BAD_FROZEN;
         }
         callee_sp = f.sp;
-        outcome = in_interpreter(f.pc) ? frozen_interpreted(w, &f, &saved_fp_at, end) : frozen_compiled(w, &f, &saved_fp_at);
+        outcome =
+            in_interpreter(f.pc) ? frozen_interpreted(w, &f, &saved_fp_at, end) : frozen_compiled(w, &f, &saved_fp_at);
     }
     return outcome;
 }

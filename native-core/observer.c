@@ -22,7 +22,8 @@ static int observe_stack(workspace *space, uintptr_t carrier, uintptr_t virtual_
     int outcome = sp == 0 ? SONDE_RUNNING : walk_stack(space, thread, NULL, (int)session->depth, &walked);
     bool steady = peek(sp_at) == sp && !is_in_java(thread) && (int32_t)peek32(status_at) == sample->status &&
                   mounted_thread(thread) == virtual_thread;
-    bool own = outcome == SONDE_TRUNCATED || (outcome == SONDE_WHOLE && ((walked.flags & SONDE_VIRTUAL) != 0) == (virtual_thread != 0));
+    bool own = outcome == SONDE_TRUNCATED ||
+               (outcome == SONDE_WHOLE && ((walked.flags & SONDE_VIRTUAL) != 0) == (virtual_thread != 0));
     if (outcome == RING_FULL || (steady && own)) {
         sample->frame_count = walked.frame_count;
         sample->flags |= walked.flags;
@@ -43,7 +44,8 @@ static int observe_virtual(workspace *space, uintptr_t object, uint64_t epoch, s
     sample->flags |= SONDE_UNMOUNTED;
     sample->status = (int32_t)state;
     int outcome = walk_frozen(space, object, epoch, (int)session->depth, sample);
-    return peek32(object + vm.virtual_state) == state && heap_field(object, vm.virtual_carrier) == 0 ? outcome : UNSTEADY;
+    return peek32(object + vm.virtual_state) == state && heap_field(object, vm.virtual_carrier) == 0 ? outcome
+                                                                                                     : UNSTEADY;
 }
 
 // Returns false if a collection got in the way.
@@ -53,7 +55,9 @@ static bool observe(workspace *space, const sonde_observation *request, uint32_t
     uintptr_t object = epoch == 0 ? 0 : heap_element(subjects, index);
     sonde_sample sample = {.outcome = UNSTEADY};
     for (int i = 0; i < ATTEMPTS && sample.outcome == UNSTEADY && object != 0; i++) {
-        sample = (sonde_sample){.time = read_clock(CLOCK_MONOTONIC), .weight = request->weight, .way = SONDE_WALKER,
+        sample = (sonde_sample){.time = read_clock(CLOCK_MONOTONIC),
+                                .weight = request->weight,
+                                .way = SONDE_WALKER,
                                 .flags = SONDE_WALL | (request->are_virtual ? SONDE_VIRTUAL : 0)};
         sample.outcome = request->are_virtual ? observe_virtual(space, object, epoch, &sample)
                                               : observe_stack(space, object, 0, &sample);

@@ -31,7 +31,8 @@ static int borrow_workspace(void) {
 static void identify_caller(workspace *space, uintptr_t thread, thread_clock *clock, sonde_sample *sample) {
     uint64_t epoch = thread != 0 ? heap_epoch() : 0;
     // A whole stack shows whose it is. For the rest, what is mounted is the better guess.
-    bool carriers = sample->way == SONDE_WALKER && sample->outcome == SONDE_WHOLE && (sample->flags & SONDE_VIRTUAL) == 0;
+    bool carriers =
+        sample->way == SONDE_WALKER && sample->outcome == SONDE_WHOLE && (sample->flags & SONDE_VIRTUAL) == 0;
     uintptr_t object = epoch == 0 || carriers ? 0 : mounted_thread(thread);
     sample->flags |= object != 0 ? SONDE_VIRTUAL : 0;
     object = epoch == 0 || object != 0 ? object : heap_handle(thread + vm.thread_object);

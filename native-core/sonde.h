@@ -55,12 +55,12 @@ enum sonde_outcome {
 enum sonde_way { SONDE_WALKER = 1, SONDE_ASGCT = 2 };
 
 enum sonde_sample_flag {
-    SONDE_PROBE = 1,       // made by sonde_probe, not by a clock
-    SONDE_WALL = 2,        // made by sonde_observe
-    SONDE_OLD_CODE = 4,    // the innermost compiled frame has no debug information at its pc
-    SONDE_NATIVE_GAP = 8,  // some native frames are missing
+    SONDE_PROBE = 1,        // made by sonde_probe, not by a clock
+    SONDE_WALL = 2,         // made by sonde_observe
+    SONDE_OLD_CODE = 4,     // the innermost compiled frame has no debug information at its pc
+    SONDE_NATIVE_GAP = 8,   // some native frames are missing
     SONDE_SYSTEM_NAME = 16, // Java's name and the labels could not be read; the id is the last that could
-    SONDE_IN_JAVA = 32,    // the thread had not told the VM that it left Java
+    SONDE_IN_JAVA = 32,     // the thread had not told the VM that it left Java
     SONDE_VIRTUAL = 64,
     SONDE_UNMOUNTED = 128
 };
@@ -117,7 +117,7 @@ typedef struct sonde_session {
     int64_t depth;
     int64_t ways; // a set of sonde_way: each tick gives one sample for each
     int64_t timers_only;
-    int64_t user_only; // whether a clock must never cut a system call short, and need not see the kernel
+    int64_t user_only;   // whether a clock must never cut a system call short, and need not see the kernel
     uint64_t generation; // when it changes, every method is described again
     uint64_t tail;       // bytes read and zeroed
     // The core writes these.

@@ -17,8 +17,8 @@ static int walk_from(walk *w, frame f, footing first);
 
 // A walk that gets as far as the frozen frames has checked out, whatever becomes of it there.
 static bool believable(int outcome) {
-    return outcome == SONDE_WHOLE || outcome == SONDE_TRUNCATED || outcome == RING_FULL ||
- outcome == SONDE_SWITCHING || outcome == SONDE_HEAP_MOVING || outcome == SONDE_BAD_FROZEN;
+    return outcome == SONDE_WHOLE || outcome == SONDE_TRUNCATED || outcome == RING_FULL || outcome == SONDE_SWITCHING ||
+           outcome == SONDE_HEAP_MOVING || outcome == SONDE_BAD_FROZEN;
 }
 
 // ---- Recording frames ----
@@ -160,7 +160,8 @@ static int native_frames(walk *w, frame *f, unwinding how) {
             return SONDE_TRUNCATED;
         }
         frame caller = *f;
-        how = unwind(w->space, &caller, place);
+        // Frame pointers lead as far as the entry, so the VM's threads are whole before libc has a table.
+        how = f->pc == LOAD(thread_entry) && f->pc != 0 ? OUTERMOST : unwind(w->space, &caller, place);
         if (how == OUTERMOST || how == LOST || (own && caller.sp <= f->sp)) {
             return how == OUTERMOST ? SONDE_WHOLE : SONDE_BAD_NATIVE;
         }

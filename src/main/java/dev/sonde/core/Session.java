@@ -1,13 +1,10 @@
 package dev.sonde.core;
 
 import dev.sonde.bindings.sonde_h;
-import dev.sonde.bindings.sonde_record;
 import dev.sonde.bindings.sonde_session;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 

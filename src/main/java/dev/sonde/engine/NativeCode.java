@@ -69,8 +69,8 @@ final class NativeCode {
         if (library != null && met.add(library)) {
             awaitingTables.add(library.start());
             if (begun) {
- makeTables();
- }
+                makeTables();
+            }
         }
         return library;
     }

@@ -24,7 +24,8 @@ final class Outside {
         }
         program += sample.weight();
         String kind = sample.isVirtual() && origin.threadName().isEmpty() ? "virtual threads" : kind(origin);
-        byKind.merge(byKind.size() < MOST_KINDS || byKind.containsKey(kind) ? kind : "others", sample.weight(), Long::sum);
+        byKind.merge(
+                byKind.size() < MOST_KINDS || byKind.containsKey(kind) ? kind : "others", sample.weight(), Long::sum);
     }
 
     /** The workers of a pool differ by the number at the end of their names. */

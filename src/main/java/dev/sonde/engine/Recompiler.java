@@ -37,7 +37,7 @@ final class Recompiler implements Session.Reader {
     Recompiler(Internals internals, Decoder decoder, Owners owners, List<Recording> recordings) {
         this.internals = internals;
         this.decoder = decoder;
- this.owners = owners;
+        this.owners = owners;
         this.recordings = recordings;
     }
 

@@ -1,30 +1,29 @@
 package dev.sonde.engine;
 
 import dev.sonde.core.Core;
-import dev.sonde.label.Opening;
-import dev.sonde.label.Labels;
-import dev.sonde.sample.Metric;
-import java.util.List;
-import java.util.concurrent.atomic.AtomicLong;
 import dev.sonde.core.RawSample;
 import dev.sonde.core.Way;
+import dev.sonde.label.Labels;
+import dev.sonde.label.Opening;
+import dev.sonde.sample.Metric;
 import dev.sonde.store.Dataset;
-import dev.sonde.store.Flaw;
-import dev.sonde.store.Frame;
 import dev.sonde.store.Origin;
-import dev.sonde.store.SampleStore;
-import dev.sonde.store.Stack;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.SplittableRandom;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** One recorder's share of the engine's samples: those of its span and scope. */
 public final class Recording {
     /** Known only once the caller has its answer, so that starting is no part of the profile. */
-    private record Beginning(long nanoTime, Thread caller, int callerSystemId, @Nullable Opening task) {}
+    private record Beginning(
+            long nanoTime,
+            Thread caller,
+            int callerSystemId,
+            @Nullable Opening task) {}
 
     private static final AtomicLong IDS = new AtomicLong();
 

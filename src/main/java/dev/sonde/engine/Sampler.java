@@ -2,13 +2,12 @@ package dev.sonde.engine;
 
 import dev.sonde.core.ClockPlan;
 import dev.sonde.core.Core;
-import dev.sonde.sample.Metric;
-import org.jspecify.annotations.Nullable;
 import dev.sonde.core.RawMethod;
 import dev.sonde.core.RawSample;
 import dev.sonde.core.Session;
 import dev.sonde.core.Way;
 import dev.sonde.hotspot.Internals;
+import dev.sonde.sample.Metric;
 import dev.sonde.store.Dataset;
 import java.lang.invoke.MethodHandles.Lookup;
 import java.time.Instant;
@@ -17,6 +16,7 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs the clocks as fast and the walks as deep as the most demanding recording needs, and offers each sample to
@@ -81,7 +81,8 @@ final class Sampler implements Session.Reader, AutoCloseable {
     /** What the recording holds up to now. */
     Dataset snapshot(Recording recording, Meter meter) {
         flush();
-        return recording.dataset(meter, List.of(walkers.describe(recording.way()), ClockNote.of(recording.request(), session.clocks())));
+        return recording.dataset(
+                meter, List.of(walkers.describe(recording.way()), ClockNote.of(recording.request(), session.clocks())));
     }
 
     Dataset remove(Recording recording, Meter meter) {
@@ -151,12 +152,14 @@ final class Sampler implements Session.Reader, AutoCloseable {
 
     /** Any thread may read it while there is a recording. A caller does so itself, as the engine may be behind. */
     Meter meter() {
-        return new Meter(System.nanoTime(),
+        return new Meter(
+                System.nanoTime(),
                 Core.processCpuTime(),
                 OwnThread.cpuTime(),
                 session.lostToFullRing(),
                 session.lostToBusyHandlers(),
-                session.lostObservations(), recompiler.asked());
+                session.lostObservations(),
+                recompiler.asked());
     }
 
     boolean isIdle() {

@@ -56,7 +56,8 @@ final class SelfCheck implements Session.Reader {
         Thread self = Thread.currentThread();
         // The thread's id and name cannot be read during a collection.
         boolean identified = sample.threadId() == 0
-                || (sample.threadId() == self.threadId() && sample.identity().threadName().equals(self.getName()));
+                || (sample.threadId() == self.threadId()
+                        && sample.identity().threadName().equals(self.getName()));
         passed = matched == expected.length && identified;
     }
 }

@@ -4,9 +4,9 @@ import dev.sonde.core.Core;
 import dev.sonde.core.Session;
 import dev.sonde.core.Way;
 import dev.sonde.hotspot.HotSpot;
-import dev.sonde.sample.Metric;
 import dev.sonde.hotspot.Internals;
 import dev.sonde.hotspot.UnknownVmException;
+import dev.sonde.sample.Metric;
 import org.jspecify.annotations.Nullable;
 
 /** Knows which ways of walking work in this process, and prepares each at most once. */
@@ -43,8 +43,10 @@ final class Walkers {
             return Way.WALKER;
         }
         if (wanted == Way.WALKER || request.metric() == Metric.WALL) {
-            throw new UnsupportedOperationException(
-                    "Sonde's own walker does not know this VM, because " + obstacle + (request.metric() == Metric.WALL ? ". Without it, only cpu can be sampled." : ". Leave out engine=walker."));
+            throw new UnsupportedOperationException("Sonde's own walker does not know this VM, because " + obstacle
+                    + (request.metric() == Metric.WALL
+                            ? ". Without it, only cpu can be sampled."
+                            : ". Leave out engine=walker."));
         }
         asgctReady = asgctReady || Core.useAsgct();
         if (!asgctReady) {
@@ -61,7 +63,10 @@ final class Walkers {
             return "Engine: Sonde's own walker" + (asgctReady ? '.' + jvmti : ", without JVMTI.");
         }
         return "Engine: AsyncGetCallTrace (asgct), "
-                + (obstacle == null ? "as asked." : "since Sonde's own walker does not know this VM: " + obstacle + ". Samples carry no labels, and a task is its calling thread.")
+                + (obstacle == null
+                        ? "as asked."
+                        : "since Sonde's own walker does not know this VM: " + obstacle
+                                + ". Samples carry no labels, and a task is its calling thread.")
                 + jvmti;
     }
 }

@@ -106,7 +106,8 @@ final class WallTicker extends OwnThread {
             last = now;
             long cost = ownCpuTime() - cpuTime;
             // Varying the period keeps it out of step with the work.
-            next = now + Math.max(interval * 3 / 4 + random.nextLong(interval / 2), Math.min(cost, lastCost) * TIME_SHARE);
+            next = now
+                    + Math.max(interval * 3 / 4 + random.nextLong(interval / 2), Math.min(cost, lastCost) * TIME_SHARE);
             lastCost = cost;
         }
     }
@@ -128,7 +129,9 @@ final class WallTicker extends OwnThread {
     private void tickPlatform(long weight) {
         List<Thread> threads = new ArrayList<>();
         for (Thread thread : Threads.platform()) {
-            if (!(thread instanceof OwnThread) && !SERVICES.contains(thread.getName()) && !taskThreads.contains(thread)) {
+            if (!(thread instanceof OwnThread)
+                    && !SERVICES.contains(thread.getName())
+                    && !taskThreads.contains(thread)) {
                 threads.add(thread);
             }
         }

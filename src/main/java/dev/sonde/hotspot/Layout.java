@@ -74,9 +74,10 @@ final class Layout {
                 case "->" -> Memory.word(value);
                 case "->int" -> Memory.integer(value);
                 case "aligned" -> value & -Long.BYTES;
-                default -> words[i].endsWith("#")
-                        ? internals.wordOfClass(words[i].substring(0, words[i].length() - 1), value)
-                        : value + term(words[i]);
+                default ->
+                    words[i].endsWith("#")
+                            ? internals.wordOfClass(words[i].substring(0, words[i].length() - 1), value)
+                            : value + term(words[i]);
             };
         }
         return value;

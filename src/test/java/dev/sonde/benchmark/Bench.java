@@ -19,6 +19,9 @@ public final class Bench implements Runnable {
         LATE,
         NATIVE,
         BRIEF,
+        REQUESTS,
+        LABELS,
+        YIELDS,
         STOLEN,
         MEMORY;
 
@@ -32,6 +35,9 @@ public final class Bench implements Runnable {
                 case LATE -> new LateInlining();
                 case NATIVE -> new NativeStacks();
                 case BRIEF -> new BriefThreads();
+                case REQUESTS -> new VirtualStacks();
+                case LABELS -> new LabelFigures();
+                case YIELDS -> new YieldCost();
                 case STOLEN -> new SampleCost();
                 case MEMORY -> new PeakMemory();
             };

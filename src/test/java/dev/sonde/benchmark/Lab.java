@@ -32,9 +32,13 @@ final class Lab {
         return "JDK " + jdk + ", flags " + flags + ", " + Runtime.getRuntime().availableProcessors() + " processors";
     }
 
+    double seconds(double usualSeconds) {
+        return seconds > 0 ? seconds : usualSeconds;
+    }
+
     /** A JVM that runs a workload through {@link OwnThread}, for {@code usualSeconds} unless the user chose. */
     Jvm workload(Class<?> main, double usualSeconds, String... arguments) {
-        double length = seconds > 0 ? seconds : usualSeconds;
+        double length = seconds(usualSeconds);
         return Jvm.of(OwnThread.class, main.getName(), Double.toString(length))
                 .with(arguments)
                 .jdk(jdk)

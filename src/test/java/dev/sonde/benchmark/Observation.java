@@ -14,7 +14,11 @@ import java.util.regex.Pattern;
  */
 record Observation(String out, List<String> stacks, long nanosPerUnit) {
     static Observation of(Profiler profiler, Duration interval, Jvm workload) {
-        Jvm.Result result = profiler.addTo(workload, interval).run().succeeded();
+        return of(profiler, "cpu", interval, workload);
+    }
+
+    static Observation of(Profiler profiler, String metric, Duration interval, Jvm workload) {
+        Jvm.Result result = profiler.addTo(workload, metric, interval).run().succeeded();
         return parse(result.out(), result.file(Profiler.FILE), profiler.nanosPerUnit(interval));
     }
 

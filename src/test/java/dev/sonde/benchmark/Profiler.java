@@ -20,11 +20,16 @@ enum Profiler {
     private static final Path PEER_LIBRARY = unpack("/linux-x64/libasyncProfiler.so");
 
     Jvm addTo(Jvm jvm, Duration interval) {
+        return addTo(jvm, "cpu", interval);
+    }
+
+    Jvm addTo(Jvm jvm, String metric, Duration interval) {
         String common = "interval=" + interval.toNanos() / 1000 + "us,threads,file=" + FILE;
         return switch (this) {
-            case SONDE -> jvm.agent("cpu," + common);
+            case SONDE -> jvm.agent(metric + ',' + common);
             case ASYNC_PROFILER ->
-                jvm.flags("-agentpath:" + PEER_LIBRARY + "=start,event=cpu,collapsed,total,dot,quiet," + common);
+                jvm.flags("-agentpath:" + PEER_LIBRARY + "=start,event=" + metric + ",collapsed,total,dot,quiet,"
+                        + common);
         };
     }
 

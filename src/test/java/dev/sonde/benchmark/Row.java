@@ -16,6 +16,11 @@ record Row(String figure, String sonde, String peer, String goal) {
                 goal);
     }
 
+    /** For what the peer does not have. */
+    static Row alone(String figure, String format, double value, String goal) {
+        return new Row(figure, String.format(Locale.ROOT, format, value), "", goal);
+    }
+
     @Override
     public String toString() {
         return "| %-50s | %10s | %14s | %-14s |".formatted(figure, sonde, peer, goal);

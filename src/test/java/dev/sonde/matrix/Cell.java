@@ -11,7 +11,8 @@ import workloads.Database;
 
 /** Runs in each JVM of the matrix: prints its figures on one line, and exits with 1 if one falls short. */
 public final class Cell {
-    static final String HEADING = "Compile reaches main | biased | Database reaches main | biased | Relay in order";
+    static final String HEADING =
+            "Compile reaches main | biased | Database reaches main | biased | Relay in order | Requests whole";
 
     private static final Settings SETTINGS = Settings.parse("cpu:250us,engine=walker");
 
@@ -24,7 +25,8 @@ public final class Cell {
         Cell cell = new Cell();
         String line = cell.program(() -> Programs.compile(seconds))
                 + cell.program(() -> Database.main(arguments))
-                + cell.figure(Samples.share(profile(() -> Programs.relay(700)), Programs::inOrder), 0.995, 1);
+                + cell.figure(Samples.share(profile(() -> Programs.relay(700)), Programs::inOrder), 0.995, 1)
+                + cell.figure(Programs.wholeRequests(Sonde.profile(SETTINGS, () -> Programs.requests(1))), 0.99, 1);
         System.out.println("cell " + line);
         System.exit(cell.passed ? 0 : 1);
     }

@@ -8,7 +8,9 @@ import dev.sonde.sample.Sample;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
+import workloads.Churned;
 import workloads.Compile;
 import workloads.Relay;
 
@@ -38,6 +40,19 @@ public final class Programs {
                 """);
         System.setProperty("java.io.tmpdir", sources.toString());
         Compile.main(new String[] {Double.toString(seconds), sources.toString()});
+    }
+
+    /** Runs Requests while another thread's garbage keeps the collector moving its frozen frames. */
+    public static void requests(double seconds) {
+        Churned.main(new String[] {Double.toString(seconds)});
+    }
+
+    /** The share of the samples in Requests' computing that hold every one of its callers. */
+    public static double wholeRequests(Profile profile) {
+        return Samples.share(
+                profile.filter(sample -> Samples.names(sample.frames()).contains("workloads.Requests.compute")),
+                sample -> Samples.holds(sample, "handle")
+                        && Collections.frequency(Samples.names(sample.frames()), "workloads.Requests.layer") == 41);
     }
 
     public static void relay(long millis) {

@@ -1,0 +1,153 @@
+package dev.sonde;
+
+import static dev.sonde.testing.Samples.FAST;
+import static dev.sonde.testing.Samples.holds;
+import static java.util.stream.Collectors.toSet;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNullPointerException;
+
+import dev.sonde.sample.Sample;
+import dev.sonde.testing.Forked;
+import dev.sonde.testing.Work;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import workloads.Labelled;
+
+class LabelsIT {
+    private static void work() {
+        for (int i = 0; i < 600; i++) {
+            Work.churn();
+        }
+    }
+
+    private static void first() {
+        work();
+    }
+
+    private static void second() {
+        work();
+    }
+
+    private static void third() {
+        work();
+    }
+
+    private static void fourth() {
+        work();
+    }
+
+    private static Set<Map<String, String>> labelsIn(String method, Profile profile) {
+        return profile.samples()
+                .filter(sample -> holds(sample, method) && holds(sample, "churn"))
+                .map(Sample::labels)
+                .collect(toSet());
+    }
+
+    @Forked
+    void labelsNestAndMayBeClosedTwiceOutOfOrderOrOnAnotherThread() {
+        Profile profile = Sonde.profile(FAST, () -> {
+            LabelScope route = Sonde.label("route", "/süche→");
+            LabelScope user = Sonde.label("user", "ada");
+            try (var _ = Sonde.label("route", "inner")) {
+                first();
+            }
+            second();
+            route.close();
+            route.close();
+            third();
+            Work.join(Thread.startVirtualThread(user::close));
+            fourth();
+        });
+
+        assertThat(labelsIn("first", profile)).containsExactly(Map.of("route", "inner", "user", "ada"));
+        assertThat(labelsIn("second", profile)).containsExactly(Map.of("route", "/süche→", "user", "ada"));
+        assertThat(labelsIn("third", profile)).containsExactly(Map.of("user", "ada"));
+        assertThat(labelsIn("fourth", profile)).containsExactly(Map.of());
+        assertThat(profile.byLabel("route")).containsOnlyKeys("inner", "/süche→");
+        assertThatNullPointerException()
+                .isThrownBy(() -> Sonde.label("key", null))
+                .withMessage("value");
+    }
+
+    @Forked("-XX:+UseZGC -Xmx128m")
+    void aLabelStaysWithAVirtualThreadFromCarrierToCarrier() {
+        assertThat(Labelled.rightShare(1)).isGreaterThan(0.99);
+    }
+
+    @Forked
+    void whenALabelClosesAPlatformThreadLosesItButAVirtualThreadAndWrappedWorkKeepIt() throws Exception {
+        Recorder recorder = Sonde.start(FAST);
+        CountDownLatch closed = new CountDownLatch(1);
+        try (ExecutorService pool = Executors.newSingleThreadExecutor()) {
+            Thread virtual;
+            Runnable wrapped;
+            try (var _ = Sonde.label("request", "7")) {
+                pool.submit(LabelsIT::first).get();
+                wrapped = Sonde.wrap(LabelsIT::third);
+                virtual = Thread.startVirtualThread(() -> {
+                    ClocksIT.await(closed);
+                    fourth();
+                });
+            }
+            closed.countDown();
+            pool.submit(wrapped).get();
+            pool.submit(LabelsIT::second).get();
+            virtual.join();
+        }
+        Profile profile = recorder.stop();
+
+        for (String method : List.of("first", "third", "fourth")) {
+            assertThat(labelsIn(method, profile)).as(method).containsExactly(Map.of("request", "7"));
+        }
+        assertThat(labelsIn("second", profile)).containsExactly(Map.of());
+    }
+
+    @Forked
+    void aTaskCoversItsThreadsAndWrappedWorkAndSaysFirstWhatRanElsewhere() throws Exception {
+        try (ExecutorService pool = Executors.newSingleThreadExecutor(
+                Thread.ofPlatform().name("shared-", 1).factory())) {
+            pool.submit(() -> {}).get();
+
+            Profile profile = Sonde.profile(FAST, () -> {
+                Work.join(Thread.ofPlatform().start(() -> Work.join(Thread.startVirtualThread(LabelsIT::first))));
+                Sonde.wrapExecutor(pool).submit(LabelsIT::second).get();
+                CompletableFuture.supplyAsync(
+                                Sonde.wrapSupplier(() -> {
+                                    third();
+                                    return 1;
+                                }),
+                                pool)
+                        .get();
+                pool.submit(() -> Work.burn(400)).get();
+            });
+
+            for (String method : List.of("first", "second", "third")) {
+                assertThat(profile.share("LabelsIT." + method)).as(method).isPositive();
+            }
+            assertThat(profile.share("Work.burn")).isZero();
+            assertThat(profile.toString().lines().findFirst().orElseThrow()).contains("outside this task");
+            assertThat(profile.trust().toString()).contains("shared-*", "Sonde.wrap");
+        }
+    }
+
+    @Forked("-Xmx32m")
+    void millionsOfValuesAndOfScopesThatAreNeverClosedTakeBoundedMemory() {
+        Profile profile = Sonde.profile(Settings.parse("wall:1ms"), () -> {
+            for (int i = 0; i < 2_000_000; i++) {
+                Sonde.label(i % 2 == 0 ? "request" : "user", "id " + i);
+            }
+            try (var _ = Sonde.label("query", "x".repeat(100_000))) {
+                first();
+                first();
+            }
+        });
+
+        assertThat(labelsIn("first", profile))
+                .containsExactly(Map.of("request", "id 1999998", "user", "id 1999999", "query", "x".repeat(256)));
+    }
+}
