@@ -74,11 +74,12 @@ final class WallTicker extends OwnThread {
     void finish() {
         finished = true;
         LockSupport.unpark(this);
-        while (isAlive()) {
+        while (true) {
             try {
                 join();
+                return;
             } catch (InterruptedException e) {
-                // Nobody but Sonde has a reason to interrupt its threads.
+                continue; // nobody but Sonde has a reason to interrupt its threads
             }
         }
     }
