@@ -79,7 +79,7 @@ final class WallTicker extends OwnThread {
                 join();
                 return;
             } catch (InterruptedException e) {
-                continue; // nobody but Sonde has a reason to interrupt its threads
+                // Nobody but Sonde has a reason to interrupt its threads.
             }
         }
     }
