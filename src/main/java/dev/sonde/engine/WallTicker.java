@@ -11,6 +11,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 
 /**
@@ -19,10 +20,10 @@ import java.util.concurrent.locks.LockSupport;
  */
 final class WallTicker extends OwnThread {
     /** At each tick, of platform threads, and as many again of virtual ones. */
-    static final int MOST_OBSERVED = 24;
+    static final int MOST_OBSERVED = 16;
 
-    /** Ticks come later, and weigh more, if they would take more than one part in so many of the time. */
-    private static final int TIME_SHARE = 10;
+    /** Ticks come later, and weigh more, if each takes longer than this, or than a tenth of the interval. */
+    private static final long TICK_BUDGET_NANOS = 250_000;
 
     /** The JDK's own, which wait all their lives and are no part of the program. */
     private static final Set<String> SERVICES = Set.of(
@@ -44,6 +45,7 @@ final class WallTicker extends OwnThread {
     private IdentityHashMap<Set<?>, Iterator<?>> cursors = new IdentityHashMap<>();
     private volatile List<Recording> recordings;
     private volatile boolean finished;
+    private final CompletableFuture<Boolean> stopped = new CompletableFuture<>();
 
     /** The core reads this field. */
     private Thread[] subjects = new Thread[2 * MOST_OBSERVED];
@@ -74,18 +76,19 @@ final class WallTicker extends OwnThread {
     void finish() {
         finished = true;
         LockSupport.unpark(this);
-        while (true) {
-            try {
-                join();
-                return;
-            } catch (InterruptedException e) {
-                // Nobody but Sonde has a reason to interrupt its threads.
-            }
-        }
+        stopped.join();
     }
 
     @Override
     void work() {
+        try {
+            tickUntilFinished();
+        } finally {
+            stopped.complete(true);
+        }
+    }
+
+    private void tickUntilFinished() {
         // The first tick comes at a random moment and weighs a whole interval, which makes up for the unseen end.
         long next = System.nanoTime() + random.nextLong(interval);
         long last = next - interval;
@@ -107,8 +110,8 @@ final class WallTicker extends OwnThread {
             last = now;
             long cost = ownCpuTime() - cpuTime;
             // Varying the period keeps it out of step with the work.
-            next = now
-                    + Math.max(interval * 3 / 4 + random.nextLong(interval / 2), Math.min(cost, lastCost) * TIME_SHARE);
+            double stretch = (double) Math.min(cost, lastCost) / (double) Math.min(TICK_BUDGET_NANOS, interval / 10);
+            next = now + (long) ((double) interval * random.nextDouble(0.75, 1.25) * Math.max(1, stretch));
             lastCost = cost;
         }
     }

@@ -16,7 +16,7 @@ final class Captions {
     static String title(Dataset data) {
         return switch (data.metric()) {
             case CPU -> "CPU profile";
-            case WALL -> "Wall-clock profile";
+            case WALL -> "Wall profile";
         };
     }
 
