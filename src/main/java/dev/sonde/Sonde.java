@@ -2,6 +2,7 @@ package dev.sonde;
 
 import dev.sonde.engine.Engine;
 import dev.sonde.engine.Request.Scope;
+import dev.sonde.inspect.Inspector;
 import dev.sonde.label.Carried;
 import dev.sonde.label.Labels;
 import java.time.Duration;
@@ -110,6 +111,14 @@ public final class Sonde {
             batch = now - before < SHORTEST_BATCH_NANOS ? Math.min(2 * batch, 1024) : Math.max(1, batch / 2);
             before = now;
         }
+    }
+
+    /**
+     * A thread's state and frames, with their arguments and local variables if the JVM was started with
+     * {@code run --locals}. The thread is held only while it is read, and none of the program's code is run.
+     */
+    public static ThreadSnapshot inspect(Thread thread) {
+        return new ThreadSnapshot(Inspector.inspect(Objects.requireNonNull(thread, "thread"), Sonde.class));
     }
 
     /** Starts to record the CPU time of the whole JVM. */

@@ -9,13 +9,16 @@ import org.jspecify.annotations.Nullable;
 final class Program {
     private static final int ENDED_BY_SIGTERM = 128 + 15;
 
+    private final Runnable cleanUp;
     private @Nullable Process process;
 
-    private Program() {}
+    private Program(Runnable cleanUp) {
+        this.cleanUp = cleanUp;
+    }
 
-    /** Runs the program to its end, and gives its exit code. */
-    static int run(List<String> commandLine) {
-        return exitCode(new Program().start(commandLine));
+    /** Runs the program to its end, and gives its exit code. The clean-up runs as this JVM ends, after the program. */
+    static int run(List<String> commandLine, Runnable cleanUp) {
+        return exitCode(new Program(cleanUp).start(commandLine));
     }
 
     /** Holds the lock so that a signal during the start finds the process. */
@@ -35,10 +38,12 @@ final class Program {
      */
     private synchronized void end() {
         if (process == null || !process.isAlive()) {
+            cleanUp.run();
             return;
         }
         process.toHandle().destroy();
         int exitCode = exitCode(process);
+        cleanUp.run();
         // Otherwise this JVM's own code stands, which names the signal that the user sent.
         if (exitCode != ENDED_BY_SIGTERM) {
             Runtime.getRuntime().halt(exitCode);

@@ -1,5 +1,6 @@
 package dev.sonde.command;
 
+import dev.sonde.core.LibraryCopy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,12 +12,13 @@ import java.util.Objects;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
         name = "run",
         description = "Run a Java program, print its hottest methods and save its profile.",
-        customSynopsis = "sonde run [-e cpu] [-i 1ms] [-f out.html] [-t] [--depth N] -- java ...",
+        customSynopsis = "sonde run [-e cpu] [-i 1ms] [-f out.html] [-t] [--depth N] [--locals] -- java ...",
         sortOptions = false,
         footerHeading = "%nExamples:%n",
         footer = {
@@ -27,6 +29,9 @@ import picocli.CommandLine.Parameters;
 final class RunCommand implements Callable<Integer> {
     @Mixin
     private RecordingFlags flags = new RecordingFlags();
+
+    @Option(names = "--locals", description = "Let Sonde.inspect read arguments and local variables.")
+    private boolean locals;
 
     @Parameters(
             paramLabel = "java ...",
@@ -52,11 +57,17 @@ final class RunCommand implements Callable<Integer> {
         // Without these, the JIT records where inlined methods lie only at safepoints.
         line.add("-XX:+UnlockDiagnosticVMOptions");
         line.add("-XX:+DebugNonSafepoints");
+        Runnable cleanUp = () -> {};
+        if (locals) {
+            LibraryCopy library = LibraryCopy.make();
+            line.add("-agentpath:" + library.path());
+            cleanUp = library::delete;
+        }
         line.addAll(arguments);
 
         Path file = Objects.requireNonNull(output.file());
         List<Object> before = fingerprint(file);
-        int exitCode = Program.run(line);
+        int exitCode = Program.run(line, cleanUp);
         if (fingerprint(file).equals(before)) {
             new Messages(System.err)
                     .say("The program ended with exit code " + exitCode + ", and " + file + " was not written.");

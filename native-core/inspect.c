@@ -1,0 +1,184 @@
+// Reads a thread's frames and variables through JVMTI, for one caller at a time.
+//
+// While the thread is suspended, nothing here runs Java code or allocates on the Java heap: the thread may hold a
+// lock that the code needs, or be keeping the collector out.
+//
+// The caller's park blocker is an Object[]. Its first element is the thread, which the answer replaces; the others
+// receive the variables' objects. The request is 0, or the C string of a class's signature: the frames down to that
+// class's first are left out. The answer is a String of fields that each end in a dot, which no name can hold:
+//
+//   JVMTI's thread state, 1 if variables could be read; then any number of
+//   F, class, method, descriptor, line, 1 if native, the slots of its arguments, 1 if it lacks a variable table
+//   V, slot, name or nothing, type, and the bits or the object's index, or ? if empty, or - if past the array's end
+//   U for a frame whose class was unloaded; T for frames beyond the most
+#include "host.h"
+
+#include <jvmti.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_FRAMES = 2048, MOST_READS = 3, STATIC = 0x8, NATIVE = 0x100 };
+
+typedef struct {
+    JNIEnv *env;
+    jobjectArray objects;
+    jsize used;
+    jthread thread;
+    bool still;
+    const char *skip_through;
+    FILE *answer;
+} reading;
+
+static jvmtiEnv *tool;
+
+// HotSpot grants this capability later only if some agent asked for it at start-up. Any number may hold it.
+JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *options, void *reserved) {
+    (void)options, (void)reserved;
+    if ((*vm)->GetEnv(vm, (void **)&tool, JVMTI_VERSION_21) == JNI_OK) {
+        (*tool)->AddCapabilities(tool, &(jvmtiCapabilities){.can_access_local_variables = 1});
+    }
+    return JNI_OK;
+}
+
+static void release(void *memory) {
+    (*tool)->Deallocate(tool, memory);
+}
+
+static void read_variable(reading *r, jint depth, jint slot, const char *name, char type) {
+    jvalue value = {.j = 0};
+    bool is_object = type == 'L' || type == '[';
+    bool fits = ++r->used < (*r->env)->GetArrayLength(r->env, r->objects);
+    bool found = fits && (is_object     ? (*tool)->GetLocalObject(tool, r->thread, depth, slot, &value.l)
+                          : type == 'J' ? (*tool)->GetLocalLong(tool, r->thread, depth, slot, &value.j)
+                          : type == 'D' ? (*tool)->GetLocalDouble(tool, r->thread, depth, slot, &value.d)
+                          : type == 'F' ? (*tool)->GetLocalFloat(tool, r->thread, depth, slot, &value.f)
+                                        : (*tool)->GetLocalInt(tool, r->thread, depth, slot, &value.i)) == 0;
+    if (found && is_object) {
+        (*r->env)->SetObjectArrayElement(r->env, r->objects, r->used, value.l);
+        (*r->env)->DeleteLocalRef(r->env, value.l);
+        value.j = r->used;
+    }
+    (void)fprintf(r->answer,
+                  found  ? "V.%d.%s.%c.%ld."
+                  : fits ? "V.%d.%s.%c.?."
+                         : "V.%d.%s.%c.-.",
+                  slot, name, type, value.j);
+}
+
+static void read_arguments(reading *r, jint depth, const char *descriptor, bool has_this) {
+    if (has_this) read_variable(r, depth, 0, "this", 'L');
+    jint slot = has_this;
+    for (const char *type = descriptor + 1; *type != ')'; type++) {
+        read_variable(r, depth, slot, "", *type);
+        slot += *type == 'J' || *type == 'D' ? 2 : 1;
+        type += strspn(type, "[");
+        type += *type == 'L' ? strcspn(type, ";") : 0;
+    }
+}
+
+static jint line_of(jvmtiFrameInfo frame) {
+    jint count = 0;
+    jvmtiLineNumberEntry *lines = NULL;
+    jvmtiLineNumberEntry best = {.start_location = -1, .line_number = -1};
+    (*tool)->GetLineNumberTable(tool, frame.method, &count, &lines);
+    for (jint i = 0; i < count; i++) {
+        if (lines[i].start_location <= frame.location && lines[i].start_location > best.start_location) best = lines[i];
+    }
+    release(lines);
+    return best.line_number;
+}
+
+static void read_method(reading *r, jint depth, jvmtiFrameInfo frame, const char *signature) {
+    char *name = NULL;
+    char *descriptor = NULL;
+    jint modifiers = 0, arguments = 0, slots = 0, count = 0;
+    jvmtiLocalVariableEntry *table = NULL;
+    if ((*tool)->GetMethodName(tool, frame.method, &name, &descriptor, NULL) != 0) return;
+    (*tool)->GetMethodModifiers(tool, frame.method, &modifiers);
+    (*tool)->GetArgumentsSize(tool, frame.method, &arguments);
+    (*tool)->GetMaxLocals(tool, frame.method, &slots);
+    bool bare = r->still && slots > 0 && (*tool)->GetLocalVariableTable(tool, frame.method, &count, &table) != 0;
+    (void)fprintf(r->answer, "F.%s.%s.%s.%d.%d.%d.%d.", signature, name, descriptor, line_of(frame),
+                  (modifiers & NATIVE) != 0, arguments, bare);
+    if (bare) read_arguments(r, depth, descriptor, (modifiers & STATIC) == 0);
+    for (jint i = 0; i < count; i++) {
+        if (frame.location >= table[i].start_location && frame.location < table[i].start_location + table[i].length) {
+            read_variable(r, depth, table[i].slot, table[i].name, table[i].signature[0]);
+        }
+        release(table[i].name), release(table[i].signature), release(table[i].generic_signature);
+    }
+    release(table), release(name), release(descriptor);
+}
+
+static void read_frame(reading *r, jint depth, jvmtiFrameInfo frame) {
+    jclass type = NULL; // keeps the method loaded, should the thread run on
+    char *signature = NULL;
+    if ((*tool)->GetMethodDeclaringClass(tool, frame.method, &type) != 0 ||
+        (*tool)->GetClassSignature(tool, type, &signature, NULL) != 0) {
+        (void)fputs("U.", r->answer);
+    } else if (r->skip_through != NULL) {
+        r->skip_through = strcmp(signature, r->skip_through) == 0 ? NULL : r->skip_through;
+    } else if (strchr(signature, '.') == NULL) { // only a hidden class has a dot
+        read_method(r, depth, frame, signature);
+    }
+    release(signature);
+    (*r->env)->DeleteLocalRef(r->env, type);
+}
+
+// False if the stack moved meanwhile.
+static bool read_stack(reading *r) {
+    static jvmtiFrameInfo frames[MOST_FRAMES + 1], later[MOST_FRAMES + 1];
+    jint state = 0, count = 0, later_count = 0;
+    if ((*tool)->GetStackTrace(tool, r->thread, 0, MOST_FRAMES + 1, frames, &count) != 0) count = 0;
+    (*tool)->GetThreadState(tool, r->thread, &state);
+    rewind(r->answer);
+    r->used = 0;
+    (void)fprintf(r->answer, "%d.%d.", state, r->still);
+    for (jint depth = 0; depth < count && depth < MOST_FRAMES; depth++) {
+        read_frame(r, depth, frames[depth]);
+    }
+    (void)fprintf(r->answer, "%s%c", count > MOST_FRAMES ? "T." : "", '\0');
+    return !r->still || (*tool)->GetStackTrace(tool, r->thread, 0, MOST_FRAMES + 1, later, &later_count) != 0 ||
+           (count == later_count && memcmp(frames, later, count * sizeof *frames) == 0);
+}
+
+// Only one agent at a time can have the right to suspend, so it is given back at once.
+static void read_thread(reading *r, bool is_current) {
+    static const jvmtiCapabilities SUSPENSION = {.can_suspend = 1};
+    bool may_suspend = !is_current && (*tool)->AddCapabilities(tool, &SUSPENSION) == 0;
+    jvmtiError refusal = may_suspend ? (*tool)->SuspendThread(tool, r->thread) : JVMTI_ERROR_NOT_AVAILABLE;
+    r->still = is_current || refusal == 0 || refusal == JVMTI_ERROR_THREAD_SUSPENDED;
+    // A suspended carrier stops only once its virtual thread has left it, so its stack may move one more time.
+    for (int reads = 1; !read_stack(r); reads++) {
+        r->still = reads < MOST_READS;
+    }
+    if (refusal == 0) (*tool)->ResumeThread(tool, r->thread);
+    if (may_suspend) (*tool)->RelinquishCapabilities(tool, &SUSPENSION);
+}
+
+int64_t sonde_inspect(int64_t request) {
+    static const jvmtiCapabilities NEEDED = {.can_access_local_variables = 1, .can_get_line_numbers = 1};
+    bool able = (tool != NULL || (*java_vm)->GetEnv(java_vm, (void **)&tool, JVMTI_VERSION_21) == JNI_OK) &&
+                (*tool)->AddCapabilities(tool, &NEEDED) == 0;
+    JNIEnv *env = able ? enter_jni() : NULL;
+    if (env == NULL) return -1;
+    jobject self = current_thread(env);
+    jclass threads = self ? (*env)->FindClass(env, "java/lang/Thread") : NULL;
+    jfieldID blocker = threads ? (*env)->GetFieldID(env, threads, "parkBlocker", "Ljava/lang/Object;") : NULL;
+    char *text = NULL;
+    size_t size = 0;
+    reading r = {.env = env, .skip_through = (const char *)request};
+    r.objects = blocker ? (*env)->GetObjectField(env, self, blocker) : NULL;
+    r.answer = r.objects ? open_memstream(&text, &size) : NULL;
+    jstring answer = NULL;
+    if (r.answer != NULL) {
+        r.thread = (*env)->GetObjectArrayElement(env, r.objects, 0);
+        read_thread(&r, (*env)->IsSameObject(env, r.thread, self));
+        bool whole = !ferror(r.answer);
+        answer = fclose(r.answer) == 0 && whole ? (*env)->NewStringUTF(env, text) : NULL;
+    }
+    if (answer != NULL) (*env)->SetObjectArrayElement(env, r.objects, 0, answer);
+    free(text);
+    leave_jni(env);
+    return answer != NULL ? 0 : -2;
+}

@@ -1,0 +1,86 @@
+package dev.sonde.inspect;
+
+import static java.lang.invoke.MethodType.methodType;
+
+import dev.sonde.core.Core;
+import dev.sonde.hotspot.Internals;
+import dev.sonde.hotspot.LocalsSupport;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodHandles.Lookup;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** What this VM lets Sonde see of a thread. It is found once, since it is settled when the VM starts. */
+record Access(Internals internals, MethodHandle threadState, LocalsSupport locals) {
+    private static volatile @Nullable Access known;
+
+    /** Takes no lock: threads that come here together each find the same answer. */
+    static Access get() {
+        Access access = known;
+        if (access == null) {
+            access = new Finder().find();
+            known = access;
+        }
+        return access;
+    }
+
+    /** As {@link Thread#getState}, which the program may have overridden. */
+    Thread.State stateOf(Thread thread) {
+        try {
+            return (Thread.State) threadState.invokeExact(thread);
+        } catch (RuntimeException | Error e) {
+            throw e;
+        } catch (Throwable e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private static final class Finder extends Thread implements Consumer<Object> {
+        private final CompletableFuture<Access> result = new CompletableFuture<>();
+        private Lookup fullAccess = MethodHandles.publicLookup();
+
+        Finder() {
+            super(null, null, "sonde-inspect", 0, false);
+            setDaemon(true);
+        }
+
+        /** Waits whether or not the caller is interrupted. */
+        Access find() {
+            start();
+            try {
+                return result.join();
+            } catch (CompletionException e) {
+                if (e.getCause() instanceof Error error) {
+                    throw error;
+                }
+                throw e.getCause() instanceof RuntimeException cause ? cause : e;
+            }
+        }
+
+        /** The core calls this while it attaches. */
+        @Override
+        public void accept(Object lookup) {
+            fullAccess = (Lookup) lookup;
+        }
+
+        @Override
+        public void run() {
+            try {
+                Core.attach();
+                MethodHandle state = fullAccess.findVirtual(Thread.class, "threadState", methodType(State.class));
+                result.complete(new Access(new Internals(fullAccess), state, LocalsSupport.find()));
+            } catch (ReflectiveOperationException e) {
+                result.completeExceptionally(unknownJdk(e));
+            } catch (RuntimeException | Error e) {
+                result.completeExceptionally(e);
+            }
+        }
+    }
+
+    static UnsupportedOperationException unknownJdk(ReflectiveOperationException cause) {
+        return new UnsupportedOperationException("Sonde cannot inspect the threads of this JDK: " + cause, cause);
+    }
+}

@@ -1,0 +1,55 @@
+package dev.sonde.inspect;
+
+import dev.sonde.hotspot.Internals;
+import dev.sonde.sample.CallFrame.Kind;
+import dev.sonde.store.Frame;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** A thread's frames without their variables, which needs no JVMTI. */
+final class BareFrames {
+    private static final int MOST_FRAMES = 2048;
+
+    private BareFrames() {}
+
+    /** For the current thread, the frames down to the entry class's are left out. */
+    static List<Activation> of(Thread thread, Class<?> entry, Internals internals) {
+        if (thread.threadId() == Thread.currentThread().threadId()) {
+            // Unlike a Throwable's trace, this is not cut by MaxJavaStackTraceDepth.
+            return activations(StackWalker.getInstance(StackWalker.Option.SHOW_REFLECT_FRAMES)
+                    .walk(frames -> frames.dropWhile(
+                                    frame -> !frame.getClassName().equals(entry.getName()))
+                            .skip(1)
+                            .limit(MOST_FRAMES + 1)
+                            .map(StackWalker.StackFrame::toStackTraceElement)
+                            .toList()));
+        }
+        try {
+            // The VM's dump cannot see a virtual thread. While one is mounted, this way races with class unloading.
+            return activations(Arrays.asList(thread.isVirtual() ? thread.getStackTrace() : internals.stackOf(thread)));
+        } catch (ReflectiveOperationException e) {
+            throw Access.unknownJdk(e);
+        }
+    }
+
+    private static List<Activation> activations(List<StackTraceElement> stack) {
+        List<Activation> frames = new ArrayList<>();
+        for (StackTraceElement element : stack) {
+            if (frames.size() == MOST_FRAMES) {
+                frames.add(new Activation(Frame.TRUNCATED));
+                break;
+            }
+            boolean hidden = element.getClassName().indexOf('/') >= 0;
+            if (!hidden) {
+                frames.add(new Activation(Frame.method(
+                        element.getClassName(),
+                        element.getMethodName(),
+                        "",
+                        Math.max(Frame.NO_LINE, element.getLineNumber()),
+                        element.isNativeMethod() ? Kind.NATIVE : Kind.COMPILED)));
+            }
+        }
+        return frames;
+    }
+}

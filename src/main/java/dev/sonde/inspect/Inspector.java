@@ -1,0 +1,51 @@
+package dev.sonde.inspect;
+
+import dev.sonde.core.RawStack;
+import java.util.List;
+
+/** Looks inside one thread, by the best way that this VM allows. */
+public final class Inspector {
+    private static final String LOCALS_WITHHELD = "No variables: the JVM grants them only if asked at start-up. "
+            + "Start it with `java -jar sonde.jar run --locals -- java ...`.";
+
+    private static volatile boolean tookJvmti;
+
+    private Inspector() {}
+
+    /** Whether an inspection has taken a JVMTI environment, which slows virtual threads' yields for good. */
+    public static boolean tookJvmti() {
+        return tookJvmti;
+    }
+
+    /**
+     * Reads a thread in any state.
+     *
+     * @param entry the class that the program called; the current thread's frames begin with its caller
+     */
+    public static Inspection inspect(Thread thread, Class<?> entry) {
+        Access access = Access.get();
+        Thread.State before = access.stateOf(thread);
+        if (before == Thread.State.NEW) {
+            return new Inspection(thread, before, List.of(), List.of("The thread has not been started."));
+        }
+        if (before != Thread.State.TERMINATED) {
+            Inspection inspection = read(thread, entry, access);
+            if (inspection.state() != Thread.State.TERMINATED) {
+                return inspection;
+            }
+        }
+        return new Inspection(thread, Thread.State.TERMINATED, List.of(), List.of("The thread has ended."));
+    }
+
+    private static Inspection read(Thread thread, Class<?> entry, Access access) {
+        if (access.locals().granted()) {
+            tookJvmti = true;
+            RawStack stack = RawStack.read(thread, entry);
+            if (stack != null) {
+                return StackDecoder.decode(thread, stack, access.locals());
+            }
+        }
+        List<Activation> frames = BareFrames.of(thread, entry, access.internals());
+        return new Inspection(thread, access.stateOf(thread), frames, List.of(LOCALS_WITHHELD));
+    }
+}

@@ -1,0 +1,19 @@
+package dev.sonde.inspect;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sonde.Sonde;
+import dev.sonde.ThreadSnapshot;
+
+/** A JVM in which nobody asked for local variables. */
+public class LateStart extends AnyJvm {
+    public void oneLineSaysHowToGetVariablesAndNoJvmtiIsTaken() {
+        ThreadSnapshot snapshot = Sonde.inspect(Thread.currentThread());
+
+        assertThat(snapshot.frames())
+                .isNotEmpty()
+                .allMatch(call -> call.arguments().isEmpty());
+        assertThat(snapshot.notes()).singleElement().asString().contains("run --locals");
+        assertThat(Inspector.tookJvmti()).isFalse();
+    }
+}
