@@ -33,7 +33,11 @@ public class Race {
         build();
     }
 
+    @SuppressWarnings("ThreadPriorityCheck")
     private static void build() {
+        if (depth == round % DEPTH) {
+            Thread.yield(); // on a busy machine, each read would otherwise wait out this thread's time slice
+        }
         if (depth == DEPTH / 2) {
             middle(~round);
         } else if (depth < DEPTH) {
