@@ -18,7 +18,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "run",
         description = "Run a Java program, print its hottest methods and save its profile.",
-        customSynopsis = "sonde run [-e cpu] [-i 1ms] [-f out.html] [-t] [--depth N] [--locals] -- java ...",
+        customSynopsis = "sonde run [-e cpu] [-i 1ms] [-f FILE] [-t] [--depth N] [--locals] -- java ...",
         sortOptions = false,
         footerHeading = "%nExamples:%n",
         footer = {
