@@ -270,6 +270,8 @@
         <configuration>
           <useModulePath>false</useModulePath>
           <argLine>--enable-native-access=ALL-UNNAMED</argLine>
+          <!-- The tests measure their work in CPU time, so two can share a machine. -->
+          <forkCount>2</forkCount>
           <systemPropertyVariables>
             <sonde.jar>${sonde.jar}</sonde.jar>
           </systemPropertyVariables>

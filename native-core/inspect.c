@@ -145,9 +145,11 @@ static bool read_stack(reading *r) {
 // Only one agent at a time can have the right to suspend, so it is given back at once.
 static void read_thread(reading *r, bool is_current) {
     static const jvmtiCapabilities SUSPENSION = {.can_suspend = 1};
-    bool may_suspend = !is_current && (*tool)->AddCapabilities(tool, &SUSPENSION) == 0;
+    // Without variables to read, nothing needs the thread to stand still.
+    bool has_variables = (*tool)->AddCapabilities(tool, &(jvmtiCapabilities){.can_access_local_variables = 1}) == 0;
+    bool may_suspend = has_variables && !is_current && (*tool)->AddCapabilities(tool, &SUSPENSION) == 0;
     jvmtiError refusal = may_suspend ? (*tool)->SuspendThread(tool, r->thread) : JVMTI_ERROR_NOT_AVAILABLE;
-    r->still = is_current || refusal == 0 || refusal == JVMTI_ERROR_THREAD_SUSPENDED;
+    r->still = (has_variables && is_current) || refusal == 0 || refusal == JVMTI_ERROR_THREAD_SUSPENDED;
     // A suspended carrier stops only once its virtual thread has left it, so its stack may move one more time.
     for (int reads = 1; !read_stack(r); reads++) {
         r->still = reads < MOST_READS;
@@ -157,7 +159,7 @@ static void read_thread(reading *r, bool is_current) {
 }
 
 int64_t sonde_inspect(int64_t request) {
-    static const jvmtiCapabilities NEEDED = {.can_access_local_variables = 1, .can_get_line_numbers = 1};
+    static const jvmtiCapabilities NEEDED = {.can_get_line_numbers = 1};
     bool able = (tool != NULL || (*java_vm)->GetEnv(java_vm, (void **)&tool, JVMTI_VERSION_21) == JNI_OK) &&
                 (*tool)->AddCapabilities(tool, &NEEDED) == 0;
     JNIEnv *env = able ? enter_jni() : NULL;

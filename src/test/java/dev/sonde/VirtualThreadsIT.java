@@ -18,6 +18,7 @@ class VirtualThreadsIT {
     }
 
     @Forked
+    @SuppressWarnings("ThreadPriorityCheck") // yielding is the work that the carrier is to be seen doing
     void aSampleBelongsToTheVirtualThreadOrToItsCarrierAndNeverToBoth() {
         Thread[] virtual = new Thread[1];
 

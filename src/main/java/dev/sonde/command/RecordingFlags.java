@@ -11,7 +11,8 @@ final class RecordingFlags {
     @Option(
             names = {"-e", "--event"},
             paramLabel = "SETTINGS",
-            description = "What to measure: cpu (the default) or wall. It may be a whole settings text, such as cpu:1ms,depth=512.")
+            description =
+                    "What to measure: cpu (the default) or wall. It may be a whole settings text, such as cpu:1ms,depth=512.")
     private String settings = "cpu";
 
     @Option(

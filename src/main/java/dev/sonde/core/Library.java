@@ -2,30 +2,43 @@ package dev.sonde.core;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Loads the native core out of the jar, by way of a private file that is gone again at once. */
 final class Library {
-    private static final String RESOURCE = "libsonde-linux-x64.so";
+    static final String RESOURCE = "libsonde-linux-x64.so";
 
     private Library() {}
 
-    static void load() {
+    static void checkSystem() {
         String system = System.getProperty("os.name") + " on " + System.getProperty("os.arch");
         if (!system.equals("Linux on amd64")) {
             throw new UnsupportedOperationException("Sonde samples on Linux on x86-64; this is " + system + ".");
         }
+    }
+
+    /** Where to unpack it. The first may be read-only, full or mounted noexec. */
+    static List<String> folders() {
+        return List.of(System.getProperty("java.io.tmpdir"), "/tmp", "/dev/shm", System.getProperty("user.home"));
+    }
+
+    static InputStream open() {
+        InputStream in = Library.class.getResourceAsStream(RESOURCE);
+        if (in == null) {
+            throw new UnsupportedOperationException("This copy of Sonde was built without " + RESOURCE + ".");
+        }
+        return in;
+    }
+
+    static void load() {
+        checkSystem();
         List<String> failures = new ArrayList<>();
-        // The first may be read-only, full or mounted noexec.
-        String[] folders = {System.getProperty("java.io.tmpdir"), "/tmp", "/dev/shm", System.getProperty("user.home")};
-        for (String folder : folders) {
+        for (String folder : folders()) {
             try {
                 loadThrough(Path.of(folder).toAbsolutePath());
                 return;
@@ -49,13 +62,8 @@ final class Library {
                 parent.resolve("sonde-".concat(Long.toHexString(System.nanoTime()))),
                 PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
         Path file = folder.resolve("libsonde.so");
-        try (InputStream in = Library.class.getResourceAsStream(RESOURCE)) {
-            if (in == null) {
-                throw new UnsupportedOperationException("This copy of Sonde was built without " + RESOURCE + ".");
-            }
-            try (OutputStream out = Files.newOutputStream(file, StandardOpenOption.CREATE_NEW)) {
-                in.transferTo(out);
-            }
+        try (InputStream in = open()) {
+            Files.copy(in, file);
             System.load(file.toString());
         } finally {
             Files.deleteIfExists(file);

@@ -9,8 +9,6 @@ import java.nio.file.attribute.PosixFilePermissions;
 
 /** A private copy of the native core, for another JVM's {@code -agentpath}. */
 public final class LibraryCopy {
-    private static final String RESOURCE = "libsonde-linux-x64.so";
-
     private final Path folder;
 
     private LibraryCopy(Path folder) {
@@ -23,12 +21,8 @@ public final class LibraryCopy {
      * @throws UnsupportedOperationException with the cause and the cure, if no folder will do
      */
     public static LibraryCopy make() {
-        String system = System.getProperty("os.name") + " on " + System.getProperty("os.arch");
-        if (!system.equals("Linux on amd64")) {
-            throw new UnsupportedOperationException("Sonde reads locals on Linux on x86-64; this is " + system + ".");
-        }
-        String[] parents = {System.getProperty("java.io.tmpdir"), "/tmp", "/dev/shm", System.getProperty("user.home")};
-        for (String parent : parents) {
+        Library.checkSystem();
+        for (String parent : Library.folders()) {
             try {
                 LibraryCopy copy = new LibraryCopy(
                         Files.createTempDirectory(Path.of(parent).toAbsolutePath(), "sonde"));
@@ -46,11 +40,7 @@ public final class LibraryCopy {
 
     /** Fails where the folder is full or mounted noexec, or has a '=', at which the JVM ends an agent's path. */
     private boolean fill() {
-        try (InputStream in = LibraryCopy.class.getResourceAsStream(RESOURCE)) {
-            if (in == null) {
-                delete();
-                throw new UnsupportedOperationException("This copy of Sonde was built without " + RESOURCE + ".");
-            }
+        try (InputStream in = Library.open()) {
             Files.copy(in, path());
             Files.setPosixFilePermissions(path(), PosixFilePermissions.fromString("r-x------"));
             return Files.isExecutable(path()) && !path().toString().contains("=");
@@ -60,7 +50,7 @@ public final class LibraryCopy {
     }
 
     public Path path() {
-        return folder.resolve(RESOURCE);
+        return folder.resolve(Library.RESOURCE);
     }
 
     public void delete() {

@@ -47,6 +47,7 @@ final class Sampler implements Session.Reader, AutoCloseable {
     private long wallInterval;
     private @Nullable WallTicker ticker;
     private long lastStart;
+    private long lastSearchTook;
     private long nextThreadSearch = System.nanoTime();
 
     Sampler(Lookup fullAccess) {
@@ -194,8 +195,10 @@ final class Sampler implements Session.Reader, AutoCloseable {
         long now = System.nanoTime();
         if (now - nextThreadSearch >= 0) {
             session.findThreads();
-            // With thousands of threads a search takes milliseconds, and must be rarer.
-            nextThreadSearch = now + Math.max(THREAD_SEARCH_NANOS, 1000 * (System.nanoTime() - now));
+            // With thousands of threads a search takes milliseconds, and must be rarer. One slow search may be chance.
+            long took = System.nanoTime() - now;
+            nextThreadSearch = now + Math.max(THREAD_SEARCH_NANOS, 200 * Math.min(took, lastSearchTook));
+            lastSearchTook = took;
         }
     }
 

@@ -6,6 +6,7 @@ import dev.sonde.core.Way;
 import dev.sonde.hotspot.HotSpot;
 import dev.sonde.hotspot.Internals;
 import dev.sonde.hotspot.UnknownVmException;
+import dev.sonde.inspect.Inspector;
 import dev.sonde.sample.Metric;
 import org.jspecify.annotations.Nullable;
 
@@ -58,9 +59,11 @@ final class Walkers {
 
     /** A sentence for the reader of a profile. */
     String describe(Way way) {
-        String jvmti = " JVMTI was taken for AsyncGetCallTrace, which slows virtual threads' yields from then on.";
+        String jvmti = " JVMTI was taken for " + (asgctReady ? "AsyncGetCallTrace" : "Sonde.inspect")
+                + ", which slows virtual threads' yields from then on.";
         if (way == Way.WALKER) {
-            return "Engine: Sonde's own walker" + (asgctReady ? '.' + jvmti : ", without JVMTI.");
+            return "Engine: Sonde's own walker"
+                    + (asgctReady || Inspector.tookJvmti() ? '.' + jvmti : ", without JVMTI.");
         }
         return "Engine: AsyncGetCallTrace (asgct), "
                 + (obstacle == null

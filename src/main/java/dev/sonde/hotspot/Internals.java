@@ -107,6 +107,12 @@ public final class Internals {
                 : new StackTraceElement[0];
     }
 
+    /** A virtual thread's frames, or null if it is mounted or on its way. It cannot be mounted meanwhile. */
+    public StackTraceElement @Nullable [] unmountedStackOf(Thread virtual) throws ReflectiveOperationException {
+        var type = methodType(StackTraceElement[].class);
+        return (StackTraceElement[]) call(lookup.findVirtual(virtual.getClass(), "tryGetStackTrace", type), virtual);
+    }
+
     /** The classes of the frames that {@link #stackOf} gives. */
     public List<Class<?>> classesOnStack(Thread thread) throws ReflectiveOperationException {
         MethodHandle typeOf = lookup.findGetter(StackTraceElement.class, "declaringClassObject", Class.class);

@@ -6,6 +6,7 @@ import dev.sonde.store.Frame;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A thread's frames without their variables, which needs no JVMTI. */
 final class BareFrames {
@@ -13,8 +14,11 @@ final class BareFrames {
 
     private BareFrames() {}
 
-    /** For the current thread, the frames down to the entry class's are left out. */
-    static List<Activation> of(Thread thread, Class<?> entry, Internals internals) {
+    /**
+     * For the current thread, the frames down to the entry class's are left out.
+     * Null for another thread that is virtual and mounted, to which no way without JVMTI is safe.
+     */
+    static @Nullable List<Activation> of(Thread thread, Class<?> entry, Internals internals) {
         if (thread.threadId() == Thread.currentThread().threadId()) {
             // Unlike a Throwable's trace, this is not cut by MaxJavaStackTraceDepth.
             return activations(StackWalker.getInstance(StackWalker.Option.SHOW_REFLECT_FRAMES)
@@ -26,8 +30,9 @@ final class BareFrames {
                             .toList()));
         }
         try {
-            // The VM's dump cannot see a virtual thread. While one is mounted, this way races with class unloading.
-            return activations(Arrays.asList(thread.isVirtual() ? thread.getStackTrace() : internals.stackOf(thread)));
+            StackTraceElement[] stack =
+                    thread.isVirtual() ? internals.unmountedStackOf(thread) : internals.stackOf(thread);
+            return stack == null ? null : activations(Arrays.asList(stack));
         } catch (ReflectiveOperationException e) {
             throw Access.unknownJdk(e);
         }

@@ -8,6 +8,8 @@ public final class Inspector {
     private static final String LOCALS_WITHHELD = "No variables: the JVM grants them only if asked at start-up. "
             + "Start it with `java -jar sonde.jar run --locals -- java ...`.";
 
+    private static final String NO_JVMTI = "No frames: the JVM refused JVMTI, or ran out of memory.";
+
     private static volatile boolean tookJvmti;
 
     private Inspector() {}
@@ -38,14 +40,20 @@ public final class Inspector {
     }
 
     private static Inspection read(Thread thread, Class<?> entry, Access access) {
-        if (access.locals().granted()) {
+        boolean granted = access.locals().granted();
+        List<Activation> frames = granted ? null : BareFrames.of(thread, entry, access.internals());
+        if (frames == null) {
             tookJvmti = true;
             RawStack stack = RawStack.read(thread, entry);
-            if (stack != null) {
-                return StackDecoder.decode(thread, stack, access.locals());
+            if (stack == null) {
+                return new Inspection(thread, access.stateOf(thread), List.of(), List.of(NO_JVMTI));
             }
+            Inspection whole = StackDecoder.decode(thread, stack, access.locals());
+            if (granted) {
+                return whole;
+            }
+            frames = whole.frames();
         }
-        List<Activation> frames = BareFrames.of(thread, entry, access.internals());
         return new Inspection(thread, access.stateOf(thread), frames, List.of(LOCALS_WITHHELD));
     }
 }

@@ -32,7 +32,7 @@ public final class Labels {
         return add(key, value, 0);
     }
 
-    /** @param task any number but 0 */
+    /** Makes the calling thread part of a task, whose id is any number but 0. */
     public static Opening openTask(long task) {
         return add("", "", task);
     }

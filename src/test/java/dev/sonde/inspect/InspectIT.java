@@ -2,12 +2,18 @@ package dev.sonde.inspect;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sonde.Sonde;
 import dev.sonde.core.LibraryCopy;
+import dev.sonde.testing.Forked;
 import dev.sonde.testing.Jvm;
+import dev.sonde.testing.Work;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HexFormat;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.locks.LockSupport;
 import java.util.spi.ToolProvider;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -36,6 +42,29 @@ class InspectIT {
     @TestFactory
     Stream<DynamicTest> afterALateStart() {
         return Suite.of(LateStart.class, "-Xcheck:jni");
+    }
+
+    @Forked
+    void afterALateStartOnlyAMountedVirtualThreadCostsJvmtiAndTrustSaysSo() throws InterruptedException {
+        Thread parked = Thread.startVirtualThread(LockSupport::park);
+        while (parked.getState() != Thread.State.WAITING) {
+            Thread.sleep(5);
+        }
+        CountDownLatch running = new CountDownLatch(1);
+        Thread mounted = Thread.startVirtualThread(() -> {
+            running.countDown();
+            while (true) {
+                Work.churn();
+            }
+        });
+        running.await();
+
+        for (Thread thread : List.of(Thread.currentThread(), parked)) {
+            assertThat(Sonde.inspect(thread).frames()).isNotEmpty();
+        }
+        assertThat(Sonde.profile(Work::churn).trust().toString()).contains("without JVMTI");
+        assertThat(Sonde.inspect(mounted).toString()).contains("InspectIT.lambda$", "run --locals");
+        assertThat(Sonde.profile(Work::churn).trust().toString()).contains("JVMTI was taken for Sonde.inspect");
     }
 
     @TestFactory

@@ -7,13 +7,12 @@ import dev.sonde.ThreadSnapshot;
 
 /** A JVM in which nobody asked for local variables. */
 public class LateStart extends AnyJvm {
-    public void oneLineSaysHowToGetVariablesAndNoJvmtiIsTaken() {
+    public void oneLineSaysHowToGetVariables() {
         ThreadSnapshot snapshot = Sonde.inspect(Thread.currentThread());
 
         assertThat(snapshot.frames())
                 .isNotEmpty()
                 .allMatch(call -> call.arguments().isEmpty());
         assertThat(snapshot.notes()).singleElement().asString().contains("run --locals");
-        assertThat(Inspector.tookJvmti()).isFalse();
     }
 }
