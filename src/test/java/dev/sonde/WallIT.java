@@ -69,7 +69,7 @@ class WallIT {
 
     private static void enter(Object monitor) {
         synchronized (monitor) {
-            Work.sink = 1;
+            Thread.onSpinWait();
         }
     }
 
