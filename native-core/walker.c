@@ -270,10 +270,13 @@ static int recall(walk *w, frame *f, remembered_call *call) {
     return MORE;
 }
 
-static bool called_another_method(uintptr_t return_address, uintptr_t method) {
-    uintptr_t callee = in_code_cache(return_address) ? find_blob(call_before(return_address)) : 0;
-    return callee != 0 && is_nmethod(callee) && frame_bytes(callee) > CALLER_SP &&
-           peek(callee + vm.nmethod_method) != method;
+static bool called_something_else(uintptr_t return_address, uintptr_t method) {
+    uintptr_t target = in_code_cache(return_address) && !in_interpreter(return_address) ? call_before(return_address) : 0;
+    uintptr_t callee = find_blob(target);
+    if (callee == 0) {
+        return target > UNKNOWN_TARGET;
+    }
+    return is_nmethod(callee) && frame_bytes(callee) > CALLER_SP && peek(callee + vm.nmethod_method) != method;
 }
 
 // The caller of a compiled frame that is complete, but on which a slow path may have pushed registers.
@@ -283,12 +286,18 @@ static int slide_to_caller(walk *w, frame f, uintptr_t nmethod, code_place place
     uintptr_t method = peek(nmethod + vm.nmethod_method);
     uintptr_t first = (f.sp + frame_bytes(nmethod) + WORD) & ~(uintptr_t)15;
     int outcome = MORE;
+    if (place.scope == 0 && call_before(f.pc) > UNKNOWN_TARGET && !in_code_cache(call_before(f.pc)) &&
+        !blob_is_named(nmethod, "native")) {
+        frame caller = caller_at(first + next_release(f.pc));
+        outcome = called_something_else(caller.pc, method) ? MORE : guess(w, f, caller, SETTLED);
+    }
     for (uintptr_t sp = first; sp <= first + reach && sp < w->stack_base && outcome == MORE; sp += 16) {
         frame caller = caller_at(sp);
-        // The first place is not checked, as a call site may have been pointed elsewhere since it made this call.
-        outcome = sp != first && called_another_method(caller.pc, method) ? MORE : guess(w, f, caller, SETTLED);
+        bool likely = sp == first && place.scope != 0;
+        outcome = !likely && called_something_else(caller.pc, method) ? MORE : guess(w, f, caller, SETTLED);
     }
-    return outcome;
+    // A call site may have been pointed elsewhere since it made this call.
+    return outcome == MORE && place.scope == 0 ? guess(w, f, caller_at(first), SETTLED) : outcome;
 }
 
 int compiled_frame(walk *w, frame *f, uintptr_t nmethod, footing how) {

@@ -102,6 +102,18 @@ static inline bool only_frame_pointer_pushed(frame top, bool in_prologue) {
     return (in_prologue && builds) || (next & 0xFF) == 0x5D;
 }
 
+// How many bytes the next "add rsp" within reach gives back: in a collector's slow path, those of the saved registers.
+static inline uintptr_t next_release(uintptr_t pc) {
+    enum { REACH = 512 };
+    for (uintptr_t at = pc; at < pc + REACH; at++) {
+        uint64_t code = peek(at);
+        if ((code & 0xFFFDFF) == 0xC48148) {
+            return (code & 0x200) != 0 ? code >> 24 & 0x7F : (uint32_t)(code >> 24);
+        }
+    }
+    return 0;
+}
+
 enum { NO_CALL = 0, UNKNOWN_TARGET = 1 };
 
 // Where the instruction that ends at pc calls to.
