@@ -271,7 +271,8 @@ static int recall(walk *w, frame *f, remembered_call *call) {
 }
 
 static bool called_something_else(uintptr_t return_address, uintptr_t method) {
-    uintptr_t target = in_code_cache(return_address) && !in_interpreter(return_address) ? call_before(return_address) : 0;
+    uintptr_t target =
+        in_code_cache(return_address) && !in_interpreter(return_address) ? call_before(return_address) : 0;
     uintptr_t callee = find_blob(target);
     if (callee == 0) {
         return target > UNKNOWN_TARGET;

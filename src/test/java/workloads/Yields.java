@@ -6,9 +6,9 @@ import java.util.Arrays;
 import one.profiler.AsyncProfiler;
 
 /**
- * Virtual threads that do nothing but yield, on one carrier. Usage: Yields SECONDS SONDE|ASYNC_PROFILER. Prints how
- * much longer a yield takes while the profiler records, and after it has stopped, than before it was loaded. Each
- * time is the lowest tenth of many short rounds, which a noisy neighbour leaves alone.
+ * Virtual threads that do nothing but yield, on one carrier. Usage: Yields SECONDS SONDE|ASYNC_PROFILER. Prints the
+ * nanoseconds of a yield before the profiler is loaded, while it records, and after it has stopped. Each is the
+ * lowest tenth of many short rounds.
  */
 public final class Yields {
     static double nanosPerYield(double seconds) throws InterruptedException {
@@ -43,6 +43,6 @@ public final class Yields {
             AsyncProfiler.getInstance().stop();
         }
         double after = nanosPerYield(seconds);
-        System.out.println("during=" + 100 * (during / before - 1) + " after=" + 100 * (after / before - 1));
+        System.out.println("before=" + before + " during=" + during + " after=" + after);
     }
 }

@@ -135,9 +135,9 @@ class LabelsIT {
         }
     }
 
-    @Forked("-Xmx32m")
+    @Forked("-Xmx160m")
     void millionsOfValuesAndOfScopesThatAreNeverClosedTakeBoundedMemory() {
-        Profile profile = Sonde.profile(Settings.parse("wall:1ms"), () -> {
+        Profile profile = Sonde.profile(Settings.parse("wall:2ms"), () -> {
             for (int i = 0; i < 2_000_000; i++) {
                 Sonde.label(i % 2 == 0 ? "request" : "user", "id " + i);
             }

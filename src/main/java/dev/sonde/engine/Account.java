@@ -60,7 +60,7 @@ final class Account {
     }
 
     /** @param firstNotes what to say of the engine and the clock */
-    Provenance provenance(Meter now, List<String> firstNotes) {
+    Provenance provenance(Meter now, List<String> firstNotes, boolean droppedLabels) {
         Meter used = now.since(opening);
         Map<Loss, Long> losses = request.metric() == Metric.WALL
                 ? new EnumMap<>(Map.of(Loss.RING_FULL, used.lostObservations()))
@@ -77,7 +77,7 @@ final class Account {
             notes.add("The JIT was asked to compile " + used.recompiled() + " hot method"
                     + (used.recompiled() == 1 ? "" : "s") + " again, to learn what is inlined where.");
         }
-        return new Provenance(losses, warnings(), notes);
+        return new Provenance(losses, warnings(droppedLabels), notes);
     }
 
     private Map<Loss, Long> cpuLosses(Meter used) {
@@ -92,12 +92,16 @@ final class Account {
         return losses;
     }
 
-    private List<String> warnings() {
+    private List<String> warnings(boolean droppedLabels) {
         List<String> warnings = new ArrayList<>();
         double share = (double) outside.program() / (double) Math.max(1, outside.program() + inside);
         if (share >= MUCH_OUTSIDE && outside.program() > NOISE_INTERVALS * request.interval()) {
             warnings.add(Units.percent(share) + " of the program's CPU time ran outside this task, and is not shown: "
                     + outside.where() + ". Cure: hand pools their work through Sonde.wrap, or use wholeJvm().");
+        }
+        if (droppedLabels) {
+            warnings.add("Some samples lost their labels, which had too many values to keep. Cure: record for a shorter"
+                    + " time, or with a larger heap.");
         }
         if (failure != null) {
             warnings.add("Some samples are missing, because Sonde's reader met " + failure + '.');

@@ -174,6 +174,6 @@ public final class Recording {
                 Instant.ofEpochSecond(0, epoch + from.nanoTime),
                 Duration.ofNanos(meter.time() - from.nanoTime),
                 sink.events(),
-                account.provenance(meter, notes));
+                account.provenance(meter, notes, sink.droppedLabels()));
     }
 }

@@ -85,6 +85,10 @@ final class SampleSink {
         return learnt;
     }
 
+    boolean droppedLabels() {
+        return store.droppedLabels();
+    }
+
     List<Event> events() {
         return store.events();
     }

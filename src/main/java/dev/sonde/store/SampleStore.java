@@ -7,8 +7,8 @@ import java.util.Map;
 
 /**
  * The samples of one recording, in bounded memory. The first are kept singly. After that, like ones merge; when
- * there are too many kinds, those of different threads merge too, then those of different labels; and at last, those of different stacks. The total
- * stays right throughout. Not thread-safe.
+ * there are too many kinds, those of different threads merge too, then those of different labels, and at last those
+ * of different stacks. The total stays right throughout. Not thread-safe.
  */
 public final class SampleStore {
     /** The bounds at full size. They shrink with a heap that is smaller than {@link #FULL_SIZE_HEAP}. */
@@ -16,6 +16,7 @@ public final class SampleStore {
 
     private static final int MERGED_SAMPLES = 100_000;
     private static final int STACKS = 1_000_000;
+    private static final int TEXT_BYTES = 32 << 20;
     private static final long FULL_SIZE_HEAP = 1L << 30;
 
     private static final Origin MANY = new Origin(0, "[many threads]", Thread.State.RUNNABLE, Map.of());
@@ -25,8 +26,11 @@ public final class SampleStore {
     private final int mostSingle;
     private final int mostMerged;
     private final StackTable stacks;
+    private final TextBudget texts;
     private final List<Event> single = new ArrayList<>();
     private final Map<Likeness, Event> merged = new LinkedHashMap<>();
+
+    private boolean labelsDropped;
 
     public SampleStore() {
         this(Math.min(1, (double) Runtime.getRuntime().maxMemory() / FULL_SIZE_HEAP));
@@ -35,6 +39,7 @@ public final class SampleStore {
     SampleStore(double scale) {
         mostSingle = (int) (SINGLE_SAMPLES * scale);
         mostMerged = (int) (MERGED_SAMPLES * scale);
+        texts = new TextBudget((long) (TEXT_BYTES * scale));
         stacks = new StackTable((int) (STACKS * scale));
     }
 
@@ -43,7 +48,9 @@ public final class SampleStore {
         return stacks;
     }
 
-    public void add(Stack stack, long weight, long epochNanos, Origin origin, Flaw flaw) {
+    public void add(Stack stack, long weight, long epochNanos, Origin whole, Flaw flaw) {
+        Origin origin = texts.admit(whole, MANY.threadName());
+        labelsDropped |= origin.labels().size() != whole.labels().size();
         Flaw worst = stack.frame().equals(StackTable.FOLDED) ? Flaw.FOLDED : flaw;
         if (single.size() < mostSingle) {
             single.add(new Event(stack, weight, 1, epochNanos, origin, worst));
@@ -59,6 +66,7 @@ public final class SampleStore {
         }
         if (merged.size() >= mostMerged * 3 / 2 && !merged.containsKey(like)) {
             like = new Likeness(stack, MANY, worst);
+            labelsDropped |= !origin.labels().isEmpty();
         }
         if (merged.size() >= 2 * mostMerged && !merged.containsKey(like)) {
             like = new Likeness(stacks.call(null, StackTable.FOLDED), MANY, Flaw.FOLDED);
@@ -73,6 +81,11 @@ public final class SampleStore {
                         first.epochNanos(),
                         first.origin(),
                         first.flaw()));
+    }
+
+    /** Whether any sample has lost its labels to a bound. */
+    public boolean droppedLabels() {
+        return labelsDropped;
     }
 
     /** The samples so far. */

@@ -43,6 +43,20 @@ class SampleStoreTest {
     }
 
     @Test
+    void whenLabelsHaveTakenTheirShareOfMemoryNewValuesAreDroppedAndOldOnesStay() {
+        Stack stack = store.stacks().call(null, Frame.TRUNCATED);
+        for (int i = 0; i < 150; i++) {
+            String value = i % 2 == 0 ? "steady" : "x".repeat(250) + i;
+            store.add(stack, 1, 0, new Origin(1, "t", Thread.State.RUNNABLE, Map.of("id", value)), Flaw.NONE);
+        }
+
+        assertThat(store.droppedLabels()).isTrue();
+        assertThat(store.events().get(1).labels()).containsKey("id");
+        assertThat(store.events().get(148).labels()).containsEntry("id", "steady");
+        assertThat(store.events().get(149).labels()).isEmpty();
+    }
+
+    @Test
     void endlessStacksFoldIntoANamedFrameAndTheTotalStaysRight() {
         for (int i = 0; i < 50_000; i++) {
             add(i, i);
