@@ -54,7 +54,7 @@ typedef struct {
     tick owed;         // ticks that have not been sampled yet
     int64_t rest;      // how much must be owed before the next sample
     uint64_t random;
-    int64_t java_id;
+    int64_t java_ids[2]; // of the platform thread, and of the virtual thread that it last carried
     void *kernel_buffer;
 } thread_clock;
 

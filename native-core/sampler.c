@@ -36,8 +36,9 @@ static void identify_caller(workspace *space, uintptr_t thread, thread_clock *cl
     uintptr_t object = epoch == 0 || carriers ? 0 : mounted_thread(thread);
     sample->flags |= object != 0 ? SONDE_VIRTUAL : 0;
     object = epoch == 0 || object != 0 ? object : heap_handle(thread + vm.thread_object);
+    int64_t *last_id = &clock->java_ids[(sample->flags & SONDE_VIRTUAL) != 0];
     if (identify(space, object, epoch, sample)) {
-        clock->java_id = sample->thread_id;
+        *last_id = sample->thread_id;
         return;
     }
     struct {
@@ -47,7 +48,7 @@ static void identify_caller(workspace *space, uintptr_t thread, thread_clock *cl
     name.header.size = prctl(PR_GET_NAME, name.bytes) == 0 ? (int32_t)strlen(name.bytes) : 0;
     memcpy(space->identity, &name, sizeof name);
     sample->identity_size = (int32_t)sizeof name.header + ((name.header.size + 7) & ~7);
-    sample->thread_id = clock->java_id;
+    sample->thread_id = *last_id;
     sample->flags |= SONDE_SYSTEM_NAME;
 }
 

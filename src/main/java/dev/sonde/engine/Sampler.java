@@ -39,7 +39,7 @@ final class Sampler implements Session.Reader, AutoCloseable {
     private final Decoder decoder;
     private final List<Recording> recordings = new ArrayList<>();
     private final Set<Way> ways = EnumSet.noneOf(Way.class);
-    private final long epoch = Instant.EPOCH.until(Instant.now(), ChronoUnit.NANOS) - System.nanoTime();
+    private final long epoch = epoch();
     private final Walkers walkers;
     private final Recompiler recompiler;
 
@@ -60,6 +60,15 @@ final class Sampler implements Session.Reader, AutoCloseable {
             session.close();
             throw e;
         }
+    }
+
+    /** What turns {@link System#nanoTime()} into nanoseconds since 1970. Any delay between the two clocks lowers it. */
+    private static long epoch() {
+        long best = Long.MIN_VALUE;
+        for (int i = 0; i < 3; i++) {
+            best = Math.max(best, Instant.EPOCH.until(Instant.now(), ChronoUnit.NANOS) - System.nanoTime());
+        }
+        return best;
     }
 
     Recording add(Request request) {
