@@ -436,6 +436,15 @@ static int interrupted_stub(walk *w, frame f, uintptr_t blob) {
     if (outcome == MORE && !blob_is_named(blob, "StubRoutines")) {
         outcome = guess_from_registers(w, f);
     }
+    // A leaf function of the VM's may call a stub too, through a pointer, while the thread still counts as in Java.
+    frame caller = caller_of_frameless(f);
+    if (outcome == MORE && only_return_address_pushed(f) && !in_code_cache(caller.pc) &&
+        call_before(caller.pc) == UNKNOWN_TARGET) {
+        int count = w->count;
+        outcome = unanchored_native(w, caller, CALLED);
+        w->count = believable(outcome) ? w->count : count;
+        outcome = believable(outcome) ? outcome : MORE;
+    }
     outcome = outcome == MORE ? search_for_caller(w, f, blob) : outcome;
     return outcome == MORE ? SONDE_BAD_STUB : outcome;
 }
