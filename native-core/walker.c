@@ -436,10 +436,10 @@ static int interrupted_stub(walk *w, frame f, uintptr_t blob) {
     if (outcome == MORE && !blob_is_named(blob, "StubRoutines")) {
         outcome = guess_from_registers(w, f);
     }
-    // A leaf function of the VM's may call a stub too, through a pointer, while the thread still counts as in Java.
+    // A leaf function of the VM's may call or jump to a stub too, while the thread still counts as in Java.
     frame caller = caller_of_frameless(f);
     if (outcome == MORE && only_return_address_pushed(f) && !in_code_cache(caller.pc) &&
-        call_before(caller.pc) == UNKNOWN_TARGET) {
+        call_before(caller.pc) != NO_CALL) {
         int count = w->count;
         outcome = unanchored_native(w, caller, CALLED);
         w->count = believable(outcome) ? w->count : count;
