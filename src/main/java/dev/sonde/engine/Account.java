@@ -5,6 +5,7 @@ import dev.sonde.sample.Metric;
 import dev.sonde.store.Loss;
 import dev.sonde.store.Origin;
 import dev.sonde.store.Provenance;
+import dev.sonde.store.Strays;
 import dev.sonde.store.Units;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -77,7 +78,8 @@ final class Account {
             notes.add("The JIT was asked to compile " + used.recompiled() + " hot method"
                     + (used.recompiled() == 1 ? "" : "s") + " again, to learn what is inlined where.");
         }
-        return new Provenance(losses, warnings(droppedLabels), notes);
+        Strays strays = strays();
+        return new Provenance(losses, warnings(strays, droppedLabels), notes, strays);
     }
 
     private Map<Loss, Long> cpuLosses(Meter used) {
@@ -92,12 +94,18 @@ final class Account {
         return losses;
     }
 
-    private List<String> warnings(boolean droppedLabels) {
+    private Strays strays() {
+        return outside.program() > NOISE_INTERVALS * request.interval()
+                ? new Strays((double) outside.program() / (double) (outside.program() + inside), outside.where())
+                : Strays.NONE;
+    }
+
+    private List<String> warnings(Strays strays, boolean droppedLabels) {
         List<String> warnings = new ArrayList<>();
-        double share = (double) outside.program() / (double) Math.max(1, outside.program() + inside);
-        if (share >= MUCH_OUTSIDE && outside.program() > NOISE_INTERVALS * request.interval()) {
-            warnings.add(Units.percent(share) + " of the program's CPU time ran outside this task, and is not shown: "
-                    + outside.where() + ". Cure: hand pools their work through Sonde.wrap, or use wholeJvm().");
+        if (strays.share() >= MUCH_OUTSIDE) {
+            warnings.add(Units.percent(strays.share())
+                    + " of the program's CPU time ran outside this task, and is not shown: " + strays.where()
+                    + ". Cure: hand pools their work through Sonde.wrap, or use wholeJvm().");
         }
         if (droppedLabels) {
             warnings.add("Some samples lost their labels, which had too many values to keep. Cure: record for a shorter"

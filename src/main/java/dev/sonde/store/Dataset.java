@@ -23,6 +23,11 @@ public record Dataset(
         events = List.copyOf(events);
     }
 
+    /** What a profile's trust speaks of. It is how other packages get at a profile's data without exporting it. */
+    public static Dataset behind(Trust trust) {
+        return ((TrustReport) trust).data();
+    }
+
     /** The sum of all weights. */
     public long total() {
         return events.stream().mapToLong(Event::weight).sum();

@@ -13,6 +13,7 @@ final class TrustReport implements Trust {
     private static final double Z_95 = 1.96;
 
     private final Map<Flaw, Long> flaws = new EnumMap<>(Flaw.class);
+    private final Dataset data;
     private final Provenance provenance;
     private final long interval;
 
@@ -20,6 +21,7 @@ final class TrustReport implements Trust {
     private final double effectiveSamples;
 
     TrustReport(Dataset data) {
+        this.data = data;
         provenance = data.provenance();
         interval = data.interval();
         double total = 0;
@@ -30,6 +32,10 @@ final class TrustReport implements Trust {
             squares += (double) event.weight() * (double) event.weight() / (double) event.count();
         }
         effectiveSamples = squares == 0 ? 0 : total * total / squares;
+    }
+
+    Dataset data() {
+        return data;
     }
 
     @Override
