@@ -95,7 +95,8 @@ public final class Jvm {
         return Path.of(System.getProperty("sonde.test.jdk", System.getProperty("java.home")));
     }
 
-    private static String classPath() {
+    /** The packaged jar, the test classes and their dependencies. */
+    public static String classPath() {
         Stream<String> inherited = Stream.of(
                         System.getProperty("java.class.path").split(File.pathSeparator))
                 .map(entry -> Path.of(entry).toAbsolutePath().toString());
