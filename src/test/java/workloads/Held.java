@@ -13,6 +13,10 @@ public final class Held {
     public static void main(String[] args) throws Exception {
         ManagementFactory.getPlatformMBeanServer();
         Split.main(args);
+        System.out.println("held_kb=" + kilobytes());
+    }
+
+    static long kilobytes() throws Exception {
         System.gc();
         long heap = ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed() / 1024;
         ManagementFactory.getPlatformMBeanServer()
@@ -22,8 +26,8 @@ public final class Held {
                         null,
                         null);
         for (String line : Files.readAllLines(Path.of("/proc/self/status"))) {
-            if (line.startsWith("VmRSS:"))
-                System.out.println("held_kb=" + (heap + Long.parseLong(line.replaceAll("\\D", ""))));
+            if (line.startsWith("VmRSS:")) return heap + Long.parseLong(line.replaceAll("\\D", ""));
         }
+        throw new IllegalStateException("no VmRSS");
     }
 }

@@ -1,9 +1,13 @@
 package dev.sonde;
 
+import dev.sonde.engine.Engine;
+import dev.sonde.engine.Recording;
 import dev.sonde.engine.Request;
 import dev.sonde.sample.Metric;
+import dev.sonde.sample.Sample;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,9 +16,15 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Settings {
     private final Request request;
+    private final @Nullable Consumer<? super Sample> consumer;
 
     private Settings(Request request) {
+        this(request, null);
+    }
+
+    private Settings(Request request, @Nullable Consumer<? super Sample> consumer) {
         this.request = request;
+        this.consumer = consumer;
     }
 
     /** Time on a processor, sampled every 10 ms. */
@@ -34,23 +44,23 @@ public final class Settings {
 
     /** The time that one sample stands for, from 100 µs to an hour. */
     public Settings interval(Duration interval) {
-        return new Settings(request.withInterval(Objects.requireNonNull(interval, "interval")));
+        return with(request.withInterval(Objects.requireNonNull(interval, "interval")));
     }
 
     /** How many frames to keep, 2,048 by default. A deeper stack keeps its innermost under {@code [truncated]}. */
     public Settings depth(int frames) {
-        return new Settings(request.withDepth(frames));
+        return with(request.withDepth(frames));
     }
 
     /** Records only the task that starts the recording: its thread, the threads that it starts and the work that it wraps.
      * It is the default of {@code profile} and {@code profileFor}. */
     public Settings thisTask() {
-        return new Settings(request.withScope(Request.Scope.TASK));
+        return with(request.withScope(Request.Scope.TASK));
     }
 
     /** Records every thread of the process. It is the default of {@code start}. */
     public Settings wholeJvm() {
-        return new Settings(request.withScope(Request.Scope.JVM));
+        return with(request.withScope(Request.Scope.JVM));
     }
 
     /**
@@ -58,16 +68,34 @@ public final class Settings {
      * to the wrong inlined method. By default it does for a task, and does not for the whole JVM.
      */
     public Settings recompile(boolean again) {
-        return new Settings(request.withRecompile(again));
+        return with(request.withRecompile(again));
     }
 
-    Request request(Request.Scope unlessChosen) {
-        return request.scope() == null ? request.withScope(unlessChosen) : request;
+    /** Keeps only the last stretch of this length, so that a recorder can run for ever in flat memory. */
+    public Settings window(Duration length) {
+        return with(request.withWindow(Objects.requireNonNull(length, "length")));
+    }
+
+    /**
+     * Hands each sample to a consumer, in place of any earlier one: soon after it is taken, one at a time, on a thread
+     * that serves only this recorder and is not sampled. If the consumer throws, or is so slow that it misses samples,
+     * the profile is still whole and its trust says so. Stopping waits up to a second for it.
+     */
+    public Settings onSample(Consumer<? super Sample> consumer) {
+        return new Settings(request, Objects.requireNonNull(consumer, "consumer"));
+    }
+
+    private Settings with(Request changed) {
+        return new Settings(changed, consumer);
+    }
+
+    Recording start(Request.Scope unlessChosen) {
+        return Engine.start(request.scope() == null ? request.withScope(unlessChosen) : request, consumer);
     }
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Settings that && request.equals(that.request);
+        return other instanceof Settings that && request.equals(that.request) && Objects.equals(consumer, that.consumer);
     }
 
     @Override
@@ -75,7 +103,7 @@ public final class Settings {
         return request.hashCode();
     }
 
-    /** The settings as text that {@link #parse} reads. */
+    /** The settings as text that {@link #parse} reads. A consumer has no text. */
     @Override
     public String toString() {
         return request.toString();

@@ -1,6 +1,5 @@
 package dev.sonde;
 
-import dev.sonde.engine.Engine;
 import dev.sonde.engine.Request.Scope;
 import dev.sonde.inspect.Inspector;
 import dev.sonde.label.Carried;
@@ -186,7 +185,6 @@ public final class Sonde {
     }
 
     private static Recorder start(Settings settings, Scope unlessChosen) {
-        return new Recorder(
-                Engine.start(Objects.requireNonNull(settings, "settings").request(unlessChosen)));
+        return new Recorder(Objects.requireNonNull(settings, "settings").start(unlessChosen));
     }
 }

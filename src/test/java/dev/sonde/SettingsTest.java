@@ -21,9 +21,9 @@ class SettingsTest {
 
     @Test
     void theTextOfSettingsReadsBack() {
-        Settings settings = Settings.parse("cpu:1500us,depth=7,scope=task,engine=asgct,clock=timer");
+        Settings settings = Settings.parse("cpu:1500us,depth=7,scope=task,engine=asgct,clock=timer,window=90s");
 
-        assertThat(settings).hasToString("cpu,interval=1500us,depth=7,scope=task,engine=asgct,clock=timer");
+        assertThat(settings).hasToString("cpu,interval=1500us,depth=7,scope=task,engine=asgct,clock=timer,window=90s");
         assertThat(Settings.parse(settings.toString())).isEqualTo(settings);
         assertThat(Settings.parse("")).isEqualTo(Settings.cpu()).hasToString("cpu,interval=10ms,depth=2048");
     }
@@ -39,6 +39,8 @@ class SettingsTest {
             cpu:-1ms             | -1 ms              | from 100us
             cpu:0ms              | 0 ns               | from 100us
             cpu:1ms,interval=2ms | twice              | Keep one
+            cpu,window=0s        | window of 0 ns     | from 10ms
+            cpu,window=5         | '5' is not a time  | 10ms
             cpu,depth=0          | depth of 0         | 1 to 32768
             cpu,depth=lots       | 'lots'             | 1 to 32768
             cpu,scope=thread     | scope 'thread'     | task, jvm

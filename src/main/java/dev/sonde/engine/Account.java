@@ -22,18 +22,26 @@ final class Account {
 
     private final Request request;
     private final Outside outside = new Outside();
-    private Meter opening = Meter.ZERO;
+    private Meter used = Meter.ZERO;
     private long seen;
     private long inside;
     private long hidden;
+    private boolean droppedLabels;
     private @Nullable Throwable failure;
 
     Account(Request request) {
         this.request = request;
     }
 
-    void open(Meter meter) {
-        opening = meter;
+    /** Takes in a part of another account, and of what the process used meanwhile. */
+    void add(Account other, Meter meanwhile, double part, boolean labelsDropped) {
+        used = used.plus(meanwhile, part);
+        seen += Meter.scaled(other.seen, part);
+        inside += Meter.scaled(other.inside, part);
+        hidden += Meter.scaled(other.hidden, part);
+        outside.add(other.outside, part);
+        droppedLabels |= labelsDropped;
+        failure = other.failure != null ? other.failure : failure;
     }
 
     void failed(Throwable cause) {
@@ -53,19 +61,18 @@ final class Account {
         }
     }
 
-    void countOutside(RawSample sample, Origin origin) {
+    void countOutside(RawSample sample, Origin origin, boolean inOtherTask) {
         if (!sample.isObservation()) {
             countEarly(sample);
-            outside.count(sample, origin);
+            outside.count(sample, origin, inOtherTask);
         }
     }
 
     /** @param firstNotes what to say of the engine and the clock */
-    Provenance provenance(Meter now, List<String> firstNotes, boolean droppedLabels) {
-        Meter used = now.since(opening);
+    Provenance provenance(List<String> firstNotes) {
         Map<Loss, Long> losses = request.metric() == Metric.WALL
                 ? new EnumMap<>(Map.of(Loss.RING_FULL, used.lostObservations()))
-                : cpuLosses(used);
+                : cpuLosses();
         losses.values().removeIf(weight -> weight == 0);
         List<String> notes = new ArrayList<>(firstNotes);
         if (request.scope() == Request.Scope.TASK) {
@@ -79,10 +86,10 @@ final class Account {
                     + (used.recompiled() == 1 ? "" : "s") + " again, to learn what is inlined where.");
         }
         Strays strays = strays();
-        return new Provenance(losses, warnings(strays, droppedLabels), notes, strays);
+        return new Provenance(losses, warnings(strays), notes, strays);
     }
 
-    private Map<Loss, Long> cpuLosses(Meter used) {
+    private Map<Loss, Long> cpuLosses() {
         Map<Loss, Long> losses = new EnumMap<>(Loss.class);
         losses.put(Loss.RING_FULL, used.lostToFullRing());
         losses.put(Loss.HANDLER_BUSY, used.lostToBusyHandlers());
@@ -100,7 +107,7 @@ final class Account {
                 : Strays.NONE;
     }
 
-    private List<String> warnings(Strays strays, boolean droppedLabels) {
+    private List<String> warnings(Strays strays) {
         List<String> warnings = new ArrayList<>();
         if (strays.share() >= MUCH_OUTSIDE) {
             warnings.add(Units.percent(strays.share())
@@ -109,7 +116,7 @@ final class Account {
         }
         if (droppedLabels) {
             warnings.add("Some samples lost their labels, which had too many values to keep. Cure: record for a shorter"
-                    + " time, or with a larger heap.");
+                    + " time or with a window, or with a larger heap.");
         }
         if (failure != null) {
             warnings.add("Some samples are missing, because Sonde's reader met " + failure + '.');

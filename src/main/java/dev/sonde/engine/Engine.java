@@ -1,5 +1,9 @@
 package dev.sonde.engine;
 
+import dev.sonde.sample.Sample;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
 /** The one way in to sampling. */
 public final class Engine {
     private Engine() {}
@@ -11,7 +15,13 @@ public final class Engine {
      * @throws IllegalStateException if no clock can be started
      */
     public static Recording start(Request request) {
-        Recording recording = EngineThread.call(sampler -> sampler.add(request));
+        return start(request, null);
+    }
+
+    /** As {@link #start(Request)}, with someone to hand each sample to. */
+    public static Recording start(Request request, @Nullable Consumer<? super Sample> consumer) {
+        Delivery delivery = consumer == null ? null : new Delivery(consumer);
+        Recording recording = EngineThread.call(sampler -> sampler.add(request, delivery));
         recording.begin();
         return recording;
     }

@@ -12,13 +12,22 @@ record Meter(
     static final Meter ZERO = new Meter(0, 0, 0, 0, 0, 0, 0);
 
     Meter since(Meter earlier) {
+        return plus(earlier, -1);
+    }
+
+    Meter plus(Meter other, double part) {
         return new Meter(
-                time - earlier.time,
-                processCpu - earlier.processCpu,
-                ownCpu - earlier.ownCpu,
-                lostToFullRing - earlier.lostToFullRing,
-                lostToBusyHandlers - earlier.lostToBusyHandlers,
-                lostObservations - earlier.lostObservations,
-                recompiled - earlier.recompiled);
+                time + scaled(other.time, part),
+                processCpu + scaled(other.processCpu, part),
+                ownCpu + scaled(other.ownCpu, part),
+                lostToFullRing + scaled(other.lostToFullRing, part),
+                lostToBusyHandlers + scaled(other.lostToBusyHandlers, part),
+                lostObservations + scaled(other.lostObservations, part),
+                recompiled + scaled(other.recompiled, part));
+    }
+
+    /** Exact for a whole part, since a double cannot hold every reading. */
+    static long scaled(long count, double part) {
+        return Math.abs(part) == 1 ? count * (long) part : Math.round((double) count * part);
     }
 }

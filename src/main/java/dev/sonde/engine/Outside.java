@@ -14,18 +14,32 @@ final class Outside {
 
     private final Map<String, Long> byKind = new HashMap<>();
     private long program;
+    private long otherTasks;
     private long vm;
 
-    void count(RawSample sample, Origin origin) {
+    void count(RawSample sample, Origin origin, boolean inOtherTask) {
+        if (inOtherTask) {
+            otherTasks += sample.weight();
+            return;
+        }
         int frames = sample.frameCount();
         if (frames == 0 || sample.frameKind(frames - 1) == RawSample.FrameKind.NATIVE) {
             vm += sample.weight();
             return;
         }
-        program += sample.weight();
         String kind = sample.isVirtual() && origin.threadName().isEmpty() ? "virtual threads" : kind(origin);
-        byKind.merge(
-                byKind.size() < MOST_KINDS || byKind.containsKey(kind) ? kind : "others", sample.weight(), Long::sum);
+        count(kind, sample.weight());
+    }
+
+    private void count(String kind, long weight) {
+        program += weight;
+        byKind.merge(byKind.size() < MOST_KINDS || byKind.containsKey(kind) ? kind : "others", weight, Long::sum);
+    }
+
+    void add(Outside other, double part) {
+        other.byKind.forEach((kind, weight) -> count(kind, Meter.scaled(weight, part)));
+        otherTasks += Meter.scaled(other.otherTasks, part);
+        vm += Meter.scaled(other.vm, part);
     }
 
     /** The workers of a pool differ by the number at the end of their names. */
@@ -38,7 +52,7 @@ final class Outside {
         return end == name.length() ? name : name.substring(0, end).concat("*");
     }
 
-    /** The part that ran Java code. */
+    /** The part that ran Java code, and in no other task. */
     long program() {
         return program;
     }
@@ -54,6 +68,7 @@ final class Outside {
     @Override
     public String toString() {
         return "Outside the task: " + Units.time(program) + " of CPU on the program's threads"
-                + (program == 0 ? "" : " (" + where() + ')') + ", and " + Units.time(vm) + " on the VM's own.";
+                + (program == 0 ? "" : " (" + where() + ')')
+                + (otherTasks == 0 ? "" : ", " + Units.time(otherTasks) + " in other tasks") + ", and " + Units.time(vm) + " on the VM's own.";
     }
 }

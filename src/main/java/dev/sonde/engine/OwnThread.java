@@ -1,12 +1,18 @@
 package dev.sonde.engine;
 
 import dev.sonde.core.Core;
+import dev.sonde.store.Origin;
 import java.util.HashSet;
 import java.util.Set;
 
 /** A thread of Sonde's. It has no clock, its CPU time is counted apart, and it holds on to nothing of the program's. */
 abstract class OwnThread extends Thread {
-    static final String PREFIX = "sonde-";
+    private static final String PREFIX = "sonde-";
+
+    /** The ids of the latest, kept after their end, since their last samples are read later. */
+    private static final long[] IDS = new long[256];
+
+    private static int made;
 
     /** The system ids of those that are at work. Also the lock for {@link #endedCpuTime}. */
     private static final Set<Integer> WORKING = new HashSet<>();
@@ -20,6 +26,24 @@ abstract class OwnThread extends Thread {
         super(Threads.rootGroup(), null, PREFIX.concat(job), 0, false);
         setDaemon(true);
         setContextClassLoader(null);
+        synchronized (IDS) {
+            IDS[made++ & (IDS.length - 1)] = threadId();
+        }
+    }
+
+    /** The name does not decide it, since the program may use the same; but some samples have nothing else. */
+    static boolean owns(Origin origin) {
+        if (!origin.threadName().startsWith(PREFIX)) {
+            return false;
+        }
+        synchronized (IDS) {
+            for (long id : IDS) {
+                if (id == origin.threadId()) {
+                    return true;
+                }
+            }
+        }
+        return origin.threadId() < 0;
     }
 
     abstract void work();

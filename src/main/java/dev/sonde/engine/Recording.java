@@ -5,6 +5,7 @@ import dev.sonde.core.RawSample;
 import dev.sonde.core.Way;
 import dev.sonde.label.Labels;
 import dev.sonde.label.Opening;
+import dev.sonde.label.Tasks;
 import dev.sonde.sample.Metric;
 import dev.sonde.store.Dataset;
 import dev.sonde.store.Origin;
@@ -18,12 +19,20 @@ import org.jspecify.annotations.Nullable;
 
 /** One recorder's share of the engine's samples: those of its span and scope. */
 public final class Recording {
-    /** Known only once the caller has its answer, so that starting is no part of the profile. */
+    /**
+     * Known only once the caller has its answer, so that starting is no part of the profile.
+     *
+     * @param enclosing the tasks that the caller was in already
+     */
     private record Beginning(
             long nanoTime,
             Thread caller,
             int callerSystemId,
-            @Nullable Opening task) {}
+            @Nullable Opening task,
+            List<Long> enclosing) {}
+
+    /** What only the engine's thread touches, and only until the end. */
+    private record Books(History history, SampleSink sink, RunningTime runningTime) {}
 
     private static final AtomicLong IDS = new AtomicLong();
 
@@ -32,33 +41,30 @@ public final class Recording {
     private final Way way;
     private final long epoch;
     private final Sampler sampler;
+    private final @Nullable Delivery delivery;
     private volatile @Nullable Beginning beginning;
     private volatile @Nullable Meter closing;
     private volatile @Nullable Dataset result;
-
-    // The rest belongs to the engine's thread.
-    private final Account account;
-    private SampleSink sink;
-    private RunningTime runningTime;
+    private @Nullable Books books;
 
     /** @param epoch what turns {@link System#nanoTime()} into nanoseconds since 1970 */
-    Recording(Request request, Way way, long epoch, Sampler sampler) {
+    Recording(Request request, Way way, long epoch, Sampler sampler, @Nullable Delivery delivery) {
         this.request = request;
         this.way = way;
         this.epoch = epoch;
         this.sampler = sampler;
-        account = new Account(request);
-        sink = new SampleSink(request, epoch);
-        runningTime = new RunningTime(sink);
+        this.delivery = delivery;
     }
 
     /** What has been recorded so far. */
     public Dataset snapshot() {
         Meter now = readMeter(false);
-        return now == null ? stop() : EngineThread.call(_ -> result != null ? result : sampler.snapshot(this, now));
+        return now == null
+                ? stop()
+                : warned(EngineThread.call(_ -> result != null ? result : sampler.snapshot(this, now)));
     }
 
-    /** Ends the recording. Every call gives the same result. */
+    /** Ends the recording. Every call gives the same samples. */
     public Dataset stop() {
         readMeter(true);
         Beginning from = beginning;
@@ -66,7 +72,18 @@ public final class Recording {
             from.task.close();
         }
         Dataset last = result;
-        return last != null ? last : EngineThread.call(_ -> finish());
+        try {
+            last = last != null ? last : EngineThread.call(_ -> finish());
+        } finally {
+            if (delivery != null) {
+                delivery.finish();
+            }
+        }
+        return warned(last);
+    }
+
+    private Dataset warned(Dataset data) {
+        return delivery == null ? data : data.warned(delivery.warnings());
     }
 
     /** Null once the recording has ended, since its sampler may be gone soon after. */
@@ -84,8 +101,7 @@ public final class Recording {
         if (last == null) {
             last = sampler.remove(this, Objects.requireNonNull(closing));
             result = last;
-            sink = new SampleSink(request, epoch);
-            runningTime = new RunningTime(sink);
+            books = null;
         }
         return last;
     }
@@ -104,18 +120,33 @@ public final class Recording {
     }
 
     void open(Meter meter) {
-        account.open(meter);
+        History history = new History(request, epoch, meter);
+        SampleSink sink = new SampleSink(request, epoch, history, delivery);
+        books = new Books(history, sink, new RunningTime(sink));
     }
 
     void failed(Throwable cause) {
-        account.failed(cause);
+        if (books != null) {
+            books.history.account().failed(cause);
+        }
+    }
+
+    /** Lets go of what has left the window. */
+    void age(long now) {
+        if (books != null && closing == null && books.history.isDue(now)) {
+            books.runningTime.settleAll();
+            books.history.turn(sampler.meter());
+            books.sink.forgetStacks();
+        }
     }
 
     /** Called by the thread that asked for the recording. */
     void begin() {
-        Opening task = request.scope() == Request.Scope.TASK ? Labels.openTask(id) : null;
+        boolean isTask = request.scope() == Request.Scope.TASK;
+        List<Long> enclosing = isTask ? Tasks.current() : List.of();
+        Opening task = isTask ? Labels.openTask(id) : null;
         int systemId = Core.systemId();
-        beginning = new Beginning(System.nanoTime(), Thread.currentThread(), systemId, task);
+        beginning = new Beginning(System.nanoTime(), Thread.currentThread(), systemId, task, enclosing);
     }
 
     /** The thread that began the task, if this is a task's recording. */
@@ -144,19 +175,20 @@ public final class Recording {
     void offer(RawSample sample, Whose whose, Decoder decoder, long pace) {
         boolean wall = request.metric() == Metric.WALL;
         Beginning from = beginning;
-        if (sample.way() != way || isAfterEnd(sample) || (sample.isObservation() && !wall)) {
+        if (books == null || sample.way() != way || isAfterEnd(sample) || (sample.isObservation() && !wall)) {
             return;
         }
+        Account account = books.history.account();
         if (from == null || sample.time() < from.nanoTime) {
             account.countEarly(sample);
         } else if (!isInScope(sample, whose, from)) {
-            account.countOutside(sample, whose.origin());
+            account.countOutside(sample, whose.origin(), !from.enclosing.containsAll(whose.tasks()));
         } else if (wall) {
             account.countInside(sample);
-            runningTime.offer(sample, whose.origin(), decoder, pace);
+            books.runningTime.offer(sample, whose.origin(), decoder, pace);
         } else {
             Origin origin = isAnonymousCaller(sample, whose, from) ? originOf(from.caller) : whose.origin();
-            sink.offer(sample, origin, decoder, pace);
+            books.sink.offer(sample, origin, decoder, pace);
             account.countInside(sample);
         }
     }
@@ -166,14 +198,14 @@ public final class Recording {
     }
 
     Dataset dataset(Meter meter, List<String> notes) {
-        runningTime.settleAll();
-        Beginning from = Objects.requireNonNull(beginning);
+        Objects.requireNonNull(books).runningTime.settleAll();
+        History.Stretch kept = books.history.until(meter, Objects.requireNonNull(beginning).nanoTime);
         return new Dataset(
                 request.metric(),
                 request.interval(),
-                Instant.ofEpochSecond(0, epoch + from.nanoTime),
-                Duration.ofNanos(meter.time() - from.nanoTime),
-                sink.events(),
-                account.provenance(meter, notes, sink.droppedLabels()));
+                Instant.ofEpochSecond(0, epoch + kept.from()),
+                Duration.ofNanos(meter.time() - kept.from()),
+                kept.events(),
+                kept.account().provenance(notes));
     }
 }

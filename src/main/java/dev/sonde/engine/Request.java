@@ -7,6 +7,7 @@ import dev.sonde.store.Units;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param scope null where the way of starting decides
  * @param way null for the best that works
  * @param recompile null where the scope decides
+ * @param window how many nanoseconds to keep
  */
 public record Request(
         Metric metric,
@@ -24,7 +26,8 @@ public record Request(
         @Nullable Scope scope,
         @Nullable Way way,
         boolean timersOnly,
-        @Nullable Boolean recompile) {
+        @Nullable Boolean recompile,
+        long window) {
 
     /** Whose samples count. */
     public enum Scope {
@@ -33,11 +36,14 @@ public record Request(
     }
 
     /** The options of the settings text. */
-    public static final List<String> OPTIONS = List.of("interval", "depth", "scope", "engine", "clock", "recompile");
+    public static final List<String> OPTIONS = List.of("interval", "depth", "scope", "engine", "clock", "recompile", "window");
 
     private static final long DEFAULT_INTERVAL = 10_000_000;
     static final long SHORTEST_INTERVAL = 100_000;
     private static final long LONGEST_INTERVAL = 3_600_000_000_000L;
+    private static final long NO_WINDOW = Long.MAX_VALUE;
+    private static final Duration SHORTEST_WINDOW = Duration.ofMillis(10);
+    private static final Duration LONGEST_WINDOW = Duration.ofDays(365);
     private static final int DEFAULT_DEPTH = 2048;
 
     public Request {
@@ -64,7 +70,7 @@ public record Request(
 
     /** The defaults of a metric. */
     public static Request of(Metric metric) {
-        return new Request(metric, DEFAULT_INTERVAL, DEFAULT_DEPTH, null, null, false, null);
+        return new Request(metric, DEFAULT_INTERVAL, DEFAULT_DEPTH, null, null, false, null, NO_WINDOW);
     }
 
     /** Reads settings text, such as {@code cpu,interval=1ms}. */
@@ -81,27 +87,39 @@ public record Request(
         if (time.abs().compareTo(Duration.ofNanos(Long.MAX_VALUE)) > 0) {
             throw impossibleInterval(time.toString());
         }
-        return new Request(metric, time.toNanos(), depth, scope, way, timersOnly, recompile);
+        return new Request(metric, time.toNanos(), depth, scope, way, timersOnly, recompile, window);
     }
 
     public Request withDepth(int frames) {
-        return new Request(metric, interval, frames, scope, way, timersOnly, recompile);
+        return new Request(metric, interval, frames, scope, way, timersOnly, recompile, window);
     }
 
     public Request withScope(Scope whose) {
-        return new Request(metric, interval, depth, whose, way, timersOnly, recompile);
+        return new Request(metric, interval, depth, whose, way, timersOnly, recompile, window);
     }
 
     Request withWay(Way forced) {
-        return new Request(metric, interval, depth, scope, forced, timersOnly, recompile);
+        return new Request(metric, interval, depth, scope, forced, timersOnly, recompile, window);
     }
 
     Request withTimersOnly(boolean only) {
-        return new Request(metric, interval, depth, scope, way, only, recompile);
+        return new Request(metric, interval, depth, scope, way, only, recompile, window);
     }
 
     public Request withRecompile(boolean again) {
-        return new Request(metric, interval, depth, scope, way, timersOnly, again);
+        return new Request(metric, interval, depth, scope, way, timersOnly, again, window);
+    }
+
+    public Request withWindow(Duration time) {
+        if (time.compareTo(SHORTEST_WINDOW) < 0 || time.compareTo(LONGEST_WINDOW) > 0) {
+            throw new IllegalArgumentException("A window of " + Units.time(TimeUnit.NANOSECONDS.convert(time))
+                    + " is not possible. Choose one from 10ms to a year, such as 5m.");
+        }
+        return new Request(metric, interval, depth, scope, way, timersOnly, recompile, time.toNanos());
+    }
+
+    boolean hasWindow() {
+        return window != NO_WINDOW;
     }
 
     /** Whether hot code from before Sonde started is compiled again. A whole JVM is left alone unless it asks. */
@@ -115,6 +133,7 @@ public record Request(
         return metric + ",interval=" + RequestParser.exactTime(interval) + ",depth=" + depth
                 + (scope == null ? "" : ",scope=" + scope.name().toLowerCase(Locale.ROOT))
                 + (way == null ? "" : ",engine=" + way.name().toLowerCase(Locale.ROOT))
-                + (timersOnly ? ",clock=timer" : "") + (recompile == null ? "" : ",recompile=" + recompile);
+                + (timersOnly ? ",clock=timer" : "") + (recompile == null ? "" : ",recompile=" + recompile)
+                + (hasWindow() ? ",window=" + RequestParser.exactTime(window) : "");
     }
 }

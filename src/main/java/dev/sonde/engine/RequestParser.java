@@ -56,6 +56,7 @@ final class RequestParser {
     private static Request apply(Request request, String name, String value, List<String> otherOptions) {
         return switch (name) {
             case "interval" -> request.withInterval(time(name, value));
+            case "window" -> request.withWindow(time(name, value));
             case "depth" -> request.withDepth(depth(value));
             case "scope" -> request.withScope(choice(name, value, Request.Scope.values()));
             case "engine" -> request.withWay(choice(name, value, Way.values()));

@@ -5,10 +5,9 @@ import dev.sonde.store.Event;
 import dev.sonde.store.Flaw;
 import dev.sonde.store.Frame;
 import dev.sonde.store.Origin;
-import dev.sonde.store.SampleStore;
 import dev.sonde.store.Stack;
-import java.util.List;
 import java.util.SplittableRandom;
+import org.jspecify.annotations.Nullable;
 
 /** Stores one recording's samples, at its own interval and depth. */
 final class SampleSink {
@@ -18,15 +17,18 @@ final class SampleSink {
 
     private final Request request;
     private final long epoch;
-    private final SampleStore store = new SampleStore();
+    private final History history;
+    private final @Nullable Delivery delivery;
     private final SplittableRandom random = new SplittableRandom();
     private PairMap<Judged> known = new PairMap<>();
     private long unsampled;
     private long due;
 
-    SampleSink(Request request, long epoch) {
+    SampleSink(Request request, long epoch, History history, @Nullable Delivery delivery) {
         this.request = request;
         this.epoch = epoch;
+        this.history = history;
+        this.delivery = delivery;
         this.due = request.interval() / 2;
     }
 
@@ -57,11 +59,14 @@ final class SampleSink {
     }
 
     void add(Judged stack, long weight, long nanoTime, Origin origin) {
-        store.add(stack.stack, weight, epoch + nanoTime, origin, stack.flaw);
+        Event event = history.store().add(stack.stack, weight, epoch + nanoTime, origin, stack.flaw);
+        if (delivery != null) {
+            delivery.offer(event);
+        }
     }
 
     Judged marker(String text, Flaw flaw) {
-        return new Judged(store.stacks().call(null, Frame.marker(text)), flaw);
+        return new Judged(history.store().stacks().call(null, Frame.marker(text)), flaw);
     }
 
     Judged stackOf(Decoder decoder) {
@@ -73,10 +78,10 @@ final class SampleSink {
         decoder.decode();
         boolean cut = decoder.frameCount() > request.depth();
         int count = Math.min(decoder.frameCount(), request.depth());
-        Stack stack = store.stacks().intern(decoder.frames(), count, cut ? Frame.TRUNCATED : decoder.root());
+        Stack stack = history.store().stacks().intern(decoder.frames(), count, cut ? Frame.TRUNCATED : decoder.root());
         Judged learnt = new Judged(stack, cut ? Flaw.TRUNCATED : decoder.flaw());
         if (known.size() >= MOST_KNOWN_STACKS) {
-            known = new PairMap<>();
+            forgetStacks();
         }
         // The next walk that fails in the same way gets its own chance to be taken again.
         if (decoder.flaw() != Flaw.RETAKEN && decoder.flaw() != Flaw.BROKEN) {
@@ -85,11 +90,7 @@ final class SampleSink {
         return learnt;
     }
 
-    boolean droppedLabels() {
-        return store.droppedLabels();
-    }
-
-    List<Event> events() {
-        return store.events();
+    void forgetStacks() {
+        known = new PairMap<>();
     }
 }

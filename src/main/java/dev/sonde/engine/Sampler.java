@@ -71,13 +71,16 @@ final class Sampler implements Session.Reader, AutoCloseable {
         return best;
     }
 
-    Recording add(Request request) {
+    Recording add(Request request, @Nullable Delivery delivery) {
         Way way = walkers.prepare(request);
         read();
-        Recording recording = new Recording(request, way, epoch, this);
+        Recording recording = new Recording(request, way, epoch, this, delivery);
         recordings.add(recording);
         try {
             adjust();
+            if (delivery != null) {
+                delivery.start();
+            }
         } catch (RuntimeException | Error e) {
             recordings.remove(recording);
             adjust();
@@ -202,6 +205,9 @@ final class Sampler implements Session.Reader, AutoCloseable {
             NATIVE_CODE.work();
         }
         long now = System.nanoTime();
+        for (int i = 0; i < recordings.size(); i++) {
+            recordings.get(i).age(now);
+        }
         if (now - nextThreadSearch >= 0) {
             session.findThreads();
             // With thousands of threads a search takes milliseconds, and must be rarer. One slow search may be chance.
@@ -244,7 +250,7 @@ final class Sampler implements Session.Reader, AutoCloseable {
         decoder.look(sample);
         Whose whose = owners.of(sample);
         // One of Sonde's threads may be sampled in the moment before it gives up its clock.
-        if (whose.origin().threadName().startsWith(OwnThread.PREFIX)) {
+        if (OwnThread.owns(whose.origin())) {
             return;
         }
         for (int i = 0; i < recordings.size(); i++) {

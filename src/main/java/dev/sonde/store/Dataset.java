@@ -5,6 +5,7 @@ import dev.sonde.sample.Trust;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -40,6 +41,14 @@ public record Dataset(
     /** The same profile with other samples, and all of its losses. */
     public Dataset with(List<Event> others) {
         return new Dataset(metric, interval, start, duration, others, provenance);
+    }
+
+    /** The same profile with further warnings. */
+    public Dataset warned(List<String> more) {
+        List<String> warnings = new ArrayList<>(provenance.warnings());
+        warnings.addAll(more);
+        Provenance all = new Provenance(provenance.losses(), warnings, provenance.notes(), provenance.strays());
+        return new Dataset(metric, interval, start, duration, events, all);
     }
 
     /** The share of the weight whose stack holds a matching frame anywhere. */

@@ -32,8 +32,9 @@ public final class SampleStore {
 
     private boolean labelsDropped;
 
-    public SampleStore() {
-        this(Math.min(1, (double) Runtime.getRuntime().maxMemory() / FULL_SIZE_HEAP));
+    /** One of so many stores that share a recording's bounds. */
+    public static SampleStore oneOf(int stores) {
+        return new SampleStore(Math.min(1, (double) Runtime.getRuntime().maxMemory() / FULL_SIZE_HEAP) / stores);
     }
 
     SampleStore(double scale) {
@@ -48,15 +49,19 @@ public final class SampleStore {
         return stacks;
     }
 
-    public void add(Stack stack, long weight, long epochNanos, Origin whole, Flaw flaw) {
+    /** Returns the sample as it was given, whatever is kept of it. */
+    @SuppressWarnings("ReferenceEquality") // an equal copy takes memory of its own
+    public Event add(Stack stack, long weight, long epochNanos, Origin whole, Flaw flaw) {
         Origin origin = texts.admit(whole, MANY.threadName());
         labelsDropped |= origin.labels().size() != whole.labels().size();
         Flaw worst = stack.frame().equals(StackTable.FOLDED) ? Flaw.FOLDED : flaw;
+        Event event = new Event(stack, weight, 1, epochNanos, whole, worst);
         if (single.size() < mostSingle) {
-            single.add(new Event(stack, weight, 1, epochNanos, origin, worst));
+            single.add(origin == whole ? event : new Event(stack, weight, 1, epochNanos, origin, worst));
         } else {
             merge(stack, weight, epochNanos, origin, worst);
         }
+        return event;
     }
 
     private void merge(Stack stack, long weight, long epochNanos, Origin origin, Flaw worst) {
@@ -86,6 +91,10 @@ public final class SampleStore {
     /** Whether any sample has lost its labels to a bound. */
     public boolean droppedLabels() {
         return labelsDropped;
+    }
+
+    public boolean hasMerged() {
+        return !merged.isEmpty();
     }
 
     /** The samples so far. */
