@@ -1,10 +1,14 @@
 package dev.sonde;
 
+import dev.sonde.format.Browser;
 import dev.sonde.format.Formats;
+import dev.sonde.format.Listing;
+import dev.sonde.format.Questions;
 import dev.sonde.sample.Metric;
 import dev.sonde.sample.Sample;
 import dev.sonde.sample.Trust;
 import dev.sonde.store.Dataset;
+import dev.sonde.store.Echo;
 import dev.sonde.store.Event;
 import dev.sonde.store.NamePattern;
 import java.nio.file.Path;
@@ -26,6 +30,29 @@ import java.util.stream.Stream;
  * {@code JsonParser.parseAll}. A bare class name matches its methods, and {@code $} counts as a dot.
  */
 public final class Profile {
+    /**
+     * An answer to print, or for jshell to echo. Its shares are of the whole profile. The text is for people, and its
+     * layout may change. Immutable.
+     */
+    public static final class Table {
+        private final Listing listing;
+
+        private Table(Listing listing) {
+            this.listing = listing;
+        }
+
+        /** The same answer with up to so many rows, in place of 20. */
+        public Table limit(int rows) {
+            return new Table(listing.limit(rows));
+        }
+
+        /** The heaviest rows, or why there are none. */
+        @Override
+        public String toString() {
+            return listing.text(Echo.ofCaller());
+        }
+    }
+
     private final Dataset data;
 
     Profile(Dataset data) {
@@ -103,6 +130,51 @@ public final class Profile {
         return Collections.unmodifiableMap(profiles);
     }
 
+    /** The methods, by their own weight. */
+    public Table hotMethods() {
+        return new Table(new Questions(data).hotMethods());
+    }
+
+    /** The lines of source, by their own weight. */
+    public Table hotLines() {
+        return new Table(new Questions(data).hotLines());
+    }
+
+    /** The lines of matching methods, by their weight with all that they call. */
+    public Table hotLines(String pattern) {
+        return new Table(new Questions(data).hotLines(pattern));
+    }
+
+    /** What calls matching methods. The rows add up to {@link #share}: only the outermost match of a stack counts. */
+    public Table callers(String pattern) {
+        return new Table(new Questions(data).callers(pattern));
+    }
+
+    /** What matching methods call. The rows add up to {@link #share}: only the innermost match of a stack counts. */
+    public Table callees(String pattern) {
+        return new Table(new Questions(data).callees(pattern));
+    }
+
+    /** The heaviest calls, each under its caller. */
+    public Table callTree() {
+        return new Table(new Questions(data).callTree());
+    }
+
+    /** The heaviest calls under matching methods. */
+    public Table callTree(String pattern) {
+        return new Table(new Questions(data).callTree(pattern));
+    }
+
+    /** The total for each name of a thread. */
+    public Table threadTotals() {
+        return new Table(new Questions(data).threadTotals());
+    }
+
+    /** The total for each value of a label. */
+    public Table labelTotals(String key) {
+        return new Table(new Questions(data).labelTotals(Objects.requireNonNull(key, "key")));
+    }
+
     /** How right this profile is. */
     public Trust trust() {
         return data.trust();
@@ -119,9 +191,19 @@ public final class Profile {
         Formats.save(data, Objects.requireNonNull(file, "file"));
     }
 
-    /** A table of the hottest methods, and how far to trust it. */
+    /**
+     * Saves a flame graph in a new temporary folder that only this user can read, and prints its path to
+     * {@code System.out}. Where there is a desktop, and {@code java.awt.headless} is not set, it opens the page too.
+     *
+     * @throws java.io.UncheckedIOException if the file cannot be written
+     */
+    public void show() {
+        System.out.println(Browser.show(data));
+    }
+
+    /** A table of the hottest methods, and how far to trust it. jshell's echo gets a shorter one, which fits. */
     @Override
     public String toString() {
-        return Formats.summary(data);
+        return Formats.summary(data, Echo.ofCaller());
     }
 }

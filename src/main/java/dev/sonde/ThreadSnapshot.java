@@ -3,6 +3,7 @@ package dev.sonde;
 import dev.sonde.inspect.Activation;
 import dev.sonde.inspect.Inspection;
 import dev.sonde.sample.CallFrame;
+import dev.sonde.store.Echo;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -102,6 +103,6 @@ public final class ThreadSnapshot {
 
     @Override
     public String toString() {
-        return inspection.toString();
+        return inspection.text(Echo.ofCaller());
     }
 }

@@ -8,6 +8,7 @@ import dev.sonde.core.Way;
 import dev.sonde.hotspot.Internals;
 import dev.sonde.store.Flaw;
 import dev.sonde.store.Frame;
+import dev.sonde.store.SnippetFrames;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +26,7 @@ final class Decoder {
     private final FrameTable table;
     private final NativeCode nativeCode;
     private final Retaker retaker;
+    private final SnippetFrames snippets = new SnippetFrames();
 
     private @Nullable RawSample sample;
     private long fingerprint;
@@ -62,7 +64,8 @@ final class Decoder {
         return fingerprint;
     }
 
-    /** The compiled method, as opposed to those inlined in it, that was running. It names no other frame. */
+    /** The compiled method, as opposed to those inlined in it, that was running. It names no other frame, and keeps
+     * the name by which its class can be found, even in jshell. */
     @Nullable
     Frame innermostCompiled() {
         for (int i = 0; i < sample().frameCount(); i++) {
@@ -99,6 +102,7 @@ final class Decoder {
         } else {
             mend(raw, outcome);
         }
+        count = snippets.tidy(frames, count);
         decoded = true;
     }
 

@@ -22,14 +22,19 @@ final class Captions {
 
     /** Such as {@code 9.98 s of CPU time in 10 s, sampled every 1 ms}. */
     static String extent(Dataset data) {
-        String total = switch (data.metric()) {
-            case CPU -> Units.time(data.total()) + " of CPU time";
-            case WALL -> Units.time(data.total()) + " of threads' time";
-        };
         String span = data.duration().isZero()
                 ? ""
                 : " in " + Units.time(data.duration().toNanos());
-        return total + span + ", sampled every " + Units.time(data.interval());
+        return total(data) + span + ", sampled every " + Units.weight(data.metric(), data.interval());
+    }
+
+    /** Such as {@code 9.98 s of CPU time}. */
+    static String total(Dataset data) {
+        String what = switch (data.metric()) {
+            case CPU -> "CPU time";
+            case WALL -> "threads' time";
+        };
+        return Units.weight(data.metric(), data.total()) + " of " + what;
     }
 
     /** The trust text without the warnings, which a reader has seen by then. */

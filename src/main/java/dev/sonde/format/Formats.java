@@ -2,6 +2,7 @@ package dev.sonde.format;
 
 import dev.sonde.sample.Metric;
 import dev.sonde.store.Dataset;
+import dev.sonde.store.Echo;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -52,5 +53,10 @@ public final class Formats {
     /** The warnings, the hottest methods and how far to trust them, for a terminal. It ends without a line break. */
     public static String summary(Dataset data) {
         return TextTable.summary(data);
+    }
+
+    /** The same, or as much of it as jshell's echo has room for. */
+    public static String summary(Dataset data, Echo echo) {
+        return TextTable.summary(data, echo);
     }
 }

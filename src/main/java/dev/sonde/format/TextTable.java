@@ -1,6 +1,7 @@
 package dev.sonde.format;
 
 import dev.sonde.store.Dataset;
+import dev.sonde.store.Echo;
 import dev.sonde.store.MethodTotal;
 import dev.sonde.store.Units;
 import java.io.IOException;
@@ -12,15 +13,24 @@ import java.util.regex.Pattern;
 /** The table of methods: all of them for a {@code .txt} file, the hottest for a terminal. */
 final class TextTable {
     static final String WARNING = "Warning: ";
+    static final String NO_SAMPLES = "No samples were taken.";
 
     private static final Pattern HEADLINE = Pattern.compile("\\w+ profile: .*, sampled every .*\\D");
     private static final int SUMMARY_ROWS = 15;
-    private static final String ROW = "%7s %7s %10s  %s";
 
     private TextTable() {}
 
     static String summary(Dataset data) {
         return String.join("\n", lines(data, SUMMARY_ROWS));
+    }
+
+    static String summary(Dataset data, Echo echo) {
+        if (echo == Echo.NONE) {
+            return summary(data);
+        }
+        List<MethodTotal> hot =
+                MethodTotal.of(data).stream().filter(method -> method.self() > 0).toList();
+        return echo.fit(() -> summary(data), SUMMARY_ROWS, rows -> brief(data, hot, rows));
     }
 
     static void write(Dataset data, Writer out) throws IOException {
@@ -34,46 +44,45 @@ final class TextTable {
         return HEADLINE.matcher(line).matches();
     }
 
+    static List<String> warnings(Dataset data) {
+        return Captions.warnings(data).stream().map(WARNING::concat).toList();
+    }
+
     private static List<String> lines(Dataset data, int rows) {
-        List<String> lines = new ArrayList<>();
-        Captions.warnings(data).forEach(warning -> lines.add(WARNING + warning));
+        List<String> lines = new ArrayList<>(warnings(data));
         if (!lines.isEmpty()) {
             lines.add("");
         }
         lines.add(Captions.title(data) + ": " + Captions.extent(data));
         lines.add("");
-        lines.addAll(table(MethodTotal.of(data), data.total(), rows));
+        lines.addAll(table(data, MethodTotal.of(data), rows));
         lines.add("");
         lines.addAll(Captions.trust(data));
         return lines;
     }
 
-    private static List<String> table(List<MethodTotal> methods, long total, int rows) {
-        if (methods.isEmpty()) {
-            return List.of("No samples were taken.");
-        }
-        List<String> lines = new ArrayList<>();
-        lines.add(ROW.formatted("Self", "Total", "Self time", "Method"));
-        for (MethodTotal method : methods.subList(0, Math.min(rows, methods.size()))) {
-            lines.add(ROW.formatted(
-                    percent(method.self(), total),
-                    percent(method.total(), total),
-                    method.self() == 0 ? "-" : Units.time(method.self()),
-                    Printable.of(method.name())));
-        }
-        if (methods.size() > rows) {
-            List<MethodTotal> rest = methods.subList(rows, methods.size());
-            long self = rest.stream().mapToLong(MethodTotal::self).sum();
-            lines.add(ROW.formatted(
-                    percent(self, total),
-                    "",
-                    self == 0 ? "-" : Units.time(self),
-                    "(" + Units.count(rest.size()) + " more)"));
-        }
+    /** Only the methods with weight of their own, and only the first line of the trust. */
+    private static List<String> brief(Dataset data, List<MethodTotal> hot, int rows) {
+        List<String> lines = new ArrayList<>(List.of(gist(data, hot)));
+        lines.addAll(warnings(data));
+        lines.addAll(Listing.clipped(table(data, hot, rows)));
+        lines.add(Captions.trust(data).getFirst());
         return lines;
     }
 
-    private static String percent(long part, long total) {
-        return Units.percent(total == 0 ? 0 : (double) part / total);
+    private static String gist(Dataset data, List<MethodTotal> hot) {
+        String start = Captions.title(data) + ": " + Units.weight(data.metric(), data.total()) + ", ";
+        if (!warnings(data).isEmpty()) {
+            return start + "with a warning";
+        }
+        if (hot.isEmpty()) {
+            return start + "no samples";
+        }
+        String share = new Columns(data).share(hot.getFirst().self());
+        return Echo.gist(start + share + " in ", Printable.of(hot.getFirst().name()));
+    }
+
+    private static List<String> table(Dataset data, List<MethodTotal> methods, int rows) {
+        return methods.isEmpty() ? List.of(NO_SAMPLES) : new Columns(data).selfAndTotal("Method", methods, rows);
     }
 }

@@ -55,6 +55,6 @@ final class BareFrames {
                         element.isNativeMethod() ? Kind.NATIVE : Kind.COMPILED)));
             }
         }
-        return frames;
+        return Activation.tidied(frames);
     }
 }

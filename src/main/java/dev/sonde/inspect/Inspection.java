@@ -1,5 +1,7 @@
 package dev.sonde.inspect;
 
+import dev.sonde.store.Echo;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
@@ -16,6 +18,8 @@ public record Inspection(
         Thread.State state,
         List<Activation> frames,
         List<String> notes) {
+    private static final int MOST_ECHOED_LINES = 150;
+
     public Inspection {
         frames = List.copyOf(frames);
         notes = List.copyOf(notes);
@@ -25,23 +29,30 @@ public record Inspection(
         this(thread.threadId(), thread.getName(), thread.isVirtual(), state, frames, notes);
     }
 
-    @Override
-    public String toString() {
-        StringBuilder text = new StringBuilder();
-        text.append('"').append(Values.escaped(threadName, '"')).append("\" #").append(threadId);
-        text.append(virtual ? " virtual " : " ").append(state);
+    /** In jshell's echo the notes stay, and the outer frames go. */
+    public String text(Echo echo) {
+        List<String> stack = new ArrayList<>();
         for (Activation activation : frames) {
-            text.append("\n  at ").append(plain(activation.frame().toString()));
-            append(text, activation.arguments());
-            append(text, activation.locals());
+            stack.add("  at " + plain(activation.frame().toString()));
+            append(stack, activation.arguments());
+            append(stack, activation.locals());
         }
-        notes.forEach(note -> text.append('\n').append(plain(note)));
-        return text.toString();
+        return echo.fit(
+                () -> String.join("\n", around(stack)),
+                Math.min(stack.size(), MOST_ECHOED_LINES),
+                rows -> around(stack.subList(0, Math.min(rows, stack.size()))));
     }
 
-    private static void append(StringBuilder text, Map<String, String> variables) {
-        variables.forEach((name, value) ->
-                text.append("\n      ").append(plain(name)).append(" = ").append(value));
+    private List<String> around(List<String> stack) {
+        List<String> lines = new ArrayList<>();
+        lines.add('"' + Values.escaped(threadName, '"') + "\" #" + threadId + (virtual ? " virtual " : " ") + state);
+        lines.addAll(stack);
+        notes.forEach(note -> lines.add(plain(note)));
+        return lines;
+    }
+
+    private static void append(List<String> lines, Map<String, String> variables) {
+        variables.forEach((name, value) -> lines.add("      " + plain(name) + " = " + value));
     }
 
     private static String plain(String name) {

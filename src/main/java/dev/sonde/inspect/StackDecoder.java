@@ -4,6 +4,7 @@ import dev.sonde.core.RawStack;
 import dev.sonde.hotspot.LocalsSupport;
 import dev.sonde.sample.CallFrame.Kind;
 import dev.sonde.store.Frame;
+import dev.sonde.store.SnippetFrames;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -17,6 +18,8 @@ final class StackDecoder {
     private static final String SUSPENSION_WITHHELD = "No variables: a debugger or another agent holds the right to "
             + "suspend threads. Call Sonde.inspect on that thread itself, or start the JVM with `run --locals` "
             + "and no debugger.";
+    private static final String BARE_SNIPPET =
+            "Start jshell with -C-g for the names of snippets' arguments and for their local variables.";
     private static final String TOO_MANY =
             "Only the innermost " + RawStack.MOST_VARIABLES + " variables were read, to keep the thread's pause short.";
     private static final String DOUBTFUL_NULL = "On a virtual thread, null may also stand for an object that the JIT "
@@ -35,6 +38,7 @@ final class StackDecoder {
     private final Set<String> withoutTable = new LinkedHashSet<>();
     private int at;
     private boolean cut;
+    private boolean snippetWithoutTable;
 
     private StackDecoder(RawStack stack) {
         this.stack = stack;
@@ -48,15 +52,17 @@ final class StackDecoder {
     private Inspection inspection(Thread thread, LocalsSupport support) {
         Thread.State state = state(number());
         boolean held = number() != 0;
-        List<Activation> frames = new ArrayList<>();
+        List<Activation> all = new ArrayList<>();
         while (at < fields.length) {
-            frames.add(
+            all.add(
                     switch (next()) {
                         case "F" -> activation();
                         case "U" -> new Activation(Frame.marker("unloaded"));
                         default -> new Activation(Frame.TRUNCATED);
                     });
         }
+        List<Activation> frames = Activation.tidied(all);
+        withoutTable.retainAll(frames.stream().map(shown -> shown.frame().className()).toList());
         List<String> notes = new ArrayList<>();
         if (!held && !frames.isEmpty()) {
             notes.add(SUSPENSION_WITHHELD);
@@ -66,6 +72,9 @@ final class StackDecoder {
             notes.add("Only arguments are shown for " + withoutTable.iterator().next()
                     + (others == 0 ? "" : " and " + others + " more")
                     + ". Compile with `javac -g` for their names and for local variables.");
+        }
+        if (snippetWithoutTable) {
+            notes.add(BARE_SNIPPET);
         }
         if (cut) {
             notes.add(TOO_MANY);
@@ -101,7 +110,11 @@ final class StackDecoder {
         Frame frame = Frame.method(className, next(), next(), number(), number() != 0 ? Kind.NATIVE : Kind.COMPILED);
         int argumentSlots = number();
         if (number() != 0) {
-            withoutTable.add(className);
+            if (SnippetFrames.isSnippet(className)) {
+                snippetWithoutTable = true;
+            } else {
+                withoutTable.add(className);
+            }
         }
         Map<String, String> arguments = new LinkedHashMap<>();
         Map<String, String> locals = new LinkedHashMap<>();

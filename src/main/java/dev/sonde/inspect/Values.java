@@ -1,5 +1,6 @@
 package dev.sonde.inspect;
 
+import dev.sonde.store.SnippetFrames;
 import java.lang.reflect.Array;
 import java.util.HexFormat;
 import java.util.StringJoiner;
@@ -57,7 +58,7 @@ final class Values {
 
     /** Without the address that follows the name of a hidden class. */
     private static String nameOf(Class<?> type) {
-        String name = type.getTypeName();
+        String name = SnippetFrames.className(type.getTypeName());
         return escaped(name.indexOf('/') < 0 ? name : name.replaceFirst("/\\w+", ""), '\\');
     }
 

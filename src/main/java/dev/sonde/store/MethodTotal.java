@@ -7,6 +7,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
 /**
  * The weight of all frames with one name.
@@ -22,7 +23,11 @@ public record MethodTotal(String name, long self, long total) {
 
     /** Every method of a profile, hottest first. */
     public static List<MethodTotal> of(Dataset data) {
-        CallTree tree = CallTree.of(data);
+        return of(CallTree.of(data), Frame::name);
+    }
+
+    /** The same for other names, such as those of lines. */
+    public static List<MethodTotal> of(CallTree tree, Function<Frame, String> naming) {
         Map<String, Tally> tallies = new HashMap<>();
         boolean[] entered = new boolean[tree.nodes().size()];
         Deque<Node> pending = new ArrayDeque<>(tree.roots());
@@ -30,7 +35,7 @@ public record MethodTotal(String name, long self, long total) {
         long passed = 0;
         while (!pending.isEmpty()) {
             Node node = pending.element();
-            Tally tally = tallies.computeIfAbsent(node.frame().name(), _ -> new Tally());
+            Tally tally = tallies.computeIfAbsent(naming.apply(node.frame()), _ -> new Tally());
             if (entered[node.id()]) {
                 pending.pop();
                 if (--tally.openCalls == 0) {

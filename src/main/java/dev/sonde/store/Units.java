@@ -1,10 +1,25 @@
 package dev.sonde.store;
 
+import dev.sonde.sample.Metric;
 import java.util.Locale;
 
 /** Writes quantities for people, the same in every locale. */
 public final class Units {
     private Units() {}
+
+    /** A weight or an interval of this metric. */
+    public static String weight(Metric metric, long weight) {
+        return switch (metric) {
+            case CPU, WALL -> time(weight);
+        };
+    }
+
+    /** What this metric's weights are, for the heading of a column. */
+    public static String noun(Metric metric) {
+        return switch (metric) {
+            case CPU, WALL -> "time";
+        };
+    }
 
     /** A time to three digits or to the second, such as {@code 1.25 ms}. */
     public static String time(long nanos) {
