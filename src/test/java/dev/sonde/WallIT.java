@@ -14,7 +14,9 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongUnaryOperator;
@@ -144,6 +146,23 @@ class WallIT {
         assertThat(share(profile, sample -> sample.threadName().equals("platform")))
                 .isCloseTo(300 / 8300.0, within(0.005));
         assertThat(profile.trust().samples()).isLessThan(20_000);
+    }
+
+    /** The class is a preview, and JDK 25 opens it by another call. */
+    @Forked("--enable-preview")
+    void theThreadsOfAStructuredTaskScopeAreFound() throws Exception {
+        Class<?> type = Class.forName("java.util.concurrent.StructuredTaskScope");
+        Object scope = type.isInterface()
+                ? type.getMethod("open").invoke(null)
+                : type.getConstructor().newInstance();
+        for (int i = 0; i < 3; i++) {
+            type.getMethod("fork", Callable.class).invoke(scope, Executors.callable(WallIT::parkForEver));
+        }
+
+        Profile profile = Sonde.profile(WALL.wholeJvm(), () -> Thread.sleep(500));
+
+        assertThat(threadsIn(profile.filter(sample -> holds(sample, "parkForEver"))))
+                .isCloseTo(3, within(0.9));
     }
 
     @Forked

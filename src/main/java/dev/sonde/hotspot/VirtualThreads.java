@@ -3,6 +3,7 @@ package dev.sonde.hotspot;
 import static java.lang.invoke.MethodType.methodType;
 
 import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodHandles.Lookup;
 import java.lang.ref.Reference;
 import java.lang.reflect.Field;
@@ -98,11 +99,16 @@ public final class VirtualThreads {
         return getter.isPresent() ? (Set<?>) get(getter.get(), container) : null;
     }
 
+    /** The container of a structured task scope leaves its threads to a flock. */
     private Optional<MethodHandle> setGetter(Class<?> container) {
         for (Field field : container.getDeclaredFields()) {
-            if (field.getType() == Set.class && !Modifier.isStatic(field.getModifiers())) {
+            boolean flock = field.getName().equals("flock");
+            if ((flock || field.getType() == Set.class) && !Modifier.isStatic(field.getModifiers())) {
                 try {
-                    return Optional.of(general(lookup.unreflectGetter(field)));
+                    MethodHandle getter = general(lookup.unreflectGetter(field));
+                    return flock
+                            ? setGetter(field.getType()).map(inner -> MethodHandles.filterReturnValue(getter, inner))
+                            : Optional.of(getter);
                 } catch (IllegalAccessException e) {
                     throw new IllegalStateException(e);
                 }
