@@ -25,7 +25,9 @@ class AccountingIT {
 
     @Forked
     void aFailedWalkIsTakenAgainAndMarkedBiasedOrKeptUnderItsReason() {
-        Profile profile = Sonde.profile(Settings.parse("cpu:2ms,engine=asgct"), () -> Stubs.main(new String[] {"1.5"}));
+        Profile profile = Sonde.profile(
+                Settings.parse("cpu:2ms,engine=asgct"),
+                () -> Work.repeat(1500, () -> Stubs.main(new String[] {"0.3"})));
 
         Profile biased = profile.filter(sample -> sample.accuracy() == Accuracy.BIASED);
         assertThat(biased.trust().samples()).isGreaterThan(5);

@@ -30,6 +30,7 @@ final class Agent {
 
         Finish(Recording recording, Output output, Messages messages) {
             super("sonde-finish");
+            Engine.leaveOut(this);
             this.recording = recording;
             this.output = output;
             this.messages = messages;

@@ -10,7 +10,6 @@ import dev.sonde.store.Flaw;
 import dev.sonde.store.Frame;
 import dev.sonde.store.SnippetFrames;
 import java.util.Objects;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,10 +18,7 @@ import org.jspecify.annotations.Nullable;
  * a frame that it has met before.
  */
 final class Decoder {
-    /** {@code AsyncGetCallTrace} may stop early without saying so. These are the methods that begin threads. */
-    private static final Set<String> THREAD_ENTRIES =
-            Set.of("run", "main", "enter", "enterSpecial", "exit", "dispatchUncaughtException");
-
+    private final ThreadEntries entries = new ThreadEntries();
     private final FrameTable table;
     private final NativeCode nativeCode;
     private final Retaker retaker;
@@ -113,7 +109,7 @@ final class Decoder {
         if (count == 0) {
             return Outcome.NO_JAVA_FRAME;
         }
-        boolean cut = raw.way() == Way.ASGCT && !THREAD_ENTRIES.contains(frames[count - 1].methodName());
+        boolean cut = raw.way() == Way.ASGCT && !entries.isWhole(raw.systemId(), frames, count);
         return cut ? Outcome.CUT_SHORT : Outcome.WHOLE;
     }
 

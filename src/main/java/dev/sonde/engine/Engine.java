@@ -18,6 +18,11 @@ public final class Engine {
         return start(request, null);
     }
 
+    /** Keeps a thread of Sonde's, whose name must begin with {@code sonde-}, out of all profiles. */
+    public static void leaveOut(Thread thread) {
+        OwnThread.note(thread);
+    }
+
     /** As {@link #start(Request)}, with someone to hand each sample to. */
     public static Recording start(Request request, @Nullable Consumer<? super Sample> consumer) {
         Delivery delivery = consumer == null ? null : new Delivery(consumer);

@@ -26,8 +26,12 @@ abstract class OwnThread extends Thread {
         super(Threads.rootGroup(), null, PREFIX.concat(job), 0, false);
         setDaemon(true);
         setContextClassLoader(null);
+        note(this);
+    }
+
+    static void note(Thread own) {
         synchronized (IDS) {
-            IDS[made++ & (IDS.length - 1)] = threadId();
+            IDS[made++ & (IDS.length - 1)] = own.threadId();
         }
     }
 
