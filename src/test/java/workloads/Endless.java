@@ -49,7 +49,9 @@ public final class Endless {
                     }
                     LockSupport.parkNanos(1_000_000);
                 }
-                System.out.println("samples_" + i + "=" + (cpu.snapshot().trust().samples() + wall.snapshot().trust().samples()));
+                System.out.println("samples_" + i + "="
+                        + (cpu.snapshot().trust().samples()
+                                + wall.snapshot().trust().samples()));
                 System.out.println("held_kb_" + i + "=" + Held.kilobytes());
             }
         }

@@ -95,7 +95,9 @@ public final class Settings {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Settings that && request.equals(that.request) && Objects.equals(consumer, that.consumer);
+        return other instanceof Settings that
+                && request.equals(that.request)
+                && Objects.equals(consumer, that.consumer);
     }
 
     @Override

@@ -15,6 +15,7 @@ class JshellIT {
             import dev.sonde.*
             long fib(int n) { return n < 2 ? n : fib(n - 1) + fib(n - 2); }
             class Job { long run() { return twice(); } static long twice() { return fib(27) + fib(26); } }
+            var loaded = dev.sonde.testing.Work.cpuNanos()
             var p = Sonde.profile(() -> dev.sonde.testing.Work.repeat(400, () -> new Job().run()))
             """;
 

@@ -121,7 +121,8 @@ class QuestionsTest {
     void whatMatchesNothingSaysSo() {
         String slip = "Parser.prase";
 
-        assertThat(List.of(profile.callers(slip), profile.callees(slip), profile.callTree(slip), profile.hotLines(slip)))
+        assertThat(List.of(
+                        profile.callers(slip), profile.callees(slip), profile.callTree(slip), profile.hotLines(slip)))
                 .allMatch(table -> table.toString().startsWith("No sampled method matches \"Parser.prase\"."));
         assertThat(profile.labelTotals("route").toString()).contains("No sample has", "Sonde.label");
     }

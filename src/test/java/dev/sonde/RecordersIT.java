@@ -115,8 +115,8 @@ class RecordersIT {
 
     @Forked
     void aThreadOfTheProgramIsSampledWhateverItsName() {
-        Profile profile =
-                Sonde.profile(TASK, () -> Work.join(Thread.ofPlatform().name("sonde-x").start(RecordersIT::early)));
+        Profile profile = Sonde.profile(
+                TASK, () -> Work.join(Thread.ofPlatform().name("sonde-x").start(RecordersIT::early)));
 
         assertThat(profile.share("RecordersIT.early")).isGreaterThan(0.5);
     }

@@ -69,6 +69,7 @@ final class Outside {
     public String toString() {
         return "Outside the task: " + Units.time(program) + " of CPU on the program's threads"
                 + (program == 0 ? "" : " (" + where() + ')')
-                + (otherTasks == 0 ? "" : ", " + Units.time(otherTasks) + " in other tasks") + ", and " + Units.time(vm) + " on the VM's own.";
+                + (otherTasks == 0 ? "" : ", " + Units.time(otherTasks) + " in other tasks") + ", and " + Units.time(vm)
+                + " on the VM's own.";
     }
 }

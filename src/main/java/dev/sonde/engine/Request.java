@@ -36,7 +36,8 @@ public record Request(
     }
 
     /** The options of the settings text. */
-    public static final List<String> OPTIONS = List.of("interval", "depth", "scope", "engine", "clock", "recompile", "window");
+    public static final List<String> OPTIONS =
+            List.of("interval", "depth", "scope", "engine", "clock", "recompile", "window");
 
     private static final long DEFAULT_INTERVAL = 10_000_000;
     static final long SHORTEST_INTERVAL = 100_000;

@@ -17,9 +17,8 @@ public final class Browser {
         Path page = privateFolder().resolve("flame.html");
         Formats.save(data, page);
         String place = "Flame graph: " + page.toUri();
-        String opener = Boolean.getBoolean("java.awt.headless")
-                ? null
-                : opener(System.getProperty("os.name"), System.getenv());
+        String opener =
+                Boolean.getBoolean("java.awt.headless") ? null : opener(System.getProperty("os.name"), System.getenv());
         if (opener == null) {
             return place;
         }

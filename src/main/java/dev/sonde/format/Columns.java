@@ -44,7 +44,8 @@ final class Columns {
         List<String> lines = new ArrayList<>();
         lines.add(SHARE_ROW.formatted("Share", "Total " + Units.noun(metric), subject));
         for (Map.Entry<String, Long> part : all.subList(0, Math.min(rows, all.size()))) {
-            lines.add(SHARE_ROW.formatted(share(part.getValue()), weight(part.getValue()), Printable.of(part.getKey())));
+            lines.add(
+                    SHARE_ROW.formatted(share(part.getValue()), weight(part.getValue()), Printable.of(part.getKey())));
         }
         if (all.size() > rows) {
             long rest = all.stream().skip(rows).mapToLong(Map.Entry::getValue).sum();

@@ -105,7 +105,8 @@ public final class Questions {
     }
 
     public Listing threadTotals() {
-        return totals("Totals by thread", "Thread", event -> event.threadName().isEmpty() ? "(no name)" : event.threadName());
+        return totals(
+                "Totals by thread", "Thread", event -> event.threadName().isEmpty() ? "(no name)" : event.threadName());
     }
 
     public Listing labelTotals(String key) {
@@ -121,7 +122,8 @@ public final class Questions {
                 ? "Set it with Sonde.label."
                 : keys.stream()
                         .limit(MOST_NAMED_KEYS)
-                        .collect(Collectors.joining(", ", "The keys are: ", keys.size() > MOST_NAMED_KEYS ? ", ..." : "."));
+                        .collect(Collectors.joining(
+                                ", ", "The keys are: ", keys.size() > MOST_NAMED_KEYS ? ", ..." : "."));
         return Listing.nothing(data, "No sample has the label \"" + key + "\". " + cure);
     }
 

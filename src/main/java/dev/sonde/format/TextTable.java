@@ -28,8 +28,9 @@ final class TextTable {
         if (echo == Echo.NONE) {
             return summary(data);
         }
-        List<MethodTotal> hot =
-                MethodTotal.of(data).stream().filter(method -> method.self() > 0).toList();
+        List<MethodTotal> hot = MethodTotal.of(data).stream()
+                .filter(method -> method.self() > 0)
+                .toList();
         return echo.fit(() -> summary(data), SUMMARY_ROWS, rows -> brief(data, hot, rows));
     }
 

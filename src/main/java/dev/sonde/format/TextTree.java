@@ -68,7 +68,8 @@ final class TextTree {
             Call caller = callerNode == null ? null : byNode[callerNode.id()];
             String name = node.frame().name();
             if (caller != null || matches.test(node.frame())) {
-                Call call = caller == null ? callee(root, name) : caller.name.equals(name) ? caller : callee(caller, name);
+                Call call =
+                        caller == null ? callee(root, name) : caller.name.equals(name) ? caller : callee(caller, name);
                 call.self += node.self();
                 byNode[node.id()] = call;
             }

@@ -62,7 +62,8 @@ final class StackDecoder {
                     });
         }
         List<Activation> frames = Activation.tidied(all);
-        withoutTable.retainAll(frames.stream().map(shown -> shown.frame().className()).toList());
+        withoutTable.retainAll(
+                frames.stream().map(shown -> shown.frame().className()).toList());
         List<String> notes = new ArrayList<>();
         if (!held && !frames.isEmpty()) {
             notes.add(SUSPENSION_WITHHELD);

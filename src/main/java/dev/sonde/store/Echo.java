@@ -26,8 +26,8 @@ public enum Echo {
 
     /** Who wants the text. Only a {@code toString} may call this, and directly. */
     public static Echo ofCaller() {
-        List<StackWalker.StackFrame> callers =
-                StackWalker.getInstance().walk(frames -> frames.skip(2).limit(12).toList());
+        List<StackWalker.StackFrame> callers = StackWalker.getInstance()
+                .walk(frames -> frames.skip(2).limit(12).toList());
         for (int i = 0; i < callers.size(); i++) {
             String type = callers.get(i).getClassName();
             if (type.startsWith("jdk.jshell.") && callers.get(i).getMethodName().equals("valueString")) {

@@ -67,6 +67,12 @@ public final class SnippetFrames {
         if (outermost < 0) {
             return isRunners(frames, count) ? new Frame[count] : shown;
         }
+        // A snippet also loads classes and prints through jshell.
+        for (int i = 0; i < outermost; i++) {
+            if (frames[i].className().startsWith(RUNNER)) {
+                shown[i] = null;
+            }
+        }
         int end = outermost + 1;
         boolean byRunner = false;
         for (; end < count && isPlumbing(frames[end]); end++) {
@@ -85,8 +91,7 @@ public final class SnippetFrames {
 
     private static boolean holdsJshell(Frame[] frames, int count) {
         for (int i = 0; i < count; i++) {
-            if (isSnippet(frames[i].className())
-                    || frames[i].className().startsWith(RUNNER)) {
+            if (isSnippet(frames[i].className()) || frames[i].className().startsWith(RUNNER)) {
                 return true;
             }
         }
@@ -104,7 +109,8 @@ public final class SnippetFrames {
     }
 
     private static boolean isPlumbing(Frame frame) {
-        return frame.className().equals("java.lang.Thread") || PLUMBING.stream().anyMatch(frame.className()::startsWith);
+        return frame.className().equals("java.lang.Thread")
+                || PLUMBING.stream().anyMatch(frame.className()::startsWith);
     }
 
     private static boolean isGlue(Frame[] frames, int index) {
@@ -165,6 +171,7 @@ public final class SnippetFrames {
     }
 
     private static String withinWrapper(String className) {
-        return className.substring(Math.min(className.length(), wrapper(className).length() + 1));
+        return className.substring(
+                Math.min(className.length(), wrapper(className).length() + 1));
     }
 }

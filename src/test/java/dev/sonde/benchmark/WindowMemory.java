@@ -8,8 +8,8 @@ import workloads.Endless;
 final class WindowMemory implements Figure {
     @Override
     public List<Row> measure(Lab lab) {
-        Observation run = Observation.of(
-                lab.workload(Endless.class, 600).flags("-Xms256m", "-Xmx256m", "-XX:+AlwaysPreTouch"));
+        Observation run =
+                Observation.of(lab.workload(Endless.class, 600).flags("-Xms256m", "-Xmx256m", "-XX:+AlwaysPreTouch"));
         return IntStream.of(4, 6, 8, 10)
                 .mapToObj(tenth -> Row.alone(
                         "Endless: memory at " + tenth + "/10 over that at 2/10",

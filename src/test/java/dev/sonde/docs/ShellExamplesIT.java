@@ -80,8 +80,8 @@ class ShellExamplesIT {
         OUTPUT_FILE
                 .matcher(commands)
                 .results()
-                .forEach(file -> assertThat(result.folder().resolve(file.group(1)))
-                        .isNotEmptyFile());
+                .forEach(file ->
+                        assertThat(result.folder().resolve(file.group(1))).isNotEmptyFile());
         if (!typed.isEmpty()) {
             assertThat(result.out()).containsSubsequence(groups(ANSWER, block));
         }

@@ -37,7 +37,10 @@ public abstract class StandIns {
     public static void main(String[] classes) {
         for (String name : classes) {
             try {
-                StandIns block = (StandIns) Class.forName(name).getConstructor().newInstance();
+                StandIns block = Class.forName(name)
+                        .asSubclass(StandIns.class)
+                        .getConstructor()
+                        .newInstance();
                 try (var _ = block.recorder) {
                     block.example();
                 }

@@ -70,6 +70,7 @@ class BrowserIT {
 
     private static Path page(Jvm.Result result) {
         assertThat(result.out()).startsWith("Flame graph: file:");
-        return Path.of(URI.create(result.out().substring("Flame graph: ".length()).strip()));
+        return Path.of(
+                URI.create(result.out().substring("Flame graph: ".length()).strip()));
     }
 }

@@ -46,6 +46,7 @@ class SnippetFramesTest {
                         REFLECTION,
                         "REPL.$JShell$4$$Lambda.run",
                         "REPL.$JShell$3.fib",
+                        "jdk.jshell.execution.DefaultLoaderDelegate$RemoteClassLoader.findClass",
                         "REPL.$Cancel$.stopCheck"))
                 .map(Frame::name)
                 .containsExactly("<snippet>", REFLECTION, "fib");
