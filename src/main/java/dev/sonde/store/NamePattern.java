@@ -32,6 +32,21 @@ public final class NamePattern {
                 || (lambda.matches() && endsWithPattern(frame.className() + '.' + enclosing(lambda.group(1))));
     }
 
+    /** False if the class's name alone rules out all of its methods. */
+    public boolean mayMatchIn(String className) {
+        String first = pieces[0];
+        if (first.lastIndexOf('.') == 0 || first.startsWith(".lambda.")) {
+            return true;
+        }
+        String text = dotted(className) + '.';
+        for (int dot = 0; dot < text.length() - 1; dot = text.indexOf('.', dot + 1)) {
+            if (text.regionMatches(dot, first, 0, Math.min(first.length(), text.length() - dot))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     private static String enclosing(String name) {
         return switch (name) {
             case "new" -> "<init>";

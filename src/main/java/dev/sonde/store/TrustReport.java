@@ -10,28 +10,20 @@ import java.util.Map;
 
 /** Counts a profile's flaws and losses, and puts them in words. */
 final class TrustReport implements Trust {
-    private static final double Z_95 = 1.96;
-
     private final Map<Flaw, Long> flaws = new EnumMap<>(Flaw.class);
     private final Dataset data;
     private final Provenance provenance;
     private final long interval;
-
-    /** How many samples of equal weight would tell as much as these do (Kish's effective sample size). */
     private final double effectiveSamples;
 
     TrustReport(Dataset data) {
         this.data = data;
         provenance = data.provenance();
         interval = data.interval();
-        double total = 0;
-        double squares = 0;
         for (Event event : data.events()) {
             flaws.merge(event.flaw(), event.count(), Long::sum);
-            total += (double) event.weight();
-            squares += (double) event.weight() * (double) event.weight() / (double) event.count();
         }
-        effectiveSamples = squares == 0 ? 0 : total * total / squares;
+        effectiveSamples = Estimate.effectiveSamples(data);
     }
 
     Dataset data() {
@@ -63,14 +55,12 @@ final class TrustReport implements Trust {
         return provenance.losses().values().stream().mapToLong(this::intervals).sum();
     }
 
-    /** Wilson's interval, which stays honest near 0 and 1 and with few samples. */
     @Override
     public double margin(double share) {
         if (!(share >= 0 && share <= 1)) {
             throw new IllegalArgumentException("A share is between 0 and 1, not " + share + ".");
         }
-        double n = effectiveSamples;
-        return Z_95 * Math.sqrt(n * share * (1 - share) + Z_95 * Z_95 / 4) / (n + Z_95 * Z_95);
+        return Estimate.ofShare(share, effectiveSamples).margin();
     }
 
     private long count(Accuracy accuracy) {

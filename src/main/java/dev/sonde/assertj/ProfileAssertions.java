@@ -1,0 +1,26 @@
+package dev.sonde.assertj;
+
+import dev.sonde.Profile;
+
+/**
+ * The way into the assertions. It may be imported statically beside AssertJ's own {@code assertThat}.
+ *
+ * <pre>{@code
+ * assertThat(profile).spendsAtLeast(0.5, "Parser.parse").spendsAtMost(0.1, "Pattern.compile");
+ * }</pre>
+ */
+public final class ProfileAssertions {
+    static {
+        // Maven leaves AssertJ on the class path when Sonde is on the module path.
+        ProfileAssertions.class
+                .getModule()
+                .addReads(ClassLoader.getSystemClassLoader().getUnnamedModule());
+    }
+
+    private ProfileAssertions() {}
+
+    /** Begins assertions on a profile. */
+    public static ProfileAssert assertThat(Profile profile) {
+        return new ProfileAssert(profile);
+    }
+}

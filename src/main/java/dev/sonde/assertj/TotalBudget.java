@@ -1,0 +1,78 @@
+package dev.sonde.assertj;
+
+import dev.sonde.store.Dataset;
+import dev.sonde.store.Estimate;
+import dev.sonde.store.Units;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+
+/** Judges the sum of a profile's weights. */
+final class TotalBudget {
+    private TotalBudget() {}
+
+    static void atMost(Evidence profile, Duration budget) {
+        profile.requireInScope();
+        double bound = (double) TimeUnit.NANOSECONDS.convert(budget);
+        if (Estimate.ofTotal(profile.data()).low() > bound) {
+            throw new Objection(
+                            "Expected the " + profile.data().metric() + " profile to total at most " + amount(bound)
+                                    + ',',
+                            "but found " + measured(profile))
+                    .followedBy(CallPaths.all(profile.data()).heaviest("Call paths to blame:"));
+        }
+        requireGrounds(profile, bound);
+    }
+
+    static void noMoreThan(Evidence profile, Evidence baseline, double tolerance) {
+        profile.requireInScope();
+        baseline.requireInScope();
+        baseline.requireSamples(Evidence.FEWEST_SAMPLES);
+        if (baseline.data().duration().isZero()) {
+            throw new Objection("The baseline has no true total, since collapsed text does not give its interval."
+                    + " Cure: save the baseline as .html.");
+        }
+        Estimate allowed = Estimate.ofTotal(baseline.data()).times(1 + tolerance);
+        if (Estimate.ofTotal(profile.data()).minus(allowed).low() > 0) {
+            double growth = (double) profile.data().total() / (double) baseline.data().total() - 1;
+            throw new Objection(
+                            "Expected the total to grow by at most " + Units.percent(tolerance) + ", but it grew by "
+                                    + Units.percent(growth) + '.',
+                            "Now:      " + measured(profile),
+                            "Baseline: " + measured(baseline))
+                    .followedBy(CallPaths.all(profile.data()).weightsGrownSince(CallPaths.all(baseline.data())));
+        }
+        requireGrounds(profile, allowed.low());
+    }
+
+    /** Few samples are themselves proof of a small total, if the bound is above all that they could have missed. */
+    private static void requireGrounds(Evidence profile, double bound) {
+        Dataset data = profile.data();
+        double most = Estimate.ofTotal(data).high();
+        double lost = data.provenance().losses().values().stream()
+                .mapToDouble(Long::doubleValue)
+                .sum();
+        if (lost > (double) data.total() && most + lost > bound) {
+            throw new Objection(
+                            "Too much was lost to tell: " + amount(lost) + " is in no sample, against "
+                                    + amount((double) data.total()) + " that is.")
+                    .followedBy(data.trust().toString().lines().toList());
+        }
+        if (most > bound && Math.round(Estimate.effectiveSamples(data)) < Evidence.FEWEST_SAMPLES) {
+            throw new Objection(
+                    "Too few samples to tell whether the total is within " + amount(bound) + ": it is "
+                            + measured(profile),
+                    "Cure: use an interval of " + amount(bound / Evidence.FEWEST_SAMPLES / 2)
+                            + " or less, or repeat the work and raise the budget to match.");
+        }
+    }
+
+    private static String measured(Evidence profile) {
+        Estimate total = Estimate.ofTotal(profile.data());
+        return amount(total.value()) + ", with a margin of " + amount(total.margin()) + " (95% interval "
+                + amount(total.low()) + " to " + amount(total.high()) + "), from " + profile.size() + '.';
+    }
+
+    static String amount(double weight) {
+        return Units.time(Math.round(weight));
+    }
+}

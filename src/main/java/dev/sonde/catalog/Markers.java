@@ -1,0 +1,17 @@
+package dev.sonde.catalog;
+
+import dev.sonde.core.Outcome;
+import dev.sonde.store.Frame;
+import java.util.stream.Stream;
+
+/** The frames that stand for a failure or a cut. */
+final class Markers {
+    private Markers() {}
+
+    static Stream<Frame> all() {
+        return Stream.concat(
+                        Stream.of("too many stacks", "unknown method", "unknown native frames"),
+                        Stream.of(Outcome.values()).map(Outcome::text))
+                .map(Frame::marker);
+    }
+}
