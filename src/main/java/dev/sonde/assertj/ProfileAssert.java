@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.assertj.core.api.AbstractAssert;
+import org.assertj.core.api.AssertionErrorCollector;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,11 +18,17 @@ import org.jspecify.annotations.Nullable;
  * <p>Shares and patterns are those of {@link Profile#share}. The class is open only for AssertJ's soft assertions.
  */
 public class ProfileAssert extends AbstractAssert<ProfileAssert, Profile> {
+    private final @Nullable AssertionErrorCollector collector;
     private @Nullable String flameGraph;
 
     /** For AssertJ's soft assertions. Use {@link ProfileAssertions#assertThat}. */
     public ProfileAssert(Profile profile) {
+        this(profile, null);
+    }
+
+    ProfileAssert(Profile profile, @Nullable AssertionErrorCollector collector) {
         super(profile, ProfileAssert.class);
+        this.collector = collector;
     }
 
     /** Verifies that matching methods, with all that they call, take at least this share, from 0 to 1. */
@@ -92,6 +99,20 @@ public class ProfileAssert extends AbstractAssert<ProfileAssert, Profile> {
     }
 
     private ProfileAssert verify(Runnable check) {
+        if (collector == null) {
+            judge(check);
+            return myself;
+        }
+        try {
+            judge(check);
+            collector.succeeded();
+        } catch (AssertionError failure) {
+            collector.collectAssertionError(failure);
+        }
+        return myself;
+    }
+
+    private void judge(Runnable check) {
         isNotNull();
         try {
             check.run();
@@ -101,7 +122,6 @@ public class ProfileAssert extends AbstractAssert<ProfileAssert, Profile> {
             }
             failWithMessage("%n%s", MessageText.of(Stream.concat(objection.lines(), Stream.of(flameGraph))));
         }
-        return myself;
     }
 
     private static void requireShare(String name, double share) {

@@ -10,13 +10,6 @@ import dev.sonde.Profile;
  * }</pre>
  */
 public final class ProfileAssertions {
-    static {
-        // Maven leaves AssertJ on the class path when Sonde is on the module path.
-        ProfileAssertions.class
-                .getModule()
-                .addReads(ClassLoader.getSystemClassLoader().getUnnamedModule());
-    }
-
     private ProfileAssertions() {}
 
     /** Begins assertions on a profile. */

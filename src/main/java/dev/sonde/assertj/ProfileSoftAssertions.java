@@ -8,8 +8,11 @@ public class ProfileSoftAssertions extends SoftAssertions {
     /** Collects failures until {@link #assertAll()}. */
     public ProfileSoftAssertions() {}
 
-    /** Begins soft assertions on a profile. */
+    /** Begins soft assertions on a profile. On the module path, those that it inherits from AssertJ stay hard. */
     public ProfileAssert assertThat(Profile profile) {
-        return proxy(ProfileAssert.class, Profile.class, profile);
+        // AssertJ cannot define a proxy in a module that it does not read.
+        return ProfileAssert.class.getModule().isNamed()
+                ? new ProfileAssert(profile, this)
+                : proxy(ProfileAssert.class, Profile.class, profile);
     }
 }

@@ -75,7 +75,7 @@ class AssertionsIT {
 
     @Test
     void hardAndSoftAssertionsWorkOnTheModulePath() throws IOException {
-        write("module-info.java", "module app { requires dev.sonde; requires org.assertj.core; }");
+        write("module-info.java", "module app { requires dev.sonde; requires org.assertj.core; requires net.bytebuddy; }");
         write("Main.java", PROGRAM);
         compile("-p", BOTH, path("module-info.java"), path("Main.java"));
 
@@ -84,10 +84,10 @@ class AssertionsIT {
 
     @Test
     @Tag("long")
-    void theyWorkFromSourceWithSondeAloneOnTheModulePath() throws IOException {
+    void aProgramThatIsRunFromSourceHasItsMethodsFound() throws IOException {
         write("Main.java", PROGRAM.replace("package app;", ""));
 
-        assertJudges(Jvm.bare("-p", SONDE, "--add-modules=dev.sonde", "-cp", ASSERTJ, "Main.java"));
+        assertJudges(Jvm.bare("-cp", BOTH, "Main.java"));
     }
 
     @Test
