@@ -33,7 +33,8 @@ final class TotalBudget {
         }
         Estimate allowed = Estimate.ofTotal(baseline.data()).times(1 + tolerance);
         if (Estimate.ofTotal(profile.data()).minus(allowed).low() > 0) {
-            double growth = (double) profile.data().total() / (double) baseline.data().total() - 1;
+            double growth =
+                    (double) profile.data().total() / (double) baseline.data().total() - 1;
             throw new Objection(
                             "Expected the total to grow by at most " + Units.percent(tolerance) + ", but it grew by "
                                     + Units.percent(growth) + '.',
@@ -52,9 +53,8 @@ final class TotalBudget {
                 .mapToDouble(Long::doubleValue)
                 .sum();
         if (lost > (double) data.total() && most + lost > bound) {
-            throw new Objection(
-                            "Too much was lost to tell: " + amount(lost) + " is in no sample, against "
-                                    + amount((double) data.total()) + " that is.")
+            throw new Objection("Too much was lost to tell: " + amount(lost) + " is in no sample, against "
+                            + amount((double) data.total()) + " that is.")
                     .followedBy(data.trust().toString().lines().toList());
         }
         if (most > bound && Math.round(Estimate.effectiveSamples(data)) < Evidence.FEWEST_SAMPLES) {

@@ -50,7 +50,8 @@ final class ClassFiles {
         // An empty class path means the working folder, unless a module was launched.
         return (!path.isEmpty() || System.getProperty("jdk.module.main") == null)
                 && Stream.of(path.split(File.pathSeparator, -1))
-                        .anyMatch(entry -> foundAt(new File(entry).getAbsoluteFile().toURI(), ""));
+                        .anyMatch(entry ->
+                                foundAt(new File(entry).getAbsoluteFile().toURI(), ""));
     }
 
     boolean foundIn(ClassLoader loader) {
@@ -87,7 +88,8 @@ final class ClassFiles {
                 return false;
             }
             Path root = Path.of(place).toRealPath();
-            return searched.add(root) && (Files.isDirectory(root) ? foundInFolder(root.toFile(), "") : foundInJar(root));
+            return searched.add(root)
+                    && (Files.isDirectory(root) ? foundInFolder(root.toFile(), "") : foundInJar(root));
         } catch (IOException | IllegalArgumentException | FileSystemNotFoundException _) {
             return false;
         }

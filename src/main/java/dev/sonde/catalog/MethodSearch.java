@@ -75,7 +75,8 @@ public final class MethodSearch {
         }
         return names.stream()
                 .filter(name -> !name.isEmpty())
-                .anyMatch(name -> loaders.outline(name).filter(this::declaresMatch).isPresent());
+                .anyMatch(name ->
+                        loaders.outline(name).filter(this::declaresMatch).isPresent());
     }
 
     /** Classes in memory cannot be listed, but those that could have run are mentioned by others. */

@@ -59,7 +59,8 @@ class AssertionsIT {
             pool.submit(Work::churn).get();
             Runnable work = () -> Work.burn(300);
             Profile strayed = Sonde.profile(fine, () -> pool.submit(work).get());
-            Profile wrapped = Sonde.profile(fine, () -> pool.submit(Sonde.wrap(work)).get());
+            Profile wrapped =
+                    Sonde.profile(fine, () -> pool.submit(Sonde.wrap(work)).get());
             Path saved = folder.resolve("strayed.html");
             strayed.save(saved);
 
@@ -75,7 +76,9 @@ class AssertionsIT {
 
     @Test
     void hardAndSoftAssertionsWorkOnTheModulePath() throws IOException {
-        write("module-info.java", "module app { requires dev.sonde; requires org.assertj.core; requires net.bytebuddy; }");
+        write(
+                "module-info.java",
+                "module app { requires dev.sonde; requires org.assertj.core; requires net.bytebuddy; }");
         write("Main.java", PROGRAM);
         compile("-p", BOTH, path("module-info.java"), path("Main.java"));
 
@@ -129,7 +132,11 @@ class AssertionsIT {
     private void assertJudges(Jvm java) throws IOException {
         write("run.collapsed", "Job.run 100\n");
 
-        assertThat(java.flags("-XX:TieredStopAtLevel=1").in(folder).run().succeeded().out())
+        assertThat(java.flags("-XX:TieredStopAtLevel=1")
+                        .in(folder)
+                        .run()
+                        .succeeded()
+                        .out())
                 .contains("but found 100.0%", "Main$Cache has no such method", "Main.main-failed.html");
     }
 

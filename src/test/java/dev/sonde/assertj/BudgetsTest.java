@@ -204,9 +204,12 @@ class BudgetsTest extends Fixture {
                     .isThrownBy(() -> assertThat(profile).spendsAtMost(share, SCAN))
                     .withMessageContaining("between 0 and 1, not " + share);
         }
-        assertThatIllegalArgumentException().isThrownBy(() -> assertThat(profile).spendsAtLeast(0.5, " "));
-        assertThatIllegalArgumentException().isThrownBy(() -> assertThat(profile).totalsAtMost(Duration.ZERO));
-        assertThatIllegalArgumentException().isThrownBy(() -> assertThat(profile).totalsNoMoreThan(profile, -1));
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> assertThat(profile).spendsAtLeast(0.5, " "));
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> assertThat(profile).totalsAtMost(Duration.ZERO));
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> assertThat(profile).totalsNoMoreThan(profile, -1));
         assertThatNullPointerException()
                 .isThrownBy(() -> assertThat(profile).spendsAtLeast(0.5, null))
                 .withMessage("pattern");
@@ -217,7 +220,10 @@ class BudgetsTest extends Fixture {
     @Test
     void softAssertionsCollectEveryFailureAndShareOneFlameGraph() {
         ProfileSoftAssertions softly = new ProfileSoftAssertions();
-        softly.assertThat(profile).spendsAtMost(0.1, SCAN).spendsAtLeast(0.5, SCAN).totalsAtMost(ofMillis(1));
+        softly.assertThat(profile)
+                .spendsAtMost(0.1, SCAN)
+                .spendsAtLeast(0.5, SCAN)
+                .totalsAtMost(ofMillis(1));
         softly.assertThat("text").isEmpty();
 
         assertThat(softly.assertionErrorsCollected()).hasSize(3);
