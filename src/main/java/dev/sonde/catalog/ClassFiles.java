@@ -14,6 +14,7 @@ import java.nio.file.FileSystemNotFoundException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
@@ -69,7 +70,14 @@ final class ClassFiles {
         return layers.stream()
                 .flatMap(layer -> layer.configuration().modules().stream())
                 .map(ResolvedModule::reference)
+                .sorted(Comparator.comparing(ClassFiles::isOfJdk)
+                        .thenComparing(module -> module.descriptor().name()))
                 .anyMatch(this::foundIn);
+    }
+
+    /** These come last, so that a failure speaks of the program's class and not of a namesake. */
+    private static boolean isOfJdk(ModuleReference module) {
+        return module.location().map(URI::getScheme).filter("jrt"::equals).isPresent();
     }
 
     private boolean foundIn(ModuleReference module) {
