@@ -5,6 +5,7 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -75,11 +76,13 @@ public final class ReportFolder {
         }
     }
 
-    /** A long name loses its middle, since tests of one class differ at the end. */
+    /** A long name has a hash for its middle, since tests of one class differ at the end. */
     static String safeName(String text) {
         String name = EDGES.matcher(UNSAFE.matcher(text).replaceAll("-")).replaceAll("");
         if (name.length() > LONGEST_NAME) {
-            return name.substring(0, LONGEST_NAME / 2) + '-' + name.substring(name.length() - LONGEST_NAME / 2 + 1);
+            String middle = '-' + HexFormat.of().toHexDigits(name.hashCode()) + '-';
+            int half = (LONGEST_NAME - middle.length()) / 2;
+            return name.substring(0, half) + middle + name.substring(name.length() - half);
         }
         return name.isEmpty() ? "test" : name;
     }

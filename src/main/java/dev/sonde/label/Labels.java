@@ -18,7 +18,8 @@ public final class Labels {
 
         @Override
         protected Holder childValue(Holder parent) {
-            return new Holder(condense(parent.innermost, true));
+            Link innermost = parent.innermost;
+            return new Holder(innermost == null || TestWorkers.isOneBeingMade() ? null : condense(innermost, true));
         }
     };
 

@@ -1,0 +1,101 @@
+package dev.sonde.format;
+
+import dev.sonde.sample.Metric;
+import dev.sonde.store.Dataset;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers the profiles of a run's tests in bounded memory, and writes their flame graphs and index at its end. */
+public final class SuiteReport {
+    private static final int MOST_TESTS = 10_000;
+
+    /** Past this, the flame graphs are written early. A sample with a stack of its own takes some kilobytes. */
+    private static final long MOST_SAMPLES = Math.min(20_000, Runtime.getRuntime().maxMemory() / 50_000);
+
+    private final SuiteIndex index;
+    private final int mostTests;
+    private final long mostSamples;
+    private final Queue<SuiteRow> cheapestFirst = new PriorityQueue<>(SuiteRow.COSTLIEST_FIRST.reversed());
+    private final Set<Long> groups = new HashSet<>();
+    private final Map<SuiteRow, Dataset> unwritten = new HashMap<>();
+    private long samples;
+    private @Nullable Metric metric;
+    private @Nullable UncheckedIOException failure;
+
+    public SuiteReport(Path folder) {
+        this(folder, MOST_TESTS, MOST_SAMPLES);
+    }
+
+    SuiteReport(Path folder, int mostTests, long mostSamples) {
+        this.index = new SuiteIndex(folder, mostTests);
+        this.mostTests = mostTests;
+        this.mostSamples = mostSamples;
+    }
+
+    /** Any failure to write waits for {@link #finish}, so that it is told once. */
+    public synchronized void add(TestCase test, Dataset data) {
+        SuiteRow row = SuiteRow.of(test, data);
+        metric = data.metric();
+        groups.add(row.groupId());
+        cheapestFirst.add(row);
+        if (row.cost() > 0) {
+            unwritten.put(row, data);
+            samples += data.events().size();
+        }
+        if (cheapestFirst.size() > mostTests) {
+            forget(cheapestFirst.remove());
+        }
+        if (samples > mostSamples) {
+            writePages();
+        }
+    }
+
+    /**
+     * Writes what is left.
+     *
+     * @return the index, unless no test was added
+     * @throws UncheckedIOException if any file could not be written
+     */
+    public synchronized Optional<Path> finish() {
+        if (metric == null) {
+            return Optional.empty();
+        }
+        writePages();
+        Path page = index.update(metric, cheapestFirst, groups);
+        if (failure != null) {
+            throw failure;
+        }
+        return Optional.of(page);
+    }
+
+    private void forget(SuiteRow row) {
+        Dataset data = unwritten.remove(row);
+        if (data != null) {
+            samples -= data.events().size();
+        } else if (row.cost() > 0) {
+            attempt(() -> index.deletePage(row));
+        }
+    }
+
+    private void writePages() {
+        unwritten.forEach((row, data) -> attempt(() -> index.writePage(row, data)));
+        unwritten.clear();
+        samples = 0;
+    }
+
+    private void attempt(Runnable writing) {
+        try {
+            writing.run();
+        } catch (UncheckedIOException e) {
+            failure = e;
+        }
+    }
+}

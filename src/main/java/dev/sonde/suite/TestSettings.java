@@ -1,0 +1,26 @@
+package dev.sonde.suite;
+
+import dev.sonde.Settings;
+import dev.sonde.engine.Request;
+import dev.sonde.sample.Metric;
+import java.time.Duration;
+import java.util.regex.Pattern;
+
+/** Reads settings text with the defaults that suit a test. */
+public final class TestSettings {
+    private static final Duration INTERVAL = Duration.ofMillis(1);
+    private static final Pattern GIVES_INTERVAL = Pattern.compile(":|(?i:interval)\\s*=");
+
+    private TestSettings() {}
+
+    /** @throws IllegalArgumentException if the text is wrong */
+    public static Settings parse(String text) {
+        Request request = Request.parse(text);
+        Settings settings = Settings.parse(text);
+        boolean clocked = request.metric() == Metric.CPU || request.metric() == Metric.WALL;
+        if (clocked && !GIVES_INTERVAL.matcher(text).find()) {
+            settings = settings.interval(INTERVAL);
+        }
+        return request.scope() == null ? settings.thisTask() : settings;
+    }
+}
