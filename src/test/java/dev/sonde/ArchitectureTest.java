@@ -42,7 +42,7 @@ class ArchitectureTest {
     void onlyTheCommandAndTheTestIntegrationsUseTheFrontDoor() {
         noClasses()
                 .that()
-                .resideOutsideOfPackages("dev.sonde", "dev.sonde.command", "dev.sonde.junit", "dev.sonde.assertj")
+                .resideOutsideOfPackages("dev.sonde", "dev.sonde.command", "dev.sonde.junit", "dev.sonde.suite", "dev.sonde.assertj")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("dev.sonde")
@@ -57,6 +57,17 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("picocli..")
+                .check(PRODUCT);
+    }
+
+    @Test
+    void onlyItsIntegrationUsesJunit() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages("dev.sonde.junit", "dev.sonde.suite")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("org.junit..")
                 .check(PRODUCT);
     }
 

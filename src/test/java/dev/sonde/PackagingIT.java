@@ -50,7 +50,7 @@ class PackagingIT {
         assertThat(module.exports())
                 .filteredOn(exports -> !exports.isQualified())
                 .extracting(ModuleDescriptor.Exports::source)
-                .containsExactlyInAnyOrder("dev.sonde", "dev.sonde.assertj", "dev.sonde.sample");
+                .containsExactlyInAnyOrder("dev.sonde", "dev.sonde.assertj", "dev.sonde.junit", "dev.sonde.sample");
     }
 
     @Test

@@ -7,15 +7,18 @@ import org.junit.platform.launcher.TestExecutionListener;
 import org.junit.platform.launcher.TestIdentifier;
 import org.junit.platform.launcher.TestPlan;
 
-/** JUnit makes one for every run that has Sonde on its class path. Without the property, it loads no more of Sonde. */
+/** JUnit makes one for every run that has Sonde on its class path. Without the property, it starts nothing. */
 public final class SuiteListener implements TestExecutionListener {
     private static final String PROPERTY = "sonde.tests";
 
     private volatile @Nullable Suite suite;
+    private volatile @Nullable Neighbours neighbours;
 
     @Override
     public void testPlanExecutionStarted(TestPlan plan) {
-        String text = setting(plan);
+        boolean parallel = setting(plan, "junit.jupiter.execution.parallel.enabled").strip().equalsIgnoreCase("true");
+        neighbours = parallel ? new Neighbours() : null;
+        String text = setting(plan, PROPERTY);
         if (!text.isBlank()) {
             try {
                 suite = new Suite(plan, TestSettings.parse(text));
@@ -25,16 +28,20 @@ public final class SuiteListener implements TestExecutionListener {
         }
     }
 
-    private static String setting(TestPlan plan) {
+    private static String setting(TestPlan plan, String key) {
         try {
-            return plan.getConfigurationParameters().get(PROPERTY).orElse("");
+            return plan.getConfigurationParameters().get(key).orElse("");
         } catch (NoSuchMethodError _) { // before JUnit 5.8
-            return System.getProperty(PROPERTY, "");
+            return System.getProperty(key, "");
         }
     }
 
     @Override
     public void executionStarted(TestIdentifier test) {
+        Neighbours others = neighbours;
+        if (others != null && test.isTest()) {
+            others.start(test);
+        }
         Suite running = suite;
         if (running != null && test.isTest()) {
             running.start(test);
@@ -46,6 +53,10 @@ public final class SuiteListener implements TestExecutionListener {
         Suite running = suite;
         if (running != null) {
             running.stop(test, result);
+        }
+        Neighbours others = neighbours;
+        if (others != null) {
+            others.stop(test);
         }
     }
 

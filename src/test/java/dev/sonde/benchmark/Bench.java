@@ -21,6 +21,7 @@ public final class Bench implements Runnable {
         BRIEF,
         REQUESTS,
         LABELS,
+        TESTS,
         YIELDS,
         STOLEN,
         MEMORY;
@@ -37,6 +38,7 @@ public final class Bench implements Runnable {
                 case BRIEF -> new BriefThreads();
                 case REQUESTS -> new VirtualStacks();
                 case LABELS -> new LabelFigures();
+                case TESTS -> new SuiteCost();
                 case YIELDS -> new YieldCost();
                 case STOLEN -> new SampleCost();
                 case MEMORY -> new PeakMemory();

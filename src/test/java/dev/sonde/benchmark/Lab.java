@@ -47,6 +47,11 @@ final class Lab {
                 .limit(Duration.ofSeconds(60 + 3 * (long) length));
     }
 
+    /** Gives any JVM the chosen JDK and flags. */
+    Jvm prepare(Jvm jvm) {
+        return jvm.jdk(jdk).flags(flags.toArray(String[]::new));
+    }
+
     /** Runs a trial for each profiler in each round. They take turns at going first, so that drift hits both. */
     <T> Trials<T> inTurns(int usualRounds, Function<Profiler, T> trial) {
         Map<Profiler, List<T>> results = new EnumMap<>(Profiler.class);
