@@ -1,7 +1,7 @@
 package dev.sonde.benchmark;
 
-import dev.sonde.junit.Launch;
 import dev.sonde.testing.Jvm;
+import dev.sonde.testing.Launch;
 import dev.sonde.testing.Work;
 import java.util.Arrays;
 import java.util.List;

@@ -3,6 +3,7 @@ package dev.sonde.junit;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sonde.testing.Jvm;
+import dev.sonde.testing.Launch;
 import dev.sonde.testing.Scratch;
 import java.io.File;
 import java.io.IOException;

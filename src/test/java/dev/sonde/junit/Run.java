@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sonde.Profile;
 import dev.sonde.testing.Jvm;
+import dev.sonde.testing.Launch;
 import java.nio.file.Path;
 import java.util.List;
 

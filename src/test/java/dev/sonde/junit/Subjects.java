@@ -30,7 +30,7 @@ import org.junit.jupiter.api.Timeout.ThreadMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Tests for {@link Launch} to run. Some fail on purpose. */
+/** Tests for {@link dev.sonde.testing.Launch} to run. Some fail on purpose. */
 final class Subjects {
     static final String HOSTILE = "../../<script>alert('é')</script>\\" + "x".repeat(500);
 

@@ -1,4 +1,4 @@
-package dev.sonde.junit;
+package dev.sonde.testing;
 
 import java.util.Arrays;
 import org.junit.platform.engine.TestExecutionResult;
@@ -22,6 +22,8 @@ public final class Launch implements TestExecutionListener {
             }
         }
         LauncherFactory.create().execute(request.build(), new Launch());
+        // A test that has timed out may still hold a thread.
+        System.exit(0);
     }
 
     @Override
