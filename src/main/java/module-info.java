@@ -17,7 +17,4 @@ module dev.sonde {
     // Without this, the JVM aborts when the jar is both an agent and on the module path.
     exports dev.sonde.command to
             java.instrument;
-
-    provides java.net.spi.URLStreamHandlerProvider with
-            dev.sonde.suite.ClassPathReader;
 }

@@ -42,7 +42,8 @@ class ArchitectureTest {
     void onlyTheCommandAndTheTestIntegrationsUseTheFrontDoor() {
         noClasses()
                 .that()
-                .resideOutsideOfPackages("dev.sonde", "dev.sonde.command", "dev.sonde.junit", "dev.sonde.suite", "dev.sonde.assertj")
+                .resideOutsideOfPackages(
+                        "dev.sonde", "dev.sonde.command", "dev.sonde.junit", "dev.sonde.suite", "dev.sonde.assertj")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("dev.sonde")

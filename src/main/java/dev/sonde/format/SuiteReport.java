@@ -18,7 +18,8 @@ public final class SuiteReport {
     private static final int MOST_TESTS = 10_000;
 
     /** Past this, the flame graphs are written early. A sample with a stack of its own takes some kilobytes. */
-    private static final long MOST_SAMPLES = Math.min(20_000, Runtime.getRuntime().maxMemory() / 50_000);
+    private static final long MOST_SAMPLES =
+            Math.min(20_000, Runtime.getRuntime().maxMemory() / 50_000);
 
     private final SuiteIndex index;
     private final int mostTests;

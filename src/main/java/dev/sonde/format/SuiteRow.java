@@ -17,8 +17,7 @@ import java.util.stream.Collectors;
  * @param jvm tells apart the JVMs that share an index
  * @param hottest a method a line
  */
-record SuiteRow(
-        long jvm, long id, long groupId, String group, String name, String outcome, long cost, String hottest) {
+record SuiteRow(long jvm, long id, long groupId, String group, String name, String outcome, long cost, String hottest) {
 
     static final long THIS_JVM = ThreadLocalRandom.current().nextLong() ^ System.currentTimeMillis();
     static final Comparator<SuiteRow> COSTLIEST_FIRST = Comparator.comparingLong(SuiteRow::cost)

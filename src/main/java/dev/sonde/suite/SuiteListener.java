@@ -16,7 +16,9 @@ public final class SuiteListener implements TestExecutionListener {
 
     @Override
     public void testPlanExecutionStarted(TestPlan plan) {
-        boolean parallel = setting(plan, "junit.jupiter.execution.parallel.enabled").strip().equalsIgnoreCase("true");
+        boolean parallel = setting(plan, "junit.jupiter.execution.parallel.enabled")
+                .strip()
+                .equalsIgnoreCase("true");
         neighbours = parallel ? new Neighbours() : null;
         String text = setting(plan, PROPERTY);
         if (!text.isBlank()) {

@@ -27,7 +27,8 @@ final class SuiteCost implements Figure {
             added[round] = (millis(lab, "cpu") - millis(lab, "")) / TESTS;
         }
         Arrays.sort(added);
-        return List.of(Row.alone("Time that sonde.tests=cpu adds to a test", "%.2f ms", added[ROUNDS / 2], "under 2 ms"));
+        return List.of(
+                Row.alone("Time that sonde.tests=cpu adds to a test", "%.2f ms", added[ROUNDS / 2], "under 2 ms"));
     }
 
     private static double millis(Lab lab, String settings) {

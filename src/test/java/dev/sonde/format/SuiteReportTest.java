@@ -47,7 +47,9 @@ class SuiteReportTest {
 
         String index = Files.readString(add(report, "middling", 5).finish().orElseThrow());
 
-        assertThat(index).containsSubsequence("the costliest 2", "dear", "middling").doesNotContain("cheap");
+        assertThat(index)
+                .containsSubsequence("the costliest 2", "dear", "middling")
+                .doesNotContain("cheap");
         assertThat(pages()).hasSize(2).noneMatch(page -> page.toString().contains("cheap"));
     }
 

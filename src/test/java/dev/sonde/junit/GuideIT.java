@@ -41,8 +41,7 @@ class GuideIT {
         Path source = Files.writeString(
                 CLASSES.resolve(EXAMPLE + ".java"), blocks("java").getFirst());
         ToolProvider javac = ToolProvider.findFirst("javac").orElseThrow();
-        assertThat(javac.run(
-                        System.out, System.err, "--release=22", "-proc:none", "-cp", Jvm.classPath(), "" + source))
+        assertThat(javac.run(System.out, System.err, "--release=22", "-proc:none", "-cp", Jvm.classPath(), "" + source))
                 .isZero();
     }
 
@@ -51,8 +50,8 @@ class GuideIT {
     }
 
     private static String junit() {
-        Predicate<String> isJunit = Pattern.compile("(junit-|opentest4j|apiguardian)[^/]*\\.jar$")
-                .asPredicate();
+        Predicate<String> isJunit =
+                Pattern.compile("(junit-|opentest4j|apiguardian)[^/]*\\.jar$").asPredicate();
         return path(Stream.of(Jvm.classPath().split(File.pathSeparator))
                 .filter(isJunit)
                 .toArray());
@@ -82,7 +81,8 @@ class GuideIT {
 
     @Test
     void theExampleRunsWithSondeAsAModuleAndJunitOnTheClassPath() {
-        assertItRuns(asModule(path(Jvm.jar()), path(CLASSES, Jvm.testClasses(), junit())));
+        assertItRuns(asModule(path(Jvm.jar()), path(CLASSES, Jvm.testClasses(), junit()))
+                .flags("--add-reads=dev.sonde=ALL-UNNAMED"));
     }
 
     @Tag("long")

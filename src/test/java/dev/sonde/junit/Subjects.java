@@ -73,7 +73,8 @@ final class Subjects {
         @ValueSource(ints = {40, 160})
         void parameterized(int millis, Recorder recorder) {
             Work.burn(millis);
-            System.out.println("total\tparameterized " + millis + '\t' + recorder.stop().total());
+            System.out.println(
+                    "total\tparameterized " + millis + '\t' + recorder.stop().total());
         }
 
         @TestFactory
@@ -233,7 +234,8 @@ final class Subjects {
     static class Untouched {
         @Test
         void untouched() throws Exception {
-            Stream<String> threads = Thread.getAllStackTraces().keySet().stream().map(Thread::getName);
+            Stream<String> threads =
+                    Thread.getAllStackTraces().keySet().stream().map(Thread::getName);
             Stream<String> mappings = Files.readAllLines(Path.of("/proc/self/maps")).stream();
 
             assertEquals(

@@ -42,6 +42,7 @@ public final class Launch implements TestExecutionListener {
     }
 
     private static void print(String kind, TestIdentifier test, String detail) {
-        System.out.println(String.join("\t", kind, test.getDisplayName(), detail).replace('\n', ' '));
+        System.out.println(
+                String.join("\t", kind, test.getDisplayName(), detail).replace('\n', ' '));
     }
 }
