@@ -13,7 +13,7 @@ public final class TestSettings {
 
     private TestSettings() {}
 
-    /** @throws IllegalArgumentException if the text is wrong */
+    /** As {@link Settings#parse}, but of the task, and every millisecond, unless the text says otherwise. */
     public static Settings parse(String text) {
         Request request = Request.parse(text);
         Settings settings = Settings.parse(text);
