@@ -25,9 +25,12 @@ class AccountingIT {
 
     @Forked
     void aFailedWalkIsTakenAgainAndMarkedBiasedOrKeptUnderItsReason() {
-        Profile profile = Sonde.profile(
-                Settings.parse("cpu:2ms,engine=asgct"),
-                () -> Work.repeat(1500, () -> Stubs.main(new String[] {"0.3"})));
+        // Retaking is rationed by how long it takes, so a busy machine needs longer for as many samples.
+        Recorder recorder = Sonde.start(Settings.parse("cpu:2ms,engine=asgct,scope=task"));
+        for (int i = 0; i < 30 && recorder.snapshot().trust().biased() <= 10; i++) {
+            Stubs.main(new String[] {"0.5"});
+        }
+        Profile profile = recorder.stop();
 
         Profile biased = profile.filter(sample -> sample.accuracy() == Accuracy.BIASED);
         assertThat(biased.trust().samples()).isGreaterThan(5);
