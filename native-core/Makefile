@@ -9,7 +9,8 @@ HEADERS = $(wildcard *.h)
 CFLAGS = -std=gnu11 -D_GNU_SOURCE -O2 -fPIC -fvisibility=hidden -fno-omit-frame-pointer -Wall -Wextra -Werror \
          -isystem "$(JDK)/include" -isystem "$(JDK)/include/linux"
 # now: a signal handler must not enter the lazy binder. nodelete: a late signal must still find its handler.
-LDFLAGS = -shared -Wl,-z,now -Wl,-z,nodelete -Wl,-z,noexecstack -Wl,--as-needed
+# symbolic: each copy in a process must use its own handler.
+LDFLAGS = -shared -Wl,-z,now -Wl,-Bsymbolic -Wl,-z,nodelete -Wl,-z,noexecstack -Wl,--as-needed
 
 all: $(LIBRARY)
 

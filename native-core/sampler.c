@@ -1,6 +1,7 @@
 // The signal handler, and the session that it serves. It takes no lock and allocates nothing.
 #include "hotspot.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <sched.h>
 #include <string.h>
@@ -12,7 +13,7 @@ sonde_session *session;
 
 static bool sampling;
 static int handlers_in_flight;
-static int own_signal;
+static int own_signal; // negated while idle
 
 // A handler runs on the program's stack, which may be nearly full, so it borrows its memory here. Pages that are
 // never touched cost nothing.
@@ -104,8 +105,14 @@ static void take_samples(sonde_sample sample, int64_t ways, thread_clock *clock,
     STORE(borrowed[index], false);
 }
 
-static void on_signal(int signal, siginfo_t *info, void *context) {
-    (void)signal;
+// Exported, so that another copy of Sonde knows it by its name. Called with 0, it gives up its signal if it is idle.
+__attribute__((visibility("default"))) void sonde_on_signal(int signal, siginfo_t *info, void *context) {
+    if (signal == 0) {
+        int idle = -info->si_signo;
+        __atomic_compare_exchange_n(&own_signal, &idle, 0, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);
+        info->si_code = idle == -info->si_signo;
+        return;
+    }
     int saved_errno = errno;
     ADD(handlers_in_flight, 1);
     thread_clock *clock = __atomic_load_n(&sampling, __ATOMIC_SEQ_CST) ? clock_of(info) : NULL;
@@ -120,25 +127,30 @@ static void on_signal(int signal, siginfo_t *info, void *context) {
     errno = saved_errno;
 }
 
-static bool is_handled_by(int signal, void (*handler)(int, siginfo_t *, void *)) {
-    struct sigaction action;
-    return sigaction(signal, NULL, &action) == 0 && action.sa_sigaction == handler;
+static bool is_available(int signal) {
+    struct sigaction action = {.sa_handler = SIG_IGN};
+    Dl_info symbol;
+    siginfo_t request = {.si_signo = signal};
+    if (sigaction(signal, NULL, &action) != 0 || action.sa_sigaction == NULL) {
+        return action.sa_sigaction == NULL;
+    }
+    if (dladdr(action.sa_sigaction, &symbol) && symbol.dli_sname && strcmp(symbol.dli_sname, "sonde_on_signal") == 0) {
+        action.sa_sigaction(0, &request, NULL);
+    }
+    return request.si_code != 0;
 }
 
 // Two users of one signal lose some of each other's, and other profilers take SIGPROF without asking. So Sonde takes
-// a signal that nobody handles, and never gives it back: a late one would end the process.
+// a signal that nobody handles, or an idle copy's, and never leaves it unhandled: a late one would end the process.
 static int claim_signal(void) {
-    if (own_signal != 0 && is_handled_by(own_signal, on_signal)) {
-        return own_signal;
+    int signal = is_available(SIGSTKFLT) ? SIGSTKFLT : is_available(SIGPWR) ? SIGPWR : 0;
+    for (int other = SIGRTMAX - 3; signal == 0 && other >= SIGRTMIN; other--) {
+        signal = is_available(other) ? other : 0;
     }
-    int signal = is_handled_by(SIGSTKFLT, NULL) ? SIGSTKFLT : is_handled_by(SIGPWR, NULL) ? SIGPWR : SIGRTMAX - 3;
-    while (signal >= SIGRTMIN && !is_handled_by(signal, NULL)) {
-        signal--;
-    }
-    if (signal == SIGRTMIN - 1) {
+    if (signal == 0) {
         return -EBUSY;
     }
-    struct sigaction action = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_RESTART};
+    struct sigaction action = {.sa_sigaction = sonde_on_signal, .sa_flags = SA_SIGINFO | SA_RESTART};
     // No other handler may interrupt a walk and never return to it, but the VM must see the faults of its reads.
     sigfillset(&action.sa_mask);
     sigdelset(&action.sa_mask, SIGSEGV);
@@ -146,7 +158,7 @@ static int claim_signal(void) {
     if (sigaction(signal, &action, NULL) != 0) {
         return -errno;
     }
-    own_signal = signal;
+    STORE(own_signal, signal);
     return signal;
 }
 
@@ -157,6 +169,9 @@ int64_t sonde_stop(int64_t unused) {
         sched_yield();
     }
     clocks_stop();
+    if (LOAD(own_signal) > 0) {
+        STORE(own_signal, -own_signal);
+    }
     return 0;
 }
 
@@ -181,6 +196,6 @@ int64_t sonde_start(int64_t session_at) {
 
 int64_t sonde_probe(int64_t unused) {
     thread_clock none = {.owner = (pid_t)sonde_system_id(unused)};
-    take_samples((sonde_sample){.flags = SONDE_PROBE}, SONDE_WALKER, &none, NULL);
+    take_samples((sonde_sample){.flags = 0}, SONDE_WALKER, &none, NULL);
     return 0;
 }

@@ -55,7 +55,6 @@ enum sonde_outcome {
 enum sonde_way { SONDE_WALKER = 1, SONDE_ASGCT = 2 };
 
 enum sonde_sample_flag {
-    SONDE_PROBE = 1,        // made by sonde_probe, not by a clock
     SONDE_WALL = 2,         // made by sonde_observe
     SONDE_OLD_CODE = 4,     // the innermost compiled frame has no debug information at its pc
     SONDE_NATIVE_GAP = 8,   // some native frames are missing

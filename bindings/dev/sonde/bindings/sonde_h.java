@@ -288,15 +288,6 @@ public class sonde_h {
     public static int SONDE_ASGCT() {
         return SONDE_ASGCT;
     }
-    private static final int SONDE_PROBE = (int)1L;
-    /**
-     * {@snippet lang=c :
-     * enum sonde_sample_flag.SONDE_PROBE = 1
-     * }
-     */
-    public static int SONDE_PROBE() {
-        return SONDE_PROBE;
-    }
     private static final int SONDE_WALL = (int)2L;
     /**
      * {@snippet lang=c :

@@ -10,6 +10,9 @@ import dev.sonde.testing.Native;
 import dev.sonde.testing.Work;
 import java.io.FileInputStream;
 import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -142,6 +145,34 @@ class HandlerIT {
         assertThat(profile.total()).isCloseTo(400_000_000L, withinPercentage(10));
         assertThat(profile.share("Work.burn")).isGreaterThan(0.95);
         assertThat(theirs).contains("Work.churn");
+    }
+
+    private static AutoCloseable startAnotherCopy() throws ReflectiveOperationException {
+        URL[] jar = {Sonde.class.getProtectionDomain().getCodeSource().getLocation()};
+        Class<?> copy = new URLClassLoader(jar, ClassLoader.getPlatformClassLoader()).loadClass(Sonde.class.getName());
+        return (AutoCloseable) copy.getMethod("start").invoke(null);
+    }
+
+    private static List<String> handledSignals() throws IOException {
+        return Files.readAllLines(Path.of("/proc/self/status")).stream()
+                .filter(line -> line.startsWith("SigCgt"))
+                .toList();
+    }
+
+    @Forked
+    void aCopyInAnotherClassLoaderTakesOverAnIdleOnesSignalButNotABusyOnes() throws Exception {
+        Sonde.profile(Work::churn);
+        List<String> withOneCopy = handledSignals();
+        startAnotherCopy().close();
+        Recorder busy = Sonde.start(FAST.thisTask());
+        assertThat(handledSignals()).isEqualTo(withOneCopy);
+
+        try (var _ = startAnotherCopy()) {
+            Work.burn(200);
+        }
+
+        assertThat(handledSignals()).isNotEqualTo(withOneCopy);
+        assertThat(busy.stop().total()).isGreaterThan(180_000_000);
     }
 
     @Forked

@@ -20,6 +20,7 @@ public final class Session implements AutoCloseable {
         void sample(RawSample sample);
     }
 
+    private static final int EBUSY = 16;
     private static final int MEGABYTE = 1 << 20;
 
     /** The core remembers what it has described for as long as the process lives, so no session may repeat one. */
@@ -62,6 +63,10 @@ public final class Session implements AutoCloseable {
         fields.set(sonde_session.timers_only$offset(), plan.timersOnly() ? 1 : 0);
         fields.set(sonde_session.user_only$offset(), plan.userOnly() ? 1 : 0);
         long result = sonde_h.sonde_start(struct.address());
+        if (result == -EBUSY) {
+            throw new IllegalStateException("Sonde needs a signal, and others handle all that it could take. If they"
+                    + " are copies of Sonde in other class loaders, close their recorders.");
+        }
         if (result < 0) {
             throw new IllegalStateException("Sonde cannot start a clock: neither perf nor POSIX timers work, or /proc"
                     + " cannot be read (errno " + -result + "). Check 'ulimit -n' and 'ulimit -i'.");

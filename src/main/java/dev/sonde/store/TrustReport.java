@@ -91,7 +91,7 @@ final class TrustReport implements Trust {
             }
         }
         lines.addAll(provenance.notes());
-        return String.join("\n  ", lines);
+        return Echo.ofCaller().fit(String.join("\n  ", lines));
     }
 
     private String headline() {
