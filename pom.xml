@@ -152,6 +152,8 @@
               <!-- picocli ends up inside the module, so the descriptor must not require it. -->
               <compilerArgs combine.children="append">
                 <arg>--add-reads=dev.sonde=ALL-UNNAMED</arg>
+                <!-- Otherwise each concatenation spins classes in the program that is being measured. -->
+                <arg>-XDstringConcat=inline</arg>
               </compilerArgs>
             </configuration>
           </execution>

@@ -31,7 +31,7 @@ public final class Recording {
             @Nullable Opening task,
             List<Long> enclosing) {}
 
-    /** What only the engine's thread touches, and only until the end. */
+    /** What only the engine's thread touches once it has the recording, and only until the end. */
     private record Books(History history, SampleSink sink, RunningTime runningTime) {}
 
     private static final AtomicLong IDS = new AtomicLong();
@@ -66,11 +66,7 @@ public final class Recording {
 
     /** Ends the recording. Every call gives the same samples. */
     public Dataset stop() {
-        readMeter(true);
-        Beginning from = beginning;
-        if (from != null && from.task != null) {
-            from.task.close();
-        }
+        end();
         Dataset last = result;
         try {
             last = last != null ? last : EngineThread.call(_ -> finish());
@@ -80,6 +76,37 @@ public final class Recording {
             }
         }
         return warned(last);
+    }
+
+    /**
+     * Starts a recording that differs from this one in its scope at most, without waiting for the engine. This one must
+     * outlast it.
+     */
+    public Recording branch(Request.Scope scope) {
+        Recording branch = new Recording(request.withScope(scope), way, epoch, sampler, null);
+        branch.open(sampler.meter());
+        sampler.join(branch);
+        branch.begin();
+        return branch;
+    }
+
+    /** Ends the recording without waiting for its samples. */
+    public void end() {
+        readMeter(true);
+        Beginning from = beginning;
+        if (from != null && from.task != null) {
+            from.task.close();
+        }
+    }
+
+    /** Whether {@link #stop} has its answer ready. The engine sees to that soon after the end. */
+    public boolean isFinished() {
+        return result != null;
+    }
+
+    boolean endedBefore(long time) {
+        Meter end = closing;
+        return end != null && end.time() - time < 0;
     }
 
     private Dataset warned(Dataset data) {
@@ -96,7 +123,7 @@ public final class Recording {
         return now;
     }
 
-    private Dataset finish() {
+    Dataset finish() {
         Dataset last = result;
         if (last == null) {
             last = sampler.remove(this, Objects.requireNonNull(closing));

@@ -15,7 +15,9 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +31,9 @@ final class Sampler implements Session.Reader, AutoCloseable {
     private static final long MILLISECOND = 1_000_000;
     private static final long HEAD_START_NANOS = 60 * MILLISECOND;
     private static final long EAGER_NANOS = 500 * MILLISECOND;
+    /** An ended recording that nobody has asked for by then is finished unasked. */
+    private static final long UNCLAIMED_NANOS = 10 * MILLISECOND;
+
     private static final long THREAD_SEARCH_NANOS = 100 * MILLISECOND;
 
     private static final NativeCode NATIVE_CODE = new NativeCode();
@@ -38,6 +43,7 @@ final class Sampler implements Session.Reader, AutoCloseable {
     private final Internals internals;
     private final Decoder decoder;
     private final List<Recording> recordings = new ArrayList<>();
+    private final Queue<Recording> joining = new ConcurrentLinkedQueue<>();
     private final Set<Way> ways = EnumSet.noneOf(Way.class);
     private final long epoch = epoch();
     private final Walkers walkers;
@@ -89,6 +95,17 @@ final class Sampler implements Session.Reader, AutoCloseable {
         recording.open(meter());
         lastStart = System.nanoTime();
         return recording;
+    }
+
+    /** Takes in a recording that needs nothing new of the clocks. Any thread may call it. */
+    void join(Recording recording) {
+        joining.add(recording);
+    }
+
+    private void admit() {
+        for (Recording next = joining.poll(); next != null; next = joining.poll()) {
+            recordings.add(next);
+        }
     }
 
     /** What the recording holds up to now. */
@@ -205,8 +222,11 @@ final class Sampler implements Session.Reader, AutoCloseable {
             NATIVE_CODE.work();
         }
         long now = System.nanoTime();
-        for (int i = 0; i < recordings.size(); i++) {
-            recordings.get(i).age(now);
+        for (Recording recording : List.copyOf(recordings)) {
+            recording.age(now);
+            if (recording.endedBefore(now - UNCLAIMED_NANOS)) {
+                recording.finish();
+            }
         }
         if (now - nextThreadSearch >= 0) {
             session.findThreads();
@@ -219,6 +239,7 @@ final class Sampler implements Session.Reader, AutoCloseable {
 
     private boolean read() {
         try {
+            admit();
             return session.read(this);
         } catch (RuntimeException | OutOfMemoryError e) {
             failed(e);
@@ -247,6 +268,7 @@ final class Sampler implements Session.Reader, AutoCloseable {
 
     @Override
     public void sample(RawSample sample) {
+        admit();
         decoder.look(sample);
         Whose whose = owners.of(sample);
         // One of Sonde's threads may be sampled in the moment before it gives up its clock.

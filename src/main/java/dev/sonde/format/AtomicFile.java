@@ -38,8 +38,9 @@ final class AtomicFile {
                 content.writeTo(out);
             }
             Files.move(draft, target, ATOMIC_MOVE);
-        } finally {
+        } catch (IOException | RuntimeException | Error e) {
             Files.deleteIfExists(draft);
+            throw e;
         }
     }
 

@@ -44,8 +44,7 @@ final class Captions {
                 List.of(),
                 printable(data.provenance().notes()));
         return new Dataset(data.metric(), data.interval(), data.start(), data.duration(), data.events(), rest)
-                .trust()
-                .toString()
+                .trustText()
                 .lines()
                 .toList();
     }

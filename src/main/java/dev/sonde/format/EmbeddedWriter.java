@@ -24,12 +24,15 @@ import java.util.function.Function;
 final class EmbeddedWriter {
     static final int VERSION = 1;
 
+    private static final int BUFFERED = 1 << 15;
+
     private final Numbering<String> strings = new Numbering<>();
     private final Numbering<Frame> frames = new Numbering<>();
     private final Numbering<Origin> origins = new Numbering<>();
     private final Dataset data;
     private final CallTree tree;
     private final Writer out;
+    private final StringBuilder buffer = new StringBuilder();
     private long previousTime;
 
     private EmbeddedWriter(Dataset data, Writer out) {
@@ -48,8 +51,13 @@ final class EmbeddedWriter {
             origins.of(event.origin());
             strings.of(event.flaw().name());
         }
-        tree.nodes().forEach(node -> frames.of(node.frame()));
-        List<String> frameRows = frames.values.stream().map(this::frame).toList();
+        for (Node node : tree.nodes()) {
+            frames.of(node.frame());
+        }
+        List<String> frameRows = new ArrayList<>();
+        for (Frame frame : frames.values) {
+            frameRows.add(frame(frame));
+        }
         List<String> originRows = origins.values.stream().map(this::origin).toList();
 
         line("sonde-profile " + VERSION);
@@ -66,6 +74,7 @@ final class EmbeddedWriter {
         section("origins", originRows, row -> row);
         section("events", data.events(), this::event);
         line("end");
+        out.write(buffer.toString());
     }
 
     private static String loss(Map.Entry<Loss, Long> loss) {
@@ -124,7 +133,10 @@ final class EmbeddedWriter {
     }
 
     private void line(String text) throws IOException {
-        out.append(text).append('\n');
+        if (buffer.append(text).append('\n').length() > BUFFERED) {
+            out.write(buffer.toString());
+            buffer.setLength(0);
+        }
     }
 
     /** Numbers values in the order in which they are first seen. */
@@ -133,10 +145,13 @@ final class EmbeddedWriter {
         private final Map<T, Integer> numbers = new HashMap<>();
 
         int of(T value) {
-            return numbers.computeIfAbsent(value, _ -> {
-                values.add(value);
-                return values.size() - 1;
-            });
+            Integer known = numbers.get(value);
+            if (known != null) {
+                return known;
+            }
+            numbers.put(value, values.size());
+            values.add(value);
+            return values.size() - 1;
         }
     }
 }

@@ -44,7 +44,7 @@ enum FileFormat {
     }
 
     void write(Dataset data, OutputStream bytes) throws IOException {
-        Writer out = new BufferedWriter(new OutputStreamWriter(bytes, StandardCharsets.UTF_8), 1 << 16);
+        Writer out = new BufferedWriter(new OutputStreamWriter(bytes, StandardCharsets.UTF_8), 1 << 13);
         switch (this) {
             case HTML -> FlameGraphPage.write(data, out);
             case TEXT -> TextTable.write(data, out);

@@ -8,11 +8,12 @@ import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Matcher;
+import java.util.StringJoiner;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Writes the flame graph: the template {@code page.html}, filled with its style, its script and the profile. */
 final class FlameGraphPage {
@@ -23,22 +24,52 @@ final class FlameGraphPage {
     private static final List<String> MODULES = List.of("profile.js", "tree.js", "units.js", "graph.js", "page.js");
 
     private static final Pattern IMPORT = Pattern.compile("^import [^;]+;\\R", Pattern.MULTILINE);
-    private static final Pattern SLOT = Pattern.compile("\\{\\{(\\w+)}}");
+    private static final Pattern SLOT = Pattern.compile("\\{\\{|}}");
     private static final DateTimeFormatter START =
             DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss 'UTC'", Locale.ROOT);
+
+    /** Text and the names of slots, in turns. A suite writes thousands of pages. */
+    private static volatile @Nullable List<String> template;
 
     private FlameGraphPage() {}
 
     static void write(Dataset data, Writer out) throws IOException {
-        String template = resource("page.html");
-        Matcher slots = SLOT.matcher(template);
-        int written = 0;
-        while (slots.find()) {
-            out.append(template, written, slots.start());
-            fill(slots.group(1), data, out);
-            written = slots.end();
+        List<String> parts = template;
+        if (parts == null) {
+            parts = readTemplate();
+            template = parts;
         }
-        out.append(template, written, template.length());
+        for (int i = 0; i < parts.size(); i++) {
+            if (i % 2 == 0) {
+                out.write(parts.get(i));
+            } else {
+                fill(parts.get(i), data, out);
+            }
+        }
+    }
+
+    /** With the style and the script filled in. */
+    private static List<String> readTemplate() throws IOException {
+        String[] pieces = SLOT.split(resource("page.html"), -1);
+        List<String> parts = new ArrayList<>();
+        StringBuilder text = new StringBuilder(pieces[0]);
+        for (int i = 1; i < pieces.length; i += 2) {
+            switch (pieces[i]) {
+                case "style" -> text.append(resource("page.css"));
+                case "script" -> {
+                    for (String module : MODULES) {
+                        text.append(IMPORT.matcher(resource(module)).replaceAll(""));
+                    }
+                }
+                default -> {
+                    parts.addAll(List.of(text.toString(), pieces[i]));
+                    text.setLength(0);
+                }
+            }
+            text.append(pieces[i + 1]);
+        }
+        parts.add(text.toString());
+        return List.copyOf(parts);
     }
 
     private static void fill(String slot, Dataset data, Writer out) throws IOException {
@@ -51,16 +82,10 @@ final class FlameGraphPage {
                 out.append("<summary>").append(escape(trust.getFirst())).append("</summary>\n");
                 out.append("<ul>").append(items(trust.subList(1, trust.size()))).append("</ul>");
             }
-            case "style" -> out.append(resource("page.css"));
             case "profile" -> {
                 out.append(DATA_TAG).append('\n');
                 EmbeddedWriter.write(data, out);
                 out.append("</script>");
-            }
-            case "script" -> {
-                for (String module : MODULES) {
-                    out.append(IMPORT.matcher(resource(module)).replaceAll(""));
-                }
             }
             default -> throw new IllegalStateException("page.html has an unknown slot: " + slot);
         }
@@ -71,9 +96,11 @@ final class FlameGraphPage {
     }
 
     private static String items(List<String> lines) {
-        return lines.stream()
-                .map(line -> "<li>" + escape(line.strip()) + "</li>")
-                .collect(Collectors.joining("\n"));
+        StringJoiner items = new StringJoiner("\n");
+        for (String line : lines) {
+            items.add("<li>" + escape(line.strip()) + "</li>");
+        }
+        return items.toString();
     }
 
     private static String escape(String text) {

@@ -10,6 +10,11 @@ final class Printable {
     private Printable() {}
 
     static String of(String text) {
-        return UNSAFE.matcher(text).replaceAll("?");
+        for (int i = 0; i < text.length(); i++) {
+            if (text.charAt(i) < ' ' || text.charAt(i) > '~') {
+                return UNSAFE.matcher(text).replaceAll("?");
+            }
+        }
+        return text;
     }
 }

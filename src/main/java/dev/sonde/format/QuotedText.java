@@ -10,16 +10,16 @@ final class QuotedText {
     private QuotedText() {}
 
     static String quote(String text) {
-        StringBuilder quoted = new StringBuilder("\"");
+        StringBuilder quoted = new StringBuilder(text.length() + 2).append('"');
+        int plain = 0;
         for (int i = 0; i < text.length(); i++) {
             char c = text.charAt(i);
             if (c < ' ' || c > '~' || c == '"' || c == '\\' || c == '<') {
-                quoted.append(ESCAPE).append(HexFormat.of().toHexDigits(c));
-            } else {
-                quoted.append(c);
+                quoted.append(text, plain, i).append(ESCAPE).append(HexFormat.of().toHexDigits(c));
+                plain = i + 1;
             }
         }
-        return quoted.append('"').toString();
+        return quoted.append(text.substring(plain)).append('"').toString();
     }
 
     /** @throws IllegalArgumentException if the text is not such a string */

@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers the profiles of a run's tests in bounded memory, and writes their flame graphs and index at its end. */
@@ -29,7 +30,7 @@ public final class SuiteReport {
     private final Map<SuiteRow, Dataset> unwritten = new HashMap<>();
     private long samples;
     private @Nullable Metric metric;
-    private @Nullable UncheckedIOException failure;
+    private volatile @Nullable UncheckedIOException failure;
 
     public SuiteReport(Path folder) {
         this(folder, MOST_TESTS, MOST_SAMPLES);
@@ -55,7 +56,7 @@ public final class SuiteReport {
             forget(cheapestFirst.remove());
         }
         if (samples > mostSamples) {
-            writePages();
+            writePages(unwritten.entrySet().stream());
         }
     }
 
@@ -69,7 +70,8 @@ public final class SuiteReport {
         if (metric == null) {
             return Optional.empty();
         }
-        writePages();
+        // Only now are there no tests that other threads would disturb.
+        writePages(unwritten.entrySet().parallelStream());
         Path page = index.update(metric, cheapestFirst, groups);
         if (failure != null) {
             throw failure;
@@ -86,8 +88,8 @@ public final class SuiteReport {
         }
     }
 
-    private void writePages() {
-        unwritten.forEach((row, data) -> attempt(() -> index.writePage(row, data)));
+    private void writePages(Stream<Map.Entry<SuiteRow, Dataset>> pages) {
+        pages.forEach(page -> attempt(() -> index.writePage(page.getKey(), page.getValue())));
         unwritten.clear();
         samples = 0;
     }

@@ -1,7 +1,7 @@
 package dev.sonde.format;
 
 import dev.sonde.store.Dataset;
-import dev.sonde.store.MethodTotal;
+import dev.sonde.store.Event;
 import dev.sonde.store.Units;
 import java.io.DataInput;
 import java.io.DataOutput;
@@ -9,7 +9,11 @@ import java.io.IOException;
 import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.stream.Collectors;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.TreeMap;
 
 /**
  * What the index says of one test. Its size is bounded.
@@ -30,11 +34,16 @@ record SuiteRow(long jvm, long id, long groupId, String group, String name, Stri
 
     static SuiteRow of(TestCase test, Dataset data) {
         long cost = data.total();
-        String hottest = MethodTotal.of(data).stream()
-                .limit(METHODS)
-                .filter(method -> method.self() > 0)
-                .map(method -> Units.percent((double) method.self() / cost) + ' ' + brief(method.name()))
-                .collect(Collectors.joining("\n"));
+        Map<String, Long> selves = new TreeMap<>();
+        for (Event event : data.events()) {
+            selves.merge(event.stack().frame().name(), event.weight(), Long::sum);
+        }
+        List<Map.Entry<String, Long>> methods = new ArrayList<>(selves.entrySet());
+        methods.sort(Map.Entry.comparingByValue(Comparator.reverseOrder()));
+        StringJoiner hottest = new StringJoiner("\n");
+        for (Map.Entry<String, Long> method : methods.subList(0, Math.min(METHODS, methods.size()))) {
+            hottest.add(Units.percent((double) method.getValue() / cost) + ' ' + brief(method.getKey()));
+        }
         return new SuiteRow(
                 THIS_JVM,
                 hash(test.id()),
@@ -43,7 +52,7 @@ record SuiteRow(long jvm, long id, long groupId, String group, String name, Stri
                 brief(test.name()),
                 test.outcome(),
                 cost,
-                hottest);
+                hottest.toString());
     }
 
     /** The name of its flame graph's file. A test that cost nothing has none. */

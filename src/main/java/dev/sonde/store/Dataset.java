@@ -31,11 +31,20 @@ public record Dataset(
 
     /** The sum of all weights. */
     public long total() {
-        return events.stream().mapToLong(Event::weight).sum();
+        long total = 0;
+        for (Event event : events) {
+            total += event.weight();
+        }
+        return total;
     }
 
     public Trust trust() {
         return new TrustReport(this);
+    }
+
+    /** The whole text of {@link #trust}, whoever is asking. */
+    public String trustText() {
+        return new TrustReport(this).text();
     }
 
     /** The same profile with other samples, and all of its losses. */

@@ -5,7 +5,6 @@ import dev.sonde.sample.Trust;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 
 /** Counts a profile's flaws and losses, and puts them in words. */
@@ -64,10 +63,11 @@ final class TrustReport implements Trust {
     }
 
     private long count(Accuracy accuracy) {
-        return flaws.entrySet().stream()
-                .filter(entry -> entry.getKey().accuracy() == accuracy)
-                .mapToLong(Map.Entry::getValue)
-                .sum();
+        long count = 0;
+        for (Map.Entry<Flaw, Long> flaw : flaws.entrySet()) {
+            count += flaw.getKey().accuracy() == accuracy ? flaw.getValue() : 0;
+        }
+        return count;
     }
 
     private long intervals(long weight) {
@@ -76,6 +76,10 @@ final class TrustReport implements Trust {
 
     @Override
     public String toString() {
+        return Echo.ofCaller().fit(text());
+    }
+
+    String text() {
         List<String> lines = new ArrayList<>();
         lines.add(headline());
         lines.addAll(provenance.warnings());
@@ -91,27 +95,18 @@ final class TrustReport implements Trust {
             }
         }
         lines.addAll(provenance.notes());
-        return Echo.ofCaller().fit(String.join("\n  ", lines));
+        return String.join("\n  ", lines);
     }
 
     private String headline() {
-        String counts = "Trust: %s %s: %s exact, %s biased, %s partial; %s lost."
-                .formatted(
-                        Units.count(samples()),
-                        samples() == 1 ? "sample" : "samples",
-                        Units.count(exact()),
-                        Units.count(biased()),
-                        Units.count(partial()),
-                        Units.count(lost()));
+        String counts = "Trust: " + Units.count(samples()) + (samples() == 1 ? " sample: " : " samples: ")
+                + Units.count(exact()) + " exact, " + Units.count(biased()) + " biased, " + Units.count(partial())
+                + " partial; " + Units.count(lost()) + " lost.";
         if (samples() == 0) {
             return counts + " Cure: record for longer, use a shorter interval, or repeat short work with profileFor.";
         }
-        return counts
-                + String.format(
-                        Locale.ROOT,
-                        " Margin of error (95%%): %.1f points on a share of 50%%, %.1f on 5%%.",
-                        100 * margin(0.5),
-                        100 * margin(0.05));
+        return counts + " Margin of error (95%): " + Units.points(margin(0.5)) + " points on a share of 50%, "
+                + Units.points(margin(0.05)) + " on 5%.";
     }
 
     private static String line(String subject, String reason, String cure) {

@@ -1,7 +1,6 @@
 package dev.sonde.store;
 
 import dev.sonde.sample.Metric;
-import java.util.Locale;
 
 /** Writes quantities for people, the same in every locale. */
 public final class Units {
@@ -36,13 +35,23 @@ public final class Units {
                 + units[unit];
     }
 
-    /** A share from 0 to 1, such as {@code 12.5%}. */
+    /** A share from 0 to 1, such as {@code 12.5%}. A suite asks thousands of times, too often for a Formatter. */
     public static String percent(double share) {
-        return String.format(Locale.ROOT, "%.1f%%", 100 * share);
+        return points(share).concat("%");
+    }
+
+    /** The same without its sign. */
+    public static String points(double share) {
+        long tenths = Math.round(Math.abs(share) * 1000);
+        return (share < 0 && tenths > 0 ? "-" : "") + tenths / 10 + '.' + tenths % 10;
     }
 
     /** A count, such as {@code 12,000}. */
     public static String count(long count) {
-        return String.format(Locale.ROOT, "%,d", count);
+        StringBuilder text = new StringBuilder().append(count);
+        for (int at = text.length() - 3; at > (count < 0 ? 1 : 0); at -= 3) {
+            text.insert(at, ',');
+        }
+        return text.toString();
     }
 }

@@ -1,17 +1,20 @@
 package dev.sonde.suite;
 
-import dev.sonde.Recorder;
 import dev.sonde.Settings;
-import dev.sonde.Sonde;
+import dev.sonde.engine.Engine;
+import dev.sonde.engine.Recording;
+import dev.sonde.engine.Request;
 import dev.sonde.format.ReportFolder;
 import dev.sonde.format.SuiteReport;
 import dev.sonde.format.TestCase;
 import dev.sonde.label.Labels;
-import dev.sonde.store.Dataset;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.engine.support.descriptor.ClassSource;
@@ -21,37 +24,59 @@ import org.junit.platform.launcher.TestPlan;
 /** Gives each test of a plan a recorder, on the thread that runs it. */
 final class Suite {
     private final TestPlan plan;
-    private final Settings settings;
+    private final Request.Scope scope;
     private final SuiteReport report = new SuiteReport(ReportFolder.path());
-    private final Map<TestIdentifier, Recorder> running = new ConcurrentHashMap<>();
+    private final Map<TestIdentifier, Recording> running = new ConcurrentHashMap<>();
+
+    /** No test waits for the engine, so its samples are fetched later. */
+    private final Queue<Ended> ended = new ArrayDeque<>();
 
     /** Records a task that no thread is in. It keeps the clocks running, which each test would otherwise restart. */
-    private final Recorder anchor;
+    private final Recording anchor;
+
+    private record Ended(TestCase test, Recording recording) {}
 
     Suite(TestPlan plan, Settings settings) {
+        Request request = Request.parse(settings.toString());
         this.plan = plan;
-        this.settings = settings;
+        scope = Objects.requireNonNull(request.scope());
         try (var _ = Labels.capture().enter()) {
-            anchor = Sonde.start(settings.thisTask());
+            anchor = Engine.start(request.withScope(Request.Scope.TASK));
         }
     }
 
     void start(TestIdentifier test) {
-        running.put(test, Sonde.start(settings));
+        running.put(test, anchor.branch(scope));
     }
 
     void stop(TestIdentifier test, TestExecutionResult result) {
-        Recorder recorder = running.remove(test);
-        if (recorder != null) {
-            Dataset data = Dataset.behind(recorder.stop().trust());
-            report.add(describe(test, result), data);
+        Recording recording = running.remove(test);
+        if (recording != null) {
+            recording.end();
+            synchronized (ended) {
+                ended.add(new Ended(describe(test, result), recording));
+                collect(false);
+            }
+        }
+    }
+
+    private void collect(boolean waiting) {
+        while (!ended.isEmpty() && (waiting || ended.element().recording.isFinished())) {
+            Ended next = ended.remove();
+            report.add(next.test, next.recording.stop());
         }
     }
 
     /** The index, if any test ran. */
     Optional<Path> finish() {
-        running.values().forEach(Recorder::close);
-        anchor.close();
+        try {
+            running.values().forEach(Recording::stop);
+            synchronized (ended) {
+                collect(true);
+            }
+        } finally {
+            anchor.stop();
+        }
         return report.finish();
     }
 

@@ -24,7 +24,8 @@ public final class Bench implements Runnable {
         TESTS,
         YIELDS,
         STOLEN,
-        MEMORY;
+        MEMORY,
+        WINDOW;
 
         Figure figure() {
             return switch (this) {
@@ -42,6 +43,7 @@ public final class Bench implements Runnable {
                 case YIELDS -> new YieldCost();
                 case STOLEN -> new SampleCost();
                 case MEMORY -> new PeakMemory();
+                case WINDOW -> new WindowMemory();
             };
         }
     }
