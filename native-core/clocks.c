@@ -17,7 +17,6 @@
 enum {
     MOST_CLOCKS = 1 << 16,
     MOST_DESCRIPTORS = 1 << 16,
-    MOST_THREAD_IDS = 1 << 22, // the kernel's own limit
     SECOND = 1000000000,
     SHORTEST_PERIOD = 10000, // perf's own limit
     TICKS_PER_PERIOD = 16    // changing a period costs as much as a sample, so it is not done for each
@@ -361,6 +360,7 @@ int64_t sonde_exempt(int64_t exempt) {
     pthread_mutex_lock(&lock);
     close_clock_of(self);
     mark_clocked(self, exempt != 0);
+    exempt_allocations(self, exempt != 0);
     pthread_mutex_unlock(&lock);
     return 0;
 }

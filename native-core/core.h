@@ -15,6 +15,8 @@
 #define STORE(place, value) __atomic_store_n(&(place), value, __ATOMIC_RELEASE)
 #define ADD(place, value) __atomic_fetch_add(&(place), value, __ATOMIC_SEQ_CST)
 
+enum { MOST_THREAD_IDS = 1 << 22 }; // the kernel's own limit
+
 static inline uint64_t mix(uint64_t hash, uint64_t value) {
     hash = (hash ^ value) * 0x9E3779B97F4A7C15U;
     return hash ^ (hash >> 32);
@@ -68,6 +70,10 @@ int clocks_start(int signal);
 void clocks_stop(void);
 void clock_thread_began(void);
 void clock_thread_ends(void);
+
+// ---- allocations.c ----
+
+void exempt_allocations(pid_t thread, bool exempt);
 
 // ---- kernel.c ----
 

@@ -76,10 +76,14 @@ static void find_thread_key(const JNIEnv *env) {
     key_known = nearest < LARGEST_THREAD;
 }
 
-JNIEnv *enter_jni(void) {
+JNIEnv *current_env(void) {
     JNIEnv *env = NULL;
-    bool attached = java_vm != NULL && (*java_vm)->GetEnv(java_vm, (void **)&env, JNI_VERSION_21) == JNI_OK;
-    return attached && (*env)->PushLocalFrame(env, 16) == JNI_OK ? env : NULL;
+    return java_vm != NULL && (*java_vm)->GetEnv(java_vm, (void **)&env, JNI_VERSION_21) == JNI_OK ? env : NULL;
+}
+
+JNIEnv *enter_jni(void) {
+    JNIEnv *env = current_env();
+    return env != NULL && (*env)->PushLocalFrame(env, 16) == JNI_OK ? env : NULL;
 }
 
 void leave_jni(JNIEnv *env) {

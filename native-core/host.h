@@ -8,6 +8,8 @@
 
 extern JavaVM *java_vm;
 
+// NULL on a thread that the VM does not know.
+JNIEnv *current_env(void);
 // A downcall has no frame for JNI's local references. These two give it one, and drop any exception.
 JNIEnv *enter_jni(void);
 void leave_jni(JNIEnv *env);

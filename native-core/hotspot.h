@@ -123,6 +123,11 @@ enum { RING_FULL = 100 };
 // frame_count and flags, and returns a sonde_outcome or RING_FULL.
 int walk_stack(workspace *space, uintptr_t thread, const ucontext_t *context, int limit, sonde_sample *sample);
 
+// Puts the class of this name on top of a walked stack. It is in names.c.
+void put_type(workspace *space, sonde_sample *sample, uintptr_t name, size_t size);
+// The same for the class of an object on the heap.
+void put_type_of(workspace *space, sonde_sample *sample, uintptr_t object);
+
 // ---- frozen.c ----
 
 // The object of the virtual thread that is mounted on this JavaThread, or 0.
@@ -142,6 +147,12 @@ static inline bool is_in_java(uintptr_t thread) {
 
 // ---- sampler.c ----
 
+// NULL if all are in use.
+workspace *borrow_workspace(void);
+void return_workspace(const workspace *space);
+// As identify, for the calling thread. Where the heap cannot be read, it gives the system's name and the last id: of
+// the platform thread, or of the virtual thread that it carried.
+void identify_caller(workspace *space, uintptr_t thread, int64_t last_ids[2], sonde_sample *sample);
 // Writes a sample and what the workspace holds of it to the ring, unless that is full.
 bool publish(const workspace *space, const sonde_sample *sample);
 

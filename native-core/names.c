@@ -2,6 +2,8 @@
 // can be unloaded, and its memory given to another, before the reader's turn comes.
 #include "hotspot.h"
 
+#include <string.h>
+
 enum { TOLD_SLOTS = 1 << 15, LONGEST_NAME = 4096, LONGEST_LINES = 32768, LONGEST_STUB_NAME = 96 };
 
 // Hashes of what the reader has been told. Forgetting one only costs a second telling.
@@ -97,6 +99,24 @@ uint32_t name_stub(uintptr_t pc, uintptr_t blob) {
     }
     const text texts[TEXTS] = {[NAME] = {name, peek_length(name, LONGEST_STUB_NAME)}};
     return tell(hash, pc, 0, texts);
+}
+
+void put_type(workspace *space, sonde_sample *sample, uintptr_t name, size_t size) {
+    const text texts[TEXTS] = {[NAME] = {name, size < LONGEST_NAME ? size : LONGEST_NAME}};
+    uint64_t hash = session->generation;
+    for (size_t i = 0; i < texts[NAME].size; i++) {
+        hash = mix(hash, peek8(name + i));
+    }
+    uint32_t tag = was_told(hash) ? tag_of(hash) : tell(hash, hash, SONDE_NAMES_A_TYPE, texts);
+    memmove(space->frames + 1, space->frames, sample->frame_count++ * sizeof *space->frames);
+    space->frames[0] = (ASGCT_CallFrame){-1, tag | SONDE_TYPE, hash};
+    sample->outcome = tag == NO_ROOM ? RING_FULL : sample->outcome;
+}
+
+void put_type_of(workspace *space, sonde_sample *sample, uintptr_t object) {
+    uintptr_t bits = peek(object + vm.header_class) << vm.header_left_shift >> vm.header_right_shift;
+    text name = symbol_text(peek(vm.class_base_at + (bits << vm.class_shift) + vm.class_name));
+    put_type(space, sample, name.at, object == 0 ? 0 : name.size);
 }
 
 bool method_is_named(uintptr_t method, const char *name) {

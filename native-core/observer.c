@@ -1,8 +1,9 @@
-// Wall time. One of Sonde's threads looks at the others without disturbing them: a thread that is outside Java has
+// Wall time and lock waits. One of Sonde's threads looks at the others without disturbing them: a thread that is outside Java has
 // noted its last frame, and its stack stands still. One that is running is only reported; its clock finds its stack.
 #include "hotspot.h"
 
 enum { ATTEMPTS = 3, SKIPPED = -100, UNSTEADY = -101, VIRTUAL_NEW = 0, VIRTUAL_ENDED = 99 };
+enum { VIRTUAL_BLOCKED = 13, VIRTUAL_UNBLOCKED = 14, THREAD_WORDS = 40, WAITER_THREAD = 24, WAITER_MONITOR = 32 };
 
 static int observe_stack(workspace *space, uintptr_t carrier, uintptr_t virtual_thread, sonde_sample *sample) {
     uintptr_t thread = peek(carrier + vm.java_thread_address);
@@ -48,19 +49,69 @@ static int observe_virtual(workspace *space, uintptr_t object, uint64_t epoch, s
                                                                                                      : UNSTEADY;
 }
 
+// A virtual thread that waits for a monitor without a carrier has a field, known only to the VM, for its entry in the
+// monitor's queue. That entry refers back to the thread.
+static uintptr_t monitor_of_unmounted(uintptr_t object) {
+    static int known_word;
+    int known = LOAD(known_word);
+    for (int word = known; word < (known != 0 ? known + 1 : THREAD_WORDS); word++) {
+        uintptr_t waiter = peek(object + word * sizeof waiter);
+        if (waiter != 0 && waiter % sizeof waiter == 0 && heap_handle(waiter + WAITER_THREAD) == object) {
+            STORE(known_word, word);
+            return peek(waiter + WAITER_MONITOR);
+        }
+    }
+    return 0;
+}
+
+static bool is_queued(uintptr_t virtual_thread) {
+    return peek32(virtual_thread + vm.virtual_state) - VIRTUAL_BLOCKED <= VIRTUAL_UNBLOCKED - VIRTUAL_BLOCKED;
+}
+
+// What the thread is waiting for: the lock that Java saw it wait for, else a monitor's object, else 0.
+static uintptr_t awaited(uintptr_t object, uintptr_t lock, bool is_virtual) {
+    if (lock != 0) {
+        return heap_field(object, vm.java_thread_blocker) == lock ? lock : 0;
+    }
+    uintptr_t carrier = is_virtual ? heap_field(object, vm.virtual_carrier) : object;
+    uintptr_t monitor = carrier != 0         ? peek(peek(carrier + vm.java_thread_address) + vm.thread_monitor)
+                        : is_queued(object) ? monitor_of_unmounted(object)
+                                            : 0;
+    return heap_handle(monitor + vm.monitor_object);
+}
+
+static int observe_thread(workspace *space, uintptr_t object, uint64_t epoch, sonde_sample *sample) {
+    return (sample->flags & SONDE_VIRTUAL) != 0 ? observe_virtual(space, object, epoch, sample)
+                                                : observe_stack(space, object, 0, sample);
+}
+
+static int observe_wait(workspace *space, uintptr_t object, uintptr_t lock, uint64_t epoch, sonde_sample *sample) {
+    bool is_virtual = (sample->flags & SONDE_VIRTUAL) != 0;
+    uintptr_t before = awaited(object, lock, is_virtual);
+    bool waits = before != 0 || (is_virtual && lock == 0 && is_queued(object));
+    sample->outcome = waits ? observe_thread(space, object, epoch, sample) : SKIPPED;
+    if (sample->outcome < 0 || sample->outcome == SONDE_RUNNING || awaited(object, lock, is_virtual) != before) {
+        return SKIPPED;
+    }
+    put_type_of(space, sample, before);
+    return sample->outcome;
+}
+
 // Returns false if a collection got in the way.
 static bool observe(workspace *space, const sonde_observation *request, uint32_t index) {
     uint64_t epoch = heap_epoch();
     uintptr_t subjects = heap_field(heap_handle(vm_thread() + vm.thread_object), request->subjects_field);
     uintptr_t object = epoch == 0 ? 0 : heap_element(subjects, index);
+    bool locks = request->blockers != 0;
     sonde_sample sample = {.outcome = UNSTEADY};
     for (int i = 0; i < ATTEMPTS && sample.outcome == UNSTEADY && object != 0; i++) {
         sample = (sonde_sample){.time = read_clock(CLOCK_MONOTONIC),
                                 .weight = request->weight,
                                 .way = SONDE_WALKER,
-                                .flags = SONDE_WALL | (request->are_virtual ? SONDE_VIRTUAL : 0)};
-        sample.outcome = request->are_virtual ? observe_virtual(space, object, epoch, &sample)
-                                              : observe_stack(space, object, 0, &sample);
+                                .flags = (locks ? SONDE_LOCK : SONDE_WALL) | (request->are_virtual ? SONDE_VIRTUAL : 0)};
+        sample.outcome =
+            locks ? observe_wait(space, object, heap_element(subjects, index + request->blockers), epoch, &sample)
+                  : observe_thread(space, object, epoch, &sample);
     }
     if (sample.outcome == SKIPPED || !identify(space, object, epoch, &sample)) {
         return epoch != 0 && heap_epoch() == epoch;
@@ -70,16 +121,17 @@ static bool observe(workspace *space, const sonde_observation *request, uint32_t
         sample.frame_count = 0;
     }
     if (!publish(space, &sample)) {
-        ADD(session->lost_wall, sample.weight);
+        ADD(*(locks ? &session->lost_lock : &session->lost_wall), sample.weight);
     }
     return true;
 }
 
+// One thread observes wall time, and one lock waits.
 int64_t sonde_observe(int64_t observation) {
-    static workspace space;
+    static workspace spaces[2];
     const sonde_observation *request = (const sonde_observation *)observation;
     int64_t next = request->from;
-    while (next < request->to && observe(&space, request, (uint32_t)next)) {
+    while (next < request->to && observe(&spaces[request->blockers != 0], request, (uint32_t)next)) {
         next++;
     }
     return next;

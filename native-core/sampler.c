@@ -20,16 +20,20 @@ static int own_signal; // negated while idle
 static workspace workspaces[WORKSPACES];
 static bool borrowed[WORKSPACES];
 
-static int borrow_workspace(void) {
+workspace *borrow_workspace(void) {
     for (int i = 0; i < WORKSPACES; i++) {
         if (!LOAD(borrowed[i]) && !__atomic_exchange_n(&borrowed[i], true, __ATOMIC_ACQUIRE)) {
-            return i;
+            return &workspaces[i];
         }
     }
-    return -1;
+    return NULL;
 }
 
-static void identify_caller(workspace *space, uintptr_t thread, thread_clock *clock, sonde_sample *sample) {
+void return_workspace(const workspace *space) {
+    STORE(borrowed[space - workspaces], false);
+}
+
+void identify_caller(workspace *space, uintptr_t thread, int64_t last_ids[2], sonde_sample *sample) {
     uint64_t epoch = thread != 0 ? heap_epoch() : 0;
     // A whole stack shows whose it is. For the rest, what is mounted is the better guess.
     bool carriers =
@@ -37,7 +41,7 @@ static void identify_caller(workspace *space, uintptr_t thread, thread_clock *cl
     uintptr_t object = epoch == 0 || carriers ? 0 : mounted_thread(thread);
     sample->flags |= object != 0 ? SONDE_VIRTUAL : 0;
     object = epoch == 0 || object != 0 ? object : heap_handle(thread + vm.thread_object);
-    int64_t *last_id = &clock->java_ids[(sample->flags & SONDE_VIRTUAL) != 0];
+    int64_t *last_id = &last_ids[(sample->flags & SONDE_VIRTUAL) != 0];
     if (identify(space, object, epoch, sample)) {
         *last_id = sample->thread_id;
         return;
@@ -79,7 +83,7 @@ static bool take_sample(sonde_sample sample, workspace *space, thread_clock *clo
         sample.frame_count = kernel_frames(clock->kernel_buffer, space->frames, depth);
         sample.outcome = may_fault ? walk_stack(space, thread, context, depth, &sample) : SONDE_UNSAFE;
     }
-    identify_caller(space, thread, clock, &sample);
+    identify_caller(space, thread, clock->java_ids, &sample);
     bool published = publish(space, &sample);
     // The sooner the reader asks the VM for a stack that could not be walked, the nearer the answer is to the truth.
     if ((sample.outcome < 0 || sample.outcome > SONDE_TRUNCATED) && (sample.flags & SONDE_VIRTUAL) == 0) {
@@ -89,20 +93,20 @@ static bool take_sample(sonde_sample sample, workspace *space, thread_clock *clo
 }
 
 static void take_samples(sonde_sample sample, int64_t ways, thread_clock *clock, ucontext_t *context) {
-    int index = borrow_workspace();
-    if (index < 0) {
+    workspace *space = borrow_workspace();
+    if (space == NULL) {
         ADD(session->lost_busy, sample.weight + sample.hidden);
         return;
     }
     sample.system_id = clock->owner;
     bool kept = true;
     for (sample.way = SONDE_WALKER; sample.way <= SONDE_ASGCT && kept; sample.way <<= 1) {
-        kept = (ways & sample.way) == 0 || take_sample(sample, &workspaces[index], clock, context);
+        kept = (ways & sample.way) == 0 || take_sample(sample, space, clock, context);
     }
     if (!kept) {
         ADD(session->lost_full, sample.weight + sample.hidden);
     }
-    STORE(borrowed[index], false);
+    return_workspace(space);
 }
 
 // Exported, so that another copy of Sonde knows it by its name. Called with 0, it gives up its signal if it is idle.

@@ -32,6 +32,7 @@ enum sonde_frame_kind {
     SONDE_NATIVE = 5,  // a pc, or 0 for native frames that are missing
     SONDE_JMETHOD = 6, // a jmethodID, for sonde_describe
     SONDE_KERNEL = 7,  // a pc
+    SONDE_TYPE = 8,    // the class of an object or a lock, which an earlier sonde_method record names
     SONDE_KIND_BITS = 8
 };
 
@@ -55,13 +56,15 @@ enum sonde_outcome {
 enum sonde_way { SONDE_WALKER = 1, SONDE_ASGCT = 2 };
 
 enum sonde_sample_flag {
+    SONDE_ALLOCATION = 1,   // its weight is the size of the object
     SONDE_WALL = 2,         // made by sonde_observe
     SONDE_OLD_CODE = 4,     // the innermost compiled frame has no debug information at its pc
     SONDE_NATIVE_GAP = 8,   // some native frames are missing
     SONDE_SYSTEM_NAME = 16, // Java's name and the labels could not be read; the id is the last that could
     SONDE_IN_JAVA = 32,     // the thread had not told the VM that it left Java
     SONDE_VIRTUAL = 64,
-    SONDE_UNMOUNTED = 128
+    SONDE_UNMOUNTED = 128,
+    SONDE_LOCK = 256 // made by sonde_observe, in place of SONDE_WALL
 };
 
 // Followed by so many bytes, and by zeros up to a multiple of 8.
@@ -77,6 +80,8 @@ typedef struct sonde_sample {
     int64_t time;      // CLOCK_MONOTONIC
     int64_t weight;    // nanoseconds
     int64_t hidden;    // nanoseconds in the kernel since the last sample that perf would not sample
+    int64_t allocated; // for an allocation: the bytes that the system thread has allocated in its life
+    uint64_t object;   // for an allocation that is tracked: a weak reference, which the reader must sonde_forget
     int64_t thread_id; // Java's, or 0
     int32_t system_id;
     int32_t status; // for wall time: Thread's threadStatus or, if unmounted, VirtualThread's state
@@ -100,6 +105,8 @@ typedef struct sonde_method {
     int32_t lines_size; // HotSpot's compressed table; from sonde_describe, pairs of 32-bit index and line
 } sonde_method;
 
+enum sonde_access_flag { SONDE_NAMES_A_TYPE = 0x10000 };
+
 // ---- What Java tells the core ----
 
 enum sonde_clock_kind { SONDE_PERF = 1, SONDE_PERF_USER = 2, SONDE_TIMER = 4 };
@@ -117,6 +124,7 @@ typedef struct sonde_session {
     int64_t ways; // a set of sonde_way: each tick gives one sample for each
     int64_t timers_only;
     int64_t user_only;   // whether a clock must never cut a system call short, and need not see the kernel
+    int64_t tracks_objects;
     uint64_t generation; // when it changes, every method is described again
     uint64_t tail;       // bytes read and zeroed
     // The core writes these.
@@ -124,6 +132,8 @@ typedef struct sonde_session {
     int64_t lost_full; // nanoseconds
     int64_t lost_busy;
     int64_t lost_wall;
+    int64_t lost_lock;
+    int64_t lost_bytes;
     int64_t clock_kinds; // a set of sonde_clock_kind
     int64_t perf_error;  // the errno with which perf was last refused
 } sonde_session;
@@ -135,6 +145,7 @@ typedef struct sonde_observation {
     int64_t to;
     int64_t are_virtual;
     int64_t weight;
+    int64_t blockers; // for lock waits: how far after each thread the array has its lock, or null for a monitor
 } sonde_observation;
 
 // A library's code and its unwind table. A row holds, from its lowest bit: 32 bits for the distance from start at
@@ -236,6 +247,11 @@ typedef struct sonde_vm {
     int64_t thread_object;
     int64_t thread_system;
     int64_t system_id;
+    int64_t thread_monitor;
+    int64_t monitor_object;
+    int64_t thread_allocated;
+    int64_t buffer_start;
+    int64_t buffer_top;
 
     int64_t collector; // a sonde_collector
     int64_t collecting_at;
@@ -253,6 +269,11 @@ typedef struct sonde_vm {
     int64_t z_forwarding_length;
     int64_t z_forwarding_size;
 
+    int64_t header_class; // the word that holds an object's class, less the bits that these two shifts drop
+    int64_t header_left_shift;
+    int64_t header_right_shift;
+    int64_t class_base_at;
+    int64_t class_shift;
     int64_t array_length;
     int64_t bytes_start;
     int64_t objects_start;
@@ -263,6 +284,7 @@ typedef struct sonde_vm {
     int64_t java_thread_address;
     int64_t java_thread_holder;
     int64_t holder_status;
+    int64_t java_thread_blocker;
 
     int64_t java_thread_continuation;
     int64_t continuation_task;
@@ -327,11 +349,22 @@ int64_t sonde_stop(int64_t unused);
 int64_t sonde_find_threads(int64_t unused);
 // Writes a sample of the calling thread.
 int64_t sonde_probe(int64_t unused);
-// Writes a sample of wall time for each thread of a sonde_observation, for one caller at a time. Returns the index at
+// Writes a sample of wall time, or of a lock wait, for each thread of a sonde_observation. Returns the index at
 // which it stopped, which is early if a collection began.
 int64_t sonde_observe(int64_t observation);
 // Writes a sonde_method for a jmethodID at the session's description.
 int64_t sonde_describe(int64_t method_id);
+
+// Samples allocations once in so many bytes, through JVMTI; with 0, ends that and waits until the session is left alone.
+// Fails with -1 without JVMTI, and with -2 without the capability.
+int64_t sonde_allocations(int64_t bytes);
+// A number that changes when an allocation of the thread with this system id is sampled.
+int64_t sonde_times_sampled(int64_t system_id);
+// These two take a sample's object.
+int64_t sonde_is_alive(int64_t object);
+int64_t sonde_forget(int64_t object);
+// Collects all garbage. sonde_allocations must have worked before.
+int64_t sonde_collect(int64_t unused);
 
 // Reads a thread's frames and local variables through JVMTI. inspect.c describes the request.
 int64_t sonde_inspect(int64_t request);

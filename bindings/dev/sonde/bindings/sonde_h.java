@@ -144,6 +144,15 @@ public class sonde_h {
     public static int SONDE_KERNEL() {
         return SONDE_KERNEL;
     }
+    private static final int SONDE_TYPE = (int)8L;
+    /**
+     * {@snippet lang=c :
+     * enum sonde_frame_kind.SONDE_TYPE = 8
+     * }
+     */
+    public static int SONDE_TYPE() {
+        return SONDE_TYPE;
+    }
     private static final int SONDE_KIND_BITS = (int)8L;
     /**
      * {@snippet lang=c :
@@ -288,6 +297,15 @@ public class sonde_h {
     public static int SONDE_ASGCT() {
         return SONDE_ASGCT;
     }
+    private static final int SONDE_ALLOCATION = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum sonde_sample_flag.SONDE_ALLOCATION = 1
+     * }
+     */
+    public static int SONDE_ALLOCATION() {
+        return SONDE_ALLOCATION;
+    }
     private static final int SONDE_WALL = (int)2L;
     /**
      * {@snippet lang=c :
@@ -350,6 +368,24 @@ public class sonde_h {
      */
     public static int SONDE_UNMOUNTED() {
         return SONDE_UNMOUNTED;
+    }
+    private static final int SONDE_LOCK = (int)256L;
+    /**
+     * {@snippet lang=c :
+     * enum sonde_sample_flag.SONDE_LOCK = 256
+     * }
+     */
+    public static int SONDE_LOCK() {
+        return SONDE_LOCK;
+    }
+    private static final int SONDE_NAMES_A_TYPE = (int)65536L;
+    /**
+     * {@snippet lang=c :
+     * enum sonde_access_flag.SONDE_NAMES_A_TYPE = 65536
+     * }
+     */
+    public static int SONDE_NAMES_A_TYPE() {
+        return SONDE_NAMES_A_TYPE;
     }
     private static final int SONDE_PERF = (int)1L;
     /**
@@ -1158,6 +1194,241 @@ public class sonde_h {
                 traceDowncall("sonde_describe", method_id);
             }
             return (long)mh$.invokeExact(method_id);
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class sonde_allocations {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            sonde_h.C_LONG,
+            sonde_h.C_LONG
+        );
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(
+                    sonde_h.findOrThrow("sonde_allocations"),
+                    DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int64_t sonde_allocations(int64_t bytes)
+     * }
+     */
+    public static FunctionDescriptor sonde_allocations$descriptor() {
+        return sonde_allocations.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int64_t sonde_allocations(int64_t bytes)
+     * }
+     */
+    public static MethodHandle sonde_allocations$handle() {
+        return sonde_allocations.HANDLE;
+    }
+    /**
+     * {@snippet lang=c :
+     * int64_t sonde_allocations(int64_t bytes)
+     * }
+     */
+    public static long sonde_allocations(long bytes) {
+        var mh$ = sonde_allocations.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("sonde_allocations", bytes);
+            }
+            return (long)mh$.invokeExact(bytes);
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class sonde_times_sampled {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            sonde_h.C_LONG,
+            sonde_h.C_LONG
+        );
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(
+                    sonde_h.findOrThrow("sonde_times_sampled"),
+                    DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int64_t sonde_times_sampled(int64_t system_id)
+     * }
+     */
+    public static FunctionDescriptor sonde_times_sampled$descriptor() {
+        return sonde_times_sampled.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int64_t sonde_times_sampled(int64_t system_id)
+     * }
+     */
+    public static MethodHandle sonde_times_sampled$handle() {
+        return sonde_times_sampled.HANDLE;
+    }
+    /**
+     * {@snippet lang=c :
+     * int64_t sonde_times_sampled(int64_t system_id)
+     * }
+     */
+    public static long sonde_times_sampled(long system_id) {
+        var mh$ = sonde_times_sampled.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("sonde_times_sampled", system_id);
+            }
+            return (long)mh$.invokeExact(system_id);
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class sonde_is_alive {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            sonde_h.C_LONG,
+            sonde_h.C_LONG
+        );
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(
+                    sonde_h.findOrThrow("sonde_is_alive"),
+                    DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int64_t sonde_is_alive(int64_t object)
+     * }
+     */
+    public static FunctionDescriptor sonde_is_alive$descriptor() {
+        return sonde_is_alive.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int64_t sonde_is_alive(int64_t object)
+     * }
+     */
+    public static MethodHandle sonde_is_alive$handle() {
+        return sonde_is_alive.HANDLE;
+    }
+    /**
+     * {@snippet lang=c :
+     * int64_t sonde_is_alive(int64_t object)
+     * }
+     */
+    public static long sonde_is_alive(long object) {
+        var mh$ = sonde_is_alive.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("sonde_is_alive", object);
+            }
+            return (long)mh$.invokeExact(object);
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class sonde_forget {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            sonde_h.C_LONG,
+            sonde_h.C_LONG
+        );
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(
+                    sonde_h.findOrThrow("sonde_forget"),
+                    DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int64_t sonde_forget(int64_t object)
+     * }
+     */
+    public static FunctionDescriptor sonde_forget$descriptor() {
+        return sonde_forget.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int64_t sonde_forget(int64_t object)
+     * }
+     */
+    public static MethodHandle sonde_forget$handle() {
+        return sonde_forget.HANDLE;
+    }
+    /**
+     * {@snippet lang=c :
+     * int64_t sonde_forget(int64_t object)
+     * }
+     */
+    public static long sonde_forget(long object) {
+        var mh$ = sonde_forget.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("sonde_forget", object);
+            }
+            return (long)mh$.invokeExact(object);
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class sonde_collect {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            sonde_h.C_LONG,
+            sonde_h.C_LONG
+        );
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(
+                    sonde_h.findOrThrow("sonde_collect"),
+                    DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int64_t sonde_collect(int64_t unused)
+     * }
+     */
+    public static FunctionDescriptor sonde_collect$descriptor() {
+        return sonde_collect.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int64_t sonde_collect(int64_t unused)
+     * }
+     */
+    public static MethodHandle sonde_collect$handle() {
+        return sonde_collect.HANDLE;
+    }
+    /**
+     * {@snippet lang=c :
+     * int64_t sonde_collect(int64_t unused)
+     * }
+     */
+    public static long sonde_collect(long unused) {
+        var mh$ = sonde_collect.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("sonde_collect", unused);
+            }
+            return (long)mh$.invokeExact(unused);
         } catch (Throwable ex$) {
            throw new AssertionError("should not reach here", ex$);
         }

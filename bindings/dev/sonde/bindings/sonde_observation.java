@@ -20,6 +20,7 @@ import static java.lang.foreign.MemoryLayout.PathElement.*;
  *     int64_t to;
  *     int64_t are_virtual;
  *     int64_t weight;
+ *     int64_t blockers;
  * }
  * }
  */
@@ -34,7 +35,8 @@ public class sonde_observation {
         sonde_h.C_LONG.withName("from"),
         sonde_h.C_LONG.withName("to"),
         sonde_h.C_LONG.withName("are_virtual"),
-        sonde_h.C_LONG.withName("weight")
+        sonde_h.C_LONG.withName("weight"),
+        sonde_h.C_LONG.withName("blockers")
     ).withName("sonde_observation");
 
     /**
@@ -262,6 +264,50 @@ public class sonde_observation {
      */
     public static void weight(MemorySegment struct, long fieldValue) {
         struct.set(weight$LAYOUT, weight$OFFSET, fieldValue);
+    }
+
+    private static final OfLong blockers$LAYOUT = (OfLong)$LAYOUT.select(groupElement("blockers"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t blockers
+     * }
+     */
+    public static final OfLong blockers$layout() {
+        return blockers$LAYOUT;
+    }
+
+    private static final long blockers$OFFSET = 40;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t blockers
+     * }
+     */
+    public static final long blockers$offset() {
+        return blockers$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t blockers
+     * }
+     */
+    public static long blockers(MemorySegment struct) {
+        return struct.get(blockers$LAYOUT, blockers$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t blockers
+     * }
+     */
+    public static void blockers(MemorySegment struct, long fieldValue) {
+        struct.set(blockers$LAYOUT, blockers$OFFSET, fieldValue);
     }
 
     /**

@@ -19,6 +19,8 @@ import static java.lang.foreign.MemoryLayout.PathElement.*;
  *     int64_t time;
  *     int64_t weight;
  *     int64_t hidden;
+ *     int64_t allocated;
+ *     uint64_t object;
  *     int64_t thread_id;
  *     int32_t system_id;
  *     int32_t status;
@@ -41,6 +43,8 @@ public class sonde_sample {
         sonde_h.C_LONG.withName("time"),
         sonde_h.C_LONG.withName("weight"),
         sonde_h.C_LONG.withName("hidden"),
+        sonde_h.C_LONG.withName("allocated"),
+        sonde_h.C_LONG.withName("object"),
         sonde_h.C_LONG.withName("thread_id"),
         sonde_h.C_INT.withName("system_id"),
         sonde_h.C_INT.withName("status"),
@@ -235,6 +239,94 @@ public class sonde_sample {
         struct.set(hidden$LAYOUT, hidden$OFFSET, fieldValue);
     }
 
+    private static final OfLong allocated$LAYOUT = (OfLong)$LAYOUT.select(groupElement("allocated"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t allocated
+     * }
+     */
+    public static final OfLong allocated$layout() {
+        return allocated$LAYOUT;
+    }
+
+    private static final long allocated$OFFSET = 32;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t allocated
+     * }
+     */
+    public static final long allocated$offset() {
+        return allocated$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t allocated
+     * }
+     */
+    public static long allocated(MemorySegment struct) {
+        return struct.get(allocated$LAYOUT, allocated$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t allocated
+     * }
+     */
+    public static void allocated(MemorySegment struct, long fieldValue) {
+        struct.set(allocated$LAYOUT, allocated$OFFSET, fieldValue);
+    }
+
+    private static final OfLong object$LAYOUT = (OfLong)$LAYOUT.select(groupElement("object"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * uint64_t object
+     * }
+     */
+    public static final OfLong object$layout() {
+        return object$LAYOUT;
+    }
+
+    private static final long object$OFFSET = 40;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * uint64_t object
+     * }
+     */
+    public static final long object$offset() {
+        return object$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * uint64_t object
+     * }
+     */
+    public static long object(MemorySegment struct) {
+        return struct.get(object$LAYOUT, object$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * uint64_t object
+     * }
+     */
+    public static void object(MemorySegment struct, long fieldValue) {
+        struct.set(object$LAYOUT, object$OFFSET, fieldValue);
+    }
+
     private static final OfLong thread_id$LAYOUT = (OfLong)$LAYOUT.select(groupElement("thread_id"));
 
     /**
@@ -247,7 +339,7 @@ public class sonde_sample {
         return thread_id$LAYOUT;
     }
 
-    private static final long thread_id$OFFSET = 32;
+    private static final long thread_id$OFFSET = 48;
 
     /**
      * Offset for field:
@@ -291,7 +383,7 @@ public class sonde_sample {
         return system_id$LAYOUT;
     }
 
-    private static final long system_id$OFFSET = 40;
+    private static final long system_id$OFFSET = 56;
 
     /**
      * Offset for field:
@@ -335,7 +427,7 @@ public class sonde_sample {
         return status$LAYOUT;
     }
 
-    private static final long status$OFFSET = 44;
+    private static final long status$OFFSET = 60;
 
     /**
      * Offset for field:
@@ -379,7 +471,7 @@ public class sonde_sample {
         return way$LAYOUT;
     }
 
-    private static final long way$OFFSET = 48;
+    private static final long way$OFFSET = 64;
 
     /**
      * Offset for field:
@@ -423,7 +515,7 @@ public class sonde_sample {
         return outcome$LAYOUT;
     }
 
-    private static final long outcome$OFFSET = 52;
+    private static final long outcome$OFFSET = 68;
 
     /**
      * Offset for field:
@@ -467,7 +559,7 @@ public class sonde_sample {
         return flags$LAYOUT;
     }
 
-    private static final long flags$OFFSET = 56;
+    private static final long flags$OFFSET = 72;
 
     /**
      * Offset for field:
@@ -511,7 +603,7 @@ public class sonde_sample {
         return frame_count$LAYOUT;
     }
 
-    private static final long frame_count$OFFSET = 60;
+    private static final long frame_count$OFFSET = 76;
 
     /**
      * Offset for field:
@@ -555,7 +647,7 @@ public class sonde_sample {
         return identity_size$LAYOUT;
     }
 
-    private static final long identity_size$OFFSET = 64;
+    private static final long identity_size$OFFSET = 80;
 
     /**
      * Offset for field:

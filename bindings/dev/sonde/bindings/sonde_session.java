@@ -23,12 +23,15 @@ import static java.lang.foreign.MemoryLayout.PathElement.*;
  *     int64_t ways;
  *     int64_t timers_only;
  *     int64_t user_only;
+ *     int64_t tracks_objects;
  *     uint64_t generation;
  *     uint64_t tail;
  *     uint64_t head;
  *     int64_t lost_full;
  *     int64_t lost_busy;
  *     int64_t lost_wall;
+ *     int64_t lost_lock;
+ *     int64_t lost_bytes;
  *     int64_t clock_kinds;
  *     int64_t perf_error;
  * }
@@ -49,12 +52,15 @@ public class sonde_session {
         sonde_h.C_LONG.withName("ways"),
         sonde_h.C_LONG.withName("timers_only"),
         sonde_h.C_LONG.withName("user_only"),
+        sonde_h.C_LONG.withName("tracks_objects"),
         sonde_h.C_LONG.withName("generation"),
         sonde_h.C_LONG.withName("tail"),
         sonde_h.C_LONG.withName("head"),
         sonde_h.C_LONG.withName("lost_full"),
         sonde_h.C_LONG.withName("lost_busy"),
         sonde_h.C_LONG.withName("lost_wall"),
+        sonde_h.C_LONG.withName("lost_lock"),
+        sonde_h.C_LONG.withName("lost_bytes"),
         sonde_h.C_LONG.withName("clock_kinds"),
         sonde_h.C_LONG.withName("perf_error")
     ).withName("sonde_session");
@@ -418,6 +424,50 @@ public class sonde_session {
         struct.set(user_only$LAYOUT, user_only$OFFSET, fieldValue);
     }
 
+    private static final OfLong tracks_objects$LAYOUT = (OfLong)$LAYOUT.select(groupElement("tracks_objects"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t tracks_objects
+     * }
+     */
+    public static final OfLong tracks_objects$layout() {
+        return tracks_objects$LAYOUT;
+    }
+
+    private static final long tracks_objects$OFFSET = 64;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t tracks_objects
+     * }
+     */
+    public static final long tracks_objects$offset() {
+        return tracks_objects$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t tracks_objects
+     * }
+     */
+    public static long tracks_objects(MemorySegment struct) {
+        return struct.get(tracks_objects$LAYOUT, tracks_objects$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t tracks_objects
+     * }
+     */
+    public static void tracks_objects(MemorySegment struct, long fieldValue) {
+        struct.set(tracks_objects$LAYOUT, tracks_objects$OFFSET, fieldValue);
+    }
+
     private static final OfLong generation$LAYOUT = (OfLong)$LAYOUT.select(groupElement("generation"));
 
     /**
@@ -430,7 +480,7 @@ public class sonde_session {
         return generation$LAYOUT;
     }
 
-    private static final long generation$OFFSET = 64;
+    private static final long generation$OFFSET = 72;
 
     /**
      * Offset for field:
@@ -474,7 +524,7 @@ public class sonde_session {
         return tail$LAYOUT;
     }
 
-    private static final long tail$OFFSET = 72;
+    private static final long tail$OFFSET = 80;
 
     /**
      * Offset for field:
@@ -518,7 +568,7 @@ public class sonde_session {
         return head$LAYOUT;
     }
 
-    private static final long head$OFFSET = 80;
+    private static final long head$OFFSET = 88;
 
     /**
      * Offset for field:
@@ -562,7 +612,7 @@ public class sonde_session {
         return lost_full$LAYOUT;
     }
 
-    private static final long lost_full$OFFSET = 88;
+    private static final long lost_full$OFFSET = 96;
 
     /**
      * Offset for field:
@@ -606,7 +656,7 @@ public class sonde_session {
         return lost_busy$LAYOUT;
     }
 
-    private static final long lost_busy$OFFSET = 96;
+    private static final long lost_busy$OFFSET = 104;
 
     /**
      * Offset for field:
@@ -650,7 +700,7 @@ public class sonde_session {
         return lost_wall$LAYOUT;
     }
 
-    private static final long lost_wall$OFFSET = 104;
+    private static final long lost_wall$OFFSET = 112;
 
     /**
      * Offset for field:
@@ -682,6 +732,94 @@ public class sonde_session {
         struct.set(lost_wall$LAYOUT, lost_wall$OFFSET, fieldValue);
     }
 
+    private static final OfLong lost_lock$LAYOUT = (OfLong)$LAYOUT.select(groupElement("lost_lock"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t lost_lock
+     * }
+     */
+    public static final OfLong lost_lock$layout() {
+        return lost_lock$LAYOUT;
+    }
+
+    private static final long lost_lock$OFFSET = 120;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t lost_lock
+     * }
+     */
+    public static final long lost_lock$offset() {
+        return lost_lock$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t lost_lock
+     * }
+     */
+    public static long lost_lock(MemorySegment struct) {
+        return struct.get(lost_lock$LAYOUT, lost_lock$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t lost_lock
+     * }
+     */
+    public static void lost_lock(MemorySegment struct, long fieldValue) {
+        struct.set(lost_lock$LAYOUT, lost_lock$OFFSET, fieldValue);
+    }
+
+    private static final OfLong lost_bytes$LAYOUT = (OfLong)$LAYOUT.select(groupElement("lost_bytes"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t lost_bytes
+     * }
+     */
+    public static final OfLong lost_bytes$layout() {
+        return lost_bytes$LAYOUT;
+    }
+
+    private static final long lost_bytes$OFFSET = 128;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t lost_bytes
+     * }
+     */
+    public static final long lost_bytes$offset() {
+        return lost_bytes$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t lost_bytes
+     * }
+     */
+    public static long lost_bytes(MemorySegment struct) {
+        return struct.get(lost_bytes$LAYOUT, lost_bytes$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t lost_bytes
+     * }
+     */
+    public static void lost_bytes(MemorySegment struct, long fieldValue) {
+        struct.set(lost_bytes$LAYOUT, lost_bytes$OFFSET, fieldValue);
+    }
+
     private static final OfLong clock_kinds$LAYOUT = (OfLong)$LAYOUT.select(groupElement("clock_kinds"));
 
     /**
@@ -694,7 +832,7 @@ public class sonde_session {
         return clock_kinds$LAYOUT;
     }
 
-    private static final long clock_kinds$OFFSET = 112;
+    private static final long clock_kinds$OFFSET = 136;
 
     /**
      * Offset for field:
@@ -738,7 +876,7 @@ public class sonde_session {
         return perf_error$LAYOUT;
     }
 
-    private static final long perf_error$OFFSET = 120;
+    private static final long perf_error$OFFSET = 144;
 
     /**
      * Offset for field:

@@ -83,6 +83,11 @@ import static java.lang.foreign.MemoryLayout.PathElement.*;
  *     int64_t thread_object;
  *     int64_t thread_system;
  *     int64_t system_id;
+ *     int64_t thread_monitor;
+ *     int64_t monitor_object;
+ *     int64_t thread_allocated;
+ *     int64_t buffer_start;
+ *     int64_t buffer_top;
  *     int64_t collector;
  *     int64_t collecting_at;
  *     int64_t collections_at;
@@ -98,6 +103,11 @@ import static java.lang.foreign.MemoryLayout.PathElement.*;
  *     int64_t z_forwarding_shift;
  *     int64_t z_forwarding_length;
  *     int64_t z_forwarding_size;
+ *     int64_t header_class;
+ *     int64_t header_left_shift;
+ *     int64_t header_right_shift;
+ *     int64_t class_base_at;
+ *     int64_t class_shift;
  *     int64_t array_length;
  *     int64_t bytes_start;
  *     int64_t objects_start;
@@ -108,6 +118,7 @@ import static java.lang.foreign.MemoryLayout.PathElement.*;
  *     int64_t java_thread_address;
  *     int64_t java_thread_holder;
  *     int64_t holder_status;
+ *     int64_t java_thread_blocker;
  *     int64_t java_thread_continuation;
  *     int64_t continuation_task;
  *     int64_t continuation_tail;
@@ -212,6 +223,11 @@ public class sonde_vm {
         sonde_h.C_LONG.withName("thread_object"),
         sonde_h.C_LONG.withName("thread_system"),
         sonde_h.C_LONG.withName("system_id"),
+        sonde_h.C_LONG.withName("thread_monitor"),
+        sonde_h.C_LONG.withName("monitor_object"),
+        sonde_h.C_LONG.withName("thread_allocated"),
+        sonde_h.C_LONG.withName("buffer_start"),
+        sonde_h.C_LONG.withName("buffer_top"),
         sonde_h.C_LONG.withName("collector"),
         sonde_h.C_LONG.withName("collecting_at"),
         sonde_h.C_LONG.withName("collections_at"),
@@ -227,6 +243,11 @@ public class sonde_vm {
         sonde_h.C_LONG.withName("z_forwarding_shift"),
         sonde_h.C_LONG.withName("z_forwarding_length"),
         sonde_h.C_LONG.withName("z_forwarding_size"),
+        sonde_h.C_LONG.withName("header_class"),
+        sonde_h.C_LONG.withName("header_left_shift"),
+        sonde_h.C_LONG.withName("header_right_shift"),
+        sonde_h.C_LONG.withName("class_base_at"),
+        sonde_h.C_LONG.withName("class_shift"),
         sonde_h.C_LONG.withName("array_length"),
         sonde_h.C_LONG.withName("bytes_start"),
         sonde_h.C_LONG.withName("objects_start"),
@@ -237,6 +258,7 @@ public class sonde_vm {
         sonde_h.C_LONG.withName("java_thread_address"),
         sonde_h.C_LONG.withName("java_thread_holder"),
         sonde_h.C_LONG.withName("holder_status"),
+        sonde_h.C_LONG.withName("java_thread_blocker"),
         sonde_h.C_LONG.withName("java_thread_continuation"),
         sonde_h.C_LONG.withName("continuation_task"),
         sonde_h.C_LONG.withName("continuation_tail"),
@@ -3264,6 +3286,226 @@ public class sonde_vm {
         struct.set(system_id$LAYOUT, system_id$OFFSET, fieldValue);
     }
 
+    private static final OfLong thread_monitor$LAYOUT = (OfLong)$LAYOUT.select(groupElement("thread_monitor"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t thread_monitor
+     * }
+     */
+    public static final OfLong thread_monitor$layout() {
+        return thread_monitor$LAYOUT;
+    }
+
+    private static final long thread_monitor$OFFSET = 544;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t thread_monitor
+     * }
+     */
+    public static final long thread_monitor$offset() {
+        return thread_monitor$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t thread_monitor
+     * }
+     */
+    public static long thread_monitor(MemorySegment struct) {
+        return struct.get(thread_monitor$LAYOUT, thread_monitor$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t thread_monitor
+     * }
+     */
+    public static void thread_monitor(MemorySegment struct, long fieldValue) {
+        struct.set(thread_monitor$LAYOUT, thread_monitor$OFFSET, fieldValue);
+    }
+
+    private static final OfLong monitor_object$LAYOUT = (OfLong)$LAYOUT.select(groupElement("monitor_object"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t monitor_object
+     * }
+     */
+    public static final OfLong monitor_object$layout() {
+        return monitor_object$LAYOUT;
+    }
+
+    private static final long monitor_object$OFFSET = 552;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t monitor_object
+     * }
+     */
+    public static final long monitor_object$offset() {
+        return monitor_object$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t monitor_object
+     * }
+     */
+    public static long monitor_object(MemorySegment struct) {
+        return struct.get(monitor_object$LAYOUT, monitor_object$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t monitor_object
+     * }
+     */
+    public static void monitor_object(MemorySegment struct, long fieldValue) {
+        struct.set(monitor_object$LAYOUT, monitor_object$OFFSET, fieldValue);
+    }
+
+    private static final OfLong thread_allocated$LAYOUT = (OfLong)$LAYOUT.select(groupElement("thread_allocated"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t thread_allocated
+     * }
+     */
+    public static final OfLong thread_allocated$layout() {
+        return thread_allocated$LAYOUT;
+    }
+
+    private static final long thread_allocated$OFFSET = 560;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t thread_allocated
+     * }
+     */
+    public static final long thread_allocated$offset() {
+        return thread_allocated$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t thread_allocated
+     * }
+     */
+    public static long thread_allocated(MemorySegment struct) {
+        return struct.get(thread_allocated$LAYOUT, thread_allocated$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t thread_allocated
+     * }
+     */
+    public static void thread_allocated(MemorySegment struct, long fieldValue) {
+        struct.set(thread_allocated$LAYOUT, thread_allocated$OFFSET, fieldValue);
+    }
+
+    private static final OfLong buffer_start$LAYOUT = (OfLong)$LAYOUT.select(groupElement("buffer_start"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t buffer_start
+     * }
+     */
+    public static final OfLong buffer_start$layout() {
+        return buffer_start$LAYOUT;
+    }
+
+    private static final long buffer_start$OFFSET = 568;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t buffer_start
+     * }
+     */
+    public static final long buffer_start$offset() {
+        return buffer_start$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t buffer_start
+     * }
+     */
+    public static long buffer_start(MemorySegment struct) {
+        return struct.get(buffer_start$LAYOUT, buffer_start$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t buffer_start
+     * }
+     */
+    public static void buffer_start(MemorySegment struct, long fieldValue) {
+        struct.set(buffer_start$LAYOUT, buffer_start$OFFSET, fieldValue);
+    }
+
+    private static final OfLong buffer_top$LAYOUT = (OfLong)$LAYOUT.select(groupElement("buffer_top"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t buffer_top
+     * }
+     */
+    public static final OfLong buffer_top$layout() {
+        return buffer_top$LAYOUT;
+    }
+
+    private static final long buffer_top$OFFSET = 576;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t buffer_top
+     * }
+     */
+    public static final long buffer_top$offset() {
+        return buffer_top$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t buffer_top
+     * }
+     */
+    public static long buffer_top(MemorySegment struct) {
+        return struct.get(buffer_top$LAYOUT, buffer_top$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t buffer_top
+     * }
+     */
+    public static void buffer_top(MemorySegment struct, long fieldValue) {
+        struct.set(buffer_top$LAYOUT, buffer_top$OFFSET, fieldValue);
+    }
+
     private static final OfLong collector$LAYOUT = (OfLong)$LAYOUT.select(groupElement("collector"));
 
     /**
@@ -3276,7 +3518,7 @@ public class sonde_vm {
         return collector$LAYOUT;
     }
 
-    private static final long collector$OFFSET = 544;
+    private static final long collector$OFFSET = 584;
 
     /**
      * Offset for field:
@@ -3320,7 +3562,7 @@ public class sonde_vm {
         return collecting_at$LAYOUT;
     }
 
-    private static final long collecting_at$OFFSET = 552;
+    private static final long collecting_at$OFFSET = 592;
 
     /**
      * Offset for field:
@@ -3364,7 +3606,7 @@ public class sonde_vm {
         return collections_at$LAYOUT;
     }
 
-    private static final long collections_at$OFFSET = 560;
+    private static final long collections_at$OFFSET = 600;
 
     /**
      * Offset for field:
@@ -3408,7 +3650,7 @@ public class sonde_vm {
         return narrow$LAYOUT;
     }
 
-    private static final long narrow$OFFSET = 568;
+    private static final long narrow$OFFSET = 608;
 
     /**
      * Offset for field:
@@ -3452,7 +3694,7 @@ public class sonde_vm {
         return narrow_base_at$LAYOUT;
     }
 
-    private static final long narrow_base_at$OFFSET = 576;
+    private static final long narrow_base_at$OFFSET = 616;
 
     /**
      * Offset for field:
@@ -3496,7 +3738,7 @@ public class sonde_vm {
         return narrow_shift$LAYOUT;
     }
 
-    private static final long narrow_shift$OFFSET = 584;
+    private static final long narrow_shift$OFFSET = 624;
 
     /**
      * Offset for field:
@@ -3540,7 +3782,7 @@ public class sonde_vm {
         return z_good_mask_at$LAYOUT;
     }
 
-    private static final long z_good_mask_at$OFFSET = 592;
+    private static final long z_good_mask_at$OFFSET = 632;
 
     /**
      * Offset for field:
@@ -3584,7 +3826,7 @@ public class sonde_vm {
         return z_bad_mask_at$LAYOUT;
     }
 
-    private static final long z_bad_mask_at$OFFSET = 600;
+    private static final long z_bad_mask_at$OFFSET = 640;
 
     /**
      * Offset for field:
@@ -3628,7 +3870,7 @@ public class sonde_vm {
         return z_offset_mask$LAYOUT;
     }
 
-    private static final long z_offset_mask$OFFSET = 608;
+    private static final long z_offset_mask$OFFSET = 648;
 
     /**
      * Offset for field:
@@ -3672,7 +3914,7 @@ public class sonde_vm {
         return z_young_table_at$LAYOUT;
     }
 
-    private static final long z_young_table_at$OFFSET = 616;
+    private static final long z_young_table_at$OFFSET = 656;
 
     /**
      * Offset for field:
@@ -3716,7 +3958,7 @@ public class sonde_vm {
         return z_old_table_at$LAYOUT;
     }
 
-    private static final long z_old_table_at$OFFSET = 624;
+    private static final long z_old_table_at$OFFSET = 664;
 
     /**
      * Offset for field:
@@ -3760,7 +4002,7 @@ public class sonde_vm {
         return z_forwarding_start$LAYOUT;
     }
 
-    private static final long z_forwarding_start$OFFSET = 632;
+    private static final long z_forwarding_start$OFFSET = 672;
 
     /**
      * Offset for field:
@@ -3804,7 +4046,7 @@ public class sonde_vm {
         return z_forwarding_shift$LAYOUT;
     }
 
-    private static final long z_forwarding_shift$OFFSET = 640;
+    private static final long z_forwarding_shift$OFFSET = 680;
 
     /**
      * Offset for field:
@@ -3848,7 +4090,7 @@ public class sonde_vm {
         return z_forwarding_length$LAYOUT;
     }
 
-    private static final long z_forwarding_length$OFFSET = 648;
+    private static final long z_forwarding_length$OFFSET = 688;
 
     /**
      * Offset for field:
@@ -3892,7 +4134,7 @@ public class sonde_vm {
         return z_forwarding_size$LAYOUT;
     }
 
-    private static final long z_forwarding_size$OFFSET = 656;
+    private static final long z_forwarding_size$OFFSET = 696;
 
     /**
      * Offset for field:
@@ -3924,6 +4166,226 @@ public class sonde_vm {
         struct.set(z_forwarding_size$LAYOUT, z_forwarding_size$OFFSET, fieldValue);
     }
 
+    private static final OfLong header_class$LAYOUT = (OfLong)$LAYOUT.select(groupElement("header_class"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t header_class
+     * }
+     */
+    public static final OfLong header_class$layout() {
+        return header_class$LAYOUT;
+    }
+
+    private static final long header_class$OFFSET = 704;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t header_class
+     * }
+     */
+    public static final long header_class$offset() {
+        return header_class$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t header_class
+     * }
+     */
+    public static long header_class(MemorySegment struct) {
+        return struct.get(header_class$LAYOUT, header_class$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t header_class
+     * }
+     */
+    public static void header_class(MemorySegment struct, long fieldValue) {
+        struct.set(header_class$LAYOUT, header_class$OFFSET, fieldValue);
+    }
+
+    private static final OfLong header_left_shift$LAYOUT = (OfLong)$LAYOUT.select(groupElement("header_left_shift"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t header_left_shift
+     * }
+     */
+    public static final OfLong header_left_shift$layout() {
+        return header_left_shift$LAYOUT;
+    }
+
+    private static final long header_left_shift$OFFSET = 712;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t header_left_shift
+     * }
+     */
+    public static final long header_left_shift$offset() {
+        return header_left_shift$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t header_left_shift
+     * }
+     */
+    public static long header_left_shift(MemorySegment struct) {
+        return struct.get(header_left_shift$LAYOUT, header_left_shift$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t header_left_shift
+     * }
+     */
+    public static void header_left_shift(MemorySegment struct, long fieldValue) {
+        struct.set(header_left_shift$LAYOUT, header_left_shift$OFFSET, fieldValue);
+    }
+
+    private static final OfLong header_right_shift$LAYOUT = (OfLong)$LAYOUT.select(groupElement("header_right_shift"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t header_right_shift
+     * }
+     */
+    public static final OfLong header_right_shift$layout() {
+        return header_right_shift$LAYOUT;
+    }
+
+    private static final long header_right_shift$OFFSET = 720;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t header_right_shift
+     * }
+     */
+    public static final long header_right_shift$offset() {
+        return header_right_shift$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t header_right_shift
+     * }
+     */
+    public static long header_right_shift(MemorySegment struct) {
+        return struct.get(header_right_shift$LAYOUT, header_right_shift$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t header_right_shift
+     * }
+     */
+    public static void header_right_shift(MemorySegment struct, long fieldValue) {
+        struct.set(header_right_shift$LAYOUT, header_right_shift$OFFSET, fieldValue);
+    }
+
+    private static final OfLong class_base_at$LAYOUT = (OfLong)$LAYOUT.select(groupElement("class_base_at"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t class_base_at
+     * }
+     */
+    public static final OfLong class_base_at$layout() {
+        return class_base_at$LAYOUT;
+    }
+
+    private static final long class_base_at$OFFSET = 728;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t class_base_at
+     * }
+     */
+    public static final long class_base_at$offset() {
+        return class_base_at$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t class_base_at
+     * }
+     */
+    public static long class_base_at(MemorySegment struct) {
+        return struct.get(class_base_at$LAYOUT, class_base_at$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t class_base_at
+     * }
+     */
+    public static void class_base_at(MemorySegment struct, long fieldValue) {
+        struct.set(class_base_at$LAYOUT, class_base_at$OFFSET, fieldValue);
+    }
+
+    private static final OfLong class_shift$LAYOUT = (OfLong)$LAYOUT.select(groupElement("class_shift"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t class_shift
+     * }
+     */
+    public static final OfLong class_shift$layout() {
+        return class_shift$LAYOUT;
+    }
+
+    private static final long class_shift$OFFSET = 736;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t class_shift
+     * }
+     */
+    public static final long class_shift$offset() {
+        return class_shift$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t class_shift
+     * }
+     */
+    public static long class_shift(MemorySegment struct) {
+        return struct.get(class_shift$LAYOUT, class_shift$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t class_shift
+     * }
+     */
+    public static void class_shift(MemorySegment struct, long fieldValue) {
+        struct.set(class_shift$LAYOUT, class_shift$OFFSET, fieldValue);
+    }
+
     private static final OfLong array_length$LAYOUT = (OfLong)$LAYOUT.select(groupElement("array_length"));
 
     /**
@@ -3936,7 +4398,7 @@ public class sonde_vm {
         return array_length$LAYOUT;
     }
 
-    private static final long array_length$OFFSET = 664;
+    private static final long array_length$OFFSET = 744;
 
     /**
      * Offset for field:
@@ -3980,7 +4442,7 @@ public class sonde_vm {
         return bytes_start$LAYOUT;
     }
 
-    private static final long bytes_start$OFFSET = 672;
+    private static final long bytes_start$OFFSET = 752;
 
     /**
      * Offset for field:
@@ -4024,7 +4486,7 @@ public class sonde_vm {
         return objects_start$LAYOUT;
     }
 
-    private static final long objects_start$OFFSET = 680;
+    private static final long objects_start$OFFSET = 760;
 
     /**
      * Offset for field:
@@ -4068,7 +4530,7 @@ public class sonde_vm {
         return string_value$LAYOUT;
     }
 
-    private static final long string_value$OFFSET = 688;
+    private static final long string_value$OFFSET = 768;
 
     /**
      * Offset for field:
@@ -4112,7 +4574,7 @@ public class sonde_vm {
         return string_coder$LAYOUT;
     }
 
-    private static final long string_coder$OFFSET = 696;
+    private static final long string_coder$OFFSET = 776;
 
     /**
      * Offset for field:
@@ -4156,7 +4618,7 @@ public class sonde_vm {
         return java_thread_id$LAYOUT;
     }
 
-    private static final long java_thread_id$OFFSET = 704;
+    private static final long java_thread_id$OFFSET = 784;
 
     /**
      * Offset for field:
@@ -4200,7 +4662,7 @@ public class sonde_vm {
         return java_thread_name$LAYOUT;
     }
 
-    private static final long java_thread_name$OFFSET = 712;
+    private static final long java_thread_name$OFFSET = 792;
 
     /**
      * Offset for field:
@@ -4244,7 +4706,7 @@ public class sonde_vm {
         return java_thread_address$LAYOUT;
     }
 
-    private static final long java_thread_address$OFFSET = 720;
+    private static final long java_thread_address$OFFSET = 800;
 
     /**
      * Offset for field:
@@ -4288,7 +4750,7 @@ public class sonde_vm {
         return java_thread_holder$LAYOUT;
     }
 
-    private static final long java_thread_holder$OFFSET = 728;
+    private static final long java_thread_holder$OFFSET = 808;
 
     /**
      * Offset for field:
@@ -4332,7 +4794,7 @@ public class sonde_vm {
         return holder_status$LAYOUT;
     }
 
-    private static final long holder_status$OFFSET = 736;
+    private static final long holder_status$OFFSET = 816;
 
     /**
      * Offset for field:
@@ -4364,6 +4826,50 @@ public class sonde_vm {
         struct.set(holder_status$LAYOUT, holder_status$OFFSET, fieldValue);
     }
 
+    private static final OfLong java_thread_blocker$LAYOUT = (OfLong)$LAYOUT.select(groupElement("java_thread_blocker"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t java_thread_blocker
+     * }
+     */
+    public static final OfLong java_thread_blocker$layout() {
+        return java_thread_blocker$LAYOUT;
+    }
+
+    private static final long java_thread_blocker$OFFSET = 824;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t java_thread_blocker
+     * }
+     */
+    public static final long java_thread_blocker$offset() {
+        return java_thread_blocker$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t java_thread_blocker
+     * }
+     */
+    public static long java_thread_blocker(MemorySegment struct) {
+        return struct.get(java_thread_blocker$LAYOUT, java_thread_blocker$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t java_thread_blocker
+     * }
+     */
+    public static void java_thread_blocker(MemorySegment struct, long fieldValue) {
+        struct.set(java_thread_blocker$LAYOUT, java_thread_blocker$OFFSET, fieldValue);
+    }
+
     private static final OfLong java_thread_continuation$LAYOUT = (OfLong)$LAYOUT.select(groupElement("java_thread_continuation"));
 
     /**
@@ -4376,7 +4882,7 @@ public class sonde_vm {
         return java_thread_continuation$LAYOUT;
     }
 
-    private static final long java_thread_continuation$OFFSET = 744;
+    private static final long java_thread_continuation$OFFSET = 832;
 
     /**
      * Offset for field:
@@ -4420,7 +4926,7 @@ public class sonde_vm {
         return continuation_task$LAYOUT;
     }
 
-    private static final long continuation_task$OFFSET = 752;
+    private static final long continuation_task$OFFSET = 840;
 
     /**
      * Offset for field:
@@ -4464,7 +4970,7 @@ public class sonde_vm {
         return continuation_tail$LAYOUT;
     }
 
-    private static final long continuation_tail$OFFSET = 760;
+    private static final long continuation_tail$OFFSET = 848;
 
     /**
      * Offset for field:
@@ -4508,7 +5014,7 @@ public class sonde_vm {
         return task_thread$LAYOUT;
     }
 
-    private static final long task_thread$OFFSET = 768;
+    private static final long task_thread$OFFSET = 856;
 
     /**
      * Offset for field:
@@ -4552,7 +5058,7 @@ public class sonde_vm {
         return virtual_continuation$LAYOUT;
     }
 
-    private static final long virtual_continuation$OFFSET = 776;
+    private static final long virtual_continuation$OFFSET = 864;
 
     /**
      * Offset for field:
@@ -4596,7 +5102,7 @@ public class sonde_vm {
         return virtual_carrier$LAYOUT;
     }
 
-    private static final long virtual_carrier$OFFSET = 784;
+    private static final long virtual_carrier$OFFSET = 872;
 
     /**
      * Offset for field:
@@ -4640,7 +5146,7 @@ public class sonde_vm {
         return virtual_state$LAYOUT;
     }
 
-    private static final long virtual_state$OFFSET = 792;
+    private static final long virtual_state$OFFSET = 880;
 
     /**
      * Offset for field:
@@ -4684,7 +5190,7 @@ public class sonde_vm {
         return chunk_parent$LAYOUT;
     }
 
-    private static final long chunk_parent$OFFSET = 800;
+    private static final long chunk_parent$OFFSET = 888;
 
     /**
      * Offset for field:
@@ -4728,7 +5234,7 @@ public class sonde_vm {
         return chunk_start$LAYOUT;
     }
 
-    private static final long chunk_start$OFFSET = 808;
+    private static final long chunk_start$OFFSET = 896;
 
     /**
      * Offset for field:
@@ -4772,7 +5278,7 @@ public class sonde_vm {
         return chunk_sp$LAYOUT;
     }
 
-    private static final long chunk_sp$OFFSET = 816;
+    private static final long chunk_sp$OFFSET = 904;
 
     /**
      * Offset for field:
@@ -4816,7 +5322,7 @@ public class sonde_vm {
         return chunk_bottom$LAYOUT;
     }
 
-    private static final long chunk_bottom$OFFSET = 824;
+    private static final long chunk_bottom$OFFSET = 912;
 
     /**
      * Offset for field:
@@ -4860,7 +5366,7 @@ public class sonde_vm {
         return chunk_size$LAYOUT;
     }
 
-    private static final long chunk_size$OFFSET = 832;
+    private static final long chunk_size$OFFSET = 920;
 
     /**
      * Offset for field:
@@ -4904,7 +5410,7 @@ public class sonde_vm {
         return chunk_arguments$LAYOUT;
     }
 
-    private static final long chunk_arguments$OFFSET = 840;
+    private static final long chunk_arguments$OFFSET = 928;
 
     /**
      * Offset for field:
@@ -4948,7 +5454,7 @@ public class sonde_vm {
         return java_thread_locals$LAYOUT;
     }
 
-    private static final long java_thread_locals$OFFSET = 848;
+    private static final long java_thread_locals$OFFSET = 936;
 
     /**
      * Offset for field:
@@ -4992,7 +5498,7 @@ public class sonde_vm {
         return locals_table$LAYOUT;
     }
 
-    private static final long locals_table$OFFSET = 856;
+    private static final long locals_table$OFFSET = 944;
 
     /**
      * Offset for field:
@@ -5036,7 +5542,7 @@ public class sonde_vm {
         return local_value$LAYOUT;
     }
 
-    private static final long local_value$OFFSET = 864;
+    private static final long local_value$OFFSET = 952;
 
     /**
      * Offset for field:
@@ -5080,7 +5586,7 @@ public class sonde_vm {
         return mark$LAYOUT;
     }
 
-    private static final long mark$OFFSET = 872;
+    private static final long mark$OFFSET = 960;
 
     /**
      * Offset for field:
@@ -5124,7 +5630,7 @@ public class sonde_vm {
         return holder_mark$LAYOUT;
     }
 
-    private static final long holder_mark$OFFSET = 880;
+    private static final long holder_mark$OFFSET = 968;
 
     /**
      * Offset for field:
@@ -5168,7 +5674,7 @@ public class sonde_vm {
         return holder_innermost$LAYOUT;
     }
 
-    private static final long holder_innermost$OFFSET = 888;
+    private static final long holder_innermost$OFFSET = 976;
 
     /**
      * Offset for field:
@@ -5212,7 +5718,7 @@ public class sonde_vm {
         return link_outer$LAYOUT;
     }
 
-    private static final long link_outer$OFFSET = 896;
+    private static final long link_outer$OFFSET = 984;
 
     /**
      * Offset for field:
@@ -5256,7 +5762,7 @@ public class sonde_vm {
         return link_key$LAYOUT;
     }
 
-    private static final long link_key$OFFSET = 904;
+    private static final long link_key$OFFSET = 992;
 
     /**
      * Offset for field:
@@ -5300,7 +5806,7 @@ public class sonde_vm {
         return link_value$LAYOUT;
     }
 
-    private static final long link_value$OFFSET = 912;
+    private static final long link_value$OFFSET = 1000;
 
     /**
      * Offset for field:
@@ -5344,7 +5850,7 @@ public class sonde_vm {
         return link_task$LAYOUT;
     }
 
-    private static final long link_task$OFFSET = 920;
+    private static final long link_task$OFFSET = 1008;
 
     /**
      * Offset for field:
@@ -5388,7 +5894,7 @@ public class sonde_vm {
         return link_inherited$LAYOUT;
     }
 
-    private static final long link_inherited$OFFSET = 928;
+    private static final long link_inherited$OFFSET = 1016;
 
     /**
      * Offset for field:
@@ -5432,7 +5938,7 @@ public class sonde_vm {
         return link_block$LAYOUT;
     }
 
-    private static final long link_block$OFFSET = 936;
+    private static final long link_block$OFFSET = 1024;
 
     /**
      * Offset for field:
@@ -5476,7 +5982,7 @@ public class sonde_vm {
         return block_closed$LAYOUT;
     }
 
-    private static final long block_closed$OFFSET = 944;
+    private static final long block_closed$OFFSET = 1032;
 
     /**
      * Offset for field:

@@ -94,6 +94,11 @@ public final class Profile {
         return Collections.<Sample>unmodifiableList(data.events()).stream();
     }
 
+    /** The time from a sample to this profile's end. For a sample of a live object, that is the object's age. */
+    public Duration age(Sample sample) {
+        return data.age(Objects.requireNonNull(sample, "sample"));
+    }
+
     /** The sum of the samples' weights. */
     public long total() {
         return data.total();

@@ -37,6 +37,24 @@ public final class Settings {
         return new Settings(Request.of(Metric.WALL));
     }
 
+    /** Bytes allocated on the Java heap, sampled every 512 kB. The innermost frame is the object's class. */
+    public static Settings allocation() {
+        return new Settings(Request.of(Metric.ALLOC));
+    }
+
+    /**
+     * The objects, sampled as for {@link #allocation()} since the start, that are still reachable. To find them, each
+     * snapshot and the stop force a full collection.
+     */
+    public static Settings live() {
+        return new Settings(Request.of(Metric.LIVE));
+    }
+
+    /** Time spent waiting for a monitor or a lock, sampled every 1 ms. The innermost frame is the lock's class. */
+    public static Settings lock() {
+        return new Settings(Request.of(Metric.LOCK));
+    }
+
     /** Reads a metric and then options, as in {@code cpu,interval=1ms,depth=512,scope=jvm}. */
     public static Settings parse(String text) {
         return new Settings(Request.parse(Objects.requireNonNull(text, "text")));
@@ -45,6 +63,11 @@ public final class Settings {
     /** The time that one sample stands for, from 100 µs to an hour. */
     public Settings interval(Duration interval) {
         return with(request.withInterval(Objects.requireNonNull(interval, "interval")));
+    }
+
+    /** The bytes that one sample of {@link #allocation()} or {@link #live()} stands for, from 1 to 1 GB. */
+    public Settings intervalBytes(long bytes) {
+        return with(request.withIntervalBytes(bytes));
     }
 
     /** How many frames to keep, 2,048 by default. A deeper stack keeps its innermost under {@code [truncated]}. */

@@ -86,13 +86,13 @@ class RecordersIT {
             early();
         }
         Profile streamed = good.stop();
+        Profile thrown = throwing.stop();
+        Profile hung = hanging.stop();
 
         assertThat(seen).containsExactlyElementsOf(streamed.samples().toList());
         assertThat(streamed.trust().toString()).doesNotContain("consumer");
-        Profile thrown = throwing.stop();
         assertThat(thrown.trust().toString())
                 .contains("threw for " + thrown.trust().samples() + " of", "AssertionError: no thanks");
-        Profile hung = hanging.stop();
         assertThat(hung.share("RecordersIT.early")).isGreaterThan(0.5);
         assertThat(hung.trust().toString()).contains("too slow for");
     }

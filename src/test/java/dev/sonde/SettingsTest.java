@@ -41,6 +41,12 @@ class SettingsTest {
             cpu:1ms,interval=2ms | twice              | Keep one
             cpu,window=0s        | window of 0 ns     | from 10ms
             cpu,window=5         | '5' is not a time  | 10ms
+            alloc:10ms           | interval of alloc  | 512k
+            lock:512k            | interval of lock   | 10ms
+            live:0               | 0 B                | from 1 byte
+            alloc:2g             | 2 GB               | to 1g
+            lock,engine=asgct    | only cpu           | leave it out
+            cpu,alloc            | one metric         | a recorder for each
             cpu,depth=0          | depth of 0         | 1 to 32768
             cpu,depth=lots       | 'lots'             | 1 to 32768
             cpu,scope=thread     | scope 'thread'     | task, jvm
@@ -50,6 +56,24 @@ class SettingsTest {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> Settings.parse(text))
                 .withMessageContainingAll(cause, choices);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"alloc:1m", "alloc,interval=1024k", "ALLOC:1MB", "alloc:1048576", "alloc:1MiB"})
+    void aSizeMayBeSpelledInManyWays(String text) {
+        assertThat(Settings.parse(text))
+                .isEqualTo(Settings.allocation().intervalBytes(1 << 20))
+                .hasToString("alloc,interval=1m,depth=2048");
+    }
+
+    @Test
+    void anIntervalInTheWrongUnitIsRefusedByTheNameOfItsMetric() {
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> Settings.live().interval(Duration.ofMillis(1)))
+                .withMessageContainingAll("live", "intervalBytes");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> Settings.lock().intervalBytes(4096))
+                .withMessageContainingAll("lock", "interval(Duration)");
     }
 
     @Test

@@ -127,6 +127,7 @@ class WalkerIT {
 
     @Forked
     void samplesInStubsAndIntrinsicsStandUnderTheirCallers() {
+        Stubs.main(new String[] {"0"}); // or loading the class would be in the profile, outside main
         Profile profile = Sonde.profile(FAST, () -> Stubs.main(new String[] {"1.5"}));
 
         assertThat(profile.share("Stubs.main")).isGreaterThan(0.995);

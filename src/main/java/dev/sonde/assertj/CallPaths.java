@@ -11,6 +11,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.DoubleFunction;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.function.ToIntFunction;
@@ -94,11 +95,11 @@ final class CallPaths {
                 path -> Units.percent(share(path)) + ", was " + Units.percent(before.share(path)));
     }
 
-    List<String> weightsGrownSince(CallPaths before) {
+    List<String> weightsGrownSince(CallPaths before, DoubleFunction<String> amount) {
         return lines(
                 GROWN,
                 path -> weight(path) - before.weight(path),
-                path -> TotalBudget.amount(weight(path)) + ", was " + TotalBudget.amount(before.weight(path)));
+                path -> amount.apply(weight(path)) + ", was " + amount.apply(before.weight(path)));
     }
 
     private double weight(List<String> path) {

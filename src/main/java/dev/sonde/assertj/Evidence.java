@@ -22,7 +22,7 @@ final class Evidence {
     static final int FEWEST_SAMPLES = 30;
 
     private static final Pattern SAVED_STRAYS = Pattern.compile(
-            "(\\d+\\.\\d)% of the program's CPU time ran outside this task, and is not shown: (.*)\\. Cure: .*",
+            "(\\d+\\.\\d)% of the program's [\\w ]+ ran outside this task, and is not shown: (.*)\\. Cure: .*",
             Pattern.DOTALL);
 
     private final String role;
@@ -98,7 +98,7 @@ final class Evidence {
         if (strays.share() > 0.5) {
             throw new Objection(
                     "Most of the work ran outside the " + role + "'s scope: " + Units.percent(strays.share())
-                            + " of the program's CPU time, on " + strays.where() + '.',
+                            + " of the program's " + Strays.measure(data.metric()) + ", on " + strays.where() + '.',
                     "Cure: hand pools their work through Sonde.wrap or Sonde.wrapExecutor, or record with wholeJvm()"
                             + " (scope=jvm).");
         }

@@ -5,6 +5,7 @@ import dev.sonde.format.MessageText;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.assertj.core.api.AbstractAssert;
 import org.assertj.core.api.AssertionErrorCollector;
@@ -66,14 +67,22 @@ public class ProfileAssert extends AbstractAssert<ProfileAssert, Profile> {
     }
 
     /**
-     * Verifies that the time in the profile, summed over its threads, is within a budget. Work that was too fast to get
+     * Verifies that the time in the profile, summed over its threads, is within a budget: CPU time, wall time or time blocked. Work that was too fast to get
      * many samples passes if its whole interval is within the budget.
      */
     public ProfileAssert totalsAtMost(Duration budget) {
         if (!Objects.requireNonNull(budget, "budget").isPositive()) {
             throw new IllegalArgumentException("A budget is a time above zero, not " + budget + '.');
         }
-        return verify(() -> TotalBudget.atMost(evidence(), budget));
+        return verify(() -> new TotalBudget(evidence()).atMost(TimeUnit.NANOSECONDS.convert(budget), false));
+    }
+
+    /** The same for a profile of allocated or live bytes. */
+    public ProfileAssert totalsAtMostBytes(long budget) {
+        if (budget <= 0) {
+            throw new IllegalArgumentException("A budget is a number of bytes above zero, not " + budget + '.');
+        }
+        return verify(() -> new TotalBudget(evidence()).atMost(budget, true));
     }
 
     /**
@@ -84,14 +93,14 @@ public class ProfileAssert extends AbstractAssert<ProfileAssert, Profile> {
     public ProfileAssert totalsNoMoreThan(Profile baseline, double tolerance) {
         Objects.requireNonNull(baseline, "baseline");
         requireGrowth(tolerance);
-        return verify(() -> TotalBudget.noMoreThan(evidence(), evidence().baseline(baseline), tolerance));
+        return verify(() -> new TotalBudget(evidence()).noMoreThan(evidence().baseline(baseline), tolerance));
     }
 
     /** Like {@link #totalsNoMoreThan(Profile, double)}, with a saved baseline. A missing file is a failure. */
     public ProfileAssert totalsNoMoreThan(Path baseline, double tolerance) {
         Objects.requireNonNull(baseline, "baseline");
         requireGrowth(tolerance);
-        return verify(() -> TotalBudget.noMoreThan(evidence(), evidence().baseline(baseline), tolerance));
+        return verify(() -> new TotalBudget(evidence()).noMoreThan(evidence().baseline(baseline), tolerance));
     }
 
     private Evidence evidence() {

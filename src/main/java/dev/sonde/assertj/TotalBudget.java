@@ -3,16 +3,22 @@ package dev.sonde.assertj;
 import dev.sonde.store.Dataset;
 import dev.sonde.store.Estimate;
 import dev.sonde.store.Units;
-import java.time.Duration;
-import java.util.concurrent.TimeUnit;
 
 /** Judges the sum of a profile's weights. */
 final class TotalBudget {
-    private TotalBudget() {}
+    private final Evidence profile;
 
-    static void atMost(Evidence profile, Duration budget) {
+    TotalBudget(Evidence profile) {
+        this.profile = profile;
+    }
+
+    void atMost(long budget, boolean inBytes) {
+        if (inBytes != Units.isInBytes(profile.data().metric())) {
+            throw new Objection("The " + profile.data().metric() + " profile is not in " + (inBytes ? "bytes" : "time")
+                    + ". Cure: use " + (inBytes ? "totalsAtMost(Duration)." : "totalsAtMostBytes."));
+        }
         profile.requireInScope();
-        double bound = (double) TimeUnit.NANOSECONDS.convert(budget);
+        double bound = (double) budget;
         if (Estimate.ofTotal(profile.data()).low() > bound) {
             throw new Objection(
                             "Expected the " + profile.data().metric() + " profile to total at most " + amount(bound)
@@ -20,10 +26,10 @@ final class TotalBudget {
                             "but found " + measured(profile))
                     .followedBy(CallPaths.all(profile.data()).heaviest("Call paths to blame:"));
         }
-        requireGrounds(profile, bound);
+        requireGrounds(bound);
     }
 
-    static void noMoreThan(Evidence profile, Evidence baseline, double tolerance) {
+    void noMoreThan(Evidence baseline, double tolerance) {
         profile.requireInScope();
         baseline.requireInScope();
         baseline.requireSamples(Evidence.FEWEST_SAMPLES);
@@ -40,13 +46,13 @@ final class TotalBudget {
                                     + Units.percent(growth) + '.',
                             "Now:      " + measured(profile),
                             "Baseline: " + measured(baseline))
-                    .followedBy(CallPaths.all(profile.data()).weightsGrownSince(CallPaths.all(baseline.data())));
+                    .followedBy(CallPaths.all(profile.data()).weightsGrownSince(CallPaths.all(baseline.data()), this::amount));
         }
-        requireGrounds(profile, allowed.low());
+        requireGrounds(allowed.low());
     }
 
     /** Few samples are themselves proof of a small total, if the bound is above all that they could have missed. */
-    private static void requireGrounds(Evidence profile, double bound) {
+    private void requireGrounds(double bound) {
         Dataset data = profile.data();
         double most = Estimate.ofTotal(data).high();
         double lost = data.provenance().losses().values().stream()
@@ -66,13 +72,13 @@ final class TotalBudget {
         }
     }
 
-    private static String measured(Evidence profile) {
+    private String measured(Evidence profile) {
         Estimate total = Estimate.ofTotal(profile.data());
         return amount(total.value()) + ", with a margin of " + amount(total.margin()) + " (95% interval "
                 + amount(total.low()) + " to " + amount(total.high()) + "), from " + profile.size() + '.';
     }
 
-    static String amount(double weight) {
-        return Units.time(Math.round(weight));
+    private String amount(double weight) {
+        return Units.weight(profile.data().metric(), Math.round(weight));
     }
 }

@@ -1,7 +1,7 @@
 package dev.sonde.command;
 
 import dev.sonde.engine.Engine;
-import dev.sonde.engine.Recording;
+import dev.sonde.engine.Recordings;
 
 /** Records from the JVM's start to its end. */
 final class Agent {
@@ -13,9 +13,9 @@ final class Agent {
         try {
             AgentOptions options = AgentOptions.parse(text);
             Output output = options.output();
-            output.check();
-            Recording recording = Engine.start(options.request());
-            Runtime.getRuntime().addShutdownHook(new Finish(recording, output, messages));
+            output.check(options.metrics());
+            Recordings recordings = Recordings.start(options.requests());
+            Runtime.getRuntime().addShutdownHook(new Finish(recordings, output, messages));
         } catch (RuntimeException e) {
             // An exception out of premain would abort the JVM with a dump.
             messages.failure(e);
@@ -24,21 +24,21 @@ final class Agent {
     }
 
     private static final class Finish extends Thread {
-        private final Recording recording;
+        private final Recordings recordings;
         private final Output output;
         private final Messages messages;
 
-        Finish(Recording recording, Output output, Messages messages) {
+        Finish(Recordings recordings, Output output, Messages messages) {
             super("sonde-finish");
             Engine.leaveOut(this);
-            this.recording = recording;
+            this.recordings = recordings;
             this.output = output;
             this.messages = messages;
         }
 
         @Override
         public void run() {
-            output.deliver(recording.stop(), messages);
+            output.deliver(recordings.stop(), messages);
         }
     }
 }

@@ -1,17 +1,16 @@
 package dev.sonde.command;
 
 import dev.sonde.engine.Request;
+import dev.sonde.sample.Metric;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
 /** The text after {@code -javaagent:sonde.jar=}: what to record, and where the profile goes. */
-record AgentOptions(Request request, Output output) {
+record AgentOptions(List<Request> requests, Output output) {
     static final String FILE = "file";
     static final String THREADS = "threads";
     static final String SUMMARY = "summary";
-
-    private static final String DEFAULT_METRIC = "cpu";
 
     /** @throws IllegalArgumentException with the cause and the valid choices */
     static AgentOptions parse(String text) {
@@ -32,15 +31,16 @@ record AgentOptions(Request request, Output output) {
                 default -> settings.add(item);
             }
         }
-        if (settings.isEmpty() || isOption(settings.getFirst())) {
-            settings.addFirst(DEFAULT_METRIC);
-        }
-        Request request = Request.parse(String.join(",", settings), List.of(FILE, THREADS, SUMMARY));
-        if (request.scope() == Request.Scope.TASK) {
+        List<Request> requests = Request.parseSeveral(String.join(",", settings), List.of(FILE, THREADS, SUMMARY));
+        if (requests.getFirst().scope() == Request.Scope.TASK) {
             throw new IllegalArgumentException("scope=task is refused, since the agent covers the whole JVM. "
                     + "Leave it out, or call Sonde.profile around the task.");
         }
-        return new AgentOptions(request, new Output(file, threads, summary || file == null));
+        return new AgentOptions(requests, new Output(file, threads, summary || file == null));
+    }
+
+    List<Metric> metrics() {
+        return requests.stream().map(Request::metric).toList();
     }
 
     /** One option, written so that {@link #parse} gives its value back whole. */
@@ -63,10 +63,6 @@ record AgentOptions(Request request, Output output) {
             }
         }
         return items;
-    }
-
-    private static boolean isOption(String item) {
-        return item.contains("=") || Request.OPTIONS.contains(name(item));
     }
 
     private static String name(String item) {

@@ -7,8 +7,9 @@ import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Objects;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -24,7 +25,7 @@ import picocli.CommandLine.Parameters;
         footer = {
             "  java -jar sonde.jar run -- java -jar app.jar",
             "  java -jar sonde.jar run -i 1ms -t -f app.html -- java -cp lib Main input.txt",
-            "  java -jar sonde.jar run -e cpu:1ms,depth=512 -f app.txt -- java App.java"
+            "  java -jar sonde.jar run -e cpu:1ms,alloc,lock -f app.txt -- java App.java"
         })
 final class RunCommand implements Callable<Integer> {
     @Mixin
@@ -42,8 +43,8 @@ final class RunCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         String options = flags.agentOptions();
-        Output output = AgentOptions.parse(options).output();
-        output.check();
+        AgentOptions parsed = AgentOptions.parse(options);
+        parsed.output().check(parsed.metrics());
         if (program.isEmpty()) {
             throw new IllegalArgumentException("No program is given. Put it last, as in: run -- java -jar app.jar");
         }
@@ -65,13 +66,15 @@ final class RunCommand implements Callable<Integer> {
         }
         line.addAll(arguments);
 
-        Path file = Objects.requireNonNull(output.file());
-        List<Object> before = fingerprint(file);
+        Map<Path, List<Object>> before = new LinkedHashMap<>();
+        parsed.output().files(parsed.metrics()).keySet().forEach(file -> before.put(file, fingerprint(file)));
         int exitCode = Program.run(line, cleanUp);
-        if (fingerprint(file).equals(before)) {
-            new Messages(System.err)
-                    .say("The program ended with exit code " + exitCode + ", and " + file + " was not written.");
-        }
+        before.forEach((file, old) -> {
+            if (fingerprint(file).equals(old)) {
+                new Messages(System.err)
+                        .say("The program ended with exit code " + exitCode + ", and " + file + " was not written.");
+            }
+        });
         return exitCode;
     }
 

@@ -1,7 +1,6 @@
 package dev.sonde.core;
 
 import dev.sonde.bindings.sonde_h;
-import dev.sonde.bindings.sonde_observation;
 import dev.sonde.bindings.sonde_vm;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemoryLayout;
@@ -102,27 +101,6 @@ public final class Core {
             return sonde_h.sonde_recompile(
                     arena.allocateFrom(name + '\0' + descriptor).address());
         }
-    }
-
-    /**
-     * Writes a sample of wall time for each of the first threads in an array. One thread at a time may, while a
-     * session is open.
-     *
-     * @param subjectsField the offset of the field of the calling thread that holds the array
-     */
-    public static void observe(long subjectsField, int count, boolean areVirtual, long weight) {
-        // A call that a collection has stopped returns when the pause is over.
-        for (long next = 0; next < count; next = sonde_h.sonde_observe(Observation.REQUEST.address())) {
-            sonde_observation.subjects_field(Observation.REQUEST, subjectsField);
-            sonde_observation.from(Observation.REQUEST, next);
-            sonde_observation.to(Observation.REQUEST, count);
-            sonde_observation.are_virtual(Observation.REQUEST, areVirtual ? 1 : 0);
-            sonde_observation.weight(Observation.REQUEST, weight);
-        }
-    }
-
-    private static final class Observation {
-        static final MemorySegment REQUEST = sonde_observation.allocate(Arena.ofAuto());
     }
 
     /** Prepares {@code AsyncGetCallTrace}, and says whether it is there. */

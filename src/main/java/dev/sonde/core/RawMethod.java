@@ -1,5 +1,6 @@
 package dev.sonde.core;
 
+import dev.sonde.bindings.sonde_h;
 import dev.sonde.bindings.sonde_method;
 import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
@@ -9,12 +10,21 @@ import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 
 /**
- * A method or a stub as the core described it.
+ * A method, a stub or a class as the core described it.
  *
- * @param className in the VM's own form; empty for a stub
+ * @param className in the VM's own form; empty but for a method
  */
 public record RawMethod(
-        long id, int tag, String className, String name, String descriptor, boolean isNative, ByteBuffer lineTable) {
+        long id, int tag, String className, String name, String descriptor, int flags, ByteBuffer lineTable) {
+
+    public boolean isNative() {
+        return Modifier.isNative(flags);
+    }
+
+    /** Whether the name is that of a class, or its signature. */
+    public boolean isType() {
+        return (flags & sonde_h.SONDE_NAMES_A_TYPE()) != 0;
+    }
 
     static RawMethod read(ByteBuffer memory, int at) {
         int classSize = memory.getInt(at + (int) sonde_method.class_size$offset());
@@ -29,7 +39,7 @@ public record RawMethod(
                 text(memory, texts, classSize),
                 text(memory, texts + classSize, nameSize),
                 text(memory, texts + classSize + nameSize, descriptorSize),
-                Modifier.isNative(memory.getInt(at + (int) sonde_method.access_flags$offset())),
+                memory.getInt(at + (int) sonde_method.access_flags$offset()),
                 ByteBuffer.wrap(lines).order(memory.order()));
     }
 

@@ -16,7 +16,16 @@ public final class RawSample {
         STUB,
         NATIVE,
         JMETHOD,
-        KERNEL
+        KERNEL,
+        TYPE
+    }
+
+    /** What made a sample. */
+    public enum Source {
+        CLOCK,
+        WALL,
+        LOCK,
+        ALLOCATION
     }
 
     private static final FrameKind[] KINDS = FrameKind.values();
@@ -51,6 +60,7 @@ public final class RawSample {
         return wide(sonde_sample.time$offset());
     }
 
+    /** Nanoseconds; for an allocation, the object's size. */
     public long weight() {
         return wide(sonde_sample.weight$offset());
     }
@@ -58,6 +68,16 @@ public final class RawSample {
     /** Time in the kernel, since the thread's last sample, that perf would not sample. */
     public long hidden() {
         return wide(sonde_sample.hidden$offset());
+    }
+
+    /** For an allocation: the bytes that the system thread has allocated in its life. */
+    public long allocated() {
+        return wide(sonde_sample.allocated$offset());
+    }
+
+    /** A weak reference to the allocated object, which the reader must {@link Allocations#forget}; or 0. */
+    public long object() {
+        return wide(sonde_sample.object$offset());
     }
 
     /** Java's id of the thread, or 0. */
@@ -92,9 +112,16 @@ public final class RawSample {
         return has(sonde_h.SONDE_SYSTEM_NAME());
     }
 
-    /** Whether it is a sample of wall time, and not a CPU clock's. */
-    public boolean isObservation() {
-        return has(sonde_h.SONDE_WALL());
+    public Source source() {
+        if (has(sonde_h.SONDE_ALLOCATION())) {
+            return Source.ALLOCATION;
+        }
+        return has(sonde_h.SONDE_WALL()) ? Source.WALL : has(sonde_h.SONDE_LOCK()) ? Source.LOCK : Source.CLOCK;
+    }
+
+    /** Whether its innermost frame is the class of an object or a lock. */
+    public boolean hasType() {
+        return has(sonde_h.SONDE_ALLOCATION() | sonde_h.SONDE_LOCK());
     }
 
     public boolean isVirtual() {

@@ -37,6 +37,7 @@ public final class Session implements AutoCloseable {
         description = Fields.view(described);
         fields.set(sonde_session.description$offset(), described.address());
         describeAgain();
+        start(ClockPlan.NONE);
     }
 
     /** Faster clocks and more processors write more while the reader is held up. */
@@ -73,6 +74,25 @@ public final class Session implements AutoCloseable {
         }
     }
 
+    /**
+     * Has the VM sample allocations once in so many bytes, or with 0 no longer.
+     *
+     * @param tracking whether each sample is to have its {@link RawSample#object()}
+     */
+    public void sampleAllocations(long interval, boolean tracking) {
+        fields.set(sonde_session.tracks_objects$offset(), tracking ? 1 : 0);
+        long result = sonde_h.sonde_allocations(interval);
+        if (result == -2 && interval != 0) {
+            throw new IllegalStateException("Sonde cannot sample allocations: the VM withholds JVMTI's capability"
+                    + " can_generate_sampled_object_alloc_events, which only one agent can hold at a time. Stop the"
+                    + " allocation sampling of the other profiler, or of the other copy of Sonde.");
+        }
+        if (result < 0 && interval != 0) {
+            throw new UnsupportedOperationException(
+                    "Sonde cannot sample allocations: this VM offers no JVMTI, or no SampledObjectAlloc event.");
+        }
+    }
+
     /** Sets how the next samples are taken. The clocks may be running. */
     public void walk(Set<Way> ways, int depth) {
         int bits = 0;
@@ -90,7 +110,6 @@ public final class Session implements AutoCloseable {
 
     /** Writes a sample of the calling thread by Sonde's own walker. No clock may be running. */
     public void probe() {
-        start(ClockPlan.NONE);
         sonde_h.sonde_probe(0);
     }
 
@@ -145,6 +164,16 @@ public final class Session implements AutoCloseable {
     /** Nanoseconds of wall time whose samples found the ring full. */
     public long lostObservations() {
         return fields.get(sonde_session.lost_wall$offset());
+    }
+
+    /** The same for lock waits. */
+    public long lostWaits() {
+        return fields.get(sonde_session.lost_lock$offset());
+    }
+
+    /** About how many bytes the allocation samples that were lost stood for. */
+    public long lostBytes() {
+        return fields.get(sonde_session.lost_bytes$offset());
     }
 
     public Clocks clocks() {

@@ -1,7 +1,6 @@
 package dev.sonde.engine;
 
 import dev.sonde.core.RawSample;
-import dev.sonde.sample.Metric;
 import dev.sonde.store.Loss;
 import dev.sonde.store.Origin;
 import dev.sonde.store.Provenance;
@@ -13,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Sets the CPU time that the process used against a recording's samples, and says where the rest went. */
+/** Sets what the process used against a recording's samples, and says where the rest went. */
 final class Account {
     /** Each thread is somewhere inside an interval at both ends, so fewer intervals than this mean nothing. */
     private static final int NOISE_INTERVALS = 3;
@@ -21,7 +20,7 @@ final class Account {
     private static final double MUCH_OUTSIDE = 0.25;
 
     private final Request request;
-    private final Outside outside = new Outside();
+    private final Outside outside;
     private Meter used = Meter.ZERO;
     private long seen;
     private long inside;
@@ -31,6 +30,7 @@ final class Account {
 
     Account(Request request) {
         this.request = request;
+        outside = new Outside(request.metric());
     }
 
     /** Takes in a part of another account, and of what the process used meanwhile. */
@@ -49,30 +49,29 @@ final class Account {
     }
 
     /** Counts a sample from between the opening and the moment when the caller went on. */
-    void countEarly(RawSample sample) {
-        seen += sample.isObservation() ? 0 : sample.weight() + sample.hidden();
+    void countEarly(RawSample sample, long weight) {
+        seen += weight + sample.hidden();
     }
 
-    void countInside(RawSample sample) {
-        if (!sample.isObservation()) {
-            countEarly(sample);
-            inside += sample.weight();
-            hidden += sample.hidden();
-        }
+    void countInside(RawSample sample, long weight) {
+        countEarly(sample, weight);
+        inside += weight;
+        hidden += sample.hidden();
     }
 
-    void countOutside(RawSample sample, Origin origin, boolean inOtherTask) {
-        if (!sample.isObservation()) {
-            countEarly(sample);
-            outside.count(sample, origin, inOtherTask);
-        }
+    void countOutside(RawSample sample, long weight, Origin origin, boolean inOtherTask) {
+        countEarly(sample, weight);
+        outside.count(sample, weight, origin, inOtherTask);
     }
 
     /** @param firstNotes what to say of the engine and the clock */
     Provenance provenance(List<String> firstNotes) {
-        Map<Loss, Long> losses = request.metric() == Metric.WALL
-                ? new EnumMap<>(Map.of(Loss.RING_FULL, used.lostObservations()))
-                : cpuLosses();
+        Map<Loss, Long> losses = switch (request.metric()) {
+            case CPU -> cpuLosses();
+            case WALL -> new EnumMap<>(Map.of(Loss.RING_FULL, used.lostObservations()));
+            case LOCK -> new EnumMap<>(Map.of(Loss.RING_FULL, used.lostWaits()));
+            case ALLOC, LIVE -> new EnumMap<>(Map.of(Loss.RING_FULL, used.lostBytes()));
+        };
         losses.values().removeIf(weight -> weight == 0);
         List<String> notes = new ArrayList<>(firstNotes);
         if (request.scope() == Request.Scope.TASK) {
@@ -111,7 +110,7 @@ final class Account {
         List<String> warnings = new ArrayList<>();
         if (strays.share() >= MUCH_OUTSIDE) {
             warnings.add(Units.percent(strays.share())
-                    + " of the program's CPU time ran outside this task, and is not shown: " + strays.where()
+                    + " of the program's " + Strays.measure(request.metric()) + " ran outside this task, and is not shown: " + strays.where()
                     + ". Cure: hand pools their work through Sonde.wrap, or use wholeJvm().");
         }
         if (droppedLabels) {

@@ -1,5 +1,7 @@
 package dev.sonde.engine;
 
+import dev.sonde.store.SnippetFrames;
+
 /** Gives classes names that are the same in every run, so that profiles can be compared. */
 final class ClassNames {
     private static final String DIGITS = "0123456789";
@@ -8,12 +10,30 @@ final class ClassNames {
     /** The common bytecode libraries follow these with a random word. */
     private static final String[] GENERATED = {"$ByteBuddy$", "$MockitoMock$", "$HibernateProxy$", "CGLIB$$"};
 
+    private static final String[] PRIMITIVES = {"boolean", "byte", "char", "short", "int", "long", "float", "double"};
+
     private ClassNames() {}
 
     /** From the VM's form, such as {@code a/B$$Lambda+0x00007f00}, to {@code a.B$$Lambda}. */
     static String readable(String internal) {
         String name = withoutAddress(internal.replace('/', '.'));
         return name.indexOf('$') < 0 ? name : withoutRandomWord(withoutProxyNumbers(name));
+    }
+
+    /** From a class's name or signature, such as {@code [[I}, to the form of source code: {@code int[][]}. */
+    static String readableType(String internal) {
+        String element = internal.substring(internal.lastIndexOf('[') + 1);
+        int dimensions = internal.length() - element.length();
+        int primitive = dimensions > 0 && element.length() == 1 ? "ZBCSIJFD".indexOf(element) : -1;
+        String name = primitive >= 0
+                ? PRIMITIVES[primitive]
+                : readable(element.endsWith(";") ? element.substring(1, element.length() - 1) : element);
+        return SnippetFrames.className(name).concat("[]".repeat(dimensions));
+    }
+
+    /** A lock of {@code java.util.concurrent} parks its threads on a nested class, such as {@code NonfairSync}. */
+    static String lockAround(String name) {
+        return name.endsWith("Sync") && name.lastIndexOf('$') > 0 ? name.substring(0, name.lastIndexOf('$')) : name;
     }
 
     /** The VM adds its address to the name of a hidden class. */

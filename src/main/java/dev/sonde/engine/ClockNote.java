@@ -1,7 +1,6 @@
 package dev.sonde.engine;
 
 import dev.sonde.core.Clocks;
-import dev.sonde.sample.Metric;
 import dev.sonde.store.Units;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,16 +15,19 @@ final class ClockNote {
     private ClockNote() {}
 
     static String of(Request request, Clocks clocks) {
-        String every = "Clock: every " + Units.time(request.interval());
+        String every = "Clock: every " + Units.weight(request.metric(), request.interval());
         String source = "by " + kinds(clocks) + '.' + reason(clocks);
-        if (request.metric() == Metric.CPU) {
-            return every + " of a thread's CPU time, " + source;
-        }
-        return every + ", for all threads but the JDK's idle services, or a weighted few of many. Running threads'"
-                + " stacks are taken " + source
-                + ("false".equalsIgnoreCase(System.getProperty("jdk.trackAllThreads"))
-                        ? " Virtual threads outside an executor are missing. Cure: drop -Djdk.trackAllThreads=false."
-                        : "");
+        String untracked = "false".equalsIgnoreCase(System.getProperty("jdk.trackAllThreads"))
+                ? " Virtual threads outside an executor are missing. Cure: drop -Djdk.trackAllThreads=false."
+                : "";
+        return switch (request.metric()) {
+            case CPU -> every + " of a thread's CPU time, " + source;
+            case WALL ->
+                every + ", for all threads but the JDK's idle services, or a weighted few of many. Running threads'"
+                        + " stacks are taken " + source + untracked;
+            case LOCK -> every + ", for the threads that wait for a lock then, or a weighted few of many." + untracked;
+            case ALLOC, LIVE -> every + " that a thread allocates, on average.";
+        };
     }
 
     private static String kinds(Clocks clocks) {

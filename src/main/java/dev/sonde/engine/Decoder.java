@@ -27,6 +27,7 @@ final class Decoder {
     private @Nullable RawSample sample;
     private long fingerprint;
     private boolean decoded;
+    private boolean leftOut;
     private Frame[] frames = new Frame[256];
     private int count;
     private @Nullable Frame root;
@@ -55,7 +56,7 @@ final class Decoder {
     /** The same for two samples only if their walks found the same. Much cheaper than {@link #decode}. */
     long fingerprint() {
         if (fingerprint == 0) {
-            fingerprint = sample().hashStack() + nativeCode.unloadings();
+            fingerprint = sample().hashStack() + 2L * nativeCode.unloadings() + (EventFrames.isPinned(sample()) ? 1 : 0);
         }
         return fingerprint;
     }
@@ -79,12 +80,14 @@ final class Decoder {
         }
         RawSample raw = sample();
         count = raw.frameCount();
-        if (frames.length < count) {
+        if (frames.length <= count) {
             frames = new Frame[2 * count];
         }
         for (int i = 0; i < count; i++) {
             frames[i] = table.frame(raw, i);
         }
+        count = raw.hasType() ? EventFrames.shape(raw, frames, count) : count;
+        leftOut = raw.hasType() && EventFrames.isLeftOut(raw, frames, count);
         root = null;
         Outcome outcome = outcome(raw);
         if (outcome == Outcome.WHOLE) {
@@ -114,7 +117,7 @@ final class Decoder {
     }
 
     private void mend(RawSample raw, Outcome failure) {
-        Frame[] retaken = failure == Outcome.NO_JAVA_FRAME || raw.threadId() == 0 || raw.isVirtual()
+        Frame[] retaken = failure == Outcome.NO_JAVA_FRAME || raw.threadId() == 0 || raw.isVirtual() || raw.hasType()
                 ? null
                 : retaker.retake(raw.threadId(), raw.time());
         if (retaken != null) {
@@ -140,6 +143,11 @@ final class Decoder {
     @Nullable
     Frame root() {
         return root;
+    }
+
+    /** Whether the sample belongs in no profile. */
+    boolean isLeftOut() {
+        return leftOut;
     }
 
     Flaw flaw() {

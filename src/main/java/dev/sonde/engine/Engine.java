@@ -27,6 +27,9 @@ public final class Engine {
     public static Recording start(Request request, @Nullable Consumer<? super Sample> consumer) {
         Delivery delivery = consumer == null ? null : new Delivery(consumer);
         Recording recording = EngineThread.call(sampler -> sampler.add(request, delivery));
+        if (request.isInBytes()) {
+            AllocationSource.primeCallingThread();
+        }
         recording.begin();
         return recording;
     }

@@ -49,6 +49,10 @@ final class FrameTable {
     }
 
     private Method method(RawMethod raw, LineTable lines) {
+        if (raw.isType()) {
+            String name = raw.name().isEmpty() ? "[unknown class]" : ClassNames.readableType(raw.name());
+            return new Method(Frame.function(name, Kind.TYPE), lines);
+        }
         if (raw.className().isEmpty()) {
             return new Method(Frame.function(nativeCode.stub(raw.id(), raw.name()), Kind.STUB), lines);
         }
@@ -78,7 +82,7 @@ final class FrameTable {
     private Frame name(RawSample sample, int index) {
         return switch (sample.frameKind(index)) {
             case INTERPRETED -> place(described(sample, index), sample, index, Kind.INTERPRETED);
-            case COMPILED, STUB -> place(described(sample, index), sample, index, Kind.COMPILED);
+            case COMPILED, STUB, TYPE -> place(described(sample, index), sample, index, Kind.COMPILED);
             case INLINED -> place(described(sample, index), sample, index, Kind.INLINED);
             // AsyncGetCallTrace does not say how a method was running.
             case JMETHOD -> place(lookedUp(sample.frameId(index)), sample, index, Kind.COMPILED);

@@ -45,13 +45,22 @@ final class History {
 
     /** Begins a slice, and drops those that have left the window. */
     void turn(Meter now) {
-        SampleStore store = SampleStore.oneOf(request.hasWindow() ? SLICES : 1);
-        slices.add(new Slice(now, store, new Account(request)));
+        slices.add(new Slice(now, newStore(), new Account(request)));
         Slice oldest = slices.removeFirst();
         while (!slices.isEmpty() && now.time() - slices.getFirst().opening.time() >= request.window()) {
             oldest = slices.removeFirst();
         }
         slices.addFirst(oldest);
+    }
+
+    /** Drops the current slice's stacks and samples, and keeps its account. */
+    void renewStore() {
+        Slice last = slices.removeLast();
+        slices.add(new Slice(last.opening, newStore(), last.account));
+    }
+
+    private SampleStore newStore() {
+        return SampleStore.oneOf(request.hasWindow() ? SLICES : 1);
     }
 
     /** What is kept of the time between a recording's beginning and now. */

@@ -1,6 +1,6 @@
 package dev.sonde.engine;
 
-/** Counters that only grow, in nanoseconds but for the last. A recording reads them at its two ends. */
+/** Counters that only grow, in nanoseconds but for the last two. A recording reads them at its two ends. */
 record Meter(
         long time,
         long processCpu,
@@ -8,8 +8,10 @@ record Meter(
         long lostToFullRing,
         long lostToBusyHandlers,
         long lostObservations,
+        long lostWaits,
+        long lostBytes,
         long recompiled) {
-    static final Meter ZERO = new Meter(0, 0, 0, 0, 0, 0, 0);
+    static final Meter ZERO = new Meter(0, 0, 0, 0, 0, 0, 0, 0, 0);
 
     Meter since(Meter earlier) {
         return plus(earlier, -1);
@@ -23,6 +25,8 @@ record Meter(
                 lostToFullRing + scaled(other.lostToFullRing, part),
                 lostToBusyHandlers + scaled(other.lostToBusyHandlers, part),
                 lostObservations + scaled(other.lostObservations, part),
+                lostWaits + scaled(other.lostWaits, part),
+                lostBytes + scaled(other.lostBytes, part),
                 recompiled + scaled(other.recompiled, part));
     }
 

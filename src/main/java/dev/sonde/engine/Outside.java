@@ -1,34 +1,41 @@
 package dev.sonde.engine;
 
 import dev.sonde.core.RawSample;
+import dev.sonde.sample.Metric;
 import dev.sonde.store.Origin;
+import dev.sonde.store.Strays;
 import dev.sonde.store.Units;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** The CPU time that was used outside a task while it was recorded, by kind of thread. */
+/** What was used outside a task while it was recorded, by kind of thread. */
 final class Outside {
     private static final int MOST_KINDS = 64;
     private static final int NAMED_KINDS = 3;
 
     private final Map<String, Long> byKind = new HashMap<>();
+    private final Metric metric;
     private long program;
     private long otherTasks;
     private long vm;
 
-    void count(RawSample sample, Origin origin, boolean inOtherTask) {
+    Outside(Metric metric) {
+        this.metric = metric;
+    }
+
+    void count(RawSample sample, long weight, Origin origin, boolean inOtherTask) {
         if (inOtherTask) {
-            otherTasks += sample.weight();
+            otherTasks += weight;
             return;
         }
         int frames = sample.frameCount();
         if (frames == 0 || sample.frameKind(frames - 1) == RawSample.FrameKind.NATIVE) {
-            vm += sample.weight();
+            vm += weight;
             return;
         }
         String kind = sample.isVirtual() && origin.threadName().isEmpty() ? "virtual threads" : kind(origin);
-        count(kind, sample.weight());
+        count(kind, weight);
     }
 
     private void count(String kind, long weight) {
@@ -61,15 +68,15 @@ final class Outside {
         return byKind.entrySet().stream()
                 .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
                 .limit(NAMED_KINDS)
-                .map(kind -> kind.getKey() + ' ' + Units.time(kind.getValue()))
+                .map(kind -> kind.getKey() + ' ' + Units.weight(metric, kind.getValue()))
                 .collect(Collectors.joining(", "));
     }
 
     @Override
     public String toString() {
-        return "Outside the task: " + Units.time(program) + " of CPU on the program's threads"
+        return "Outside the task: " + Units.weight(metric, program) + " of " + Strays.measure(metric) + " on the program's threads"
                 + (program == 0 ? "" : " (" + where() + ')')
-                + (otherTasks == 0 ? "" : ", " + Units.time(otherTasks) + " in other tasks") + ", and " + Units.time(vm)
+                + (otherTasks == 0 ? "" : ", " + Units.weight(metric, otherTasks) + " in other tasks") + ", and " + Units.weight(metric, vm)
                 + " on the VM's own.";
     }
 }

@@ -54,7 +54,7 @@ final class Owners {
         return identity;
     }
 
-    private static Thread.State state(RawSample sample) {
+    static Thread.State state(RawSample sample) {
         return sample.isUnmounted()
                 ? ThreadStates.ofUnmounted(sample.status())
                 : ThreadStates.ofPlatform(sample.status());

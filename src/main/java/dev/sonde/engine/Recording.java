@@ -8,9 +8,11 @@ import dev.sonde.label.Opening;
 import dev.sonde.label.Tasks;
 import dev.sonde.sample.Metric;
 import dev.sonde.store.Dataset;
+import dev.sonde.store.Event;
 import dev.sonde.store.Origin;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -32,7 +34,7 @@ public final class Recording {
             List<Long> enclosing) {}
 
     /** What only the engine's thread touches once it has the recording, and only until the end. */
-    private record Books(History history, SampleSink sink, RunningTime runningTime) {}
+    private record Books(History history, SampleSink sink, RunningTime runningTime, @Nullable Survivors survivors) {}
 
     private static final AtomicLong IDS = new AtomicLong();
 
@@ -128,7 +130,6 @@ public final class Recording {
         if (last == null) {
             last = sampler.remove(this, Objects.requireNonNull(closing));
             result = last;
-            books = null;
         }
         return last;
     }
@@ -149,7 +150,8 @@ public final class Recording {
     void open(Meter meter) {
         History history = new History(request, epoch, meter);
         SampleSink sink = new SampleSink(request, epoch, history, delivery);
-        books = new Books(history, sink, new RunningTime(sink));
+        Survivors survivors = request.metric() == Metric.LIVE ? new Survivors(request.interval()) : null;
+        books = new Books(history, sink, new RunningTime(sink), survivors);
     }
 
     void failed(Throwable cause) {
@@ -200,39 +202,78 @@ public final class Recording {
 
     /** @param pace the interval at which samples like this one are being taken */
     void offer(RawSample sample, Whose whose, Decoder decoder, long pace) {
-        boolean wall = request.metric() == Metric.WALL;
+        // Wall time takes the clocks' samples for their stacks, and to learn what ran outside a task.
+        boolean wanted = switch (sample.source()) {
+            case CLOCK -> request.isClocked();
+            case WALL -> request.metric() == Metric.WALL;
+            case LOCK -> request.metric() == Metric.LOCK;
+            case ALLOCATION -> false;
+        };
+        long counted = sample.source() == RawSample.Source.WALL ? 0 : sample.weight();
+        Books open = books;
+        Origin origin = wanted && open != null ? admit(sample, counted, whose, open.history.account()) : null;
+        if (open != null && origin != null && request.metric() == Metric.WALL) {
+            open.runningTime.offer(sample, origin, decoder, pace);
+        } else if (open != null && origin != null) {
+            open.sink.offer(sample, origin, decoder, pace);
+        }
+    }
+
+    void offer(RawSample sample, Whose whose, Decoder decoder, Allocation allocation) {
+        Books open = books;
+        if (open != null && request.isInBytes()) {
+            Origin origin = admit(sample, allocation.weight(), whose, open.history.account());
+            if (origin != null) {
+                open.sink.offerAllocation(allocation, origin, decoder, open.survivors);
+            }
+        }
+    }
+
+    /** Counts a sample, and says whose it is if it falls in this recording's span and scope. */
+    private @Nullable Origin admit(RawSample sample, long weight, Whose whose, Account account) {
         Beginning from = beginning;
-        if (books == null || sample.way() != way || isAfterEnd(sample) || (sample.isObservation() && !wall)) {
-            return;
+        if (sample.way() != way || isAfterEnd(sample)) {
+            return null;
         }
-        Account account = books.history.account();
         if (from == null || sample.time() < from.nanoTime) {
-            account.countEarly(sample);
-        } else if (!isInScope(sample, whose, from)) {
-            account.countOutside(sample, whose.origin(), !from.enclosing.containsAll(whose.tasks()));
-        } else if (wall) {
-            account.countInside(sample);
-            books.runningTime.offer(sample, whose.origin(), decoder, pace);
-        } else {
-            Origin origin = isAnonymousCaller(sample, whose, from) ? originOf(from.caller) : whose.origin();
-            books.sink.offer(sample, origin, decoder, pace);
-            account.countInside(sample);
+            account.countEarly(sample, weight);
+        } else if (isInScope(sample, whose, from)) {
+            account.countInside(sample, weight);
+            return isAnonymousCaller(sample, whose, from) ? originOf(from.caller) : whose.origin();
+        } else if (weight > 0) {
+            account.countOutside(sample, weight, whose.origin(), !from.enclosing.containsAll(whose.tasks()));
         }
+        return null;
     }
 
     private static Origin originOf(Thread thread) {
         return new Origin(thread.threadId(), thread.getName(), Thread.State.RUNNABLE, Map.of());
     }
 
-    Dataset dataset(Meter meter, List<String> notes) {
-        Objects.requireNonNull(books).runningTime.settleAll();
-        History.Stretch kept = books.history.until(meter, Objects.requireNonNull(beginning).nanoTime);
+    Dataset dataset(Meter meter, List<String> firstNotes, long collectionNanos) {
+        Books open = Objects.requireNonNull(books);
+        open.runningTime.settleAll();
+        History.Stretch kept = open.history.until(meter, Objects.requireNonNull(beginning).nanoTime);
+        Survivors live = open.survivors;
+        List<Event> events = live == null ? kept.events() : live.between(epoch + kept.from(), epoch + meter.time());
+        List<String> notes = new ArrayList<>(firstNotes);
+        if (live != null) {
+            notes.add(live.note(request, collectionNanos));
+        }
         return new Dataset(
                 request.metric(),
-                request.interval(),
+                live == null ? request.interval() : live.interval(),
                 Instant.ofEpochSecond(0, epoch + kept.from()),
                 Duration.ofNanos(meter.time() - kept.from()),
-                kept.events(),
+                events,
                 kept.account().provenance(notes));
+    }
+
+    /** Lets go of all that it has gathered. */
+    void close() {
+        if (books != null && books.survivors != null) {
+            books.survivors.releaseAll();
+        }
+        books = null;
     }
 }

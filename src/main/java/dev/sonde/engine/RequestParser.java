@@ -2,14 +2,15 @@ package dev.sonde.engine;
 
 import dev.sonde.core.Way;
 import dev.sonde.sample.Metric;
-import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** The grammar of settings text: a metric, perhaps with {@code :interval}, and then options. */
+/** The grammar of settings text: metrics, each perhaps with {@code :interval}, and options that hold for all. */
 final class RequestParser {
     private enum Clock {
         AUTO,
@@ -21,42 +22,73 @@ final class RequestParser {
         FALSE
     }
 
-    private static final String[] UNITS = {"h", "m", "s", "ms", "us", "ns"};
-    private static final long[] UNIT_NANOS = {3_600_000_000_000L, 60_000_000_000L, 1_000_000_000, 1_000_000, 1_000, 1};
+    private static final String INTERVAL = "interval";
 
     private RequestParser() {}
 
-    static Request parse(String text, List<String> otherOptions) {
-        List<String> parts = new ArrayList<>();
+    static List<Request> parse(String text, List<String> otherOptions) {
+        Map<Metric, String[]> metrics = new LinkedHashMap<>();
+        Map<String, String> options = new LinkedHashMap<>();
         for (String part : text.split(",", -1)) {
-            if (!part.isBlank()) {
-                parts.add(part.strip());
-            }
-        }
-        Request request = Request.of(Metric.CPU);
-        if (!parts.isEmpty() && !parts.getFirst().contains("=") && !Request.OPTIONS.contains(parts.getFirst())) {
-            String[] metric = parts.removeFirst().split(":", 2);
-            request = Request.of(choice("metric", metric[0], Metric.values()));
-            if (metric.length == 2) {
-                parts.addFirst("interval=".concat(metric[1]));
-            }
-        }
-        Set<String> seen = new HashSet<>();
-        for (String part : parts) {
             String[] option = part.split("=", 2);
             String name = option[0].strip().toLowerCase(Locale.ROOT);
-            if (!seen.add(name)) {
-                throw new IllegalArgumentException("The setting '" + name + "' is given twice. Keep one.");
+            String[] metric = name.split(":", 2);
+            boolean first = metrics.isEmpty() && options.isEmpty();
+            if (part.isBlank()) {
+                continue;
             }
-            request = apply(request, name, option.length == 2 ? option[1].strip() : "", otherOptions);
+            boolean namesMetric = option.length == 1 && !Request.OPTIONS.contains(name) && (first || isMetric(metric[0]));
+            if (namesMetric
+                    ? metrics.put(choice("metric", metric[0], Metric.values()), metric) != null
+                    : options.put(name, option.length == 2 ? option[1].strip() : "") != null) {
+                throw twice(metric[0]);
+            }
         }
-        return request;
+        if (metrics.isEmpty()) {
+            metrics.put(Metric.CPU, new String[1]);
+        }
+        String shared = options.remove(INTERVAL);
+        List<Request> requests = withIntervals(metrics, shared);
+        options.forEach((name, value) -> requests.replaceAll(request -> apply(request, name, value, otherOptions)));
+        return requests;
+    }
+
+    private static boolean isMetric(String name) {
+        return Arrays.stream(Metric.values()).anyMatch(metric -> metric.toString().equals(name.strip()));
+    }
+
+    private static IllegalArgumentException twice(String name) {
+        return new IllegalArgumentException("The setting '" + name + "' is given twice. Keep one.");
+    }
+
+    /** The option {@code interval} serves each metric that has none of its own and that its unit fits. */
+    private static List<Request> withIntervals(Map<Metric, String[]> metrics, @Nullable String shared) {
+        List<Request> requests = new ArrayList<>();
+        IllegalArgumentException misfit = null;
+        boolean used = shared == null;
+        for (Map.Entry<Metric, String[]> metric : metrics.entrySet()) {
+            Request request = Request.of(metric.getKey());
+            if (metric.getValue().length == 2) {
+                request = interval(request, metric.getValue()[1].strip());
+            } else if (shared != null) {
+                try {
+                    request = interval(request, shared);
+                    used = true;
+                } catch (IllegalArgumentException e) {
+                    misfit = misfit == null ? e : misfit;
+                }
+            }
+            requests.add(request);
+        }
+        if (!used) {
+            throw misfit == null ? twice(INTERVAL) : misfit;
+        }
+        return requests;
     }
 
     private static Request apply(Request request, String name, String value, List<String> otherOptions) {
         return switch (name) {
-            case "interval" -> request.withInterval(time(name, value));
-            case "window" -> request.withWindow(time(name, value));
+            case "window" -> request.withWindow(Quantities.time(name, value));
             case "depth" -> request.withDepth(depth(value));
             case "scope" -> request.withScope(choice(name, value, Request.Scope.values()));
             case "engine" -> request.withWay(choice(name, value, Way.values()));
@@ -69,6 +101,12 @@ final class RequestParser {
                 throw unknown("setting", name, known);
             }
         };
+    }
+
+    private static Request interval(Request request, String value) {
+        return request.isInBytes()
+                ? request.withIntervalBytes(Quantities.size("interval of " + request.metric(), value))
+                : request.withInterval(Quantities.time("interval of " + request.metric(), value));
     }
 
     private static <E extends Enum<E>> E choice(String what, String value, E[] choices) {
@@ -93,40 +131,5 @@ final class RequestParser {
         } catch (NumberFormatException e) {
             throw Request.impossibleDepth("'" + value + "'");
         }
-    }
-
-    private static Duration time(String name, String value) {
-        int digits = 0;
-        while (digits < value.length() && "-.0123456789".indexOf(value.charAt(digits)) >= 0) {
-            digits++;
-        }
-        String unit = value.substring(digits)
-                .strip()
-                .toLowerCase(Locale.ROOT)
-                .replace('µ', 'u')
-                .replace('μ', 'u');
-        int index = List.of(UNITS).indexOf(unit);
-        if (index < 0) {
-            throw notATime(name, value);
-        }
-        try {
-            return Duration.ofNanos(Math.round(Double.parseDouble(value.substring(0, digits)) * UNIT_NANOS[index]));
-        } catch (NumberFormatException e) {
-            throw notATime(name, value);
-        }
-    }
-
-    private static IllegalArgumentException notATime(String name, String value) {
-        return new IllegalArgumentException("The " + name + " '" + value
-                + "' is not a time. Give a number and a unit (ns, us, ms, s, m or h), such as 10ms.");
-    }
-
-    /** A time in the largest unit that loses nothing. */
-    static String exactTime(long nanos) {
-        int unit = 0;
-        while (nanos % UNIT_NANOS[unit] != 0) {
-            unit++;
-        }
-        return nanos / UNIT_NANOS[unit] + UNITS[unit];
     }
 }

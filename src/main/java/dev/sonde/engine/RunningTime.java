@@ -37,7 +37,7 @@ final class RunningTime {
     }
 
     void offer(RawSample sample, Origin origin, Decoder decoder, long pace) {
-        if (!sample.isObservation()) {
+        if (sample.source() == RawSample.Source.CLOCK) {
             Debt debt = debtOf(sample, origin);
             debt.stack = sink.stackOf(decoder);
             debt.origin = origin;

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Stores one recording's samples, at its own interval and depth. */
 final class SampleSink {
-    record Judged(Stack stack, Flaw flaw) {}
+    record Judged(Stack stack, Flaw flaw, boolean leftOut) {}
 
     private static final int MOST_KNOWN_STACKS = 5000;
 
@@ -58,15 +58,45 @@ final class SampleSink {
         return all;
     }
 
+    /** Sizes differ widely, so each sample takes its own chance, and not the weight of those before it. */
+    static long thinBytes(long weight, long interval, SplittableRandom random) {
+        return weight >= interval ? weight : random.nextLong(interval) < weight ? interval : 0;
+    }
+
+    /** @param survivors where the objects are tracked, if they are */
+    void offerAllocation(Allocation allocation, Origin origin, Decoder decoder, @Nullable Survivors survivors) {
+        long interval = survivors == null ? request.interval() : survivors.interval();
+        long weight = allocation.pace() < interval ? thinBytes(allocation.weight(), interval, random) : allocation.weight();
+        if (weight == 0) {
+            return;
+        }
+        Judged stack = stackOf(decoder);
+        if (survivors == null) {
+            add(stack, weight, allocation.time(), origin);
+        } else if (!stack.leftOut) {
+            Event birth = new Event(stack.stack, weight, 1, epoch + allocation.time(), origin, stack.flaw);
+            deliver(birth);
+            if (survivors.add(allocation.object(), birth, birth.epochNanos() - request.window())) {
+                history.renewStore();
+                forgetStacks();
+            }
+        }
+    }
+
     void add(Judged stack, long weight, long nanoTime, Origin origin) {
-        Event event = history.store().add(stack.stack, weight, epoch + nanoTime, origin, stack.flaw);
+        if (!stack.leftOut) {
+            deliver(history.store().add(stack.stack, weight, epoch + nanoTime, origin, stack.flaw));
+        }
+    }
+
+    private void deliver(Event event) {
         if (delivery != null) {
             delivery.offer(event);
         }
     }
 
     Judged marker(String text, Flaw flaw) {
-        return new Judged(history.store().stacks().call(null, Frame.marker(text)), flaw);
+        return new Judged(history.store().stacks().call(null, Frame.marker(text)), flaw, false);
     }
 
     Judged stackOf(Decoder decoder) {
@@ -79,7 +109,7 @@ final class SampleSink {
         boolean cut = decoder.frameCount() > request.depth();
         int count = Math.min(decoder.frameCount(), request.depth());
         Stack stack = history.store().stacks().intern(decoder.frames(), count, cut ? Frame.TRUNCATED : decoder.root());
-        Judged learnt = new Judged(stack, cut ? Flaw.TRUNCATED : decoder.flaw());
+        Judged learnt = new Judged(stack, cut ? Flaw.TRUNCATED : decoder.flaw(), decoder.isLeftOut());
         if (known.size() >= MOST_KNOWN_STACKS) {
             forgetStacks();
         }

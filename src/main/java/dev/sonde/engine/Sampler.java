@@ -1,5 +1,6 @@
 package dev.sonde.engine;
 
+import dev.sonde.core.Allocations;
 import dev.sonde.core.ClockPlan;
 import dev.sonde.core.Core;
 import dev.sonde.core.RawMethod;
@@ -40,7 +41,6 @@ final class Sampler implements Session.Reader, AutoCloseable {
 
     private final Session session = new Session();
     private final Owners owners = new Owners();
-    private final Internals internals;
     private final Decoder decoder;
     private final List<Recording> recordings = new ArrayList<>();
     private final Queue<Recording> joining = new ConcurrentLinkedQueue<>();
@@ -48,16 +48,21 @@ final class Sampler implements Session.Reader, AutoCloseable {
     private final long epoch = epoch();
     private final Walkers walkers;
     private final Recompiler recompiler;
+    private final Tickers wall;
+    private final Tickers locks;
+    private final AllocationSource allocations = new AllocationSource(session);
 
     private ClockPlan plan = ClockPlan.NONE;
-    private long wallInterval;
-    private @Nullable WallTicker ticker;
+    private long collectedAt = System.nanoTime();
+    private long collectionTook;
     private long lastStart;
     private long lastSearchTook;
     private long nextThreadSearch = System.nanoTime();
 
     Sampler(Lookup fullAccess) {
-        internals = new Internals(fullAccess);
+        Internals internals = new Internals(fullAccess);
+        wall = new Tickers(internals, Metric.WALL);
+        locks = new Tickers(internals, Metric.LOCK);
         decoder = new Decoder(session, NATIVE_CODE, internals);
         recompiler = new Recompiler(internals, decoder, owners, recordings);
         try {
@@ -111,8 +116,15 @@ final class Sampler implements Session.Reader, AutoCloseable {
     /** What the recording holds up to now. */
     Dataset snapshot(Recording recording, Meter meter) {
         flush();
-        return recording.dataset(
-                meter, List.of(walkers.describe(recording.way()), ClockNote.of(recording.request(), session.clocks())));
+        Request request = recording.request();
+        // One collection serves all recordings that had ended by then.
+        if (request.metric() == Metric.LIVE && meter.time() - collectedAt >= 0) {
+            collectedAt = System.nanoTime();
+            Allocations.collect();
+            collectionTook = System.nanoTime() - collectedAt;
+        }
+        List<String> notes = List.of(walkers.describe(recording.way()), ClockNote.of(request, session.clocks()));
+        return recording.dataset(meter, notes, collectionTook);
     }
 
     Dataset remove(Recording recording, Meter meter) {
@@ -120,64 +132,47 @@ final class Sampler implements Session.Reader, AutoCloseable {
             return snapshot(recording, meter);
         } finally {
             recordings.remove(recording);
+            recording.close();
             adjust();
         }
     }
 
     private void adjust() {
-        long cpuInterval = Long.MAX_VALUE;
         int deepest = LEAST_DEPTH;
         boolean timers = false;
-        List<Recording> wall = new ArrayList<>();
         ways.clear();
-        wallInterval = Long.MAX_VALUE;
         for (Recording recording : recordings) {
-            Request request = recording.request();
-            if (request.metric() == Metric.WALL) {
-                wall.add(recording);
-                wallInterval = Math.min(wallInterval, request.interval());
-            } else {
-                cpuInterval = Math.min(cpuInterval, request.interval());
+            deepest = Math.max(deepest, recording.request().depth());
+            timers |= recording.request().timersOnly();
+            if (recording.request().isClocked()) {
+                ways.add(recording.way());
             }
-            deepest = Math.max(deepest, request.depth());
-            timers |= request.timersOnly();
-            ways.add(recording.way());
         }
         session.walk(ways, deepest);
+        long cpu = Tickers.intervalFor(Metric.CPU, recordings);
+        long wallInterval = Tickers.intervalFor(Metric.WALL, recordings);
         // The clocks find the stacks of the threads that an observation found running, so they tick in between.
-        long interval = Math.min(cpuInterval, Math.max(Request.SHORTEST_INTERVAL, wallInterval / 2));
-        long betweenSamples = Math.min(interval, wallInterval / WallTicker.MOST_OBSERVED);
-        if (!recordings.isEmpty() && !session.hasRoomFor(betweenSamples)) {
-            observe(List.of());
-            run(ClockPlan.NONE);
+        long interval = Math.min(cpu, Math.max(Request.SHORTEST_INTERVAL, wallInterval / 2));
+        long observed = Math.min(wallInterval, Tickers.intervalFor(Metric.LOCK, recordings));
+        long betweenSamples =
+                AllocationSource.intervalFor(recordings) > 0 ? 0 : Math.min(interval, observed / Ticker.MOST_OBSERVED);
+        if (!session.hasRoomFor(betweenSamples)) {
+            serve(List.of(), ClockPlan.NONE);
             flush();
             session.makeRoomFor(betweenSamples);
         }
-        run(recordings.isEmpty() ? ClockPlan.NONE : new ClockPlan(interval, timers, wall.size() == recordings.size()));
-        observe(wall);
+        serve(recordings, ways.isEmpty() ? ClockPlan.NONE : new ClockPlan(interval, timers, cpu == Long.MAX_VALUE));
     }
 
-    private void run(ClockPlan wanted) {
+    private void serve(List<Recording> served, ClockPlan wanted) {
         if (!wanted.equals(plan)) {
             plan = ClockPlan.NONE;
             session.start(wanted);
             plan = wanted;
         }
-    }
-
-    private void observe(List<Recording> wall) {
-        WallTicker running = ticker;
-        if (running != null && (wall.isEmpty() || running.interval() != wallInterval)) {
-            running.finish();
-            ticker = null;
-        }
-        if (ticker != null) {
-            ticker.serve(wall);
-        } else if (!wall.isEmpty()) {
-            WallTicker next = new WallTicker(internals, wallInterval, wall);
-            next.start();
-            ticker = next;
-        }
+        wall.serve(served);
+        locks.serve(served);
+        allocations.serve(served);
     }
 
     /** Any thread may read it while there is a recording. A caller does so itself, as the engine may be behind. */
@@ -189,6 +184,8 @@ final class Sampler implements Session.Reader, AutoCloseable {
                 session.lostToFullRing(),
                 session.lostToBusyHandlers(),
                 session.lostObservations(),
+                session.lostWaits(),
+                session.lostBytes(),
                 recompiler.asked());
     }
 
@@ -270,18 +267,39 @@ final class Sampler implements Session.Reader, AutoCloseable {
     public void sample(RawSample sample) {
         admit();
         decoder.look(sample);
-        Whose whose = owners.of(sample);
-        // One of Sonde's threads may be sampled in the moment before it gives up its clock.
-        if (OwnThread.owns(whose.origin())) {
+        if (sample.source() == RawSample.Source.ALLOCATION) {
+            allocation(sample);
             return;
         }
-        for (int i = 0; i < recordings.size(); i++) {
-            recordings.get(i).offer(sample, whose, decoder, sample.isObservation() ? wallInterval : plan.interval());
+        Whose whose = owners.of(sample);
+        long pace = switch (sample.source()) {
+            case WALL -> wall.interval();
+            case LOCK -> locks.interval();
+            default -> plan.interval();
+        };
+        // One of Sonde's threads may be sampled in the moment before it gives up its clock.
+        for (int i = 0; i < recordings.size() && !OwnThread.owns(whose.origin()); i++) {
+            recordings.get(i).offer(sample, whose, decoder, pace);
+        }
+    }
+
+    private void allocation(RawSample sample) {
+        Tracked object = new Tracked(sample.object());
+        try {
+            Whose whose = owners.of(sample);
+            Allocation found = new Allocation(sample.time(), allocations.weigh(sample), allocations.interval(), object);
+            for (int i = 0; i < recordings.size() && !OwnThread.owns(whose.origin()); i++) {
+                recordings.get(i).offer(sample, whose, decoder, found);
+            }
+        } finally {
+            object.release();
         }
     }
 
     @Override
     public void close() {
+        // What the last callbacks left in the ring may hold references.
+        read();
         session.close();
     }
 }

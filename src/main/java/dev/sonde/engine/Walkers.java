@@ -43,9 +43,9 @@ final class Walkers {
         if (obstacle == null && wanted != Way.ASGCT) {
             return Way.WALKER;
         }
-        if (wanted == Way.WALKER || request.metric() == Metric.WALL) {
+        if (wanted == Way.WALKER || request.metric() != Metric.CPU) {
             throw new UnsupportedOperationException("Sonde's own walker does not know this VM, because " + obstacle
-                    + (request.metric() == Metric.WALL
+                    + (request.metric() != Metric.CPU
                             ? ". Without it, only cpu can be sampled."
                             : ". Leave out engine=walker."));
         }
@@ -59,11 +59,11 @@ final class Walkers {
 
     /** A sentence for the reader of a profile. */
     String describe(Way way) {
-        String jvmti = " JVMTI was taken for " + (asgctReady ? "AsyncGetCallTrace" : "Sonde.inspect")
+        String jvmti = " JVMTI was taken for " + (asgctReady ? "AsyncGetCallTrace" : AllocationSource.tookJvmti() ? "allocation samples" : "Sonde.inspect")
                 + ", which slows virtual threads' yields from then on.";
         if (way == Way.WALKER) {
             return "Engine: Sonde's own walker"
-                    + (asgctReady || Inspector.tookJvmti() ? '.' + jvmti : ", without JVMTI.");
+                    + (asgctReady || AllocationSource.tookJvmti() || Inspector.tookJvmti() ? '.' + jvmti : ", without JVMTI.");
         }
         return "Engine: AsyncGetCallTrace (asgct), "
                 + (obstacle == null

@@ -17,6 +17,9 @@ final class Captions {
         return switch (data.metric()) {
             case CPU -> "CPU profile";
             case WALL -> "Wall profile";
+            case ALLOC -> "Allocation profile";
+            case LIVE -> "Live profile";
+            case LOCK -> "Lock profile";
         };
     }
 
@@ -33,6 +36,9 @@ final class Captions {
         String what = switch (data.metric()) {
             case CPU -> "CPU time";
             case WALL -> "threads' time";
+            case ALLOC -> "allocation";
+            case LIVE -> "live objects";
+            case LOCK -> "waiting for locks";
         };
         return Units.weight(data.metric(), data.total()) + " of " + what;
     }

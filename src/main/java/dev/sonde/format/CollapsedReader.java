@@ -44,13 +44,14 @@ final class CollapsedReader {
     static Dataset read(@Nullable String first, Lines lines, Metric metric) throws IOException {
         long interval = switch (metric) {
             case CPU, WALL -> Duration.ofMillis(10).toNanos();
+            case ALLOC, LIVE, LOCK -> 1;
         };
         CollapsedReader reader = new CollapsedReader(lines, interval);
         for (String line = first; line != null; line = lines.next()) {
             reader.add(line);
         }
         String note = "Read from collapsed text, which holds no interval, threads, kinds of frame or losses: a count is"
-                + " taken as " + Units.time(interval) + ", and a Java method as compiled.";
+                + " taken as " + Units.weight(metric, interval) + ", and a Java method as compiled.";
         List<String> warnings = first == null ? List.of("The file is empty.") : List.of();
         Provenance provenance = new Provenance(Map.of(), warnings, List.of(note));
         return new Dataset(metric, interval, Instant.EPOCH, Duration.ZERO, reader.events, provenance);
@@ -97,7 +98,7 @@ final class CollapsedReader {
             long weight = Math.multiplyExact(count, interval);
             total = Math.addExact(total, weight);
             if (count > 0) {
-                events.add(new Event(stack, weight, count, 0, Origin.UNKNOWN, flaw));
+                events.add(new Event(stack, weight, interval == 1 ? 1 : count, 0, Origin.UNKNOWN, flaw));
             }
         } catch (NumberFormatException | ArithmeticException _) {
             throw lines.error("the count " + Lines.quote(line.substring(countStart))

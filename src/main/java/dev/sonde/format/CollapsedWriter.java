@@ -1,6 +1,7 @@
 package dev.sonde.format;
 
 import dev.sonde.sample.CallFrame.Kind;
+import dev.sonde.sample.Metric;
 import dev.sonde.store.CallTree;
 import dev.sonde.store.CallTree.Node;
 import dev.sonde.store.Dataset;
@@ -17,13 +18,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Writes collapsed text: a line for each stack of names, root first, with its number of intervals. */
+/** Writes collapsed text: a line for each stack of names, root first, with its intervals, bytes or nanoseconds. */
 final class CollapsedWriter {
     private CollapsedWriter() {}
 
     static void write(Dataset data, Writer out) throws IOException {
         List<Node> lines = sorted(byName(CallTree.of(data)));
-        long[] counts = counts(lines, data.interval());
+        long[] counts = counts(lines, data.metric() == Metric.CPU || data.metric() == Metric.WALL ? data.interval() : 1);
         Deque<String> names = new ArrayDeque<>();
         for (int i = 0; i < counts.length; i++) {
             for (Node node = lines.get(i); node != null; node = node.caller()) {

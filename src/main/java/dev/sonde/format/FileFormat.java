@@ -1,5 +1,6 @@
 package dev.sonde.format;
 
+import dev.sonde.sample.Metric;
 import dev.sonde.store.Dataset;
 import java.io.BufferedWriter;
 import java.io.IOException;
@@ -9,6 +10,7 @@ import java.io.Writer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
 
@@ -43,11 +45,24 @@ enum FileFormat {
         return file.toString().toLowerCase(Locale.ROOT).endsWith(extension);
     }
 
-    void write(Dataset data, OutputStream bytes) throws IOException {
+    boolean holdsSeveral() {
+        return this == TEXT;
+    }
+
+    /** The name of one metric's file among several, such as {@code out-cpu.html}. */
+    Path forMetric(Path file, Metric metric) {
+        String name = file.getFileName().toString();
+        int end = name.length() - extension.length();
+        return file.resolveSibling(name.substring(0, end) + '-' + metric + name.substring(end));
+    }
+
+    /** @param profiles one, unless this format holds several */
+    void write(List<Dataset> profiles, OutputStream bytes) throws IOException {
+        Dataset data = profiles.getFirst();
         Writer out = new BufferedWriter(new OutputStreamWriter(bytes, StandardCharsets.UTF_8), 1 << 13);
         switch (this) {
             case HTML -> FlameGraphPage.write(data, out);
-            case TEXT -> TextTable.write(data, out);
+            case TEXT -> TextTable.write(profiles, out);
             case COLLAPSED -> CollapsedWriter.write(data, out);
         }
         out.flush();

@@ -5,6 +5,9 @@ import dev.sonde.store.Dataset;
 import dev.sonde.store.Echo;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The way in to the formats. Its exceptions carry messages that are fit to show to a user as they are. */
@@ -18,9 +21,25 @@ public final class Formats {
      * @throws java.io.UncheckedIOException if the file cannot be written
      */
     public static void save(Dataset data, Path file) {
+        save(List.of(data), file);
+    }
+
+    /** Where the profiles of these metrics go: all in the file if its format holds several, else in a file each. */
+    public static Map<Path, List<Metric>> spread(List<Metric> metrics, Path file) {
+        FileFormat format = FileFormat.of(file);
+        if (metrics.size() == 1 || format.holdsSeveral()) {
+            return Map.of(file, metrics);
+        }
+        Map<Path, List<Metric>> files = new LinkedHashMap<>();
+        metrics.forEach(metric -> files.put(format.forMetric(file, metric), List.of(metric)));
+        return files;
+    }
+
+    /** As {@link #save(Dataset, Path)}, for profiles that {@link #spread} puts in one file. */
+    public static void save(List<Dataset> profiles, Path file) {
         FileFormat format = FileFormat.of(file);
         try {
-            AtomicFile.write(file, out -> format.write(data, out));
+            AtomicFile.write(file, out -> format.write(profiles, out));
         } catch (IOException e) {
             throw FileErrors.cannot("write", file, e);
         }

@@ -59,7 +59,7 @@ public final class Questions {
     private static String line(Frame frame) {
         return switch (frame.kind()) {
             case INTERPRETED, COMPILED, INLINED -> frame + (frame.line() == Frame.NO_LINE ? " (no line)" : "");
-            case NATIVE, STUB, KERNEL -> frame.name();
+            case NATIVE, STUB, KERNEL, TYPE -> frame.name();
         };
     }
 

@@ -39,7 +39,7 @@ final class SuitePage {
         long total = rows.stream().mapToLong(SuiteRow::cost).sum();
         StringBuilder html = new StringBuilder(HEAD)
                 .append("<p>")
-                .append(metric + ": " + amount(metric, total) + " in " + (full ? "the costliest " : ""))
+                .append(metric + ": " + Units.weight(metric, total) + " in " + (full ? "the costliest " : ""))
                 .append(Units.count(rows.size()) + (rows.size() == 1 ? " test" : " tests"))
                 .append(", from the latest run of each class. A test's name opens its flame graph.</p>\n<table>\n")
                 .append("<tr><th>Cost</th><th>Share</th><th>Test</th><th>Hottest methods</th></tr>\n");
@@ -47,7 +47,7 @@ final class SuitePage {
             String name = escape(row.name());
             boolean sampled = row.cost() > 0;
             html.append("<tr><td>")
-                    .append(sampled ? amount(metric, row.cost()) : "")
+                    .append(sampled ? Units.weight(metric, row.cost()) : "")
                     .append("</td><td>")
                     .append(sampled ? Units.percent((double) row.cost() / total) : "")
                     .append("</td><td>")
@@ -60,12 +60,6 @@ final class SuitePage {
                     .append("</td></tr>\n");
         }
         return html.append("</table>\n</body>\n</html>\n").toString();
-    }
-
-    private static String amount(Metric metric, long weight) {
-        return switch (metric) {
-            case CPU, WALL -> Units.time(weight);
-        };
     }
 
     private static String escape(String text) {

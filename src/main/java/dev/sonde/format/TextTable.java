@@ -34,9 +34,12 @@ final class TextTable {
         return echo.fit(() -> summary(data), SUMMARY_ROWS, rows -> brief(data, hot, rows));
     }
 
-    static void write(Dataset data, Writer out) throws IOException {
-        for (String line : lines(data, Integer.MAX_VALUE)) {
-            out.append(line).append('\n');
+    static void write(List<Dataset> profiles, Writer out) throws IOException {
+        for (int i = 0; i < profiles.size(); i++) {
+            out.append(i == 0 ? "" : "\n\n");
+            for (String line : lines(profiles.get(i), Integer.MAX_VALUE)) {
+                out.append(line).append('\n');
+            }
         }
     }
 
@@ -56,7 +59,14 @@ final class TextTable {
         }
         lines.add(Captions.title(data) + ": " + Captions.extent(data));
         lines.add("");
-        lines.addAll(table(data, MethodTotal.of(data), rows));
+        boolean sites = Sites.suit(data);
+        if (sites) {
+            lines.addAll(new Sites(data).table(rows));
+        }
+        if (!sites || rows > SUMMARY_ROWS) {
+            lines.addAll(sites ? List.of("") : List.of());
+            lines.addAll(table(data, MethodTotal.of(data), rows));
+        }
         lines.add("");
         lines.addAll(Captions.trust(data));
         return lines;
@@ -66,7 +76,7 @@ final class TextTable {
     private static List<String> brief(Dataset data, List<MethodTotal> hot, int rows) {
         List<String> lines = new ArrayList<>(List.of(gist(data, hot)));
         lines.addAll(warnings(data));
-        lines.addAll(Listing.clipped(table(data, hot, rows)));
+        lines.addAll(Listing.clipped(Sites.suit(data) ? new Sites(data).table(rows) : table(data, hot, rows)));
         lines.add(Captions.trust(data).getFirst());
         return lines;
     }

@@ -22,6 +22,11 @@ public final class ThreadStates {
         return (status & WAITING_WITH_TIMEOUT) != 0 ? Thread.State.TIMED_WAITING : Thread.State.RUNNABLE;
     }
 
+    /** Whether a virtual thread without a carrier has yet to enter the monitor that it gave up its carrier for. */
+    static boolean isQueuedAtMonitor(int state) {
+        return state == 13 || state == 14;
+    }
+
     /** From the {@code state} of a virtual thread without a carrier. A runnable one is waiting for a carrier. */
     public static Thread.State ofUnmounted(int state) {
         return switch (state & ~SUSPENDED) {

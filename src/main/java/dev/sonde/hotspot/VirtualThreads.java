@@ -55,11 +55,11 @@ public final class VirtualThreads {
                 .invoke();
     }
 
-    private static MethodHandle general(MethodHandle getter) {
+    static MethodHandle general(MethodHandle getter) {
         return getter.asType(methodType(Object.class, Object.class));
     }
 
-    private static @Nullable Object get(MethodHandle getter, Object owner) {
+    static @Nullable Object get(MethodHandle getter, Object owner) {
         try {
             return (Object) getter.invokeExact(owner);
         } catch (Throwable e) {

@@ -15,7 +15,9 @@ public interface CallFrame {
         /** Code that the VM generated for itself, or a frame that stands for a failure or a cut. */
         STUB,
         /** A function of the operating system's kernel. */
-        KERNEL
+        KERNEL,
+        /** Not code, but the class of an allocated object or of a lock. */
+        TYPE
     }
 
     /** The full name, such as {@code java.util.HashMap.get}. */

@@ -25,7 +25,7 @@ public interface Sample {
     /** The number of observations: 1 unless like ones were merged. */
     long count();
 
-    /** When the sample, or the first of the merged ones, was taken. */
+    /** When the sample, or the first of the merged ones, was taken. For a live object, that is its birth. */
     Instant time();
 
     /**

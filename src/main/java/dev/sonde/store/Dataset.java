@@ -1,6 +1,7 @@
 package dev.sonde.store;
 
 import dev.sonde.sample.Metric;
+import dev.sonde.sample.Sample;
 import dev.sonde.sample.Trust;
 import java.time.Duration;
 import java.time.Instant;
@@ -40,6 +41,11 @@ public record Dataset(
 
     public Trust trust() {
         return new TrustReport(this);
+    }
+
+    /** The time from a sample to the profile's end. */
+    public Duration age(Sample sample) {
+        return Duration.between(sample.time(), start.plus(duration));
     }
 
     /** The whole text of {@link #trust}, whoever is asking. */

@@ -4,13 +4,19 @@ package dev.sonde.store;
 public record Estimate(double value, double low, double high) {
     private static final double Z = 1.96;
 
-    /** How many samples of equal weight would tell as much as these do (Kish's effective sample size). */
+    /**
+     * How many samples of equal weight would tell as much as these do (Kish's effective sample size). A large
+     * object was sure to be sampled, so at most two intervals of its weight are chance.
+     */
     public static double effectiveSamples(Dataset data) {
         double total = 0;
         double squares = 0;
+        // Collapsed text has an interval of one byte, and lines that are sums.
+        double chance = Units.isInBytes(data.metric()) && data.interval() > 1 ? 2.0 * data.interval() : Double.MAX_VALUE;
         for (Event event : data.events()) {
             total += (double) event.weight();
-            squares += (double) event.weight() * (double) event.weight() / (double) event.count();
+            double each = (double) event.weight() / (double) event.count();
+            squares += (double) event.weight() * Math.min(each, chance);
         }
         return squares == 0 ? 0 : total * total / squares;
     }

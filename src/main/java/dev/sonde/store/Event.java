@@ -8,6 +8,10 @@ import java.util.Map;
 
 /** The one kind of {@link Sample}. */
 public record Event(Stack stack, long weight, long count, long epochNanos, Origin origin, Flaw flaw) implements Sample {
+    public Event weighing(long other) {
+        return new Event(stack, other, count, epochNanos, origin, flaw);
+    }
+
     @Override
     public List<CallFrame> frames() {
         return stack.frames();

@@ -1,12 +1,16 @@
 package dev.sonde.store;
 
 import dev.sonde.sample.CallFrame;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The one kind of {@link CallFrame}. It keeps its hash, since every sampled frame is looked up by it. */
 public final class Frame implements CallFrame {
     public static final int NO_LINE = -1;
     public static final Frame TRUNCATED = marker("truncated");
+    public static final Frame PINNED = marker("pinned");
+
+    private static final List<String> JDK = List.of("java.", "javax.", "jdk.", "sun.", "com.sun.");
 
     private final String name;
     private final String className;
@@ -44,6 +48,10 @@ public final class Frame implements CallFrame {
     /** The same method at another place. The two frames share their strings. */
     public Frame at(int line, Kind kind) {
         return new Frame(name, className, methodName, descriptor, line, kind);
+    }
+
+    public boolean isInJdk() {
+        return JDK.stream().anyMatch(className::startsWith);
     }
 
     @Override

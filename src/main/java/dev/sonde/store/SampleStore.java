@@ -34,7 +34,12 @@ public final class SampleStore {
 
     /** One of so many stores that share a recording's bounds. */
     public static SampleStore oneOf(int stores) {
-        return new SampleStore(Math.min(1, (double) Runtime.getRuntime().maxMemory() / FULL_SIZE_HEAP) / stores);
+        return new SampleStore(heapScale() / stores);
+    }
+
+    /** The part of their full size that bounds have in this JVM. */
+    public static double heapScale() {
+        return Math.min(1, (double) Runtime.getRuntime().maxMemory() / FULL_SIZE_HEAP);
     }
 
     SampleStore(double scale) {

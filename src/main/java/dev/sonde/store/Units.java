@@ -6,27 +6,38 @@ import dev.sonde.sample.Metric;
 public final class Units {
     private Units() {}
 
+    public static boolean isInBytes(Metric metric) {
+        return switch (metric) {
+            case CPU, WALL, LOCK -> false;
+            case ALLOC, LIVE -> true;
+        };
+    }
+
     /** A weight or an interval of this metric. */
     public static String weight(Metric metric, long weight) {
-        return switch (metric) {
-            case CPU, WALL -> time(weight);
-        };
+        return isInBytes(metric) ? bytes(weight) : time(weight);
     }
 
     /** What this metric's weights are, for the heading of a column. */
     public static String noun(Metric metric) {
-        return switch (metric) {
-            case CPU, WALL -> "time";
-        };
+        return isInBytes(metric) ? "size" : "time";
     }
 
     /** A time to three digits or to the second, such as {@code 1.25 ms}. */
     public static String time(long nanos) {
-        String[] units = {"ns", "us", "ms", "s"};
-        double value = nanos;
+        return scaled(nanos, 1000, "ns", "us", "ms", "s");
+    }
+
+    /** A size to three digits, such as {@code 1.25 MB}. As in the JVM's flags, a kilobyte is 1,024 bytes. */
+    public static String bytes(long bytes) {
+        return scaled(bytes, 1024, "B", "kB", "MB", "GB", "TB");
+    }
+
+    private static String scaled(double amount, int step, String... units) {
+        double value = amount;
         int unit = 0;
-        for (; Math.abs(value) >= 999.5 && unit < units.length - 1; unit++) {
-            value /= 1000;
+        for (; Math.abs(value) >= step - 0.5 && unit < units.length - 1; unit++) {
+            value /= step;
         }
         double scale = Math.abs(value) < 10 ? 100 : Math.abs(value) < 100 ? 10 : 1;
         double rounded = Math.round(value * scale) / scale;

@@ -2,7 +2,7 @@
 import { Graph } from "./graph.js";
 import { KINDS, readProfile } from "./profile.js";
 import { ROOT, Tree } from "./tree.js";
-import { percent, time } from "./units.js";
+import { amount, percent } from "./units.js";
 
 const TOOLTIP_GAP = 14;
 const LONGEST_NAME = 400;
@@ -161,7 +161,7 @@ class Page {
 
   /** @param {number} weight */
   amount(weight) {
-    return `${percent(weight, this.tree.total[ROOT])} (${time(weight)})`;
+    return `${percent(weight, this.tree.total[ROOT])} (${amount(weight, this.tree.inBytes)})`;
   }
 }
 

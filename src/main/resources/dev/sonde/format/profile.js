@@ -1,6 +1,6 @@
 // Reads what the graph needs from the profile that the page carries. docs/formats.md has its layout.
 
-export const KINDS = ["interpreted", "compiled", "inlined", "native", "stub", "kernel"];
+export const KINDS = ["interpreted", "compiled", "inlined", "native", "stub", "kernel", "type"];
 
 /**
  * @typedef {object} Frame
@@ -12,6 +12,7 @@ export const KINDS = ["interpreted", "compiled", "inlined", "native", "stub", "k
  * @property {Frame[]} frames
  * @property {Int32Array} callers of each stack: an earlier stack, or -1
  * @property {Int32Array} innermost of each stack: its frame
+ * @property {boolean} inBytes
  * @property {Float64Array} weights of each stack: that of the samples that end in it
  */
 
@@ -68,6 +69,7 @@ class Cursor {
  */
 export function readProfile(text) {
   const cursor = new Cursor(text);
+  const inBytes = /^metric (ALLOC|LIVE)$/m.test(text.slice(0, 100));
   const interval = cursor.seek("interval");
   const strings = Array.from({ length: cursor.seek("strings") }, () => String(JSON.parse(cursor.line())));
   const frames = Array.from({ length: cursor.seek("frames") }, () => {
@@ -92,5 +94,5 @@ export function readProfile(text) {
     weights[stack] += interval + cursor.number();
     cursor.line();
   }
-  return { frames, callers, innermost, weights };
+  return { inBytes, frames, callers, innermost, weights };
 }

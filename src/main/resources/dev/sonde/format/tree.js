@@ -10,6 +10,7 @@ export const ROOT = 0;
 export class Tree {
   /** @param {Profile} profile */
   constructor(profile) {
+    this.inBytes = profile.inBytes;
     const capacity = profile.callers.length + 1;
     /** One frame for each name, sorted. @type {Frame[]} */
     this.methods = [...new Map(profile.frames.map((frame) => [frame.name, frame])).values()]

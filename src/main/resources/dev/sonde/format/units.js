@@ -1,12 +1,16 @@
 // Writes quantities as Sonde's tables do.
 
-/** @param {number} nanos */
-export function time(nanos) {
-  const units = ["ns", "us", "ms", "s"];
-  let value = Number(nanos.toPrecision(3));
+/**
+ * @param {number} weight
+ * @param {boolean} inBytes
+ */
+export function amount(weight, inBytes) {
+  const units = inBytes ? ["B", "kB", "MB", "GB", "TB"] : ["ns", "us", "ms", "s"];
+  const step = inBytes ? 1024 : 1000;
+  let value = weight;
   let unit = 0;
-  for (; value >= 1000 && unit < units.length - 1; unit++) {
-    value /= 1000;
+  for (; value >= step - 0.5 && unit < units.length - 1; unit++) {
+    value /= step;
   }
   return `${Number(value.toPrecision(3))} ${units[unit]}`;
 }

@@ -21,6 +21,10 @@ public final class Bench implements Runnable {
         BRIEF,
         REQUESTS,
         LABELS,
+        ALLOC,
+        LIVE,
+        LOCK,
+        GARBAGE,
         TESTS,
         YIELDS,
         STOLEN,
@@ -42,6 +46,10 @@ public final class Bench implements Runnable {
                 case TESTS -> new SuiteCost();
                 case YIELDS -> new YieldCost();
                 case STOLEN -> new SampleCost();
+                case ALLOC -> EventFigures::allocation;
+                case LIVE -> EventFigures::live;
+                case LOCK -> EventFigures::locks;
+                case GARBAGE -> EventFigures::allocationCost;
                 case MEMORY -> new PeakMemory();
                 case WINDOW -> new WindowMemory();
             };

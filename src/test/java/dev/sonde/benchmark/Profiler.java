@@ -24,12 +24,21 @@ enum Profiler {
     }
 
     Jvm addTo(Jvm jvm, String metric, Duration interval) {
-        String common = "interval=" + interval.toNanos() / 1000 + "us,threads,file=" + FILE;
+        String options = metric + ",interval=" + interval.toNanos() / 1000 + "us";
+        return add(jvm, options, "event=" + options);
+    }
+
+    /** For alloc and live at 512 kB, and for lock. A unit in the file is then a byte or a nanosecond. */
+    Jvm addEvents(Jvm jvm, String metric) {
+        return add(jvm, metric, metric.equals("lock") ? "lock" : metric.equals("live") ? "alloc=512k,live" : "alloc=512k");
+    }
+
+    private Jvm add(Jvm jvm, String own, String peers) {
+        String common = ",threads,file=" + FILE;
         return switch (this) {
-            case SONDE -> jvm.agent(metric + ',' + common);
+            case SONDE -> jvm.agent(own + common);
             case ASYNC_PROFILER ->
-                jvm.flags("-agentpath:" + PEER_LIBRARY + "=start,event=" + metric + ",collapsed,total,dot,quiet,"
-                        + common);
+                jvm.flags("-agentpath:" + PEER_LIBRARY + "=start,collapsed,total,dot,quiet," + peers + common);
         };
     }
 

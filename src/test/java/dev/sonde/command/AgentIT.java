@@ -33,6 +33,17 @@ class AgentIT {
         assertThat(result.file("out.collapsed")).contains("[main];dev.sonde.command.Guest.main;" + Guest.WORK);
     }
 
+    @Test
+    void severalMetricsGoToAFileEachUnlessTheFormatHoldsSeveral() {
+        Jvm.Result apart = guest("cpu:1ms,alloc:1k,lock,file=out.collapsed", "flags").run();
+        Jvm.Result together = guest("cpu,live:1k,file=out.txt", "flags").run();
+
+        assertThat(apart.succeeded().file("out-cpu.collapsed")).contains(Guest.WORK);
+        assertThat(apart.file("out-alloc.collapsed")).contains("Guest.main;", ";byte[] ");
+        assertThat(apart.file("out-lock.collapsed")).doesNotContain(Guest.WORK);
+        assertThat(together.succeeded().file("out.txt")).contains("CPU profile: ", "Live profile: ");
+    }
+
     @ParameterizedTest
     @CsvSource({"exit, 7", "throw, 1"})
     void theProfileIsWrittenWhenTheProgramEndsAbruptly(String ending, int exitCode) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 
 import dev.sonde.engine.Request;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -14,14 +15,24 @@ class AgentOptionsTest {
     @Test
     void noOptionsMeanCpuTimeAndASummary() {
         assertThat(AgentOptions.parse(""))
-                .isEqualTo(new AgentOptions(Request.parse("cpu"), new Output(null, false, true)));
+                .isEqualTo(new AgentOptions(List.of(Request.parse("cpu")), new Output(null, false, true)));
     }
 
     @Test
     void theMetricMayBeLeftOutAndOutputOptionsMayStandAnywhere() {
         assertThat(AgentOptions.parse("threads,interval=1ms,file=a.txt,depth=9"))
                 .isEqualTo(new AgentOptions(
-                        Request.parse("cpu,interval=1ms,depth=9"), new Output(Path.of("a.txt"), true, false)));
+                        List.of(Request.parse("cpu,interval=1ms,depth=9")), new Output(Path.of("a.txt"), true, false)));
+    }
+
+    @Test
+    void optionsHoldForAllMetricsAndAnIntervalForThoseThatItFits() {
+        assertThat(AgentOptions.parse("wall:5ms,alloc,threads,lock,interval=2ms,depth=9")
+                        .requests())
+                .containsExactly(
+                        Request.parse("wall:5ms,depth=9"),
+                        Request.parse("alloc:512k,depth=9"),
+                        Request.parse("lock:2ms,depth=9"));
     }
 
     @ParameterizedTest
@@ -40,6 +51,8 @@ class AgentOptionsTest {
                 "file                  | needs a name",
                 "file=                 | needs a name",
                 "file=a.txt,file=b.txt | twice",
+                "cpu,alloc,cpu:1ms     | twice",
+                "cpu,lock,interval=64k | not a time",
                 "threads=false         | takes no value"
             })
     void aMalformedOutputOptionIsRefused(String text, String cause) {

@@ -1,9 +1,11 @@
 package dev.sonde.engine;
 
-import dev.sonde.core.Core;
+import dev.sonde.core.Observer;
 import dev.sonde.hotspot.Internals;
+import dev.sonde.hotspot.LockWaits;
 import dev.sonde.hotspot.UnknownVmException;
 import dev.sonde.hotspot.VirtualThreads;
+import dev.sonde.sample.Metric;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
@@ -13,14 +15,18 @@ import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Observes threads once an interval, for wall time. Of many, it takes a few in turn and weights them by how many
+ * Observes threads once an interval, for wall time or for lock waits. Of many, it takes a few in turn and weights them by how many
  * there are, so that the cost stays bounded and the total stays right. A task's own thread is always observed.
  */
-final class WallTicker extends OwnThread {
+final class Ticker extends OwnThread {
     /** At each tick, of platform threads, and as many again of virtual ones. */
     static final int MOST_OBSERVED = 16;
+
+    /** Whether a thread waits for a lock is seen at a glance, so more are looked at than are observed. */
+    private static final int MOST_GLANCED = 256;
 
     /** Ticks come later, and weigh more, if each takes longer than this, or than a tenth of the interval. */
     private static final long TICK_BUDGET_NANOS = 250_000;
@@ -38,7 +44,9 @@ final class WallTicker extends OwnThread {
             "VirtualThread-unblocker");
 
     private final long interval;
-    private final long subjectsField;
+    private final Observer observer;
+    private final @Nullable LockWaits locks;
+    private final int mostChosen;
     private final VirtualThreads containers;
     private final SplittableRandom random = new SplittableRandom();
     private final List<Thread> taskThreads = new ArrayList<>();
@@ -47,25 +55,23 @@ final class WallTicker extends OwnThread {
     private volatile boolean finished;
     private final CompletableFuture<Boolean> stopped = new CompletableFuture<>();
 
-    /** The core reads this field. */
-    private Thread[] subjects = new Thread[2 * MOST_OBSERVED];
+    /** The core reads this field. It holds threads and, after them, their locks. */
+    private @Nullable Object[] subjects = new Object[4 * MOST_OBSERVED];
 
     private int count;
 
-    WallTicker(Internals internals, long interval, List<Recording> recordings) {
-        super("wall");
+    Ticker(Internals internals, Metric metric, long interval, List<Recording> recordings) {
+        super(metric.toString());
+        mostChosen = metric == Metric.LOCK ? MOST_GLANCED : MOST_OBSERVED;
         this.interval = interval;
         this.recordings = recordings;
         try {
-            subjectsField = internals.fieldOffset(WallTicker.class.getName(), "subjects");
+            observer = new Observer(internals.fieldOffset(Ticker.class.getName(), "subjects"));
+            locks = metric == Metric.LOCK ? new LockWaits(internals) : null;
             containers = new VirtualThreads(internals);
         } catch (UnknownVmException e) {
-            throw new UnsupportedOperationException("Sonde cannot sample wall time here: " + e.getMessage() + '.', e);
+            throw new UnsupportedOperationException("Sonde cannot sample " + metric + " here: " + e.getMessage() + '.', e);
         }
-    }
-
-    long interval() {
-        return interval;
     }
 
     void serve(List<Recording> others) {
@@ -139,7 +145,7 @@ final class WallTicker extends OwnThread {
                 threads.add(thread);
             }
         }
-        double stride = Math.max(1, (double) threads.size() / MOST_OBSERVED);
+        double stride = Math.max(1, (double) threads.size() / mostChosen);
         for (double at = random.nextDouble(stride); at < threads.size(); at += stride) {
             choose(threads.get((int) at));
         }
@@ -152,7 +158,7 @@ final class WallTicker extends OwnThread {
         for (Set<?> set : sets) {
             all += set.size();
         }
-        double stride = Math.max(1, (double) all / MOST_OBSERVED);
+        double stride = Math.max(1, (double) all / mostChosen);
         double ahead = random.nextDouble(stride);
         IdentityHashMap<Set<?>, Iterator<?>> kept = new IdentityHashMap<>();
         for (Set<?> set : sets) {
@@ -177,16 +183,26 @@ final class WallTicker extends OwnThread {
     }
 
     private void choose(Thread thread) {
-        if (count == subjects.length) {
-            subjects = Arrays.copyOf(subjects, 2 * count);
-        }
-        subjects[count++] = thread;
         containers.learnFrom(thread);
+        if (locks == null || locks.isWaiting(thread)) {
+            if (2 * count == subjects.length) {
+                subjects = Arrays.copyOf(subjects, 4 * count);
+            }
+            subjects[count++] = thread;
+        }
     }
 
     private void observe(boolean areVirtual, long weight) {
-        Core.observe(subjectsField, count, areVirtual, weight);
-        Arrays.fill(subjects, 0, count, null);
+        double stride = locks == null ? 1 : Math.max(1, (double) count / MOST_OBSERVED);
+        int kept = 0;
+        for (double at = random.nextDouble(stride); at < count; at += stride) {
+            subjects[kept++] = subjects[(int) at];
+        }
+        for (int i = 0; locks != null && i < kept; i++) {
+            subjects[kept + i] = subjects[i] instanceof Thread thread ? locks.lockOf(thread) : null;
+        }
+        observer.observe(kept, areVirtual, Math.round((double) weight * stride), locks == null ? 0 : kept);
+        Arrays.fill(subjects, 0, 2 * count, null);
         count = 0;
     }
 }

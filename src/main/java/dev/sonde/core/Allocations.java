@@ -1,0 +1,27 @@
+package dev.sonde.core;
+
+import dev.sonde.bindings.sonde_h;
+
+/** The core's functions for sampled objects. {@code sonde.h} describes them. */
+public final class Allocations {
+    private Allocations() {}
+
+    /** A number that changes when an allocation of the calling thread, or of its carrier, is sampled. */
+    public static long timesSampled(int systemId) {
+        return sonde_h.sonde_times_sampled(systemId);
+    }
+
+    /** @param object a {@link RawSample#object()} */
+    public static boolean isAlive(long object) {
+        return sonde_h.sonde_is_alive(object) != 0;
+    }
+
+    public static void forget(long object) {
+        sonde_h.sonde_forget(object);
+    }
+
+    /** Has the VM collect all garbage, even under {@code -XX:+DisableExplicitGC}. */
+    public static void collect() {
+        sonde_h.sonde_collect(0);
+    }
+}

@@ -1,0 +1,33 @@
+package dev.sonde.core;
+
+import dev.sonde.bindings.sonde_h;
+import dev.sonde.bindings.sonde_observation;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+
+/** Has the core look at other threads, while a session is open. One serves wall time, and one lock waits. */
+public final class Observer {
+    private final MemorySegment request = sonde_observation.allocate(Arena.ofAuto());
+    private final Fields fields = new Fields(request);
+
+    /** @param subjectsField the offset of the field of the calling thread that holds the array of threads */
+    public Observer(long subjectsField) {
+        fields.set(sonde_observation.subjects_field$offset(), subjectsField);
+    }
+
+    /**
+     * Writes a sample for each of the first threads in the array.
+     *
+     * @param blockers for lock waits, how far after each thread the array has its lock; for wall time, 0
+     */
+    public void observe(int count, boolean areVirtual, long weight, int blockers) {
+        fields.set(sonde_observation.to$offset(), count);
+        fields.set(sonde_observation.are_virtual$offset(), areVirtual ? 1 : 0);
+        fields.set(sonde_observation.weight$offset(), weight);
+        fields.set(sonde_observation.blockers$offset(), blockers);
+        // A call that a collection has stopped returns when the pause is over.
+        for (long next = 0; next < count; next = sonde_h.sonde_observe(request.address())) {
+            fields.set(sonde_observation.from$offset(), next);
+        }
+    }
+}

@@ -1,0 +1,82 @@
+package dev.sonde.hotspot;
+
+import static dev.sonde.hotspot.VirtualThreads.general;
+import static dev.sonde.hotspot.VirtualThreads.get;
+
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodHandles.Lookup;
+import java.util.Objects;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.StampedLock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tells at a glance whether a thread is waiting for a lock. It reads fields, since {@link Thread#getState} takes a
+ * lock of a virtual thread's, and may be the program's own code.
+ */
+public final class LockWaits {
+    /** A lock parks its threads on itself, or on a synchronizer that is nested in it. */
+    private final ClassValue<Boolean> isLock = new ClassValue<>() {
+        @Override
+        protected Boolean computeValue(Class<?> blocker) {
+            try {
+                return isLock(blocker) || isLock(blocker.getDeclaringClass());
+            } catch (LinkageError e) {
+                return false;
+            }
+        }
+    };
+
+    private final MethodHandle status;
+    private final MethodHandle virtualState;
+    private final MethodHandle carrier;
+    private final Class<?> virtualType;
+
+    public LockWaits(Internals internals) throws UnknownVmException {
+        Lookup lookup = internals.lookup();
+        try {
+            Class<?> holder = Class.forName("java.lang.Thread$FieldHolder");
+            virtualType = Class.forName("java.lang.VirtualThread");
+            status = general(MethodHandles.filterReturnValue(
+                    lookup.findGetter(Thread.class, "holder", holder),
+                    lookup.findGetter(holder, "threadStatus", int.class)));
+            virtualState = general(lookup.findGetter(virtualType, "state", int.class));
+            carrier = general(lookup.findGetter(virtualType, "carrierThread", Thread.class));
+        } catch (ReflectiveOperationException e) {
+            throw new UnknownVmException("its threads have changed", e);
+        }
+    }
+
+    private static boolean isLock(@Nullable Class<?> type) {
+        return type != null
+                && (Lock.class.isAssignableFrom(type)
+                        || ReadWriteLock.class.isAssignableFrom(type)
+                        || StampedLock.class.isAssignableFrom(type));
+    }
+
+    /** What the thread is parked on, if that is a lock. A latch, a semaphore or a condition is none. */
+    public @Nullable Object lockOf(Thread thread) {
+        Object blocker = LockSupport.getBlocker(thread);
+        return blocker != null && isLock.get(blocker.getClass()) ? blocker : null;
+    }
+
+    public boolean isWaiting(Thread thread) {
+        return lockOf(thread) != null || isAtMonitor(thread);
+    }
+
+    private boolean isAtMonitor(Thread thread) {
+        if (!virtualType.isInstance(thread)) {
+            return ThreadStates.ofPlatform(number(status, thread)) == Thread.State.BLOCKED;
+        }
+        return get(carrier, thread) instanceof Thread mounted
+                ? isAtMonitor(mounted)
+                : ThreadStates.isQueuedAtMonitor(number(virtualState, thread));
+    }
+
+    private static int number(MethodHandle getter, Thread thread) {
+        return (Integer) Objects.requireNonNull(get(getter, thread));
+    }
+}
