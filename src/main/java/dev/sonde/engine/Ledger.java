@@ -6,8 +6,8 @@ import java.util.Map;
 
 /**
  * Says how many bytes an allocation sample stands for. An object is sampled with a chance that grows with its size, and
- * weighs its size over that chance. HotSpot before 25 samples too seldom where small and large objects mix, so the
- * weights are also steered towards the VM's own count of each thread's bytes.
+ * weighs its size over that chance. The weights are also steered towards the VM's own count of each thread's bytes,
+ * which takes most of the chance out of a total.
  */
 final class Ledger {
     private static final int MOST_THREADS = 4096;

@@ -16,13 +16,9 @@ import java.util.concurrent.ThreadLocalRandom;
 
 /** Replaces a file with a whole new one, or not at all. */
 final class AtomicFile {
-    interface Content {
-        void writeTo(OutputStream out) throws IOException;
-    }
-
     private AtomicFile() {}
 
-    static void write(Path file, Content content) throws IOException {
+    static void write(Path file, Formats.Content content) throws IOException {
         if (isStream(file)) {
             try (OutputStream out = Files.newOutputStream(file, WRITE)) {
                 content.writeTo(out);

@@ -1,16 +1,34 @@
 package dev.sonde.format;
 
+import dev.sonde.store.Dataset;
+import dev.sonde.store.Provenance;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Puts an I/O failure in plain words. The JDK's message is often only a path. */
 final class FileErrors {
     private FileErrors() {}
+
+    /** The warning for a file of which only a part could be read. */
+    static String keptBefore(IOException damage) {
+        return Provenance.damaged(String.valueOf(damage.getMessage()));
+    }
+
+    /** Puts the file's name in the warnings of its reader. */
+    static Dataset named(Path file, Dataset data) {
+        Provenance read = data.provenance();
+        List<String> warnings = read.warnings().stream()
+                .map(text -> text.startsWith(Provenance.DAMAGED) ? file + text.substring("The file".length()) : text)
+                .toList();
+        Provenance all = new Provenance(read.losses(), warnings, read.notes(), read.strays());
+        return new Dataset(data.metric(), data.interval(), data.start(), data.duration(), data.events(), all);
+    }
 
     static UncheckedIOException cannot(String verb, Path file, IOException failure) {
         String cause = switch (failure) {

@@ -1,5 +1,7 @@
 package dev.sonde.format;
 
+import dev.sonde.jfr.JfrWriter;
+import dev.sonde.pprof.PprofWriter;
 import dev.sonde.sample.Metric;
 import dev.sonde.store.Dataset;
 import java.io.BufferedWriter;
@@ -18,7 +20,9 @@ import java.util.stream.Collectors;
 enum FileFormat {
     HTML(".html", "flame graph"),
     TEXT(".txt", "table of methods"),
-    COLLAPSED(".collapsed", "one stack a line");
+    COLLAPSED(".collapsed", "one stack a line"),
+    JFR(".jfr", "Flight Recorder"),
+    PPROF(".pb.gz", "pprof");
 
     private final String extension;
     private final String purpose;
@@ -42,17 +46,23 @@ enum FileFormat {
     }
 
     boolean names(Path file) {
-        return file.toString().toLowerCase(Locale.ROOT).endsWith(extension);
+        return !ending(file).isEmpty();
+    }
+
+    private String ending(Path file) {
+        String name = file.toString().toLowerCase(Locale.ROOT);
+        String other = this == COLLAPSED ? ".folded" : this == PPROF ? ".pprof" : extension;
+        return name.endsWith(extension) ? extension : name.endsWith(other) ? other : "";
     }
 
     boolean holdsSeveral() {
-        return this == TEXT;
+        return this == TEXT || this == JFR || this == PPROF;
     }
 
     /** The name of one metric's file among several, such as {@code out-cpu.html}. */
     Path forMetric(Path file, Metric metric) {
         String name = file.getFileName().toString();
-        int end = name.length() - extension.length();
+        int end = name.length() - ending(file).length();
         return file.resolveSibling(name.substring(0, end) + '-' + metric + name.substring(end));
     }
 
@@ -64,6 +74,8 @@ enum FileFormat {
             case HTML -> FlameGraphPage.write(data, out);
             case TEXT -> TextTable.write(profiles, out);
             case COLLAPSED -> CollapsedWriter.write(data, out);
+            case JFR -> JfrWriter.write(profiles, bytes);
+            case PPROF -> PprofWriter.write(profiles, bytes);
         }
         out.flush();
     }

@@ -4,14 +4,22 @@ import dev.sonde.sample.Metric;
 import dev.sonde.store.Dataset;
 import dev.sonde.store.Echo;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The way in to the formats. Its exceptions carry messages that are fit to show to a user as they are. */
 public final class Formats {
+    /** Something to write. */
+    public interface Content {
+        void writeTo(OutputStream out) throws IOException;
+    }
+
     private Formats() {}
 
     /**
@@ -38,11 +46,21 @@ public final class Formats {
     /** As {@link #save(Dataset, Path)}, for profiles that {@link #spread} puts in one file. */
     public static void save(List<Dataset> profiles, Path file) {
         FileFormat format = FileFormat.of(file);
+        save(file, out -> format.write(profiles, out));
+    }
+
+    /** Writes any content in the same safe way. */
+    public static void save(Path file, Content content) {
         try {
-            AtomicFile.write(file, out -> format.write(profiles, out));
+            AtomicFile.write(file, content);
         } catch (IOException e) {
             throw FileErrors.cannot("write", file, e);
         }
+    }
+
+    /** Writes what {@link #save(List, Path)} would put in a file of this name, such as {@code x.jfr}. */
+    public static void write(List<Dataset> profiles, Path name, OutputStream out) throws IOException {
+        FileFormat.of(name).write(profiles, out);
     }
 
     /** Throws what {@link #save} would throw now. It leaves nothing behind, and an existing file as it is. */
@@ -56,16 +74,37 @@ public final class Formats {
     }
 
     /**
-     * Reads a flame graph that Sonde saved, or collapsed text. The content tells which.
+     * Reads a profile in any format, which the file's content tells. Of a damaged file it keeps what it can, with a
+     * warning.
      *
-     * @param metric what the profile measures, or null to take the file's word, and CPU time if it has none
+     * @param metric which profile, or null for the first; collapsed text is taken to measure it, or else CPU time
      * @throws java.io.UncheckedIOException if the file cannot be read, or holds no such profile
      */
     public static Dataset read(Path file, @Nullable Metric metric) {
+        List<Dataset> all = readAll(file, Objects.requireNonNullElse(metric, Metric.CPU));
+        for (Dataset data : all) {
+            if (metric == null || data.metric() == metric) {
+                return data;
+            }
+        }
+        String held = all.stream().map(data -> data.metric().toString()).collect(Collectors.joining(" and "));
+        throw FileErrors.cannot("read", file, new IOException("it holds a profile of " + held + ", not of " + metric));
+    }
+
+    /**
+     * As {@link #read}, for each metric in the file. There is at least one.
+     *
+     * @param unnamed the metric of collapsed text, which names none
+     */
+    public static List<Dataset> readAll(Path file, Metric unnamed) {
         try {
-            return ProfileReader.read(file, metric);
+            return ProfileReader.read(file, unnamed).stream()
+                    .map(data -> FileErrors.named(file, data))
+                    .toList();
         } catch (IOException e) {
             throw FileErrors.cannot("read", file, e);
+        } catch (OutOfMemoryError e) {
+            throw FileErrors.cannot("read", file, new IOException("it does not fit in the heap. Raise -Xmx", e));
         }
     }
 

@@ -1,53 +1,114 @@
 package dev.sonde.format;
 
+import dev.sonde.jfr.JfrReader;
+import dev.sonde.pprof.PprofReader;
 import dev.sonde.sample.Metric;
 import dev.sonde.store.Dataset;
+import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
+import java.util.Arrays;
+import java.util.List;
+import java.util.zip.GZIPInputStream;
 
-/** Tells a file's format from its first line, and hands it to that format's reader. */
+/** Tells a file's format from its first bytes, and hands it to that format's reader. */
 final class ProfileReader {
-    static final String READABLE = "Sonde reads its own .html files and collapsed text";
+    static final String READABLE = "Sonde reads its own .html files, JFR, pprof and collapsed text";
+
+    private static final byte[] GZIP = {0x1F, (byte) 0x8B};
+    private static final byte[] JFR = {'F', 'L', 'R', 0};
+    private static final int LOOK_AHEAD = 512;
+    private static final int BUFFER = 1 << 16;
 
     private ProfileReader() {}
 
-    static Dataset read(Path file, @Nullable Metric metric) throws IOException {
+    /** @param unnamed the metric of collapsed text, which names none */
+    static List<Dataset> read(Path file, Metric unnamed) throws IOException {
         if (Files.isDirectory(file)) {
             throw new IOException("it is a folder");
         }
-        try (InputStream in = Files.newInputStream(file)) {
-            Lines lines = new Lines(in);
-            String first = lines.next();
-            // A profile without samples is saved as collapsed text without lines.
-            if (first == null && !FileFormat.COLLAPSED.names(file)) {
-                throw new IOException("it is empty");
+        try (InputStream raw = new BufferedInputStream(new Bounded(Files.newInputStream(file)), BUFFER)) {
+            if (!startsWith(start(raw), GZIP)) {
+                return read(raw, file, Files.isRegularFile(file), unnamed);
             }
-            if (first == null || CollapsedReader.isStack(first)) {
-                return CollapsedReader.read(first, lines, Objects.requireNonNullElse(metric, Metric.CPU));
+            try (InputStream in = new BufferedInputStream(new Bounded(new GZIPInputStream(raw, BUFFER)), BUFFER)) {
+                return read(in, file, false, unnamed);
             }
-            if (first.startsWith("<")) {
-                return page(first, lines, metric);
-            }
-            IOException foreign = CollapsedReader.notAStack(first, lines);
-            throw isTable(first, lines)
-                    ? new IOException("it is a table of methods, which holds no stacks."
-                            + " Save the profile as .html to be able to read it again")
-                    : new IOException(foreign.getMessage() + ". " + READABLE);
         }
     }
 
-    private static Dataset page(String first, Lines lines, @Nullable Metric metric) throws IOException {
+    private static List<Dataset> read(InputStream in, Path file, boolean seekable, Metric unnamed) throws IOException {
+        byte[] start = start(in);
+        if (startsWith(start, JFR)) {
+            return seekable ? JfrReader.read(file) : unpackedJfr(in);
+        }
+        return PprofReader.recognises(start) ? PprofReader.read(in) : List.of(text(new Lines(in), file, unnamed));
+    }
+
+    /** As many as there are, even if the stream is damaged after them; its reader will meet that again. */
+    private static byte[] start(InputStream in) throws IOException {
+        byte[] bytes = new byte[LOOK_AHEAD];
+        int count = 0;
+        in.mark(LOOK_AHEAD);
+        try {
+            for (int next; count < LOOK_AHEAD && (next = in.read()) >= 0; ) {
+                bytes[count++] = (byte) next;
+            }
+        } catch (IOException e) {
+            if (count == 0) {
+                throw e;
+            }
+        }
+        in.reset();
+        return Arrays.copyOf(bytes, count);
+    }
+
+    private static boolean startsWith(byte[] bytes, byte[] magic) {
+        return bytes.length >= magic.length && Arrays.equals(bytes, 0, magic.length, magic, 0, magic.length);
+    }
+
+    private static List<Dataset> unpackedJfr(InputStream in) throws IOException {
+        Path copy = Files.createTempFile("sonde", ".jfr");
+        try {
+            List<String> warnings = List.of();
+            try (OutputStream out = Files.newOutputStream(copy)) {
+                in.transferTo(out);
+            } catch (Bounded.DamagedException e) {
+                warnings = List.of(FileErrors.keptBefore(e));
+            }
+            List<String> found = warnings;
+            return JfrReader.read(copy).stream().map(data -> data.warned(found)).toList();
+        } finally {
+            Files.deleteIfExists(copy);
+        }
+    }
+
+    private static Dataset text(Lines lines, Path file, Metric unnamed) throws IOException {
+        String first = lines.next();
+        // A profile without samples is saved as collapsed text without lines.
+        if (first == null && !FileFormat.COLLAPSED.names(file)) {
+            throw new IOException("it is empty");
+        }
+        if (first == null || CollapsedReader.isStack(first)) {
+            return CollapsedReader.read(first, lines, unnamed);
+        }
+        if (first.startsWith("<")) {
+            return page(first, lines);
+        }
+        IOException foreign = CollapsedReader.notAStack(first, lines);
+        throw isTable(first, lines)
+                ? new IOException("it is a table of methods, which holds no stacks."
+                        + " Save the profile as .html to be able to read it again")
+                : new IOException(foreign.getMessage() + ". " + READABLE);
+    }
+
+    private static Dataset page(String first, Lines lines) throws IOException {
         for (String line = first; line != null; line = lines.next()) {
             if (line.endsWith(FlameGraphPage.DATA_TAG)) {
-                Dataset data = EmbeddedReader.read(lines);
-                if (metric != null && metric != data.metric()) {
-                    throw new IOException("it holds a profile of " + data.metric() + ", not of " + metric);
-                }
-                return data;
+                return EmbeddedReader.read(lines);
             }
         }
         throw lines.error("the page ends without a profile, so it is cut off or Sonde did not save it. " + READABLE);

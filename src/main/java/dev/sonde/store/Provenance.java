@@ -14,6 +14,13 @@ import java.util.Map;
 public record Provenance(Map<Loss, Long> losses, List<String> warnings, List<String> notes, Strays strays) {
     public static final Provenance UNKNOWN = new Provenance(Map.of(), List.of(), List.of());
 
+    public static final String DAMAGED = "The file is damaged or cut off, and only what could be read is kept: ";
+
+    /** A reader's warning, in which the file's name is put later. The fault names the place and the cause. */
+    public static String damaged(String fault) {
+        return DAMAGED + fault + '.';
+    }
+
     public Provenance {
         losses = Map.copyOf(losses);
         warnings = List.copyOf(warnings);

@@ -46,7 +46,7 @@ class TextTableTest {
                 .mapToObj(i -> make.event(MS, "App.m" + i))
                 .toArray(Event[]::new));
         StringWriter file = new StringWriter();
-        TextTable.write(data, file);
+        TextTable.write(List.of(data), file);
 
         assertThat(Formats.summary(data))
                 .contains("App.m24\n  25.0%               5 ms  (5 more)\n")

@@ -1,0 +1,5 @@
+/** Flight Recorder's files. */
+@NullMarked
+package dev.sonde.jfr;
+
+import org.jspecify.annotations.NullMarked;
