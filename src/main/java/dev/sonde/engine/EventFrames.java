@@ -2,6 +2,7 @@ package dev.sonde.engine;
 
 import dev.sonde.core.RawSample;
 import dev.sonde.sample.CallFrame.Kind;
+import dev.sonde.store.ClassNames;
 import dev.sonde.store.Frame;
 import java.util.List;
 

@@ -5,6 +5,7 @@ import dev.sonde.core.RawSample;
 import dev.sonde.core.Session;
 import dev.sonde.hotspot.LineTable;
 import dev.sonde.sample.CallFrame.Kind;
+import dev.sonde.store.ClassNames;
 import dev.sonde.store.Frame;
 import org.jspecify.annotations.Nullable;
 

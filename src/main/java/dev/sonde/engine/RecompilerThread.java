@@ -2,6 +2,7 @@ package dev.sonde.engine;
 
 import dev.sonde.core.Core;
 import dev.sonde.hotspot.Internals;
+import dev.sonde.store.ClassNames;
 import dev.sonde.store.Frame;
 import java.util.HashSet;
 import java.util.Set;

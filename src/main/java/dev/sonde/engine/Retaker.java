@@ -2,6 +2,7 @@ package dev.sonde.engine;
 
 import dev.sonde.hotspot.Internals;
 import dev.sonde.sample.CallFrame.Kind;
+import dev.sonde.store.ClassNames;
 import dev.sonde.store.Frame;
 import org.jspecify.annotations.Nullable;
 

@@ -1,9 +1,7 @@
-package dev.sonde.engine;
-
-import dev.sonde.store.SnippetFrames;
+package dev.sonde.store;
 
 /** Gives classes names that are the same in every run, so that profiles can be compared. */
-final class ClassNames {
+public final class ClassNames {
     private static final String DIGITS = "0123456789";
     private static final String HEX_DIGITS = DIGITS + "abcdef";
 
@@ -15,13 +13,13 @@ final class ClassNames {
     private ClassNames() {}
 
     /** From the VM's form, such as {@code a/B$$Lambda+0x00007f00}, to {@code a.B$$Lambda}. */
-    static String readable(String internal) {
+    public static String readable(String internal) {
         String name = withoutAddress(internal.replace('/', '.'));
         return name.indexOf('$') < 0 ? name : withoutRandomWord(withoutProxyNumbers(name));
     }
 
     /** From a class's name or signature, such as {@code [[I}, to the form of source code: {@code int[][]}. */
-    static String readableType(String internal) {
+    public static String readableType(String internal) {
         String element = internal.substring(internal.lastIndexOf('[') + 1);
         int dimensions = internal.length() - element.length();
         int primitive = dimensions > 0 && element.length() == 1 ? "ZBCSIJFD".indexOf(element) : -1;
@@ -32,7 +30,7 @@ final class ClassNames {
     }
 
     /** A lock of {@code java.util.concurrent} parks its threads on a nested class, such as {@code NonfairSync}. */
-    static String lockAround(String name) {
+    public static String lockAround(String name) {
         return name.endsWith("Sync") && name.lastIndexOf('$') > 0 ? name.substring(0, name.lastIndexOf('$')) : name;
     }
 

@@ -1,4 +1,4 @@
-package dev.sonde.engine;
+package dev.sonde.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
