@@ -1,11 +1,11 @@
 package dev.sonde.format;
 
-import dev.sonde.sample.CallFrame.Kind;
 import dev.sonde.sample.Metric;
 import dev.sonde.store.Dataset;
 import dev.sonde.store.Event;
 import dev.sonde.store.Flaw;
 import dev.sonde.store.Frame;
+import dev.sonde.store.Limits;
 import dev.sonde.store.Origin;
 import dev.sonde.store.Provenance;
 import dev.sonde.store.Stack;
@@ -18,52 +18,81 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads collapsed text. Each line becomes one sample, whose count is the line's. */
+/** Reads collapsed text. Each line becomes one sample, and a line that is no stack is skipped with a warning. */
 final class CollapsedReader {
-    private static final Pattern JAVA_METHOD =
-            Pattern.compile("([^\\[(:]+)\\.(<init>|<clinit>|\\p{javaJavaIdentifierStart}[^.(:]*)");
-    private static final Pattern LIBRARY = Pattern.compile(".*\\.so(\\.\\d+)*");
+    private static final long USUAL_INTERVAL = 10_000_000;
+
+    /** Text with this many more bad lines than good ones is of some other kind, and is not read to its end. */
+    private static final int MOST_EXCESS_LINES = 20;
+
+    /** A frame of the last line, with where its name ends there. */
+    private record Step(int end, Stack stack, Flaw flaw) {}
 
     private final StackTable stacks = new StackTable(Integer.MAX_VALUE);
     private final Map<String, Frame> frames = new HashMap<>();
-    private final List<Event> events = new ArrayList<>();
+    private final Map<String, Frame> types = new HashMap<>();
+    private final List<Event> counts = new ArrayList<>();
+    private final List<Step> steps = new ArrayList<>();
+    private final List<String> warnings = new ArrayList<>();
     private final Lines lines;
-    private final long interval;
-    private long total;
+    private final boolean inIntervals;
+    private String previous = "";
+    private @Nullable IOException firstFault;
+    private boolean garbled;
+    private long good;
+    private long bad;
+    private long sum;
 
-    private CollapsedReader(Lines lines, long interval) {
+    private CollapsedReader(Lines lines, Metric metric) {
         this.lines = lines;
-        this.interval = interval;
+        inIntervals = metric == Metric.CPU || metric == Metric.WALL;
     }
 
     /** @param first the line that was read already, or null if there is none */
     static Dataset read(@Nullable String first, Lines lines, Metric metric) throws IOException {
-        long interval = switch (metric) {
-            case CPU, WALL -> Duration.ofMillis(10).toNanos();
-            case ALLOC, LIVE, LOCK -> 1;
-        };
-        CollapsedReader reader = new CollapsedReader(lines, interval);
-        for (String line = first; line != null; line = lines.next()) {
-            reader.add(line);
+        CollapsedReader reader = new CollapsedReader(lines, metric);
+        reader.readFrom(first);
+        if (first == null) {
+            reader.warnings.add("The file is empty.");
         }
-        String note = "Read from collapsed text, which holds no interval, threads, kinds of frame or losses: a count is"
-                + " taken as " + Units.weight(metric, interval) + ", and a Java method as compiled.";
-        List<String> warnings = first == null ? List.of("The file is empty.") : List.of();
+        return reader.dataset(metric);
+    }
+
+    private void readFrom(@Nullable String first) throws IOException {
+        try {
+            for (String line = first; line != null && bad - good <= MOST_EXCESS_LINES; line = lines.next()) {
+                if (!line.startsWith("# ")) {
+                    add(line);
+                }
+            }
+        } catch (Limits.ExceededException e) {
+            throw lines.error(String.valueOf(e.getMessage()));
+        } catch (IOException e) {
+            if (good == 0) {
+                throw e;
+            }
+            warnings.add(FileErrors.keptBefore(e));
+        }
+        if (firstFault != null && bad > good) {
+            throw new IOException(firstFault.getMessage() + ". " + ProfileReader.READABLE);
+        }
+        if (firstFault != null) {
+            String others = bad == 1 ? "" : "; " + Units.count(bad) + " lines are skipped in all";
+            warnings.add(Provenance.damaged(firstFault.getMessage() + others));
+        }
+    }
+
+    private Dataset dataset(Metric metric) {
+        // No recording has this many samples, so these are nanoseconds, as async-profiler writes with 'total'.
+        long interval = inIntervals && sum <= Long.MAX_VALUE / USUAL_INTERVAL ? USUAL_INTERVAL : 1;
+        counts.replaceAll(e -> new Event(
+                e.stack(), e.weight() * interval, interval == 1 ? 1 : e.weight(), 0, Origin.UNKNOWN, e.flaw()));
+        String note = "Read from collapsed text, which holds no interval, threads or losses: a count is taken as "
+                + Units.weight(metric, interval) + ", and a Java method as compiled unless it is marked.";
         Provenance provenance = new Provenance(Map.of(), warnings, List.of(note));
-        return new Dataset(metric, interval, Instant.EPOCH, Duration.ZERO, reader.events, provenance);
-    }
-
-    static boolean isStack(String line) {
-        return countStart(line) > 0;
-    }
-
-    static IOException notAStack(String line, Lines lines) {
-        return lines.error(
-                "expected frames, a space and a whole number, as in 'main;work 12', but found " + Lines.quote(line));
+        return new Dataset(metric, interval, Instant.EPOCH, Duration.ZERO, counts, provenance);
     }
 
     /** Where the count begins, or -1 if the line ends in none. */
@@ -75,44 +104,78 @@ final class CollapsedReader {
         return start > 0 && start < line.length() && Character.isWhitespace(line.charAt(start - 1)) ? start : -1;
     }
 
+    static boolean isStack(String line) {
+        return countStart(line) > 0;
+    }
+
     private void add(String line) throws IOException {
         int countStart = countStart(line);
-        Stack stack = null;
-        Flaw flaw = Flaw.NONE;
-        for (String piece : line.substring(0, Math.max(0, countStart)).split(";", -1)) {
-            if (!piece.isBlank()) {
-                Frame frame = frames.computeIfAbsent(piece.strip(), CollapsedReader::frame);
-                stack = stacks.call(stack, frame);
-                flaw = switch (frame.name()) {
-                    case "[truncated]" -> Flaw.TRUNCATED;
-                    case "[too many stacks]" -> Flaw.FOLDED;
-                    default -> flaw;
-                };
-            }
-        }
-        if (stack == null) {
-            throw notAStack(line, lines);
+        Step innermost = countStart < 0 ? null : stack(line, countStart);
+        if (innermost == null) {
+            skip("expected frames, a space and a whole number, as in 'main;work 12', but found " + Lines.quote(line));
+            return;
         }
         try {
-            long count = Long.parseLong(line.substring(countStart));
-            long weight = Math.multiplyExact(count, interval);
-            total = Math.addExact(total, weight);
+            long count = Long.parseLong(line, countStart, line.length(), 10);
+            sum = Math.addExact(sum, count);
             if (count > 0) {
-                events.add(new Event(stack, weight, interval == 1 ? 1 : count, 0, Origin.UNKNOWN, flaw));
+                counts.add(new Event(innermost.stack, count, 1, 0, Origin.UNKNOWN, innermost.flaw));
             }
+            Limits.SAMPLES.check(++good);
         } catch (NumberFormatException | ArithmeticException _) {
-            throw lines.error("the count " + Lines.quote(line.substring(countStart))
-                    + " makes the total too large. A count is a number of intervals, not of nanoseconds");
+            skip("the count " + Lines.quote(line.substring(countStart)) + " makes the total too large");
+        }
+        if (!garbled && line.indexOf('\uFFFD') >= 0) {
+            garbled = true;
+            warnings.add(Provenance.damaged(
+                    lines.error("some bytes of a name are not UTF-8").getMessage() + ", and are replaced"));
         }
     }
 
-    private static Frame frame(String name) {
-        if (name.startsWith("[") && name.endsWith("]")) {
-            return Frame.function(name, Kind.STUB);
+    private void skip(String cause) {
+        firstFault = bad++ == 0 ? lines.error(cause) : firstFault;
+    }
+
+    /** Lines are mostly sorted, so it goes on from the callers that this one shares with the last. */
+    private @Nullable Step stack(String line, int end) throws IOException {
+        int same = 0;
+        while (same < end && same < previous.length() && line.charAt(same) == previous.charAt(same)) {
+            same++;
         }
-        Matcher java = JAVA_METHOD.matcher(name);
-        return java.matches() && !LIBRARY.matcher(name).matches()
-                ? Frame.method(java.group(1), java.group(2), "", Frame.NO_LINE, Kind.COMPILED)
-                : Frame.function(name, Kind.NATIVE);
+        while (!steps.isEmpty() && (steps.getLast().end >= same || line.charAt(steps.getLast().end) != ';')) {
+            steps.removeLast();
+        }
+        previous = line;
+        for (int from = steps.isEmpty() ? 0 : steps.getLast().end + 1; from < end; ) {
+            int semicolon = line.indexOf(';', from);
+            int to = semicolon < 0 ? end - 1 : semicolon;
+            String name = line.substring(from, to).strip();
+            if (!name.isEmpty()) {
+                Limits.NAME.check(name.length());
+                call(to, semicolon < 0 && !inIntervals ? type(name) : frame(name));
+            }
+            from = to + 1;
+        }
+        return steps.isEmpty() ? null : steps.getLast();
+    }
+
+    private Frame frame(String name) {
+        return frames.computeIfAbsent(name, CollapsedNames::frame);
+    }
+
+    private Frame type(String name) {
+        return types.computeIfAbsent(name, CollapsedNames::innermostOfEvent);
+    }
+
+    private void call(int end, Frame frame) throws IOException {
+        Step caller = steps.isEmpty() ? null : steps.getLast();
+        Flaw flaw = switch (frame.name()) {
+            case "[truncated]" -> Flaw.TRUNCATED;
+            case "[too many stacks]" -> Flaw.FOLDED;
+            default -> caller == null ? Flaw.NONE : caller.flaw;
+        };
+        steps.add(new Step(end, stacks.call(caller == null ? null : caller.stack, frame), flaw));
+        Limits.DEPTH.check(steps.size());
+        Limits.STACKS.check(stacks.size());
     }
 }

@@ -6,6 +6,7 @@ import dev.sonde.store.Dataset;
 import dev.sonde.store.Event;
 import dev.sonde.store.Flaw;
 import dev.sonde.store.Frame;
+import dev.sonde.store.Limits;
 import dev.sonde.store.Loss;
 import dev.sonde.store.Origin;
 import dev.sonde.store.Provenance;
@@ -16,6 +17,7 @@ import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
@@ -38,6 +40,7 @@ final class EmbeddedReader {
     private final List<Event> events = new ArrayList<>();
     private final StackTable table = new StackTable(Integer.MAX_VALUE);
     private final Lines lines;
+    private int[] depths = new int[64];
     private long previousTime;
     private long total;
 
@@ -67,10 +70,17 @@ final class EmbeddedReader {
         section("frames", row -> frames.add(frame(numbers(row, 5))));
         section("stacks", row -> stacks.add(stack(numbers(row, 2))));
         section("origins", row -> origins.add(origin(row)));
-        section("events", row -> events.add(event(numbers(row, 6), interval)));
-        String last = line();
-        if (!last.equals("end")) {
-            throw expected("'end'", last);
+        try {
+            section("events", row -> events.add(event(numbers(row, 6), interval)));
+            String last = line();
+            if (!last.equals("end")) {
+                throw expected("'end'", last);
+            }
+        } catch (IOException e) {
+            if (events.isEmpty() || e instanceof Limits.ExceededException) {
+                throw e;
+            }
+            warnings.add(FileErrors.keptBefore(e));
         }
         return new Dataset(metric, interval, start, duration, events, new Provenance(losses, warnings, notes));
     }
@@ -102,6 +112,10 @@ final class EmbeddedReader {
 
     private Stack stack(long[] row) throws IOException {
         Stack caller = row[0] == 0 ? null : item(stacks, stacks.size() - row[0], "stack");
+        int depth = row[0] == 0 ? 1 : depths[stacks.size() - (int) row[0]] + 1;
+        Limits.DEPTH.check(depth);
+        depths = stacks.size() < depths.length ? depths : Arrays.copyOf(depths, 2 * depths.length);
+        depths[stacks.size()] = depth;
         return table.call(caller, item(frames, row[1], "frame"));
     }
 
@@ -134,7 +148,9 @@ final class EmbeddedReader {
     }
 
     private void section(String name, RowReader rows) throws IOException {
-        for (long left = atLeast(0, number(value(name)), "a number of rows"); left > 0; left--) {
+        long count = atLeast(0, number(value(name)), "a number of rows");
+        (name.equals("events") ? Limits.SAMPLES : Limits.STACKS).check(count);
+        for (long left = count; left > 0; left--) {
             rows.read(line());
         }
     }
@@ -164,10 +180,19 @@ final class EmbeddedReader {
     }
 
     private long[] numbers(String row) throws IOException {
-        String[] fields = row.split(" ", -1);
-        long[] numbers = new long[fields.length];
-        for (int i = 0; i < fields.length; i++) {
-            numbers[i] = number(fields[i]);
+        int count = 1;
+        for (int at = row.indexOf(' '); at >= 0; at = row.indexOf(' ', at + 1)) {
+            count++;
+        }
+        long[] numbers = new long[count];
+        for (int i = 0, from = 0; i < count; i++) {
+            int to = i == count - 1 ? row.length() : row.indexOf(' ', from);
+            try {
+                numbers[i] = Long.parseLong(row, from, to, 10);
+            } catch (NumberFormatException _) {
+                throw expected("a whole number", row.substring(from, to));
+            }
+            from = to + 1;
         }
         return numbers;
     }

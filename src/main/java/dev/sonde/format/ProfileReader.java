@@ -5,6 +5,8 @@ import dev.sonde.pprof.PprofReader;
 import dev.sonde.sample.Metric;
 import dev.sonde.store.Dataset;
 import java.io.BufferedInputStream;
+import java.io.EOFException;
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -13,6 +15,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.zip.GZIPInputStream;
+import java.util.zip.ZipException;
 
 /** Tells a file's format from its first bytes, and hands it to that format's reader. */
 final class ProfileReader {
@@ -34,9 +37,24 @@ final class ProfileReader {
             if (!startsWith(start(raw), GZIP)) {
                 return read(raw, file, Files.isRegularFile(file), unnamed);
             }
-            try (InputStream in = new BufferedInputStream(new Bounded(new GZIPInputStream(raw, BUFFER)), BUFFER)) {
+            try (InputStream in = new BufferedInputStream(new Bounded(gunzip(raw)), BUFFER)) {
                 return read(in, file, false, unnamed);
             }
+        }
+    }
+
+    private static InputStream gunzip(InputStream raw) throws IOException {
+        // Java 22 looks for a further member of a joined file only if some bytes are said to be available.
+        InputStream endless = new FilterInputStream(raw) {
+            @Override
+            public int available() {
+                return 1;
+            }
+        };
+        try {
+            return new GZIPInputStream(endless, BUFFER);
+        } catch (EOFException | ZipException e) {
+            throw new IOException("its gzip header, at byte 0, is damaged or cut off", e);
         }
     }
 
@@ -92,17 +110,14 @@ final class ProfileReader {
         if (first == null && !FileFormat.COLLAPSED.names(file)) {
             throw new IOException("it is empty");
         }
-        if (first == null || CollapsedReader.isStack(first)) {
-            return CollapsedReader.read(first, lines, unnamed);
-        }
-        if (first.startsWith("<")) {
+        if (first != null && first.startsWith("<") && !CollapsedReader.isStack(first)) {
             return page(first, lines);
         }
-        IOException foreign = CollapsedReader.notAStack(first, lines);
-        throw isTable(first, lines)
-                ? new IOException("it is a table of methods, which holds no stacks."
-                        + " Save the profile as .html to be able to read it again")
-                : new IOException(foreign.getMessage() + ". " + READABLE);
+        if (first != null && (first.startsWith(TextTable.WARNING) || TextTable.isHeadline(first))) {
+            throw new IOException(
+                    "it is a table of methods, which holds no stacks. Save the profile as .html to be able to read it again");
+        }
+        return CollapsedReader.read(first, lines, unnamed);
     }
 
     private static Dataset page(String first, Lines lines) throws IOException {
@@ -112,13 +127,5 @@ final class ProfileReader {
             }
         }
         throw lines.error("the page ends without a profile, so it is cut off or Sonde did not save it. " + READABLE);
-    }
-
-    private static boolean isTable(String first, Lines lines) throws IOException {
-        String line = first;
-        while (line != null && line.startsWith(TextTable.WARNING)) {
-            line = lines.next();
-        }
-        return line != null && TextTable.isHeadline(line);
     }
 }

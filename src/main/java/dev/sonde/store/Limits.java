@@ -6,6 +6,7 @@ import java.io.IOException;
 public enum Limits {
     DEPTH(100_000, "frames in a stack"),
     NAME(1 << 20, "characters in a name"),
+    LINE(32 << 20, "characters in a line"),
     SAMPLES(50_000_000, "samples"),
     STACKS(100_000_000, "frames in all distinct stacks"),
     BYTES(16L << 30, "bytes");

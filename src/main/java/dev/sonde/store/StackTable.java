@@ -16,6 +16,11 @@ public final class StackTable {
         this.bound = bound;
     }
 
+    /** How many stacks it holds, counting each caller as one. */
+    public int size() {
+        return size;
+    }
+
     /** The stack in which {@code caller} calls {@code frame}, whatever the bound. */
     public Stack call(@Nullable Stack caller, Frame frame) {
         Stack known = find(caller, frame);

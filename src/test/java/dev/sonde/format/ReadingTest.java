@@ -3,6 +3,7 @@ package dev.sonde.format;
 import static dev.sonde.store.Datasets.MS;
 import static dev.sonde.store.Datasets.dataset;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
@@ -13,13 +14,18 @@ import dev.sonde.sample.CallFrame.Kind;
 import dev.sonde.sample.Metric;
 import dev.sonde.store.Datasets;
 import dev.sonde.store.Provenance;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -76,17 +82,78 @@ class ReadingTest {
         "a;b 1.5, 'a;b 1.5'",
         "a;b -1, whole number",
         "; 1, expected frames",
-        "a 999999999999999, too large",
+        "a 9223372036854775807, too large",
         "a 99999999999999999999, too large"
     })
-    void aBadCollapsedLineIsNamed(String line, String cause) throws IOException {
-        assertRefused(file("a 1\n\n" + line + "\n"), "line 3: ", cause);
+    void aBadCollapsedLineIsNamedAndTheOthersAreKept(String line, String cause) throws IOException {
+        Path file = file("a 1\n\n" + line + "\na;c 2\n");
+
+        assertKept(file, 30 * MS, "line 3: ", cause);
     }
 
     @Test
     void bytesThatAreNotTextAreNamedByLine() throws IOException {
-        assertRefused(Files.writeString(folder.resolve("latin"), "a 1\ncafé 1\n", ISO_8859_1), "line 2: ", "UTF-8");
-        assertRefused(file("FLR\0\0\2"), "line 1: ", "collapsed text");
+        Path latin = Files.writeString(folder.resolve("latin"), "a 1\ncafé 1\n", ISO_8859_1);
+
+        assertKept(latin, 20 * MS, "line 2: ", "UTF-8");
+        assertRefused(file("PK\3\4\0\0"), "line 1: ", "collapsed text");
+    }
+
+    @Test
+    void theNamesOfOtherToolsAreUnderstood() throws IOException {
+        Profile profile = Profile.read(file("# made by hand\n"
+                + "java/lang/Thread.run_[0];a/B$$Lambda.0x00007f0a.run_[j];a/B.go(La/C|)V:12_[i];a/B:::old;"
+                + "/usr/lib/libc.so.6;ns::f;vfs_read_[k] 7"));
+
+        assertThat(profile.samples().findFirst().orElseThrow().frames().reversed())
+                .extracting(CallFrame::name, CallFrame::descriptor, CallFrame::line, CallFrame::kind)
+                .containsExactly(
+                        tuple("java.lang.Thread.run", "", -1, Kind.INTERPRETED),
+                        tuple("a.B$$Lambda.run", "", -1, Kind.COMPILED),
+                        tuple("a.B.go", "(La/C;)V", 12, Kind.INLINED),
+                        tuple("a.B.old", "", -1, Kind.COMPILED),
+                        tuple("/usr/lib/libc.so.6", "", -1, Kind.NATIVE),
+                        tuple("ns::f", "", -1, Kind.NATIVE),
+                        tuple("vfs_read", "", -1, Kind.KERNEL));
+        assertThat(profile.toString()).doesNotContain("Warning");
+    }
+
+    @Test
+    void allocationsAreInBytesAndEndInTheirClass() throws IOException {
+        Profile profile = Profile.read(file("a.B.c;byte[]_[i] 300\na.B.c;java.lang.String_[k] 100"), Metric.ALLOC);
+
+        assertThat(profile.total()).isEqualTo(400);
+        assertThat(profile.selfShare("String")).isEqualTo(0.25);
+        assertThat(profile.samples()).allMatch(sample -> sample.frames().getFirst().kind() == Kind.TYPE);
+    }
+
+    @Test
+    void countsThatCanOnlyBeNanosecondsAreTakenAsSuch() throws IOException {
+        assertThat(Profile.read(file("a 999999999999999")).total()).isEqualTo(999_999_999_999_999L);
+    }
+
+    @Test
+    void gzipIsTakenOffEvenIfJoinedAndWhatPrecedesACutIsKept() throws IOException {
+        String text = IntStream.range(0, 5000).mapToObj(i -> "main;f" + i + " 1\n").collect(joining());
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        for (int member = 0; member < 2; member++) {
+            try (OutputStream out = new GZIPOutputStream(bytes)) {
+                out.write(text.getBytes(ISO_8859_1));
+            }
+        }
+        Path file = Files.write(folder.resolve("A.FOLDED.GZ"), bytes.toByteArray());
+        assertThat(Profile.read(file).trust().samples()).isEqualTo(10_000);
+
+        Profile cut = Profile.read(Files.write(file, Arrays.copyOf(bytes.toByteArray(), bytes.size() * 3 / 4)));
+        assertThat(cut.trust().samples()).isBetween(5000L, 9000L);
+        assertThat(cut.toString()).startsWith("Warning: " + file).contains("gzip is cut off after");
+        assertRefused(Files.write(file, Arrays.copyOf(bytes.toByteArray(), 5)), "gzip header");
+    }
+
+    @Test
+    void inputPastALimitIsRefused() throws IOException {
+        assertRefused(file("a 1\n" + "a;".repeat(100_001) + "b 1"), "line 2: ", "100,000 frames in a stack");
+        assertRefused(file("a".repeat(34 << 20)), "characters in a line");
     }
 
     @Test
@@ -110,8 +177,12 @@ class ReadingTest {
     @Test
     void aPageCutAnywhereInItsProfileSaysSo() throws IOException {
         String page = page();
-        for (int cut = page.indexOf(FlameGraphPage.DATA_TAG); cut < page.indexOf("\nend\n") + 4; cut++) {
+        int end = page.indexOf("\nend\n");
+        for (int cut = page.indexOf(FlameGraphPage.DATA_TAG); cut < end; cut++) {
             assertRefused(file(page.substring(0, cut)), "line ", "cut off");
+        }
+        for (int cut = end; cut < end + 4; cut++) {
+            assertKept(file(page.substring(0, cut)), MS, "line ", "cut off");
         }
     }
 
@@ -143,6 +214,15 @@ class ReadingTest {
 
     private Path file(String text) throws IOException {
         return Files.writeString(folder.resolve("input"), text);
+    }
+
+    private static void assertKept(Path file, long total, String... words) {
+        Profile profile = Profile.read(file);
+
+        assertThat(profile.total()).isEqualTo(total);
+        assertThat(profile.toString().lines().findFirst().orElseThrow())
+                .startsWith("Warning: " + file + " is damaged")
+                .contains(words);
     }
 
     private static void assertRefused(Path file, String... words) {

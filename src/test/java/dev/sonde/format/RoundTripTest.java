@@ -3,7 +3,9 @@ package dev.sonde.format;
 import static dev.sonde.store.Datasets.MS;
 import static dev.sonde.store.Datasets.dataset;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
+import dev.sonde.sample.CallFrame;
 import dev.sonde.sample.CallFrame.Kind;
 import dev.sonde.sample.Metric;
 import dev.sonde.store.Dataset;
@@ -12,6 +14,7 @@ import dev.sonde.store.Event;
 import dev.sonde.store.Flaw;
 import dev.sonde.store.Frame;
 import dev.sonde.store.Loss;
+import dev.sonde.store.NamePattern;
 import dev.sonde.store.Origin;
 import dev.sonde.store.Provenance;
 import dev.sonde.store.Stack;
@@ -21,6 +24,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -65,16 +70,48 @@ class RoundTripTest {
 
     @ParameterizedTest
     @MethodSource("seeds")
-    void aPageKeepsEverything(int seed) {
+    void aPageAndAJfrFileKeepEverything(int seed) {
         Dataset data = randomProfile(new Random(seed));
 
         assertSame(saveAndRead(data, "a.html"), data);
+        assertSame(saveAndRead(data, "a.jfr"), data);
+    }
+
+    /** Collapsed text rounds to intervals, so only it may move a share, and by no more than one interval a line. */
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void totalsAndSharesSurviveAnyChainOfFormats(int seed) {
+        Random random = new Random(seed);
+        Metric metric = Metric.values()[seed % Metric.values().length];
+        Dataset made = Datasets.large(300, 40);
+        Dataset first = new Dataset(metric, MS, made.start(), made.duration(), made.events(), made.provenance());
+        List<String> formats = new ArrayList<>(List.of("a.html", "a.jfr", "a.pb.gz", "a.collapsed"));
+        boolean inIntervals = metric == Metric.CPU || metric == Metric.WALL;
+        Collections.shuffle(formats, random);
+
+        Dataset data = first;
+        for (String name : formats) {
+            long before = data.total();
+            Formats.save(data, folder.resolve(name));
+            data = Formats.read(folder.resolve(name), metric);
+            if (inIntervals && name.equals("a.collapsed")) {
+                assertThat(data.trust().samples()).isEqualTo(Math.round((double) before / MS));
+            } else {
+                assertThat(data.total()).as(name).isEqualTo(before);
+            }
+        }
+        for (CallFrame frame : pick(random, first.events()).frames()) {
+            NamePattern pattern = new NamePattern(frame.name());
+            assertThat(data.share(pattern)).isCloseTo(first.share(pattern), within(inIntervals ? 0.01 : 0));
+            assertThat(data.selfShare(pattern)).isCloseTo(first.selfShare(pattern), within(inIntervals ? 0.01 : 0));
+        }
     }
 
     @ParameterizedTest
     @MethodSource("seeds")
     void collapsedTextKeepsTheSumAndIsWrittenTheSameAgain(int seed) throws IOException {
-        Dataset data = randomProfile(new Random(seed));
+        Dataset any = randomProfile(new Random(seed));
+        Dataset data = new Dataset(Metric.CPU, any.interval(), any.start(), any.duration(), any.events(), any.provenance());
 
         Dataset read = saveAndRead(data, "a.collapsed");
         Formats.save(read, folder.resolve("b.collapsed"));
@@ -84,7 +121,7 @@ class RoundTripTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"a.html", "a.collapsed"})
+    @ValueSource(strings = {"a.html", "a.collapsed", "a.jfr", "a.pb.gz"})
     void theDeepestStackSurvives(String name) {
         assertThat(saveAndRead(dataset(make.deep(MS, 65_536)), name)
                         .events()
@@ -94,7 +131,7 @@ class RoundTripTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"a.html", "a.collapsed"})
+    @ValueSource(strings = {"a.html", "a.collapsed", "a.jfr", "a.pb.gz"})
     void anEmptyProfileSurvives(String name) {
         assertThat(saveAndRead(dataset(), name).events()).isEmpty();
     }
@@ -181,7 +218,7 @@ class RoundTripTest {
                 several(random, 2, text));
         Instant start = Instant.ofEpochSecond(0, random.nextLong());
         return new Dataset(
-                Metric.CPU, interval, start, Duration.ofNanos(random.nextLong(1L << 50)), events, provenance);
+                pick(random, List.of(Metric.values())), interval, start, Duration.ofNanos(random.nextLong(1L << 50)), events, provenance);
     }
 
     private static <T> List<T> several(Random random, int most, Supplier<T> next) {
