@@ -12,6 +12,7 @@ import dev.sonde.testing.Programs;
 import dev.sonde.testing.Work;
 import java.lang.management.ManagementFactory;
 import workloads.Stubs;
+import org.junit.jupiter.api.Tag;
 
 /** No sample vanishes, and none lies. */
 class AccountingIT {
@@ -102,6 +103,7 @@ class AccountingIT {
 
     private static int rounds = 1000;
 
+    @Tag("long")
     @Forked("-Xbatch -XX:-TieredCompilation -XX:+UseSerialGC -XX:-UseCountedLoopSafepoints -Xss8m")
     void aFullRingIsCountedAsLostAndTheTotalStaysRight() {
         Work.repeat(200, AccountingIT::holdUpTheReader);
@@ -124,6 +126,7 @@ class AccountingIT {
         assertThat(profile.share("AccountingIT.deep")).isPositive();
     }
 
+    @Tag("long")
     @Forked("-Xint -Xss16m")
     void aWalkThatTakesLongerThanTheIntervalDoesNotStarveTheThread() {
         Settings settings = Settings.parse("cpu:100us,depth=32768");

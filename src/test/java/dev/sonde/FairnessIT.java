@@ -7,8 +7,10 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.sonde.testing.Forked;
 import dev.sonde.testing.Work;
 import workloads.Brief;
+import org.junit.jupiter.api.Tag;
 
 class FairnessIT {
+    @Tag("long")
     @Forked
     void threadsThatLiveForLessThanAnIntervalGetTheirShare() throws InterruptedException {
         double[] truth = {0};
@@ -21,6 +23,7 @@ class FairnessIT {
     }
 
     /** A busy scheduler starts threads just after a tick, so that a timer may never see those shorter than one. */
+    @Tag("long")
     @Forked
     void underTimersBriefThreadsAreSampledOrCountedAsLost() throws InterruptedException {
         Profile profile = Sonde.profile(Settings.parse("cpu:5ms,scope=jvm,clock=timer"), () -> Brief.run(2));

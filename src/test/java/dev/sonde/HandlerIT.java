@@ -20,6 +20,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.stream.IntStream;
 import one.profiler.AsyncProfiler;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Tag;
 
 /** What has broken the programs under other profilers' signal handlers. */
 class HandlerIT {
@@ -175,6 +176,7 @@ class HandlerIT {
         assertThat(busy.stop().total()).isGreaterThan(180_000_000);
     }
 
+    @Tag("long")
     @Forked
     void signalsThatArriveAfterAStopOrAfterTheRingIsFreedDoNoHarm() throws InterruptedException {
         Native library = Native.of("""

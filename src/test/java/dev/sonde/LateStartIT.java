@@ -9,6 +9,7 @@ import dev.sonde.testing.Forked;
 import dev.sonde.testing.Work;
 import java.time.Duration;
 import workloads.Inlined;
+import org.junit.jupiter.api.Tag;
 
 class LateStartIT {
     private static final String OLD_CODE = "compiled before Sonde started";
@@ -28,6 +29,7 @@ class LateStartIT {
         assertThat(laterHalf(profile).share("Inlined.divide")).isGreaterThan(0.98);
     }
 
+    @Tag("long")
     @Forked
     void aWholeJvmIsLeftAloneUnlessItAsksAndALoopThatNeverReturnsIsCompiledAgain() {
         Thread loop = Thread.ofPlatform().daemon().start(() -> Inlined.spin(1000));

@@ -26,6 +26,7 @@ import java.util.TreeMap;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Tag;
 
 public class NamesIT {
     private static Instrumentation instrumentation;
@@ -90,6 +91,7 @@ public class NamesIT {
         });
     }
 
+    @Tag("long")
     @Forked("-XX:+UseSerialGC")
     void aStaleMethodIdOfAsyncGetCallTraceGivesANamedFrameAndNoCrash() throws Exception {
         Recorder recorder = Sonde.start(Settings.parse("cpu:200us,scope=task,engine=asgct"));
@@ -104,6 +106,7 @@ public class NamesIT {
         instrumentation = given;
     }
 
+    @Tag("long")
     @Test
     void namesSurviveRedefinition() throws IOException {
         Path agent = Scratch.folder().resolve("agent.jar");

@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.function.LongUnaryOperator;
 import workloads.Deflate;
 import workloads.Stubs;
+import org.junit.jupiter.api.Tag;
 
 class NativeFramesIT {
     private static final String CHAIN = """
@@ -75,6 +76,7 @@ class NativeFramesIT {
                 .isGreaterThan(0.9);
     }
 
+    @Tag("long")
     @Forked
     void aStrippedLibraryGivesItsNameAndAnOffset() {
         Profile profile = warmProfile(spinning(Native.load(chain("inner", "-s"))));
@@ -84,6 +86,7 @@ class NativeFramesIT {
         assertThat(profile.share("outer")).isGreaterThan(0.9);
     }
 
+    @Tag("long")
     @Forked
     void aLibraryThatTakesThePlaceOfAnUnloadedOneGetsItsOwnNames() {
         for (String name : List.of("alpha", "omega")) {
@@ -139,6 +142,7 @@ class NativeFramesIT {
                 .isGreaterThan(0.5);
     }
 
+    @Tag("long")
     @Forked
     void compilerAndCollectorThreadsReachTheirEntryUnderDemangledNames() throws Exception {
         warmProfile(Deflate::once);

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Tag;
 
 /** Windows and consumers. */
 class RecordersIT {
@@ -50,6 +51,7 @@ class RecordersIT {
     }
 
     /** The heap is so small that the bound on labels is soon reached. */
+    @Tag("long")
     @Forked("-Xmx16m")
     void requestIdsThatExhaustARecorderDoNotExhaustOneWithAWindow() {
         Settings settings = TASK.interval(Duration.ofMillis(4));

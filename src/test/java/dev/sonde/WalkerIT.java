@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Set;
 import workloads.Inlined;
 import workloads.Stubs;
+import org.junit.jupiter.api.Tag;
 
 /** Both exact ways of walking, against the VM's own account, against each other, and against stacks that prove themselves. */
 class WalkerIT {
@@ -75,6 +76,7 @@ class WalkerIT {
         }
     }
 
+    @Tag("long")
     @Forked
     void bothWaysAgreeOnARealProgramWhereverAsyncGetCallTraceGetsThrough() throws Exception {
         Profile own;
@@ -114,15 +116,20 @@ class WalkerIT {
         return true;
     }
 
+    @Forked
+    void noFrameIsSkippedOrInvented() {
+        Programs.assertRelayIsInOrder(Sonde.profile(FAST, () -> Programs.relay(1000)));
+    }
+
+    @Tag("long")
     @Forked({
-        "",
         "-Xint",
         "-XX:TieredStopAtLevel=1",
         "-XX:-Inline -XX:+UseZGC -Xmx128m",
         "-XX:-Inline -XX:CompileCommand=quiet -XX:CompileCommand=exclude,workloads.Relay::fourth"
     })
     void noFrameIsSkippedOrInventedInProloguesAdaptersBarriersOrExceptions() {
-        Programs.assertRelayIsInOrder(Sonde.profile(FAST, () -> Programs.relay(1000)));
+        noFrameIsSkippedOrInvented();
     }
 
     @Forked

@@ -14,6 +14,7 @@ final class CollapsedNames {
     private static final Pattern JAVA_METHOD = Pattern.compile("([^\\[(:/][^\\[(:]*)(\\.|:::?)"
             + "(<init>|<clinit>|\\p{javaJavaIdentifierStart}[^.(:/]*)(\\([^ ()]*\\)[^ :]+)?(?::(\\d{1,9}))?");
 
+    private static final Pattern INTERNAL_NAME = Pattern.compile("[\\p{javaJavaIdentifierPart}/.+-]+");
     private static final Pattern LIBRARY = Pattern.compile(".*\\.so(\\.\\d+)*(\\+0x\\p{XDigit}+)?");
     private static final Pattern TYPE = Pattern.compile(".*\\[]|(.*[./])?\\p{Lu}[^./: ]*");
 
@@ -36,6 +37,7 @@ final class CollapsedNames {
         if (said == Kind.KERNEL
                 || !java.matches()
                 || LIBRARY.matcher(name).matches()
+                || (java.group(1).contains("/") && !INTERNAL_NAME.matcher(java.group(1)).matches())
                 || (java.group(2).equals("::") && !java.group(1).contains("/"))) {
             return Frame.function(name, said == Kind.KERNEL ? said : Kind.NATIVE);
         }
