@@ -8,13 +8,21 @@ import java.io.OutputStream;
 public final class Diffs {
     private Diffs() {}
 
-    /** The methods whose shares changed most, for a terminal. It ends without a line break. */
+    /**
+     * The methods whose shares changed most, for a terminal. It ends without a line break.
+     *
+     * @throws IllegalArgumentException if the metrics differ, or a profile has no samples
+     */
     public static String summary(Dataset before, Dataset after) {
-        throw new IllegalArgumentException("Profiles cannot be compared yet.");
+        return String.join("\n", DiffTable.lines(new Comparison(before, after)));
     }
 
-    /** Writes the differential flame graph. */
+    /**
+     * Writes the differential flame graph. Read as a profile, the page gives {@code after}.
+     *
+     * @throws IllegalArgumentException as {@link #summary} does, before anything is written
+     */
     public static void writePage(Dataset before, Dataset after, OutputStream out) throws IOException {
-        throw new IOException("profiles cannot be compared yet");
+        FlameGraphPage.write(new Comparison(before, after), out);
     }
 }

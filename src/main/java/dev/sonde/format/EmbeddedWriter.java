@@ -8,7 +8,6 @@ import dev.sonde.store.Frame;
 import dev.sonde.store.Loss;
 import dev.sonde.store.Origin;
 import java.io.IOException;
-import java.io.Writer;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -24,40 +23,38 @@ import java.util.function.Function;
 final class EmbeddedWriter {
     static final int VERSION = 1;
 
-    private static final int BUFFERED = 1 << 15;
-
     private final Numbering<String> strings = new Numbering<>();
     private final Numbering<Frame> frames = new Numbering<>();
     private final Numbering<Origin> origins = new Numbering<>();
+    private final CallTree tree = new CallTree();
     private final Dataset data;
-    private final CallTree tree;
-    private final Writer out;
-    private final StringBuilder buffer = new StringBuilder();
-    private long previousTime;
+    private final PageOutput out;
 
-    private EmbeddedWriter(Dataset data, Writer out) {
+    private EmbeddedWriter(Dataset data, PageOutput out) {
         this.data = data;
-        this.tree = CallTree.of(data);
         this.out = out;
     }
 
-    static void write(Dataset data, Writer out) throws IOException {
+    static void write(Dataset data, PageOutput out) throws IOException {
         new EmbeddedWriter(data, out).write();
     }
 
     private void write() throws IOException {
         // The strings come first in the file, so all that refers to one is numbered before anything is written.
-        for (Event event : data.events()) {
-            origins.of(event.origin());
+        List<Event> events = data.events();
+        int[] stackOfEvent = new int[events.size()];
+        int[] originOfEvent = new int[events.size()];
+        for (int i = 0; i < events.size(); i++) {
+            Event event = events.get(i);
+            stackOfEvent[i] = tree.node(event.stack()).id();
+            originOfEvent[i] = origins.of(event.origin());
             strings.of(event.flaw().name());
         }
+        int[] frameOfStack = new int[tree.nodes().size()];
         for (Node node : tree.nodes()) {
-            frames.of(node.frame());
+            frameOfStack[node.id()] = frames.of(node.frame());
         }
-        List<String> frameRows = new ArrayList<>();
-        for (Frame frame : frames.values) {
-            frameRows.add(frame(frame));
-        }
+        List<String> frameRows = frames.values.stream().map(this::frame).toList();
         List<String> originRows = origins.values.stream().map(this::origin).toList();
 
         line("sonde-profile " + VERSION);
@@ -70,11 +67,10 @@ final class EmbeddedWriter {
         section("notes", data.provenance().notes(), QuotedText::quote);
         section("strings", strings.values, QuotedText::quote);
         section("frames", frameRows, row -> row);
-        section("stacks", tree.nodes(), this::stack);
+        stacks(frameOfStack);
         section("origins", originRows, row -> row);
-        section("events", data.events(), this::event);
+        events(stackOfEvent, originOfEvent);
         line("end");
-        out.write(buffer.toString());
     }
 
     private static String loss(Map.Entry<Loss, Long> loss) {
@@ -90,9 +86,13 @@ final class EmbeddedWriter {
                 strings.of(frame.kind().name()));
     }
 
-    private String stack(Node node) {
-        Node caller = node.caller();
-        return row(caller == null ? 0 : node.id() - caller.id(), frames.of(node.frame()));
+    private void stacks(int[] frameOfStack) throws IOException {
+        line("stacks " + frameOfStack.length);
+        for (Node node : tree.nodes()) {
+            Node caller = node.caller();
+            out.field(caller == null ? 0 : node.id() - caller.id(), ' ');
+            out.field(frameOfStack[node.id()], '\n');
+        }
     }
 
     private String origin(Origin origin) {
@@ -105,16 +105,19 @@ final class EmbeddedWriter {
         return row.toString();
     }
 
-    private String event(Event event) {
-        long elapsed = event.epochNanos() - previousTime;
-        previousTime = event.epochNanos();
-        return row(
-                tree.node(event.stack()).id(),
-                event.weight() - data.interval(),
-                event.count(),
-                elapsed,
-                origins.of(event.origin()),
-                strings.of(event.flaw().name()));
+    private void events(int[] stackOfEvent, int[] originOfEvent) throws IOException {
+        line("events " + stackOfEvent.length);
+        long previousTime = 0;
+        for (int i = 0; i < stackOfEvent.length; i++) {
+            Event event = data.events().get(i);
+            out.field(stackOfEvent[i], ' ');
+            out.field(event.weight() - data.interval(), ' ');
+            out.field(event.count(), ' ');
+            out.field(event.epochNanos() - previousTime, ' ');
+            out.field(originOfEvent[i], ' ');
+            out.field(strings.of(event.flaw().name()), '\n');
+            previousTime = event.epochNanos();
+        }
     }
 
     private static String row(long... numbers) {
@@ -133,10 +136,8 @@ final class EmbeddedWriter {
     }
 
     private void line(String text) throws IOException {
-        if (buffer.append(text).append('\n').length() > BUFFERED) {
-            out.write(buffer.toString());
-            buffer.setLength(0);
-        }
+        out.text(text);
+        out.text("\n");
     }
 
     /** Numbers values in the order in which they are first seen. */

@@ -71,7 +71,7 @@ enum FileFormat {
         Dataset data = profiles.getFirst();
         Writer out = new BufferedWriter(new OutputStreamWriter(bytes, StandardCharsets.UTF_8), 1 << 13);
         switch (this) {
-            case HTML -> FlameGraphPage.write(data, out);
+            case HTML -> FlameGraphPage.write(data, bytes);
             case TEXT -> TextTable.write(profiles, out);
             case COLLAPSED -> CollapsedWriter.write(data, out);
             case JFR -> JfrWriter.write(profiles, bytes);

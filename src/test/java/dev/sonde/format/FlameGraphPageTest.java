@@ -11,9 +11,9 @@ import dev.sonde.store.Dataset;
 import dev.sonde.store.Datasets;
 import dev.sonde.store.Frame;
 import dev.sonde.store.Provenance;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.StringWriter;
 import java.net.URLDecoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -82,9 +82,9 @@ class FlameGraphPageTest {
     }
 
     private static String page(Dataset data) throws IOException {
-        StringWriter out = new StringWriter();
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
         FlameGraphPage.write(data, out);
-        return out.toString();
+        return out.toString(UTF_8);
     }
 
     private static String driver() throws IOException {
