@@ -1,12 +1,13 @@
 package dev.sonde.command;
 
+import dev.sonde.format.TerminalText;
 import java.io.PrintStream;
 import java.io.UncheckedIOException;
 
 /** What the agent and the command say for themselves, set apart from what the program prints. */
 record Messages(PrintStream err) {
     void say(String line) {
-        err.println("sonde: " + line);
+        err.println("sonde: " + TerminalText.line(line));
     }
 
     void show(String text) {

@@ -26,7 +26,7 @@ final class RecordingFlags {
     @Option(
             names = {"-f", "--file"},
             paramLabel = "FILE",
-            description = "The .html, .txt or .collapsed file to write (default: " + DEFAULT_FILE + ").")
+            description = "The .html, .txt, .collapsed, .jfr or .pb.gz to write (default: " + DEFAULT_FILE + ").")
     private @Nullable String file;
 
     @Option(

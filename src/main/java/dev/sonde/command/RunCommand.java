@@ -20,8 +20,6 @@ import picocli.CommandLine.Parameters;
         name = "run",
         description = "Run a Java program, print its hottest methods and save its profile.",
         customSynopsis = "sonde run [-e cpu] [-i 1ms] [-f FILE] [-t] [--depth N] [--locals] -- java ...",
-        sortOptions = false,
-        footerHeading = "%nExamples:%n",
         footer = {
             "  java -jar sonde.jar run -- java -jar app.jar",
             "  java -jar sonde.jar run -i 1ms -t -f app.html -- java -cp lib Main input.txt",

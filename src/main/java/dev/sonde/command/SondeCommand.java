@@ -10,7 +10,8 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "sonde",
         description = "A sampling profiler for Java 22 and newer.",
-        subcommands = RunCommand.class,
+        subcommands = {RunCommand.class, TopCommand.class, ConvertCommand.class, DiffCommand.class},
+        sortOptions = false,
         synopsisSubcommandLabel = "COMMAND",
         mixinStandardHelpOptions = true,
         versionProvider = SondeCommand.Version.class,
@@ -21,6 +22,8 @@ import picocli.CommandLine.ScopeType;
             "  java -javaagent:sonde.jar=cpu,interval=1ms,file=out.html -jar app.jar"
         })
 final class SondeCommand {
+    static final int FAILED = 1;
+
     private SondeCommand() {}
 
     static int execute(String... arguments) {
@@ -28,17 +31,29 @@ final class SondeCommand {
         CommandLine line = new CommandLine(new SondeCommand())
                 // An @file and all that follows the program's name belong to the program.
                 .setExpandAtFiles(false)
-                .setStopAtPositional(true)
                 .setParameterExceptionHandler((e, _) -> refuse(e, messages))
-                .setExecutionExceptionHandler((e, _, _) -> {
-                    messages.failure(e);
-                    return Entry.REFUSED;
-                });
+                .setExecutionExceptionHandler((e, command, _) -> fail(e, command, messages));
+        line.getSubcommands().forEach((name, command) -> command.setStopAtPositional(name.equals("run")));
         if (arguments.length == 0) {
             line.usage(System.err);
             return Entry.REFUSED;
         }
-        return line.execute(arguments);
+        try {
+            return line.execute(arguments);
+        } catch (OutOfMemoryError _) {
+            messages.say("The profile does not fit in the heap. Raise it, as in: java -Xmx4g -jar sonde.jar ...");
+            return FAILED;
+        }
+    }
+
+    private static int fail(Exception e, CommandLine command, Messages messages) {
+        if (e instanceof StandardOutput.ClosedException) {
+            return 0;
+        }
+        messages.failure(e);
+        // To a caller of run, 1 would be the program's own failure.
+        boolean refused = e instanceof IllegalArgumentException || command.getCommand() instanceof RunCommand;
+        return refused ? Entry.REFUSED : FAILED;
     }
 
     private static int refuse(ParameterException e, Messages messages) {
