@@ -15,7 +15,30 @@ final class PageTemplate {
     }
 
     /** Each stands after those that it imports. Joined, they share one scope. */
-    private static final List<String> MODULES = List.of("profile.js", "tree.js", "units.js", "graph.js", "page.js");
+    private static final List<String> MODULES = List.of(
+            "dom.js",
+            "units.js",
+            "estimate.js",
+            "profile.js",
+            "stacks.js",
+            "times.js",
+            "selection.js",
+            "tree.js",
+            "paint.js",
+            "graph.js",
+            "tooltip.js",
+            "pointer.js",
+            "timeline.js",
+            "filters.js",
+            "search.js",
+            "columns.js",
+            "table.js",
+            "trail.js",
+            "theme.js",
+            "captions.js",
+            "page.js",
+            "controls.js",
+            "main.js");
 
     private static final Pattern SLOT = Pattern.compile("\\{\\{|}}");
 
@@ -62,7 +85,7 @@ final class PageTemplate {
         out.flush();
     }
 
-    /** Leaves out imports, indents and lines of comment, which are a third of the script. */
+    /** Leaves out imports, indents and lines of comment, which are much of the script. */
     private static void appendCode(String module, StringBuilder code) {
         boolean inComment = false;
         for (String indented : module.split("\n", -1)) {

@@ -1,179 +1,158 @@
-// Ties the graph to the page: zoom, search, the tooltip and the legend. Names reach the page only as text nodes.
+// Shows the step that the reader is at: its view, zoom, filters and range, and the search over them.
+import { legend, matchCaption, selectionCaption, zoomCaption } from "./captions.js";
+import { byId } from "./dom.js";
+import { Filters } from "./filters.js";
 import { Graph } from "./graph.js";
-import { KINDS, readProfile } from "./profile.js";
-import { ROOT, Tree } from "./tree.js";
-import { amount, percent } from "./units.js";
+import { Pointer } from "./pointer.js";
+import { search } from "./search.js";
+import { Selection } from "./selection.js";
+import { Table } from "./table.js";
+import { Timeline } from "./timeline.js";
+import { Times } from "./times.js";
+import { Trail } from "./trail.js";
+import { Tree } from "./tree.js";
+import { counted } from "./units.js";
 
-const TOOLTIP_GAP = 14;
-const LONGEST_NAME = 400;
+/** @import { Box } from "./tree.js" */
+/** @import { Stacks } from "./stacks.js" */
+/** @import { Step } from "./trail.js" */
 
-/**
- * @template {HTMLElement} T
- * @param {string} id
- * @param {new () => T} type
- */
-function byId(id, type) {
-  const found = document.getElementById(id);
-  if (!(found instanceof type)) {
-    throw new Error(`it has no '${id}'`);
+export const VIEWS = ["graph", "reversed", "methods"];
+
+const ROWS_BELOW_ZOOM = 15;
+
+export class Page {
+  /** @param {Stacks} stacks */
+  constructor(stacks) {
+    this.stacks = stacks;
+    this.field = byId("search", HTMLInputElement);
+    this.trail = new Trail();
+    // Two profiles have no time in common.
+    this.times = stacks.isDiff ? null : Times.of(stacks.profiles[0]);
+    this.all = new Selection(stacks, () => true, this.times, null);
+    this.selection = this.all;
+    /** The step that the selection was made for. */
+    this.selected = this.trail.now;
+    this.filters = new Filters(stacks.profiles, (chosen) => this.take({ chosen }));
+    this.timeline = this.times
+      && new Timeline(this.times, this.all.bins, (range, amends) => this.take({ range }, amends));
+    this.graph = new Graph(new Tree(this.all, false));
+    this.pointer = new Pointer(this.graph, (box) => this.zoom(box));
+    this.table = new Table((name) => {
+      this.field.value = `"${name}"`;
+      this.take({ view: "graph", zooms: {} });
+      this.goToMatch(1);
+    });
+    byId("legend", HTMLElement).append(...legend(stacks));
+    new ResizeObserver(() => this.inGraph && this.graph.layOut()).observe(this.graph.viewport);
   }
-  return found;
-}
 
-/**
- * @param {string} tag
- * @param {(Node | string)[]} children
- */
-function element(tag, ...children) {
-  const made = document.createElement(tag);
-  made.append(...children);
-  return made;
-}
+  get inGraph() {
+    return !this.graph.viewport.hidden;
+  }
 
-/** @param {string} kind */
-function swatch(kind) {
-  const made = element("i");
-  made.className = "swatch";
-  made.style.background = `var(--${kind})`;
-  return made;
-}
+  /**
+   * @param {Partial<Step>} change
+   * @param {boolean} amends whether it only adjusts the present step
+   */
+  take(change, amends = false) {
+    this.trail.take(change, amends);
+    this.show();
+  }
 
-class Page {
-  /** @param {Tree} tree */
-  constructor(tree) {
-    this.tree = tree;
-    this.viewport = byId("viewport", HTMLElement);
-    this.canvas = byId("graph", HTMLCanvasElement);
-    this.search = byId("search", HTMLInputElement);
-    this.reset = byId("reset", HTMLButtonElement);
-    this.tooltip = byId("tooltip", HTMLElement);
-    this.outline = byId("outline", HTMLElement);
-    this.graph = new Graph(tree, this.viewport, byId("sheet", HTMLElement), this.canvas);
+  /** @param {number} direction -1 for back, 1 for forward */
+  go(direction) {
+    const leads = this.trail.leads(direction);
+    if (leads) {
+      this.trail.at += direction;
+      this.show();
+    }
+    return leads;
+  }
+
+  /** @param {Box} box */
+  zoom(box) {
+    const { view, zooms } = this.trail.now;
+    if (box !== this.graph.zoomed) {
+      this.take({ zooms: { ...zooms, [view]: this.graph.tree.path(box) } });
+    }
   }
 
   show() {
-    const { canvas, graph } = this;
-    byId("legend", HTMLElement).append(...KINDS.map((kind) => element("li", swatch(kind), kind)));
-    canvas.addEventListener("mousemove", (event) => this.point(event));
-    canvas.addEventListener("mouseleave", () => this.unpoint());
-    canvas.addEventListener("click", (event) => this.zoom(graph.placeAt(event)?.box ?? graph.zoomed));
-    this.viewport.addEventListener("scroll", () => {
-      this.unpoint();
-      graph.draw();
-    });
-    this.reset.addEventListener("click", () => this.zoom(ROOT));
-    this.search.addEventListener("input", () => this.find());
-    document.addEventListener("keydown", (event) => this.press(event));
-    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => graph.draw());
-    new ResizeObserver(() => graph.layOut()).observe(this.viewport);
-    this.zoom(ROOT);
+    const { graph, trail } = this;
+    const { view, zooms, chosen, range } = trail.now;
+    const filtered = range !== null || chosen.some(Boolean);
+    if (chosen !== this.selected.chosen || range !== this.selected.range) {
+      const admits = this.filters.apply(chosen);
+      this.selection = filtered ? new Selection(this.stacks, admits, this.times, range) : this.all;
+      this.selected = trail.now;
+    }
+    const { selection } = this;
+    if (graph.tree.selection !== selection || graph.tree.reversed !== (view === "reversed")) {
+      graph.tree = new Tree(selection, view === "reversed");
+    }
+    graph.zoomed = graph.tree.find(zooms[view] ?? []);
+
+    VIEWS.forEach((name) => byId(`view-${name}`, HTMLElement).setAttribute("aria-pressed", String(name === view)));
+    byId("back", HTMLButtonElement).disabled = !trail.leads(-1);
+    byId("forward", HTMLButtonElement).disabled = !trail.leads(1);
+    byId("reset", HTMLButtonElement).disabled = !filtered && !graph.zoomed.parent;
+    byId("selected", HTMLElement).textContent = filtered ? selectionCaption(selection, this.all) : "";
+    const message = byId("message", HTMLElement);
+    message.textContent = `${this.stacks.isDiff ? "One of the profiles has no" : "No"} samples in this selection.`;
+    message.hidden = !selection.isEmpty;
+    graph.viewport.hidden = selection.isEmpty || view === "methods";
+    this.table.scroller.hidden = selection.isEmpty || view !== "methods";
+    byId("legend", HTMLElement).hidden = !this.inGraph && !this.stacks.isDiff;
+    this.timeline?.show(selection.bins, range);
+    this.pointer.clear();
+    this.find();
+    if (this.inGraph) {
+      graph.layOut();
+      graph.reveal(graph.zoomed, graph.zoomed.parent ? ROWS_BELOW_ZOOM : 0);
+    }
   }
 
-  /** @param {number} box */
-  zoom(box) {
-    const { tree } = this;
-    this.unpoint();
-    this.reset.hidden = box === ROOT;
-    byId("status", HTMLElement).textContent = box === ROOT
-      ? "Callers stand above their callees. Click a box to zoom."
-      : `${this.amount(tree.total[box])} in ${tree.names(box).name}`;
-    this.graph.zoomed = box;
-    this.graph.layOut();
-    this.countMatches();
-  }
-
+  /** Applies the search. The graph is yet to be drawn. */
   find() {
-    const text = this.search.value.trim();
-    this.graph.matches = text === "" ? null : this.tree.search(text);
-    this.graph.draw();
-    this.countMatches();
-  }
-
-  countMatches() {
-    const { tree } = this;
-    const { matches, zoomed } = this.graph;
-    let text = matches ? "No match" : "";
-    if (matches?.includes(true)) {
-      text = `Matched ${this.amount(tree.matchedWeight(matches, ROOT))}`;
-      if (zoomed !== ROOT) {
-        text += `, ${percent(tree.matchedWeight(matches, zoomed), tree.total[zoomed])} of the zoom`;
+    const { graph, stacks, selection } = this;
+    const text = this.field.value.trim();
+    let found = "";
+    graph.matches = null;
+    try {
+      if (text !== "") {
+        graph.matches = search(stacks.methods, text);
+        found = matchCaption(graph.tree, graph.zoomed, stacks.holding(selection.weights, graph.matches));
       }
+    } catch (error) {
+      if (!(error instanceof SyntaxError)) {
+        throw error;
+      }
+      found = "Not a regular expression";
     }
-    byId("matched", HTMLElement).textContent = text;
+    byId("matched", HTMLElement).textContent = found;
+    let status = this.inGraph ? zoomCaption(graph.tree, graph.zoomed) : "";
+    if (!this.table.scroller.hidden) {
+      this.table.show(selection, graph.matches);
+      status = `${counted(this.table.listed.length, "method")}. Click a heading to sort, or a name to see it.`;
+    }
+    byId("status", HTMLElement).textContent = status;
   }
 
-  /** @param {KeyboardEvent} event */
-  press(event) {
-    const asksForSearch = event.key === "/" || (event.key === "f" && (event.ctrlKey || event.metaKey));
-    if (asksForSearch && event.target !== this.search) {
-      event.preventDefault();
-      this.search.focus();
-      this.search.select();
-    } else if (event.key === "Escape" && this.search.value !== "") {
-      this.search.value = "";
-      this.find();
-    } else if (event.key === "Escape") {
-      this.zoom(ROOT);
+  /** @param {number} step 1 or -1 */
+  goToMatch(step) {
+    if (this.inGraph) {
+      this.graph.viewport.focus();
+      this.pointer.nextMatch(step);
+    } else {
+      this.table.press("ArrowDown");
     }
   }
 
-  /** @param {MouseEvent} event */
-  point(event) {
-    const { tooltip, outline } = this;
-    const place = this.graph.placeAt(event);
-    if (!place) {
-      this.unpoint();
-      return;
+  redraw() {
+    this.timeline?.draw();
+    if (this.inGraph) {
+      this.graph.draw();
     }
-    this.canvas.style.cursor = "pointer";
-    const { x, y, width, height } = place;
-    outline.style.cssText = `left: ${x}px; top: ${y}px; width: ${Math.max(1, width - 1)}px; height: ${height}px`;
-    outline.hidden = tooltip.hidden = false;
-    tooltip.replaceChildren(...this.describe(place.box));
-    const below = event.clientY + TOOLTIP_GAP;
-    const above = event.clientY - TOOLTIP_GAP - tooltip.offsetHeight;
-    const rightmost = innerWidth - tooltip.offsetWidth - TOOLTIP_GAP;
-    tooltip.style.left = `${Math.max(0, Math.min(event.clientX + TOOLTIP_GAP, rightmost))}px`;
-    tooltip.style.top = `${below + tooltip.offsetHeight <= innerHeight ? below : Math.max(0, above)}px`;
   }
-
-  unpoint() {
-    this.canvas.style.cursor = "";
-    this.outline.hidden = this.tooltip.hidden = true;
-  }
-
-  /** @param {number} box */
-  describe(box) {
-    const { tree } = this;
-    const { name } = tree.names(box);
-    const kinds = tree.kinds(box)
-      .map(({ kind, weight }) => element("span", swatch(kind), `${kind} ${percent(weight, tree.total[box])}`));
-    return [
-      element("div", name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME)}\u2026` : name),
-      element(
-        "div",
-        element("span", `Total ${this.amount(tree.total[box])}`),
-        element("span", `Self ${this.amount(tree.self[box])}`),
-      ),
-      element("div", ...kinds),
-    ];
-  }
-
-  /** @param {number} weight */
-  amount(weight) {
-    return `${percent(weight, this.tree.total[ROOT])} (${amount(weight, this.tree.inBytes)})`;
-  }
-}
-
-const message = byId("message", HTMLElement);
-try {
-  const tree = new Tree(readProfile(byId("sonde-profile", HTMLScriptElement).text));
-  message.textContent = "No samples were taken.";
-  if (tree.total[ROOT] > 0) {
-    message.hidden = true;
-    new Page(tree).show();
-  }
-} catch (error) {
-  message.hidden = false;
-  message.textContent = `Cannot draw this profile: ${error instanceof Error ? error.message : String(error)}.`;
 }

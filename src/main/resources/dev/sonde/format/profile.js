@@ -1,4 +1,4 @@
-// Reads what the graph needs from the profile that the page carries. docs/formats.md has its layout.
+// Reads the profile that the page carries. docs/formats.md has its layout.
 
 export const KINDS = ["interpreted", "compiled", "inlined", "native", "stub", "kernel", "type"];
 
@@ -6,14 +6,11 @@ export const KINDS = ["interpreted", "compiled", "inlined", "native", "stub", "k
  * @typedef {object} Frame
  * @property {string} name
  * @property {string} shortName the name without its package
+ * @property {string} lastName the name without its class
  * @property {number} kind an index into KINDS
  *
- * @typedef {object} Profile
- * @property {Frame[]} frames
- * @property {Int32Array} callers of each stack: an earlier stack, or -1
- * @property {Int32Array} innermost of each stack: its frame
- * @property {boolean} inBytes
- * @property {Float64Array} weights of each stack: that of the samples that end in it
+ * @typedef {{ thread: string | undefined, state: string, labels: Map<string, string> }} Origin
+ * @typedef {ReturnType<typeof readProfile>} Profile times are nanoseconds since 1970, to within a microsecond
  */
 
 class Cursor {
@@ -23,7 +20,7 @@ class Cursor {
     this.at = 0;
   }
 
-  /** Moves to the line after the next one that begins with a key, and gives the number beside the key.
+  /** Moves to the line after the next one that begins with a key, and gives what stands beside the key.
    * @param {string} key */
   seek(key) {
     const found = this.text.indexOf(`\n${key} `, Math.max(0, this.at - 1));
@@ -31,7 +28,7 @@ class Cursor {
       throw new Error(`it has no '${key}'`);
     }
     this.at = found + key.length + 2;
-    return Number(this.line());
+    return this.line();
   }
 
   /** Gives the rest of the line. */
@@ -45,54 +42,142 @@ class Cursor {
     return rest;
   }
 
-  /** Reads in place, since there may be millions. */
+  /** Reads in place, since there may be millions, and steps over the space or line break that follows. */
   number() {
-    const negative = this.text[this.at] === "-";
-    const first = negative ? ++this.at : this.at;
+    const { text } = this;
+    const negative = text.charCodeAt(this.at) === 45;
+    const first = negative ? this.at + 1 : this.at;
+    let at = first;
     let value = 0;
-    for (let code = this.text.charCodeAt(this.at); code >= 48 && code <= 57; code = this.text.charCodeAt(++this.at)) {
-      value = value * 10 + code - 48;
+    for (let code = text.charCodeAt(at); code >= 48 && code <= 57; code = text.charCodeAt(++at)) {
+      value = value * 10 + (code - 48);
     }
-    if (this.at === first) {
+    if (at === first) {
       throw new Error("a number is missing");
     }
-    if (this.text[this.at] === " ") {
-      this.at++;
-    }
+    this.at = at + 1;
     return negative ? -value : value;
+  }
+
+  /**
+   * A number that names a row of an earlier section.
+   * @param {number} rows
+   */
+  row(rows) {
+    const row = this.number();
+    if (row < 0 || row >= rows) {
+      throw new Error(`it refers to a row ${row} that it does not have`);
+    }
+    return row;
+  }
+
+  /**
+   * @template T
+   * @param {string} name
+   * @param {(line: string) => T} read
+   */
+  section(name, read) {
+    return Array.from({ length: Number(this.seek(name)) }, () => read(this.line()));
   }
 }
 
+/** @param {string} text such as PT1H2M3.5S */
+function readDuration(text) {
+  const [hours, minutes, seconds] = ["H", "M", "S"].map((unit) => Number(text.match(`([-.\\d]+)${unit}`)?.[1] ?? 0));
+  return ((hours * 60 + minutes) * 60 + seconds) * 1e9;
+}
+
+/** @param {string} text such as 2026-01-02T03:04:05.678901Z */
+function readInstant(text) {
+  const fraction = /\.\d+/.exec(text)?.[0] ?? "";
+  return Date.parse(text.replace(fraction, "")) * 1e6 + Number(fraction) * 1e9;
+}
+
 /**
- * @param {string} text
- * @returns {Profile}
+ * @param {string} line
+ * @param {string[]} strings
+ * @returns {Frame}
  */
+function readFrame(line, strings) {
+  const [owner, method, , , kind] = line.split(" ").map((field) => strings[Number(field)]);
+  const name = owner ? `${owner}.${method}` : method;
+  const isType = kind === "TYPE";
+  const shortName = name.slice((isType ? name : owner).lastIndexOf(".") + 1);
+  const lastName = owner ? method : (/^[\w:]+::(\w+)$/.exec(name)?.[1] ?? shortName);
+  return { name, shortName, lastName, kind: KINDS.indexOf(kind.toLowerCase()) };
+}
+
+/**
+ * @param {string} line
+ * @param {string[]} strings
+ * @returns {Origin}
+ */
+function readOrigin(line, strings) {
+  const [id, ...fields] = line.split(" ");
+  const [name, state, ...pairs] = fields.map((field) => strings[Number(field)]);
+  const labels = new Map();
+  for (let at = 0; at < pairs.length; at += 2) {
+    labels.set(pairs[at], pairs[at + 1]);
+  }
+  return { thread: name || (id === "0" ? undefined : `#${id}`), state, labels };
+}
+
+/**
+ * Each stack is its innermost frame and its caller: an earlier stack, or -1.
+ * @param {Cursor} cursor
+ * @param {number} frames
+ */
+function readStacks(cursor, frames) {
+  const size = Number(cursor.seek("stacks"));
+  const caller = new Int32Array(size);
+  const frame = new Int32Array(size);
+  for (let stack = 0; stack < size; stack++) {
+    const distance = cursor.row(stack + 1);
+    caller[stack] = distance === 0 ? -1 : stack - distance;
+    frame[stack] = cursor.row(frames);
+  }
+  return { size, caller, frame };
+}
+
+/**
+ * @param {Cursor} cursor
+ * @param {number} interval
+ * @param {number} stacks
+ * @param {number} origins
+ */
+function readEvents(cursor, interval, stacks, origins) {
+  const size = Number(cursor.seek("events"));
+  const [stack, origin] = [0, 0].map(() => new Int32Array(size));
+  const [weight, count, time] = [0, 0, 0].map(() => new Float64Array(size));
+  // At today's times a double steps by 256 ns, so what each addition drops is carried to the next.
+  let now = 0;
+  let dropped = 0;
+  for (let event = 0; event < size; event++) {
+    stack[event] = cursor.row(stacks);
+    weight[event] = interval + cursor.number();
+    count[event] = cursor.number();
+    const step = cursor.number() + dropped;
+    time[event] = now + step;
+    dropped = step - (time[event] - now);
+    now = time[event];
+    origin[event] = cursor.row(origins);
+    cursor.number();
+  }
+  return { size, stack, origin, weight, count, time };
+}
+
+/** @param {string} text */
 export function readProfile(text) {
   const cursor = new Cursor(text);
-  const inBytes = /^metric (ALLOC|LIVE)$/m.test(text.slice(0, 100));
-  const interval = cursor.seek("interval");
-  const strings = Array.from({ length: cursor.seek("strings") }, () => String(JSON.parse(cursor.line())));
-  const frames = Array.from({ length: cursor.seek("frames") }, () => {
-    const [owner, method, , , kind] = cursor.line().split(" ").map((field) => strings[Number(field)]);
-    const name = owner ? `${owner}.${method}` : method;
-    return { name, shortName: name.slice(owner.lastIndexOf(".") + 1), kind: KINDS.indexOf(kind.toLowerCase()) };
-  });
-
-  const stacks = cursor.seek("stacks");
-  const callers = new Int32Array(stacks);
-  const innermost = new Int32Array(stacks);
-  for (let stack = 0; stack < stacks; stack++) {
-    const distance = cursor.number();
-    callers[stack] = distance === 0 ? -1 : stack - distance;
-    innermost[stack] = cursor.number();
-    cursor.line();
-  }
-
-  const weights = new Float64Array(stacks);
-  for (let left = cursor.seek("events"); left > 0; left--) {
-    const stack = cursor.number();
-    weights[stack] += interval + cursor.number();
-    cursor.line();
-  }
-  return { inBytes, frames, callers, innermost, weights };
+  const metric = cursor.seek("metric");
+  const interval = Number(cursor.seek("interval"));
+  const start = readInstant(cursor.seek("start"));
+  const duration = readDuration(cursor.seek("duration"));
+  const strings = cursor.section("strings", (line) => String(JSON.parse(line)));
+  const frames = cursor.section("frames", (line) => readFrame(line, strings));
+  const stacks = readStacks(cursor, frames.length);
+  const origins = cursor.section("origins", (line) => readOrigin(line, strings));
+  const events = readEvents(cursor, interval, stacks.size, origins.length);
+  const inBytes = metric === "ALLOC" || metric === "LIVE";
+  return { inBytes, live: metric === "LIVE", interval, start, duration, frames, stacks, origins, events };
 }

@@ -1,153 +1,171 @@
-// Merges stacks into boxes, one for each path of names. Stacks may be 65,536 deep, so nothing here recurses.
+// Merges stacks into boxes, one for each path of names. Few of a large profile's boxes are ever wide enough to see,
+// so a box's children are made when they are first asked for.
 import { KINDS } from "./profile.js";
 
-/** @import { Frame, Profile } from "./profile.js" */
+/** @import { Measure } from "./stacks.js" */
+/** @import { Selection } from "./selection.js" */
 
-/** The box that stands for the whole profile. */
-export const ROOT = 0;
+export class Box {
+  /**
+   * @param {Box | null} parent
+   * @param {number} method -1 for the root, which stands for all samples
+   */
+  constructor(parent, method) {
+    this.parent = parent;
+    this.method = method;
+    /** @type {number} */
+    this.depth = parent ? parent.depth + 1 : 0;
+    /** The stacks whose innermost frame this box shows. @type {number[]} */
+    this.members = [];
+    /** For each member, the stack that gives it its weight. @type {number[]} */
+    this.sources = [];
+    /** For each side. */
+    this.total = [0, 0];
+    /** The sum of its shares, so that in a diff both what is new and what is gone have room. */
+    this.width = 0;
+    /** @type {Box[] | null} */
+    this.children = null;
+  }
+}
 
-/** Boxes are numbers that index these arrays. A box comes after its caller. */
 export class Tree {
-  /** @param {Profile} profile */
-  constructor(profile) {
-    this.inBytes = profile.inBytes;
-    const capacity = profile.callers.length + 1;
-    /** One frame for each name, sorted. @type {Frame[]} */
-    this.methods = [...new Map(profile.frames.map((frame) => [frame.name, frame])).values()]
-      .sort((a, b) => (a.name < b.name ? -1 : 1));
-    this.size = 1;
-    this.method = new Int32Array(capacity).fill(-1);
-    this.caller = new Int32Array(capacity).fill(-1);
-    this.firstCallee = new Int32Array(capacity).fill(-1);
-    this.sibling = new Int32Array(capacity).fill(-1);
-    this.depth = new Int32Array(capacity);
-    /** The weight to the left of a box. */
-    this.start = new Float64Array(capacity);
-    this.self = new Float64Array(capacity);
-    this.total = new Float64Array(capacity);
-    this.totalByKind = new Float64Array(capacity * KINDS.length);
-    this.weigh(profile, this.merge(profile));
-    this.arrange();
+  /**
+   * @param {Selection} selection
+   * @param {boolean} reversed whether it grows from the innermost frames to their callers
+   */
+  constructor(selection, reversed) {
+    this.selection = selection;
+    this.stacks = selection.stacks;
+    this.reversed = reversed;
+    this.root = new Box(null, -1);
+    this.root.total = selection.whole;
+    this.root.width = this.stacks.profiles.length;
   }
 
   /**
-   * @private
-   * @param {Profile} profile
-   * @returns {Int32Array} the box of each stack
+   * Callees stand by name, so that two profiles of one program look alike. Reversed, the heaviest come first.
+   * @param {Box} box
    */
-  merge({ frames, callers, innermost }) {
-    const ranks = new Map(this.methods.map((method, rank) => [method.name, rank]));
-    const methodOf = frames.map((frame) => ranks.get(frame.name) ?? 0);
-    const boxOf = new Int32Array(callers.length);
-    /** @type {Map<number, number>} */
-    const known = new Map();
-    for (let stack = 0; stack < callers.length; stack++) {
-      const caller = callers[stack] < 0 ? ROOT : boxOf[callers[stack]];
-      const method = methodOf[innermost[stack]];
-      // Most boxes have one callee, which is found without the map.
-      const first = this.firstCallee[caller];
-      const key = caller * this.methods.length + method;
-      let box = first < 0 ? undefined : this.method[first] === method ? first : known.get(key);
-      if (box === undefined) {
-        box = this.size++;
-        this.method[box] = method;
-        this.caller[box] = caller;
-        this.depth[box] = this.depth[caller] + 1;
-        if (first < 0) {
-          this.firstCallee[caller] = box;
-        } else {
-          known.set(key, box);
-          this.sibling[box] = this.sibling[first];
-          this.sibling[first] = box;
+  children(box) {
+    if (!box.children) {
+      const weights = this.pick(this.selection.weights);
+      /** @type {Map<number, Box>} */
+      const made = new Map();
+      this.follow(box, (member, source) => {
+        if (weights[source] > 0) {
+          const method = this.stacks.method[member];
+          const side = this.stacks.side(source);
+          let child = made.get(method);
+          if (!child) {
+            made.set(method, (child = new Box(box, method)));
+          }
+          child.members.push(member);
+          child.sources.push(source);
+          child.total[side] += weights[source];
+          child.width += weights[source] / this.selection.whole[side];
+        }
+      });
+      box.children = [...made.values()].sort((a, b) => (this.reversed && b.width - a.width) || a.method - b.method);
+    }
+    return box.children;
+  }
+
+  /**
+   * Visits the stacks that are one step on from a box's.
+   * @private
+   * @param {Box} box
+   * @param {(member: number, source: number) => void} visit
+   */
+  follow(box, visit) {
+    const { size, caller, firstRoot, firstCallee, sibling } = this.stacks;
+    if (!this.reversed) {
+      for (const first of box.parent ? box.members.map((member) => firstCallee[member]) : [firstRoot]) {
+        for (let callee = first; callee >= 0; callee = sibling[callee]) {
+          visit(callee, callee);
         }
       }
-      boxOf[stack] = box;
-    }
-    return boxOf;
-  }
-
-  /**
-   * @private
-   * @param {Profile} profile
-   * @param {Int32Array} boxOf
-   */
-  weigh({ frames, callers, innermost, weights }, boxOf) {
-    const totals = weights.slice();
-    for (let stack = callers.length - 1; stack >= 0; stack--) {
-      const box = boxOf[stack];
-      this.self[box] += weights[stack];
-      this.total[box] += totals[stack];
-      this.totalByKind[box * KINDS.length + frames[innermost[stack]].kind] += totals[stack];
-      if (callers[stack] < 0) {
-        this.total[ROOT] += totals[stack];
-      } else {
-        totals[callers[stack]] += totals[stack];
+    } else if (box.parent) {
+      box.members.forEach((member, at) => caller[member] >= 0 && visit(caller[member], box.sources[at]));
+    } else {
+      for (let stack = 0; stack < size; stack++) {
+        visit(stack, stack);
       }
     }
   }
 
   /**
-   * Places callees by name, so that two profiles of one program look alike.
    * @private
+   * @param {Measure} measure
    */
-  arrange() {
-    for (let box = 0; box < this.size; box++) {
-      let start = this.start[box];
-      for (const callee of this.callees(box).sort((a, b) => this.method[a] - this.method[b])) {
-        this.start[callee] = start;
-        start += this.total[callee];
-      }
-    }
+  pick(measure) {
+    return this.reversed ? measure.self : measure.total;
   }
 
-  /** @param {number} box */
-  callees(box) {
-    const callees = [];
-    for (let callee = this.firstCallee[box]; callee >= 0; callee = this.sibling[callee]) {
-      callees.push(callee);
+  /**
+   * A measure over a box's samples, for each side.
+   * @param {Box} box
+   * @param {Measure} measure
+   */
+  sum(box, measure) {
+    const sums = [0, 0];
+    const values = this.pick(measure);
+    for (const { sources } of box.parent ? [box] : this.children(box)) {
+      sources.forEach((source) => (sums[this.stacks.side(source)] += values[source]));
     }
-    return callees;
+    return sums;
   }
 
-  /** @param {number} box */
+  /**
+   * The weight of the samples that end in a box, for each side. It is for a tree that is not reversed.
+   * @param {Box} box
+   */
+  self(box) {
+    const sums = [0, 0];
+    box.members.forEach((member) => (sums[this.stacks.side(member)] += this.selection.weights.self[member]));
+    return sums;
+  }
+
+  /** @param {Box} box */
   names(box) {
-    return box === ROOT ? { name: "all", shortName: "all" } : this.methods[this.method[box]];
+    return box.parent ? this.stacks.methods[box.method] : { name: "all", shortName: "all", lastName: "all" };
   }
 
   /**
    * The kinds that a box ran as, heaviest first.
-   * @param {number} box
+   * @param {Box} box
    */
   kinds(box) {
-    return KINDS.map((kind, index) => ({ kind, weight: this.totalByKind[box * KINDS.length + index] }))
-      .filter(({ weight }) => weight > 0)
-      .sort((a, b) => b.weight - a.weight);
+    const weights = this.pick(this.selection.weights);
+    const kinds = KINDS.map((kind) => ({ kind, weight: 0 }));
+    box.members.forEach((member, at) => (kinds[this.stacks.kind[member]].weight += weights[box.sources[at]]));
+    return kinds.filter(({ weight }) => weight > 0).sort((a, b) => b.weight - a.weight);
   }
 
   /**
-   * For each method, whether its name holds the text, in any letter case.
-   * @param {string} text
+   * The methods from the root to a box. Unlike the box, they outlast a change of filter.
+   * @param {Box} box
    */
-  search(text) {
-    const wanted = text.toLowerCase();
-    return this.methods.map(({ name }) => name.toLowerCase().includes(wanted));
-  }
-
-  /**
-   * The weight of the samples that hold a match in a box or below it, each counted once.
-   * @param {boolean[]} matches
-   * @param {number} top
-   */
-  matchedWeight(matches, top) {
-    let weight = 0;
-    const pending = [top];
-    for (let box = pending.pop(); box !== undefined; box = pending.pop()) {
-      if (box !== ROOT && matches[this.method[box]]) {
-        weight += this.total[box];
-      } else {
-        this.callees(box).forEach((callee) => pending.push(callee));
-      }
+  path(box) {
+    const path = [];
+    for (let step = box; step.parent; step = step.parent) {
+      path.push(step.method);
     }
-    return weight;
+    return path.reverse();
+  }
+
+  /**
+   * The box at the end of a path, or of as much of it as has samples.
+   * @param {number[]} path
+   */
+  find(path) {
+    let box = this.root;
+    for (const method of path) {
+      const next = this.children(box).find((child) => child.method === method);
+      if (!next) {
+        break;
+      }
+      box = next;
+    }
+    return box;
   }
 }

@@ -14,13 +14,13 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
 /** Opens a page in a headless browser. */
-final class Chromium {
+public final class Chromium {
     private static final List<String> NAMES = List.of("chromium", "chromium-browser", "google-chrome");
 
     private Chromium() {}
 
     /** The page's document once its scripts have run. Without a browser it skips the test, or in CI fails it. */
-    static String render(Path page, Path scratch) throws IOException, InterruptedException {
+    public static String render(Path page, Path scratch) throws IOException, InterruptedException {
         Optional<Path> browser = find();
         String absent = "The flame graph is not tested: none of " + NAMES + " is on the PATH.";
         assumeTrue(browser.isPresent() || "true".equals(System.getenv("CI")), absent);

@@ -1,95 +1,193 @@
 package dev.sonde.format;
 
+import static dev.sonde.format.Pages.MARKUP;
 import static dev.sonde.store.Datasets.MS;
 import static dev.sonde.store.Datasets.dataset;
-import static dev.sonde.store.Datasets.frame;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sonde.sample.CallFrame.Kind;
-import dev.sonde.store.Dataset;
 import dev.sonde.store.Datasets;
-import dev.sonde.store.Frame;
-import dev.sonde.store.Provenance;
-import java.io.ByteArrayOutputStream;
+import dev.sonde.testing.Scratch;
 import java.io.IOException;
-import java.io.InputStream;
-import java.net.URLDecoder;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
+/** Each test judges what one visit of {@code driver.js} saw on its page of {@link Pages}. */
 class FlameGraphPageTest {
-    private static final String MARKUP = "</script><!--<script><b id=\"markup\">&amp;{{title}}";
+    private static Map<String, List<String>> seen = Map.of();
 
-    private final Datasets make = new Datasets();
+    @BeforeAll
+    static void visit() throws IOException, InterruptedException {
+        seen = Visits.of(new Pages().byVisit(), Scratch.folder());
+    }
 
     @Test
     void thePageRefersToNoOtherFile() throws IOException {
-        assertThat(page(dataset(make.event(MS, "App.main"))))
+        assertThat(Pages.of(dataset(new Datasets().event(MS, "App.main"))))
                 .contains("default-src 'none'")
                 .doesNotContainPattern("https?:|src=|href=|url\\(|\nimport ");
     }
 
     @Test
-    void aReaderSeesZoomsAndSearchesTheGraph(@TempDir Path folder) throws Exception {
-        Frame main = frame("App.main");
-        Frame walk = frame("App.walk");
-        // Left to right: App.main 50% (the markup 10%, then App.walk 40%), Deep.level1 50%.
-        Dataset data = dataset(
-                new Provenance(Map.of(), List.of(MARKUP), List.of(MARKUP)),
-                make.deep(50 * MS, 65_536),
-                make.event(10 * MS, main, frame(MARKUP)),
-                make.event(10 * MS, main, walk, walk),
-                make.event(30 * MS, main.at(2, Kind.COMPILED), walk.at(7, Kind.INLINED)));
-
-        String driven = page(data).replace("</body>", "<script type=module>" + driver() + "</script></body>");
-        String document = Chromium.render(Files.writeString(folder.resolve("page.html"), driven), folder);
-
-        Matcher report = Pattern.compile("<body data-seen=\"([^\"]*)\"").matcher(document);
-        assertThat(report.find()).as("the driver ran").isTrue();
-        assertThat(URLDecoder.decode(report.group(1), UTF_8).lines())
-                .containsExactly(
-                        "legend: " + kinds(),
-                        "warning: " + MARKUP,
-                        "elements made from names: 0",
-                        "colours: inlined native compiled",
-                        "tooltip: App.walk Total 40.0% (40 ms) Self 30.0% (30 ms) inlined 75.0% compiled 25.0%",
-                        "tooltip: " + MARKUP + " Total 10.0% (10 ms) Self 10.0% (10 ms) native 100.0%",
-                        "search: Matched 40.0% (40 ms)",
-                        "colours: match other other",
-                        "zoom: 50.0% (50 ms) in App.main",
-                        "search: Matched 40.0% (40 ms), 80.0% of the zoom",
-                        "search: No match",
-                        "colours: inlined native inlined",
-                        "colours: inlined native compiled",
-                        "deepest: compiled Deep.level65536 Total 50.0% (50 ms) Self 50.0% (50 ms) compiled 100.0%",
-                        "the canvas fits the window: true");
+    void aMousePointsZoomsAndGoesBackWhileTheSearchCountsEachSampleOnce() {
+        assertSeen("mouse", """
+                legend: compiled inlined native
+                warnings: Too short.
+                time: hidden
+                filters:
+                colours: inlined native compiled
+                tooltip: App.walk Total 40.0% (40 ms) Self 30.0% (30 ms) Margin ± 37.8 points \
+                Kind inlined 75.0% compiled 25.0%
+                matched: Matched 40.0% (40 ms)
+                colours: match faded faded
+                status: 50.0% (50 ms) in App.main
+                matched: Matched 40.0% (40 ms), 80.0% of the zoom
+                matched: No match
+                matched: Matched 50.0% (50 ms), 100.0% of the zoom
+                matched: Not a regular expression
+                matched: No match
+                matched: hidden
+                colours: inlined native inlined
+                colours: inlined native compiled
+                status: 50.0% (50 ms) in App.main
+                """);
     }
 
-    private static String kinds() {
-        return Arrays.stream(Kind.values())
-                .map(kind -> kind.name().toLowerCase(Locale.ROOT))
-                .collect(Collectors.joining(" "));
+    @Test
+    void keysAloneMoveZoomAndSearch() {
+        assertSeen("keys", """
+                tooltip: App.read Total 10.0% (10 ms) Self 10.0% (10 ms) Margin ± 32.6 points Kind native 100.0%
+                status: 40.0% (40 ms) in App.walk
+                status: 40.0% (40 ms) in App.walk
+                status: 50.0% (50 ms) in App.main
+                matched: Matched 40.0% (40 ms)
+                tooltip: App.walk Total 10.0% (10 ms) Self 10.0% (10 ms) Margin ± 32.6 points Kind compiled 100.0%
+                matched: hidden
+                keys shown: true
+                """);
     }
 
-    private static String page(Dataset data) throws IOException {
-        ByteArrayOutputStream out = new ByteArrayOutputStream();
-        FlameGraphPage.write(data, out);
-        return out.toString(UTF_8);
+    @Test
+    void theReversedViewPutsCallersBelowTheInnermostFrames() {
+        assertSeen("reversed", """
+                tooltip: App.walk Total 40.0% (40 ms) Margin ± 37.8 points Kind inlined 75.0% compiled 25.0%
+                tooltip: App.main Total 30.0% (30 ms) Margin ± 36.8 points Kind compiled 100.0%
+                tooltip: App.walk Total 10.0% (10 ms) Margin ± 32.6 points Kind compiled 100.0%
+                matched: Matched 50.0% (50 ms)
+                """);
     }
 
-    private static String driver() throws IOException {
-        try (InputStream in = FlameGraphPageTest.class.getResourceAsStream("driver.js")) {
-            return new String(in.readAllBytes(), UTF_8);
-        }
+    @Test
+    void theTableSortsCountsRecursionOnceAndLeadsToTheGraph() {
+        assertSeen("table", """
+                Self Self time Total Total time Method | 50.0% 50 ms 50.0% 50 ms Other.work | \
+                40.0% 40 ms 40.0% 40 ms App.walk | 10.0% 10 ms 10.0% 10 ms App.read | \
+                – – 50.0% 50 ms App.main | – – 50.0% 50 ms Other.run
+                App.main | Other.run | Other.work | App.walk | App.read
+                App.read | App.walk | App.main | Other.run | Other.work
+                matched: Matched 50.0% (50 ms)
+                App.main | App.read | App.walk
+                methods: hidden
+                matched: Matched 10.0% (10 ms)
+                """);
+    }
+
+    @Test
+    void theSwitchRepaintsThePageAndTheGraph() {
+        String light = "rgb(255, 255, 255) compiled";
+        String dark = "rgb(20, 23, 28) compiled";
+
+        assertThat(seen.get("theme")).isIn(List.of(light, dark, light), List.of(dark, light, dark));
+    }
+
+    @Test
+    void filtersByThreadAndLabelCombineAndCanBeUndone() {
+        assertSeen("filters", """
+                Thread all pool-* (60.0%) main (40.0%) pool-1 (30.0%) pool-2 (30.0%) | \
+                route all (none) (40.0%) /a (40.0%) /b (20.0%)
+                selected: Selected 60.0% (60 ms, 60 samples)
+                selected: Selected 20.0% (20 ms, 20 samples)
+                tooltip: App.c Total 100.0% (20 ms) Self 100.0% (20 ms) Margin ± 8.1 points Kind compiled 100.0%
+                message: No samples in this selection.
+                viewport: hidden
+                selected: Selected 60.0% (60 ms, 60 samples)
+                selected: hidden
+                """);
+    }
+
+    @Test
+    void theTimelinePicksARangeByMouseAndByKeys() {
+        assertSeen("timeline", """
+                range: 500 ms to 1.51 s
+                selected: Selected 50.0% (50 ms, 50 samples)
+                range: 100 ms to 300 ms
+                selected: Selected 40.0% (40 ms, 40 samples)
+                """);
+    }
+
+    @Test
+    void aLiveProfileShowsBytesAndAges() {
+        assertSeen("live", """
+                axis: Age
+                tooltip: all Total 100.0% (4 MB) Mean age 1.15 s
+                range: Aged 1 s to 2 s
+                selected: Selected 75.0% (3 MB, 6 samples)
+                Self Self size Total Total size Mean age Method | 100.0% 3 MB 100.0% 3 MB 1.5 s App.old
+                """);
+    }
+
+    /** The margins are those that {@link DiffsTest} finds in the summary of the same profiles. */
+    @Test
+    void aDiffColoursChangesOfShareGreysNoiseAndShowsWhatIsGone() {
+        assertSeen("diff", """
+                legend: grew shrank within noise
+                time: hidden
+                colours: grew shrank shrank noise
+                tooltip: App.add Total 0.0% (0 ns) → 29.5% (590 ms) Self 0.0% (0 ns) → 29.5% (590 ms) \
+                Change +29.5 ± 2.0 points: new
+                tooltip: App.old Total 10.0% (100 ms) → 0.0% (0 ns) Self 10.0% (100 ms) → 0.0% (0 ns) \
+                Change −10.0 ± 1.9 points: gone
+                tooltip: App.parse Total 40.0% (400 ms) → 20.0% (400 ms) Self 40.0% (400 ms) → 20.0% (400 ms) \
+                Change −20.0 ± 3.5 points: shrank
+                tooltip: App.same Total 50.0% (500 ms) → 50.5% (1.01 s) Self 50.0% (500 ms) → 50.5% (1.01 s) \
+                Change +0.5 ± 3.8 points: within noise
+                matched: Matched 40.0% (400 ms) → 20.0% (400 ms)
+                App.add | App.parse | App.old | App.same
+                """);
+    }
+
+    @Test
+    void namesOfMethodsThreadsAndLabelsStayText() {
+        assertSeen("markup", """
+                tooltip: NAME Total 100.0% (4 ms) Self 100.0% (4 ms) Margin ± 24.5 points Kind native 100.0%
+                Thread all NAME (75.0%) main (25.0%) | KEY all NAME (75.0%) (none) (25.0%)
+                NAME
+                elements made from names: 0
+                """.replace("NAME", MARKUP).replace("KEY", MARKUP.substring(21)));
+    }
+
+    @Test
+    void aStackOf65536FramesDrawsBothWaysUp() {
+        assertSeen("deep", """
+                colours: compiled
+                status: 100.0% (1 ms) in Deep.level65536
+                colours: compiled
+                status: 100.0% (1 ms) in Deep.level1
+                the canvas fits the window: true
+                """);
+    }
+
+    @Test
+    void anEmptyOrDamagedProfileGetsAMessageInPlaceOfTheTools() {
+        assertSeen("empty", "message: No samples were taken.\nsearch: hidden");
+        assertSeen("damaged", """
+                message: Cannot draw this profile: it refers to a row 91 that it does not have.
+                search: hidden
+                """);
+    }
+
+    private static void assertSeen(String visit, String lines) {
+        assertThat(seen.get(visit)).containsExactlyElementsOf(lines.lines().toList());
     }
 }

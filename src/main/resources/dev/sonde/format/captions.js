@@ -1,0 +1,57 @@
+// The words around the graph.
+import { element, swatch } from "./dom.js";
+import { KINDS } from "./profile.js";
+import { amount, clipped, counted, percent } from "./units.js";
+
+/** @import { Box, Tree } from "./tree.js" */
+/** @import { Measure, Stacks } from "./stacks.js" */
+/** @import { Selection } from "./selection.js" */
+
+/** @param {Stacks} stacks */
+export function legend({ isDiff, profiles }) {
+  const entries = isDiff
+    ? [["grew", "grew"], ["shrank", "shrank"], ["noise", "within noise"]]
+    : KINDS.filter((_, at) => profiles[0].frames.some(({ kind }) => kind === at)).map((kind) => [kind, kind]);
+  return entries.map(([colour, text]) => element("li", swatch(colour), text));
+}
+
+/**
+ * @param {Tree} tree
+ * @param {Box} zoomed
+ */
+export function zoomCaption(tree, zoomed) {
+  if (zoomed.parent) {
+    return `${tree.selection.shares(zoomed.total)} in ${clipped(tree.names(zoomed).name)}`;
+  }
+  const order = tree.reversed ? "Innermost frames stand above their callers." : "Callers stand above their callees.";
+  return `${order} ${tree.stacks.isDiff ? "Width is the mean of the two shares." : "Click a box to zoom."}`;
+}
+
+/**
+ * What the filters and the range leave. Shares on the page are of this.
+ * @param {Selection} selection
+ * @param {Selection} all
+ */
+export function selectionCaption({ stacks, whole, samples }, all) {
+  const [after, before] = [0, 1].map((side) => `${percent(whole[side], all.whole[side])} `
+    + `(${amount(whole[side], stacks.inBytes)}, ${counted(samples[side], "sample")})`);
+  return `Selected ${stacks.isDiff ? `${before} \u2192 ` : ""}${after}`;
+}
+
+/**
+ * @param {Tree} tree
+ * @param {Box} zoomed
+ * @param {Measure} matched
+ */
+export function matchCaption(tree, zoomed, matched) {
+  const weights = tree.sum(tree.root, matched);
+  if (weights[0] + weights[1] === 0) {
+    return "No match";
+  }
+  const text = `Matched ${tree.selection.shares(weights)}`;
+  if (!zoomed.parent) {
+    return text;
+  }
+  const [after, before] = tree.sum(zoomed, matched).map((weight, side) => percent(weight, zoomed.total[side]));
+  return `${text}, ${tree.stacks.isDiff ? `${before} \u2192 ` : ""}${after} of the zoom`;
+}

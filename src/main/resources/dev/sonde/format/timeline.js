@@ -1,0 +1,153 @@
+// The samples over time, and the range that the reader picks from it.
+import { blank, byId } from "./dom.js";
+import { roundStep } from "./times.js";
+import { moment } from "./units.js";
+
+/** @import { Brush } from "./dom.js" */
+/** @import { Range, Times } from "./times.js" */
+
+const BARS = 36;
+const AXIS = 18;
+const TICK_GAP = 90;
+
+export class Timeline {
+  /**
+   * @param {Times} times
+   * @param {Float64Array} all the weight in each bin, without filters
+   * @param {(range: Range | null, byKeys: boolean) => void} pick
+   */
+  constructor(times, all, pick) {
+    this.times = times;
+    this.all = all;
+    this.filtered = all;
+    this.pick = pick;
+    /** @type {Range | null} */
+    this.range = null;
+    /** The bin where a drag began. @type {number | null} */
+    this.anchor = null;
+    const canvas = (this.canvas = byId("timeline", HTMLCanvasElement));
+    byId("time", HTMLElement).hidden = false;
+    byId("axis", HTMLElement).textContent = times.live ? "Age" : "Time";
+    canvas.addEventListener("mousedown", (event) => {
+      if (event.button === 0) {
+        this.anchor = this.binAt(event);
+        this.drag(event);
+      }
+    });
+    addEventListener("mousemove", (event) => this.drag(event));
+    addEventListener("mouseup", () => {
+      if (this.anchor !== null) {
+        this.anchor = null;
+        pick(this.range, false);
+      }
+    });
+    canvas.addEventListener("keydown", (event) => this.press(event));
+    new ResizeObserver(() => this.draw()).observe(canvas);
+  }
+
+  /**
+   * @private
+   * @param {MouseEvent} event
+   */
+  binAt({ clientX }) {
+    const { left, width } = this.canvas.getBoundingClientRect();
+    return Math.max(0, Math.min(Math.floor(((clientX - left) / width) * this.times.bins), this.times.bins - 1));
+  }
+
+  /**
+   * @private
+   * @param {MouseEvent} event
+   */
+  drag(event) {
+    if (this.anchor !== null) {
+      const bin = this.binAt(event);
+      this.range = { from: Math.min(bin, this.anchor), to: Math.max(bin, this.anchor) + 1 };
+      this.draw();
+    }
+  }
+
+  /**
+   * @private
+   * @param {KeyboardEvent} event
+   */
+  press(event) {
+    const direction = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    const { bins } = this.times;
+    const step = Math.ceil(bins / 20);
+    if (event.key === "Escape" && this.range) {
+      this.pick(null, false);
+    } else if (!direction || event.altKey || event.ctrlKey || event.metaKey) {
+      return;
+    } else if (!this.range) {
+      this.pick(direction > 0 ? { from: 0, to: step } : { from: bins - step, to: bins }, false);
+    } else if (event.shiftKey) {
+      const { from, to } = this.range;
+      this.pick({ from, to: Math.max(from + 1, Math.min(to + direction * step, bins)) }, true);
+    } else {
+      const { from, to } = this.range;
+      const shift = Math.max(-from, Math.min(direction * step, bins - to));
+      this.pick({ from: from + shift, to: to + shift }, true);
+    }
+    event.preventDefault();
+    event.stopPropagation();
+  }
+
+  /**
+   * @param {Float64Array} filtered
+   * @param {Range | null} range
+   */
+  show(filtered, range) {
+    this.filtered = filtered;
+    this.range = range;
+    this.draw();
+  }
+
+  draw() {
+    const { times, range } = this;
+    byId("range", HTMLElement).textContent = range ? times.describe(range) : "Drag to pick a range";
+    const width = this.canvas.clientWidth;
+    const brush = blank(this.canvas, width, BARS + AXIS);
+    const { context, dip } = brush;
+    const each = width / times.bins;
+    const scale = (BARS - 2) / Math.max(...this.all);
+    /** @type {(bin: number, weight: number) => void} */
+    const bar = (bin, weight) => {
+      const height = weight > 0 ? Math.max(1, weight * scale) : 0;
+      const left = Math.round(bin * each);
+      context.fillRect(left, BARS - height, Math.round((bin + 1) * each) - left - (each >= 4 ? 1 : 0), height);
+    };
+    for (let bin = 0; bin < times.bins; bin++) {
+      dip("rule");
+      bar(bin, this.all[bin]);
+      dip("accent", !range || (bin >= range.from && bin < range.to) ? 0.8 : 0.25);
+      bar(bin, this.filtered[bin]);
+    }
+    if (range) {
+      dip("accent", 0.12);
+      context.fillRect(range.from * each, 0, (range.to - range.from) * each, BARS);
+      dip("accent");
+      [range.from, range.to].forEach((edge) => context.fillRect(Math.round(edge * each) - 1, 0, 2, BARS));
+    }
+    this.drawAxis(brush, width);
+  }
+
+  /**
+   * @private
+   * @param {Brush} brush
+   * @param {number} width
+   */
+  drawAxis({ context, dip }, width) {
+    const { bins, step, live } = this.times;
+    const span = bins * step;
+    const tick = roundStep((span * TICK_GAP) / Math.max(width, TICK_GAP));
+    dip("rule");
+    context.fillRect(0, BARS, width, 1);
+    dip("quiet");
+    context.textAlign = live ? "right" : "left";
+    for (let time = 0; (time / span) * width < width - TICK_GAP / 2; time += tick) {
+      const x = Math.round(live ? width - 1 - (time / span) * width : (time / span) * width);
+      context.fillRect(x, BARS, 1, 5);
+      context.fillText(moment(time), x + (live ? -3 : 4), BARS + AXIS / 2 + 2);
+    }
+  }
+}
