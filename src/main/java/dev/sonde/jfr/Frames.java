@@ -1,0 +1,183 @@
+package dev.sonde.jfr;
+
+import dev.sonde.sample.CallFrame.Kind;
+import dev.sonde.store.ClassNames;
+import dev.sonde.store.Flaw;
+import dev.sonde.store.Frame;
+import dev.sonde.store.Stack;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Makes stacks of one chunk's stack traces. */
+final class Frames {
+    /** Sonde's pool of the names as they were, under the keys of the methods that are spelled for viewers. */
+    static final String EXACT_METHOD = "sonde.types.Method";
+
+    static final Frame NO_STACK = Frame.marker("no stack trace");
+
+    private static final Frame UNKNOWN = Frame.marker("unknown method");
+    private static final String LAMBDA = "$$Lambda";
+
+    /** What async-profiler puts in place of frames that it could not walk. */
+    private static final Pattern FAILURE =
+            Pattern.compile("(unknown|not_walkable)(_not)?_Java|unknown|no_Java_frame|break_\\w+|GC_active");
+
+    private record Method(Frame frame, boolean hasOwnKind, Map<Long, Frame> places) {}
+
+    private final Chunk chunk;
+    private final Reading reading;
+    private final @Nullable Type exact;
+    private final Map<Long, Stack> traces = new HashMap<>();
+    private final Map<Long, Method> methods = new HashMap<>();
+    private final Map<Long, Kind> kinds = new HashMap<>();
+    private final Map<Long, Frame> types = new HashMap<>();
+    private final Map<Stack, Flaw> flaws = new HashMap<>();
+
+    Frames(Chunk chunk, Reading reading) {
+        this.chunk = chunk;
+        this.reading = reading;
+        exact = chunk.type(EXACT_METHOD);
+    }
+
+    /** Null if the event has no trace, or one without frames. */
+    @Nullable
+    Stack trace(Row event) throws IOException {
+        Long key = event.number("stackTrace");
+        Stack stack = traces.get(key);
+        if (stack == null) {
+            Row trace = event.constant("stackTrace");
+            stack = trace == null ? null : stack(trace);
+            if (stack != null) {
+                traces.put(key, stack);
+            }
+        }
+        return stack;
+    }
+
+    /** What a trace shows to be wrong with it. */
+    Flaw flaw(Stack trace) {
+        return flaws.getOrDefault(trace, Flaw.NONE);
+    }
+
+    private @Nullable Stack stack(Row trace) throws IOException {
+        List<Row> rows = trace.frames();
+        reading.countFrames(rows.size());
+        boolean truncated = trace.number("truncated") != 0;
+        Stack stack = truncated ? reading.stacks.call(null, Frame.TRUNCATED) : null;
+        Flaw flaw = truncated ? Flaw.TRUNCATED : Flaw.NONE;
+        for (int i = rows.size() - 1; i >= 0; i--) {
+            Frame frame = frame(rows.get(i));
+            if (frame.kind() == Kind.STUB && frame.name().startsWith("[")) {
+                flaw = Flaw.BROKEN;
+            }
+            stack = reading.stacks.call(stack, frame);
+        }
+        if (stack != null && flaw != Flaw.NONE) {
+            flaws.put(stack, flaw);
+        }
+        return stack;
+    }
+
+    private Frame frame(Row row) throws IOException {
+        Long typeKey = row.number("type");
+        Kind kind = kinds.get(typeKey);
+        if (kind == null) {
+            kind = Spelling.kind(row.text("type"));
+            kinds.put(typeKey, kind);
+        }
+        Long key = row.number("method");
+        Method method = methods.get(key);
+        if (method == null) {
+            method = method(row, key, kind);
+            reading.spend(method.frame().name().length());
+            methods.put(key, method);
+        }
+        if (method.hasOwnKind()) {
+            return method.frame();
+        }
+        int line = (int) row.number("lineNumber");
+        Long place = (typeKey << 32) ^ Integer.toUnsignedLong(line);
+        Frame frame = method.places().get(place);
+        if (frame == null) {
+            frame = method.frame().at(exact == null && line <= 0 ? Frame.NO_LINE : line, kind);
+            method.places().put(place, frame);
+        }
+        return frame;
+    }
+
+    private Method method(Row frame, long key, Kind kind) throws IOException {
+        Row own = exact == null ? null : chunk.constant(exact, key);
+        if (own != null) {
+            return placed(
+                    own.number("className") == 0
+                            ? Frame.function(own.text("name"), kind)
+                            : Frame.method(own.text("className"), own.text("name"), own.text("descriptor"), 0, kind));
+        }
+        Row method = frame.constant("method");
+        String name = method == null ? "" : method.text("name");
+        if (method == null || name.isEmpty()) {
+            return new Method(UNKNOWN, true, Map.of());
+        }
+        Row type = method.constant("type");
+        String className = type == null ? "" : type.text("name");
+        String descriptor = method.text("descriptor");
+        // async-profiler gives a function its library as the class, and a descriptor that no method can have.
+        boolean madeUp = descriptor.endsWith(")L;");
+        if (className.isEmpty() || (madeUp && exact == null)) {
+            return new Method(function(name, className, kind), true, Map.of());
+        }
+        reading.spend(className.length());
+        return placed(Frame.method(ClassNames.readable(stem(className)), name, madeUp ? "" : descriptor, 0, kind));
+    }
+
+    private static Method placed(Frame frame) {
+        return new Method(frame, false, new HashMap<>(4));
+    }
+
+    private static Frame function(String name, String library, Kind kind) {
+        if (kind == Kind.KERNEL) {
+            return Frame.function(name, kind);
+        }
+        if (!library.isEmpty() || name.startsWith("/") || name.contains("::")) {
+            return Frame.function(name, Kind.NATIVE);
+        }
+        return FAILURE.matcher(name).matches() ? Frame.marker(name) : Frame.function(name, Kind.STUB);
+    }
+
+    /** The frame for the class that a field refers to. */
+    Frame type(@Nullable Row holder, String field) throws IOException {
+        Long key = holder == null ? 0 : holder.number(field);
+        Frame frame = types.get(key);
+        if (frame == null) {
+            Row type = holder == null ? null : holder.constant(field);
+            String name = type == null ? "" : type.text("name");
+            reading.spend(name.length());
+            frame = Frame.function(name.isEmpty() ? "[unknown class]" : ClassNames.readableType(stem(name)), Kind.TYPE);
+            types.put(key, frame);
+        }
+        return frame;
+    }
+
+    /** JFR follows a hidden class's name with numbers of its own, and JDKs before 21 number their lambdas. */
+    private static String stem(String name) {
+        int lambda = name.indexOf(LAMBDA);
+        int after = lambda + LAMBDA.length();
+        if (lambda >= 0 && after < name.length() && "$+/.".indexOf(name.charAt(after)) >= 0) {
+            return name.substring(0, after) + (name.endsWith(";") ? ";" : "");
+        }
+        int end = name.length();
+        for (int i = end - 1; i > 0; i--) {
+            char next = name.charAt(i);
+            if ((next == '.' || next == '/') && i < end - 1) {
+                end = i;
+            } else if (next < '0' || next > '9') {
+                break;
+            }
+        }
+        return name.substring(0, end);
+    }
+}

@@ -1,0 +1,154 @@
+package dev.sonde.jfr;
+
+import dev.sonde.sample.CallFrame.Kind;
+import dev.sonde.sample.Metric;
+import dev.sonde.store.Dataset;
+import dev.sonde.store.Echo;
+import dev.sonde.store.Event;
+import dev.sonde.store.Flaw;
+import dev.sonde.store.Frame;
+import dev.sonde.store.Loss;
+import dev.sonde.store.Stack;
+import dev.sonde.store.Units;
+import java.io.IOException;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Reads a chunk that Sonde wrote, from its own events and fields. */
+final class OwnProfiles {
+    static final int VERSION = 1;
+    static final String PROFILE = "sonde.Profile";
+    static final String REMARK = "sonde.Remark";
+
+    private static final Set<String> EVENTS = Set.of(
+            PROFILE,
+            REMARK,
+            "sonde.LightSample",
+            "jdk.ExecutionSample",
+            "profiler.WallClockSample",
+            "jdk.ObjectAllocationSample",
+            "jdk.OldObjectSample",
+            "jdk.JavaMonitorEnter",
+            "jdk.ThreadPark");
+
+    private record Part(Row source, long interval, Instant start, Duration duration, Draft draft) {}
+
+    private final Chunk chunk;
+    private final Reading reading;
+    private final Frames frames;
+    private final Origins origins;
+    private final Map<Metric, Part> parts = new LinkedHashMap<>();
+
+    private OwnProfiles(Chunk chunk, Reading reading) {
+        this.chunk = chunk;
+        this.reading = reading;
+        frames = new Frames(chunk, reading);
+        origins = new Origins(reading);
+    }
+
+    static List<Dataset> read(Chunk chunk, Reading reading) throws IOException {
+        OwnProfiles own = new OwnProfiles(chunk, reading);
+        try {
+            chunk.events(EVENTS, own::visit);
+        } catch (Fault fault) {
+            reading.note(fault);
+        }
+        List<Dataset> profiles = new ArrayList<>();
+        own.parts.forEach((metric, part) -> {
+            long stored = part.source().number("samples");
+            int found = part.draft().events.size();
+            if (found != stored) {
+                reading.note(part.source()
+                        .fault("the " + metric + " profile has " + Units.count(found) + " of its "
+                                + Units.count(stored) + " samples"));
+            }
+            profiles.add(part.draft().finish(metric, part.interval(), part.start(), part.duration()));
+        });
+        return profiles;
+    }
+
+    private void visit(Row event) throws IOException {
+        switch (event.typeName()) {
+            case PROFILE -> profile(event);
+            case REMARK -> remark(event);
+            default -> {
+                if (event.number("sondeMetric") != 0) { // otherwise a repeat, for viewers that count
+                    sample(event);
+                }
+            }
+        }
+    }
+
+    private void profile(Row event) throws IOException {
+        long version = event.atLeast(1, "version");
+        if (version > VERSION) {
+            throw new IOException("a newer Sonde saved it, in version " + version + " of the format, and this one reads"
+                    + " up to version " + VERSION + ". Upgrade Sonde");
+        }
+        Metric metric = constant(Metric.class, event, "metric");
+        try {
+            Instant start = Instant.parse(event.text("start"));
+            Duration duration = Duration.between(start, start.plus(Duration.parse(event.text("length"))));
+            parts.putIfAbsent(metric, new Part(event, event.atLeast(1, "interval"), start, duration, new Draft()));
+        } catch (DateTimeException | ArithmeticException e) {
+            throw event.fault("a profile's start or length is not a time");
+        }
+    }
+
+    private void remark(Row event) throws IOException {
+        Draft draft = draft(event, "metric");
+        switch (event.text("kind")) {
+            case "warning" -> draft.warnings.add(event.text("text"));
+            case "note" -> draft.notes.add(event.text("text"));
+            case "loss" -> draft.losses.put(constant(Loss.class, event, "text"), event.atLeast(0, "weight"));
+            default -> throw event.fault("a remark is of no known kind");
+        }
+    }
+
+    private void sample(Row event) throws IOException {
+        reading.countSample();
+        Stack stack = frames.trace(event);
+        if (stack == null && event.number("stackTrace") != 0) {
+            reading.note(event.fault("a sample's stack trace is missing"));
+            stack = reading.stacks.call(null, Frames.NO_STACK);
+        }
+        if (event.number("sondeType") != 0) {
+            stack = reading.stacks.call(stack, Frame.function(event.text("sondeType"), Kind.TYPE));
+        }
+        if (stack == null) {
+            throw event.fault("a sample has no stack");
+        }
+        Event sample = new Event(
+                stack,
+                event.number("sondeWeight"),
+                event.number("sondeCount"),
+                chunk.header.toEpochNanos(event.number(event.has("allocationTime") ? "allocationTime" : "startTime")),
+                origins.of(event, constant(Thread.State.class, event, "sondeState")),
+                constant(Flaw.class, event, "sondeFlaw"));
+        draft(event, "sondeMetric").add(sample, event);
+    }
+
+    private Draft draft(Row event, String field) throws IOException {
+        Part part = parts.get(constant(Metric.class, event, field));
+        if (part == null) {
+            throw event.fault("an event belongs to a profile that the file does not describe");
+        }
+        return part.draft();
+    }
+
+    private static <E extends Enum<E>> E constant(Class<E> type, Row event, String field) throws IOException {
+        String name = event.text(field);
+        try {
+            return Enum.valueOf(type, name);
+        } catch (IllegalArgumentException e) {
+            throw event.fault("'" + Echo.clipped(name, 40) + "' is no " + type.getSimpleName()
+                    + " that this Sonde knows. If a newer one saved the file, upgrade");
+        }
+    }
+}

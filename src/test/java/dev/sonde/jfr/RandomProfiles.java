@@ -1,0 +1,85 @@
+package dev.sonde.jfr;
+
+import dev.sonde.sample.CallFrame.Kind;
+import dev.sonde.sample.Metric;
+import dev.sonde.store.Dataset;
+import dev.sonde.store.Datasets;
+import dev.sonde.store.Event;
+import dev.sonde.store.Flaw;
+import dev.sonde.store.Frame;
+import dev.sonde.store.Loss;
+import dev.sonde.store.Origin;
+import dev.sonde.store.Provenance;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+
+/** Profiles with every kind of value, and names that are hard to write. */
+final class RandomProfiles {
+    private static final String[] PIECES = {
+        "", "a", "B", ".", "/", "[", "[]", ";", "=", ",", "\\", "\0", "\n", "é", "😀", "\uD800", "(I)V", "$$Lambda/0x1"
+    };
+
+    private final Random random;
+    private final Datasets make = new Datasets();
+
+    RandomProfiles(long seed) {
+        random = new Random(seed);
+    }
+
+    List<Dataset> profiles() {
+        List<Dataset> profiles = new ArrayList<>();
+        for (Metric metric : Metric.values()) {
+            if (profiles.isEmpty() || random.nextBoolean()) {
+                profiles.add(random.nextInt(profiles.size() + 1), profile(metric));
+            }
+        }
+        return profiles;
+    }
+
+    private Dataset profile(Metric metric) {
+        long interval = 1 + random.nextLong(1L << random.nextInt(50));
+        List<Event> events = new ArrayList<>();
+        for (int left = random.nextInt(20); left > 0; left--) {
+            Frame[] frames = new Frame[1 + random.nextInt(4)];
+            Arrays.setAll(frames, _ -> frame());
+            Origin origin = new Origin(
+                    random.nextLong() >> random.nextInt(64),
+                    text(),
+                    any(Thread.State.values()),
+                    random.nextBoolean() ? Map.of() : Map.of(text(), text(), text() + '!', text()));
+            long weight = random.nextLong(4 * interval);
+            events.add(new Event(
+                    make.stack(frames), weight, 1 + random.nextInt(9), random.nextLong(), origin, any(Flaw.values())));
+        }
+        return new Dataset(
+                metric,
+                interval,
+                Instant.ofEpochSecond(random.nextInt(), random.nextInt()),
+                Duration.ofNanos(random.nextLong(1L << 50)),
+                events,
+                new Provenance(Map.of(any(Loss.values()), interval), List.of(text(), text()), List.of(text())));
+    }
+
+    private Frame frame() {
+        Kind kind = any(Kind.values());
+        return switch (random.nextInt(5)) {
+            case 0 -> Frame.TRUNCATED;
+            case 1 -> Frame.function(text(), Kind.TYPE);
+            case 2 -> Frame.function(text(), kind).at(random.nextInt(3) - 1, kind);
+            default -> Frame.method(text(), text(), text(), random.nextInt() >> random.nextInt(32), kind);
+        };
+    }
+
+    private String text() {
+        return random.nextBoolean() ? any(PIECES) : any(PIECES) + any(PIECES) + any(PIECES);
+    }
+
+    private <T> T any(T[] choices) {
+        return choices[random.nextInt(choices.length)];
+    }
+}
