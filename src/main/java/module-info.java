@@ -1,5 +1,7 @@
 /** A sampling profiler that is a library. Start at {@link dev.sonde.Sonde}. */
 module dev.sonde {
+    requires static java.instrument;
+    requires static jdk.attach;
     requires static org.assertj.core;
     requires static org.jspecify;
     requires static org.junit.jupiter.api;

@@ -11,7 +11,7 @@ final class AgentJar {
     private AgentJar() {}
 
     static Path locate() {
-        Path jar = ownJar();
+        Path jar = own();
         if (!jar.toString().contains("=")) {
             return jar;
         }
@@ -27,7 +27,7 @@ final class AgentJar {
         }
     }
 
-    private static Path ownJar() {
+    static Path own() {
         try {
             return Path.of(AgentJar.class
                     .getProtectionDomain()

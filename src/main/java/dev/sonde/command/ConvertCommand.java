@@ -84,7 +84,7 @@ final class ConvertCommand implements Runnable {
     private List<Dataset> read(List<Path> inputs) {
         List<Dataset> profiles = Inputs.of(metric).merged(inputs);
         Inputs.sayWarnings(profiles, messages);
-        return threads ? profiles.stream().map(ThreadRoots::add).toList() : profiles;
+        return threads ? ThreadRoots.add(profiles) : profiles;
     }
 
     private void save(List<Dataset> profiles, Path file) {

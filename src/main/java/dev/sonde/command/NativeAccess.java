@@ -1,5 +1,6 @@
 package dev.sonde.command;
 
+import dev.sonde.attach.LauncherOptions;
 import java.io.File;
 import java.lang.module.Configuration;
 import java.lang.module.FindException;

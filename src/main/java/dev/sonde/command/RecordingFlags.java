@@ -1,12 +1,17 @@
 package dev.sonde.command;
 
+import dev.sonde.engine.Request;
+import java.util.List;
 import java.util.StringJoiner;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The flags of any subcommand that records. Each is another way to write an option of the agent. */
 final class RecordingFlags {
     private static final String DEFAULT_FILE = "sonde.html";
+    private static final Pattern OUTPUT_OPTION =
+            Pattern.compile("(?<=^|,)\\s*(?:threads|summary|file\\s*=(?:[^,]++|,,)*+)\\s*(?:,|$)");
 
     @Option(
             names = {"-e", "--event"},
@@ -42,7 +47,31 @@ final class RecordingFlags {
 
     /** Agent options that name a file and ask for the summary. */
     String agentOptions() {
-        StringJoiner text = new StringJoiner(",").add(AgentOptions.SUMMARY);
+        return AgentOptions.SUMMARY + ',' + text();
+    }
+
+    /** For a command that makes one recording and saves it itself, where the agent's other options mean nothing. */
+    AgentOptions forOneRecording() {
+        String text = text();
+        AgentOptions options = AgentOptions.parse(text);
+        settingsAlone(OUTPUT_OPTION.matcher(text).replaceAll("").replaceFirst(",+$", ""));
+        return options;
+    }
+
+    static List<Request> settingsAlone(String text) {
+        List<Request> requests = Request.parseSeveral(text, List.of());
+        if (requests.getFirst().scope() == Request.Scope.TASK) {
+            throw new IllegalArgumentException("scope=task is refused, since the whole JVM is covered. Leave it out.");
+        }
+        return requests;
+    }
+
+    boolean namesStandardOutput() {
+        return StandardOutput.DASH.equals(file);
+    }
+
+    private String text() {
+        StringJoiner text = new StringJoiner(",");
         if (threads) {
             text.add(AgentOptions.THREADS);
         }

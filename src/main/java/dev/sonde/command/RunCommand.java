@@ -1,15 +1,9 @@
 package dev.sonde.command;
 
 import dev.sonde.core.LibraryCopy;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -64,25 +58,12 @@ final class RunCommand implements Callable<Integer> {
         }
         line.addAll(arguments);
 
-        Map<Path, List<Object>> before = new LinkedHashMap<>();
-        parsed.output().files(parsed.metrics()).keySet().forEach(file -> before.put(file, fingerprint(file)));
+        AwaitedFiles files = new AwaitedFiles(parsed);
         int exitCode = Program.run(line, cleanUp);
-        before.forEach((file, old) -> {
-            if (fingerprint(file).equals(old)) {
-                new Messages(System.err)
-                        .say("The program ended with exit code " + exitCode + ", and " + file + " was not written.");
-            }
-        });
-        return exitCode;
-    }
-
-    /** Differs once the file is written anew, so that an old profile cannot pass for this run's. */
-    private static List<Object> fingerprint(Path file) {
-        try {
-            BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
-            return Arrays.asList(attributes.fileKey(), attributes.lastModifiedTime());
-        } catch (IOException _) {
-            return List.of();
+        for (Path file : files.unwritten()) {
+            new Messages(System.err)
+                    .say("The program ended with exit code " + exitCode + ", and " + file + " was not written.");
         }
+        return exitCode;
     }
 }

@@ -2,6 +2,7 @@ package dev.sonde.command;
 
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Help;
 import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
@@ -10,7 +11,15 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "sonde",
         description = "A sampling profiler for Java 22 and newer.",
-        subcommands = {RunCommand.class, TopCommand.class, ConvertCommand.class, DiffCommand.class},
+        subcommands = {
+            RunCommand.class,
+            AttachCommand.class,
+            TopCommand.class,
+            InspectCommand.class,
+            ConvertCommand.class,
+            DiffCommand.class,
+            DoctorCommand.class
+        },
         sortOptions = false,
         synopsisSubcommandLabel = "COMMAND",
         mixinStandardHelpOptions = true,
@@ -19,6 +28,9 @@ import picocli.CommandLine.ScopeType;
         footerHeading = "%nExamples:%n",
         footer = {
             "  java -jar sonde.jar run -- java -jar app.jar",
+            "  java -jar sonde.jar attach -d 10s -f app.html 4242",
+            "  java -jar sonde.jar convert app.html app.jfr",
+            "  java -jar sonde.jar attach --help",
             "  java -javaagent:sonde.jar=cpu,interval=1ms,file=out.html -jar app.jar"
         })
 final class SondeCommand {
@@ -27,15 +39,27 @@ final class SondeCommand {
     private SondeCommand() {}
 
     static int execute(String... arguments) {
+        int exitCode = FAILED;
+        try {
+            exitCode = parseAndRun(arguments);
+            return exitCode;
+        } finally {
+            Interruption.commandEnded(exitCode);
+        }
+    }
+
+    private static int parseAndRun(String... arguments) {
         Messages messages = new Messages(System.err);
         CommandLine line = new CommandLine(new SondeCommand())
                 // An @file and all that follows the program's name belong to the program.
                 .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setColorScheme(Help.defaultColorScheme(Terminal.showsProgress() ? Help.Ansi.AUTO : Help.Ansi.OFF))
                 .setParameterExceptionHandler((e, _) -> refuse(e, messages))
                 .setExecutionExceptionHandler((e, command, _) -> fail(e, command, messages));
         line.getSubcommands().forEach((name, command) -> command.setStopAtPositional(name.equals("run")));
         if (arguments.length == 0) {
-            line.usage(System.err);
+            line.usage(System.err, line.getColorScheme());
             return Entry.REFUSED;
         }
         try {

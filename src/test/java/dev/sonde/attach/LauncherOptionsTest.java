@@ -1,4 +1,4 @@
-package dev.sonde.command;
+package dev.sonde.attach;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,0 +1,108 @@
+package dev.sonde.attach;
+
+import java.time.Duration;
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Why a process must not be attached to. The JDK's attach sends SIGQUIT, which ends any process but a ready JVM, and
+ * makes a JVM that refuses print its threads.
+ *
+ * @param patience how long it may last in a JVM that was only just started
+ */
+record Obstacle(String brief, String sentence, Duration patience) {
+    static final int OLDEST_JAVA = 22;
+
+    private static final Duration LAUNCH = Duration.ofMillis(500);
+    private static final Duration START_UP = Duration.ofSeconds(5);
+    private static final String LIST = " Run attach alone to list the JVMs.";
+    private static final String RESTART = " Restart it without that flag, or with -javaagent:sonde.jar.";
+
+    private Obstacle(String brief, String sentence) {
+        this(brief, sentence, Duration.ZERO);
+    }
+
+    static @Nullable Obstacle of(Target target) {
+        long pid = target.pid();
+        ProcFolder proc = target.proc();
+        if (proc == null ? ProcessHandle.of(pid).isEmpty() : proc.hasEnded()) {
+            return new Obstacle("ended", "There is no process " + pid + '.' + LIST);
+        }
+        if (pid == ProcessHandle.current().pid()) {
+            return new Obstacle("this command", "Process " + pid + " is this command itself." + LIST);
+        }
+        Obstacle obstacle = proc == null ? null : ofProcess(pid, proc);
+        if (obstacle != null) {
+            return obstacle;
+        }
+        if (!target.isJvm()) {
+            String fault = proc == null
+                    ? " is not a JVM of yours, or runs with -XX:-UsePerfData."
+                    : " (" + proc.name() + ") is not a JVM.";
+            return new Obstacle("not Java", "Process " + pid + fault + LIST, LAUNCH);
+        }
+        return ofJvm(target);
+    }
+
+    private static @Nullable Obstacle ofProcess(long pid, ProcFolder proc) {
+        String process = "Process " + pid;
+        if (!proc.processId().equals(Long.toString(pid))) {
+            return new Obstacle("a thread", pid + " is a thread of process " + proc.processId() + ". Give that pid.");
+        }
+        ProcFolder own = new ProcFolder(ProcessHandle.current().pid());
+        String cure = ". Run Sonde as it does, as in: sudo -u '#" + proc.user() + "' -g '#" + proc.group()
+                + "' java -jar sonde.jar ...";
+        if (!proc.user().equals(own.user())) {
+            return new Obstacle("another user's", process + " belongs to another user" + cure);
+        }
+        // HotSpot lets root in from any group.
+        if (!proc.group().equals(own.group()) && !own.user().equals("0")) {
+            return new Obstacle("another group's", process + " runs in another group" + cure);
+        }
+        if (proc.isClosed()) {
+            return new Obstacle(
+                    "closed",
+                    process + " hides its /proc folder, as one with capabilities does. If it is a JVM, start it with"
+                            + " -javaagent:sonde.jar.",
+                    LAUNCH);
+        }
+        if (proc.mapped("/libj9vm").isPresent()) {
+            return new Obstacle("OpenJ9", process + " is OpenJ9, and Sonde attaches only to HotSpot.");
+        }
+        return null;
+    }
+
+    private static @Nullable Obstacle ofJvm(Target target) {
+        String jvm = "JVM " + target;
+        ProcFolder proc = target.proc();
+        Obstacle old = ofVersion(target, target.version());
+        if (old != null) {
+            return old;
+        }
+        if (proc != null && proc.isStopped()) {
+            return new Obstacle("stopped", jvm + " is stopped. Let it go on first: kill -CONT " + target.pid());
+        }
+        if (target.refusesAttach()) {
+            return new Obstacle("attach is disabled", jvm + " runs with -XX:+DisableAttachMechanism." + RESTART);
+        }
+        if (target.refusesAgents()) {
+            return new Obstacle("agents are disabled", jvm + " runs with -XX:-EnableDynamicAgentLoading." + RESTART);
+        }
+        if (!target.isReady()) {
+            return new Obstacle(
+                    "not ready",
+                    jvm + " does not listen: it is starting or ending, or runs with -Xrs and has lost its socket in /tmp.",
+                    START_UP);
+        }
+        return null;
+    }
+
+    static @Nullable Obstacle ofVersion(Target target, OptionalInt version) {
+        if (version.orElse(OLDEST_JAVA) >= OLDEST_JAVA) {
+            return null;
+        }
+        return new Obstacle(
+                "too old",
+                "JVM " + target + " is Java " + version.getAsInt() + ", and Sonde needs " + OLDEST_JAVA + " or newer.");
+    }
+}

@@ -1,0 +1,79 @@
+package dev.sonde.attach;
+
+import dev.sonde.engine.Request;
+import dev.sonde.format.Formats;
+import dev.sonde.sample.Metric;
+import dev.sonde.store.Dataset;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** A recording in another JVM. */
+public final class RemoteRecording {
+    private final Connection connection;
+    private boolean exiting;
+
+    private RemoteRecording(Connection connection, byte kind, List<Request> requests) {
+        this.connection = connection;
+        connection.send(Message.of(kind, requests.stream().map(Request::toString).toList()));
+        connection.next();
+    }
+
+    /** One to {@link #stop}. */
+    public static RemoteRecording record(Connection connection, List<Request> requests) {
+        return new RemoteRecording(connection, Message.RECORD, requests);
+    }
+
+    /** One to ask only for {@link #tables}. */
+    public static RemoteRecording watch(Connection connection, List<Request> requests) {
+        return new RemoteRecording(connection, Message.WATCH, requests);
+    }
+
+    /** Waits this long at most for the program to exit, which ends the recording. */
+    public boolean exitsWithin(Duration time) {
+        exiting = exiting || connection.poll(time) != null;
+        return exiting;
+    }
+
+    /** The hottest methods so far, unless the program has exited. */
+    public Optional<String> tables() {
+        if (exiting) {
+            return Optional.empty();
+        }
+        connection.send(Message.of(Message.TABLE));
+        Message answer = connection.next();
+        exiting = answer.kind() == Message.EXITING;
+        return exiting ? Optional.empty() : Optional.of(answer.text());
+    }
+
+    public List<Dataset> stop() {
+        connection.send(Message.of(Message.FINISH));
+        List<Dataset> profiles = new ArrayList<>();
+        try {
+            Path file = Files.createTempFile("sonde-", Visit.CARRIER);
+            try (FileChannel out = FileChannel.open(file, StandardOpenOption.WRITE)) {
+                for (Message next = connection.next(); next.kind() != Message.DONE; next = connection.next()) {
+                    while (next.kind() == Message.PART && next.body().hasRemaining()) {
+                        out.write(next.body());
+                    }
+                    if (next.kind() == Message.END_OF_PROFILE) {
+                        profiles.addAll(Formats.readAll(file, Metric.CPU));
+                        out.truncate(0);
+                    }
+                }
+            } finally {
+                Files.deleteIfExists(file);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException("Cannot receive the profile in a temporary file: " + e + '.', e);
+        }
+        return profiles;
+    }
+}

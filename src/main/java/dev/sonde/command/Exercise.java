@@ -1,0 +1,95 @@
+package dev.sonde.command;
+
+import dev.sonde.engine.Recordings;
+import dev.sonde.engine.Request;
+import dev.sonde.sample.Metric;
+import dev.sonde.store.Dataset;
+import dev.sonde.store.Event;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+
+/** Work that a metric must see, if it can be sampled here at all. */
+final class Exercise {
+    private static final Duration ROUND = Duration.ofMillis(30);
+    private static final Duration PATIENCE = Duration.ofSeconds(5);
+    private static final int ENOUGH_SAMPLES = 10;
+    private static final int BLOCK = 1 << 16;
+
+    private final List<byte[]> kept = new ArrayList<>();
+
+    private Exercise() {}
+
+    /** @throws RuntimeException with the cause, if this work cannot be sampled */
+    static Dataset record(Metric metric) {
+        Exercise exercise = new Exercise();
+        String interval = metric == Metric.ALLOC || metric == Metric.LIVE ? "16k" : "1ms";
+        Recordings recordings = Recordings.start(List.of(Request.parse(metric + ":" + interval)));
+        Dataset seen;
+        try {
+            long start = System.nanoTime();
+            do {
+                exercise.work(metric);
+                seen = own(recordings.snapshot().getFirst());
+            } while (seen.trust().samples() < ENOUGH_SAMPLES && System.nanoTime() - start < PATIENCE.toNanos());
+        } finally {
+            recordings.stop();
+        }
+        if (seen.events().isEmpty()) {
+            throw new IllegalStateException("It started, but took no sample of its work in " + PATIENCE.toSeconds()
+                    + " s. " + String.join(" ", seen.provenance().warnings()));
+        }
+        return seen;
+    }
+
+    private static Dataset own(Dataset all) {
+        return all.with(all.events().stream().filter(Exercise::isOwn).toList());
+    }
+
+    private static boolean isOwn(Event event) {
+        return event.frames().stream()
+                .anyMatch(frame -> frame.className().equals(Exercise.class.getName())
+                        && List.of("work", "enter").contains(frame.methodName()));
+    }
+
+    private void work(Metric metric) {
+        switch (metric) {
+            case CPU -> spinInKernel();
+            case WALL -> LockSupport.parkNanos(ROUND.toNanos());
+            case ALLOC, LIVE -> {
+                for (int i = 0; i < ENOUGH_SAMPLES; i++) {
+                    kept.add(new byte[BLOCK]);
+                }
+                LockSupport.parkNanos(ROUND.toNanos());
+            }
+            case LOCK -> {
+                synchronized (this) {
+                    Thread.ofPlatform().daemon().start(this::enter);
+                    LockSupport.parkNanos(ROUND.toNanos());
+                }
+            }
+        }
+    }
+
+    private synchronized void enter() {
+        kept.clear();
+    }
+
+    /** So that a clock that may sample the kernel is sure to. */
+    private static void spinInKernel() {
+        long end = System.nanoTime() + ROUND.toNanos();
+        byte[] block = new byte[BLOCK];
+        while (System.nanoTime() - end < 0) {
+            try (InputStream in = Files.newInputStream(Path.of("/dev/urandom"))) {
+                in.readNBytes(block, 0, BLOCK);
+            } catch (IOException _) {
+                // On another system, trying is work enough.
+            }
+        }
+    }
+}

@@ -1,0 +1,26 @@
+package dev.sonde.command;
+
+import dev.sonde.format.TerminalText;
+import java.util.Objects;
+import java.util.function.Supplier;
+
+/**
+ * One line of the doctor's report.
+ *
+ * @param detail what was seen, or else the cause and the cure
+ */
+record Finding(String feature, boolean works, String detail) {
+    /** The trial gives what it saw, or throws with the cause. */
+    static Finding of(String feature, Supplier<String> trial) {
+        try {
+            return new Finding(feature, true, trial.get());
+        } catch (RuntimeException | LinkageError e) {
+            return new Finding(feature, false, Objects.requireNonNullElse(e.getMessage(), e.toString()));
+        }
+    }
+
+    @Override
+    public String toString() {
+        return TerminalText.line("%-16s%-5s%s".formatted(feature, works ? "yes" : "no", detail));
+    }
+}
