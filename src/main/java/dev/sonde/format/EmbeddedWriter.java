@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -44,10 +45,12 @@ final class EmbeddedWriter {
         List<Event> events = data.events();
         int[] stackOfEvent = new int[events.size()];
         int[] originOfEvent = new int[events.size()];
+        // Samples share their origins, and an origin's own hash walks all its labels.
+        IdentityHashMap<Origin, Integer> sameOrigin = new IdentityHashMap<>();
         for (int i = 0; i < events.size(); i++) {
             Event event = events.get(i);
-            stackOfEvent[i] = tree.node(event.stack()).id();
-            originOfEvent[i] = origins.of(event.origin());
+            stackOfEvent[i] = tree.id(event.stack());
+            originOfEvent[i] = sameOrigin.computeIfAbsent(event.origin(), origins::of);
             strings.of(event.flaw().name());
         }
         int[] frameOfStack = new int[tree.nodes().size()];

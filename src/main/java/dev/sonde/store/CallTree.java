@@ -12,16 +12,16 @@ public final class CallTree {
     /** One stack. */
     public static final class Node {
         private final int id;
-        private final Stack stack;
+        private final Frame frame;
         private final @Nullable Node caller;
         private final @Nullable Node sibling;
         private @Nullable Node firstCallee;
         private long self;
         private boolean sampled;
 
-        private Node(int id, Stack stack, @Nullable Node caller, @Nullable Node sibling) {
+        private Node(int id, Frame frame, @Nullable Node caller, @Nullable Node sibling) {
             this.id = id;
-            this.stack = stack;
+            this.frame = frame;
             this.caller = caller;
             this.sibling = sibling;
         }
@@ -32,7 +32,7 @@ public final class CallTree {
         }
 
         public Frame frame() {
-            return stack.frame();
+            return frame;
         }
 
         public @Nullable Node caller() {
@@ -54,14 +54,9 @@ public final class CallTree {
         }
     }
 
+    private final StackNumbers ids = new StackNumbers();
     private final List<Node> nodes = new ArrayList<>();
     private @Nullable Node firstRoot;
-
-    /**
-     * A hash table from stacks to nodes: the stack's hash in the high half, the node's id plus one in the low half.
-     * Unlike an IdentityHashMap, it probes and grows without touching millions of scattered objects.
-     */
-    private long[] slots = new long[64];
 
     public static CallTree of(Dataset data) {
         CallTree tree = new CallTree();
@@ -77,21 +72,27 @@ public final class CallTree {
 
     /** The stack's node, which is made if it is new. */
     public Node node(Stack stack) {
-        Node node = find(stack);
-        if (node != null) {
-            return node;
+        return nodes.get(id(stack));
+    }
+
+    /** The id of that node, which is quicker to get. */
+    public int id(Stack stack) {
+        int id = ids.of(stack);
+        if (id >= 0) {
+            return id;
         }
         Deque<Stack> unknown = new ArrayDeque<>();
-        for (Stack caller = stack.caller(); caller != null && node == null; caller = caller.caller()) {
-            node = find(caller);
-            if (node == null) {
+        for (Stack caller = stack.caller(); caller != null && id < 0; caller = caller.caller()) {
+            id = ids.of(caller);
+            if (id < 0) {
                 unknown.push(caller);
             }
         }
+        Node node = id < 0 ? null : nodes.get(id);
         for (Stack caller : unknown) {
             node = link(node, caller);
         }
-        return link(node, stack);
+        return link(node, stack).id;
     }
 
     /** Every node, each after its caller. */
@@ -104,47 +105,15 @@ public final class CallTree {
     }
 
     private Node link(@Nullable Node caller, Stack stack) {
-        Node node = new Node(nodes.size(), stack, caller, caller == null ? firstRoot : caller.firstCallee);
+        Node node = new Node(nodes.size(), stack.frame(), caller, caller == null ? firstRoot : caller.firstCallee);
         if (caller == null) {
             firstRoot = node;
         } else {
             caller.firstCallee = node;
         }
         nodes.add(node);
-        if (nodes.size() > slots.length / 8 * 5) {
-            long[] old = slots;
-            slots = new long[old.length * 2];
-            for (long entry : old) {
-                if (entry != 0) {
-                    place(entry);
-                }
-            }
-        }
-        place(((long) stack.hash << 32) | nodes.size());
+        ids.put(stack, node.id);
         return node;
-    }
-
-    @SuppressWarnings("ReferenceEquality") // stacks are interned
-    private @Nullable Node find(Stack stack) {
-        int mask = slots.length - 1;
-        for (int i = stack.hash & mask; slots[i] != 0; i = (i + 1) & mask) {
-            if ((int) (slots[i] >> 32) == stack.hash) {
-                Node node = nodes.get((int) slots[i] - 1);
-                if (node.stack == stack) {
-                    return node;
-                }
-            }
-        }
-        return null;
-    }
-
-    private void place(long entry) {
-        int mask = slots.length - 1;
-        int i = (int) (entry >> 32) & mask;
-        while (slots[i] != 0) {
-            i = (i + 1) & mask;
-        }
-        slots[i] = entry;
     }
 
     private static List<Node> withSiblings(@Nullable Node first) {

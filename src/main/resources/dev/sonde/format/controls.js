@@ -36,7 +36,9 @@ function retreat(page) {
  */
 function press(page, { key, target, altKey, ctrlKey, metaKey, shiftKey }) {
   const typing = target === page.field;
-  if (key === "Escape") {
+  if (key === "Escape" && target instanceof HTMLSelectElement) {
+    target.blur();
+  } else if (key === "Escape") {
     retreat(page);
   } else if (typing) {
     if (key !== "Enter") {

@@ -1,7 +1,7 @@
 // Draws a tree from the top down. Browsers leave a very tall canvas blank, so the canvas is only as tall as the
 // viewport, and sticks to it while a sheet of the graph's full height scrolls by.
 import { blank, byId } from "./dom.js";
-import { paint, ROW } from "./paint.js";
+import { paint, paintCrowd, ROW } from "./paint.js";
 
 /** @import { Box, Tree } from "./tree.js" */
 /** @import { Place } from "./paint.js" */
@@ -79,8 +79,7 @@ export class Graph {
     const brush = blank(this.canvas, this.width, height);
     brush.context.translate(0, -top);
     for (let depth = Math.floor(top / ROW); depth < Math.min((top + height) / ROW, this.rows.length); depth++) {
-      brush.dip("stub", 0.5);
-      this.crowds[depth].forEach(({ x, width }) => brush.context.fillRect(x, depth * ROW, width, ROW - 1));
+      this.crowds[depth].forEach((crowd) => paintCrowd(brush, crowd, this.matches !== null));
       for (const place of this.rows[depth]) {
         const matched = this.matches?.[place.box.method] ?? false;
         paint(brush, this.tree, place, matched, !matched && (this.matches !== null || depth < this.zoomed.depth));

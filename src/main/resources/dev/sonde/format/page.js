@@ -139,13 +139,21 @@ export class Page {
     byId("status", HTMLElement).textContent = status;
   }
 
-  /** @param {number} step 1 or -1 */
+  /**
+   * If every match is too narrow to see or outside the zoom, it zooms to one.
+   * @param {number} step 1 or -1
+   */
   goToMatch(step) {
-    if (this.inGraph) {
-      this.graph.viewport.focus();
-      this.pointer.nextMatch(step);
-    } else {
-      this.table.press("ArrowDown");
+    const { graph, pointer } = this;
+    if (!this.inGraph) {
+      this.table.press(step > 0 ? "ArrowDown" : "ArrowUp");
+      return;
+    }
+    graph.viewport.focus();
+    const hidden = !pointer.nextMatch(step) && graph.matches && graph.tree.seek(graph.matches);
+    if (hidden) {
+      this.zoom(hidden);
+      pointer.nextMatch(step);
     }
   }
 

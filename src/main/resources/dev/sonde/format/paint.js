@@ -59,6 +59,20 @@ function fitted(context, { name, shortName, lastName }, room) {
 
 /**
  * @param {Brush} brush
+ * @param {Place} place of a run of boxes that are too narrow to draw
+ * @param {boolean} faded
+ */
+export function paintCrowd({ context, dip }, { box, x, width }, faded) {
+  dip("stub", faded ? 0.5 * FADED : 0.5);
+  context.fillRect(x, box.depth * ROW, width, ROW - 1);
+  if (width > 6 * NARROWEST_LABEL) {
+    dip("quiet");
+    context.fillText("many narrow boxes", x + PADDING, (box.depth + 0.5) * ROW);
+  }
+}
+
+/**
+ * @param {Brush} brush
  * @param {Tree} tree
  * @param {Place} place
  * @param {boolean} matched

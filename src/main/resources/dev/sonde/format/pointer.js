@@ -73,12 +73,14 @@ export class Pointer {
   /**
    * Goes through the matches that are wide enough to see, widest first.
    * @param {number} step 1 or -1
+   * @returns {boolean} whether there are any
    */
   nextMatch(step) {
     const { rows, matches } = this.graph;
     const found = rows.flat().filter(({ box }) => matches?.[box.method]).sort((a, b) => b.width - a.width);
     const at = found.findIndex(({ box }) => box === this.box);
     this.moveTo(found.at(at < 0 ? Math.min(0, step) : (at + step) % found.length));
+    return found.length > 0;
   }
 
   /**

@@ -17,6 +17,8 @@ class Cursor {
   /** @param {string} text */
   constructor(text) {
     this.text = text;
+    /** The text is ASCII, so a place in one is a place in the other. Bytes are the faster to scan. */
+    this.bytes = new TextEncoder().encode(text);
     this.at = 0;
   }
 
@@ -44,12 +46,12 @@ class Cursor {
 
   /** Reads in place, since there may be millions, and steps over the space or line break that follows. */
   number() {
-    const { text } = this;
-    const negative = text.charCodeAt(this.at) === 45;
+    const { bytes } = this;
+    const negative = bytes[this.at] === 45;
     const first = negative ? this.at + 1 : this.at;
     let at = first;
     let value = 0;
-    for (let code = text.charCodeAt(at); code >= 48 && code <= 57; code = text.charCodeAt(++at)) {
+    for (let code = bytes[at]; code >= 48 && code <= 57; code = bytes[++at]) {
       value = value * 10 + (code - 48);
     }
     if (at === first) {

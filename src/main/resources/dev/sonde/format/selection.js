@@ -1,9 +1,58 @@
 // Weighs the samples that pass the filters and lie in the chosen range.
 import { amount, percent } from "./units.js";
 
-/** @import { Origin } from "./profile.js" */
+/** @import { Origin, Profile } from "./profile.js" */
 /** @import { Range, Times } from "./times.js" */
 /** @import { Stacks } from "./stacks.js" */
+
+/**
+ * The events that pass. Those that only the range keeps out still add to the bins.
+ * @param {Profile} profile
+ * @param {(origin: Origin) => boolean} admits
+ * @param {Times | null} times
+ * @param {Range | null} range
+ * @param {Float64Array} bins
+ */
+function select({ origins, events: { size, origin, weight } }, admits, times, range, bins) {
+  const admitted = Uint8Array.from(origins, (each) => Number(admits(each)));
+  const binOf = times?.binOf ?? new Int16Array(size).fill(-1);
+  const { from, to } = range ?? { from: -1, to: bins.length };
+  const passing = new Int32Array(size);
+  let found = 0;
+  for (let event = 0; event < size; event++) {
+    const bin = binOf[event];
+    if (admitted[origin[event]] === 1) {
+      if (bin >= 0) {
+        bins[bin] += weight[event];
+      }
+      if (bin >= from && bin < to) {
+        passing[found++] = event;
+      }
+    }
+  }
+  return passing.subarray(0, found);
+}
+
+/**
+ * Adds events to the weights of their stacks.
+ * @param {Profile} profile
+ * @param {Int32Array} passing
+ * @param {Float64Array} weights
+ * @returns {number[]} their weight, their number and their effective number, as store/Estimate.java has it
+ */
+function weigh({ inBytes, interval, events: { stack, weight, count } }, passing, weights) {
+  // A large object was sure to be sampled, so at most two intervals of its weight are chance.
+  const chance = inBytes && interval > 1 ? 2 * interval : Infinity;
+  const sums = new Float64Array(3);
+  for (let at = 0; at < passing.length; at++) {
+    const event = passing[at];
+    weights[stack[event]] += weight[event];
+    sums[0] += weight[event];
+    sums[1] += count[event];
+    sums[2] += weight[event] * Math.min(weight[event] / count[event], chance);
+  }
+  return [sums[0], sums[1], sums[2] === 0 ? 0 : sums[0] ** 2 / sums[2]];
+}
 
 export class Selection {
   /**
@@ -21,39 +70,19 @@ export class Selection {
     /** The weight in each of the timeline's bins, whatever the range. */
     this.bins = new Float64Array(times?.bins ?? 0);
     const weights = new Float64Array(stacks.size);
-    const ages = times?.live ? new Float64Array(stacks.size) : null;
-    const { from, to } = range ?? { from: -Infinity, to: Infinity };
-
-    stacks.profiles.forEach(({ events, origins, inBytes, interval }, side) => {
-      const admitted = origins.map(admits);
-      // A large object was sure to be sampled, so at most two intervals of its weight are chance.
-      const chance = inBytes && interval > 1 ? 2 * interval : Infinity;
-      let squares = 0;
-      for (let event = 0; event < events.size; event++) {
-        if (!admitted[events.origin[event]]) {
-          continue;
-        }
-        const weight = events.weight[event];
-        const bin = times ? times.binOf[event] : -1;
-        if (bin >= 0) {
-          this.bins[bin] += weight;
-        }
-        if (bin >= from && bin < to) {
-          const stack = stacks.offsets[side] + events.stack[event];
-          weights[stack] += weight;
-          this.whole[side] += weight;
-          this.samples[side] += events.count[event];
-          squares += weight * Math.min(weight / events.count[event], chance);
-          if (ages && times && bin >= 0) {
-            ages[stack] += weight * (times.end - events.time[event]);
-          }
-        }
+    const ages = times?.live && times.complete ? new Float64Array(stacks.size) : null;
+    stacks.profiles.forEach((profile, side) => {
+      const passing = select(profile, admits, times, range, this.bins);
+      const sums = weigh(profile, passing, weights.subarray(stacks.offsets[side]));
+      [this.whole[side], this.samples[side], this.effective[side]] = sums;
+      if (ages && times) {
+        const { stack, weight, time } = profile.events;
+        passing.forEach((event) => (ages[stack[event]] += weight[event] * (times.end - time[event])));
       }
-      this.effective[side] = squares === 0 ? 0 : this.whole[side] ** 2 / squares;
     });
     this.weights = stacks.measure(weights);
     /** Of live objects: weight times age. */
-    this.ages = ages && times?.complete ? stacks.measure(ages) : null;
+    this.ages = ages && stacks.measure(ages);
     this.isEmpty = stacks.profiles.some((_, side) => this.whole[side] === 0);
   }
 

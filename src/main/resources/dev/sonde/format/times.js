@@ -26,10 +26,11 @@ export class Times {
   static of(profile) {
     let first = Infinity;
     let last = -Infinity;
-    for (const time of profile.events.time) {
-      if (time > EARLIEST) {
-        first = Math.min(first, time);
-        last = Math.max(last, time);
+    const { size, time } = profile.events;
+    for (let event = 0; event < size; event++) {
+      if (time[event] > EARLIEST) {
+        first = Math.min(first, time[event]);
+        last = Math.max(last, time[event]);
       }
     }
     return first < last ? new Times(profile, first, last) : null;

@@ -142,6 +142,24 @@ export class Tree {
   }
 
   /**
+   * A box of one of some methods, found by following the most of their weight down from the root.
+   * @param {boolean[]} methods
+   */
+  seek(methods) {
+    const held = this.stacks.holding(this.selection.weights, methods);
+    /** @type {Box | undefined} */
+    let box = this.root;
+    while (box && !methods[box.method]) {
+      /** @type {Box[]} */
+      const children = this.children(box);
+      const weights = children.map((child) => this.sum(child, held).reduce((a, b) => a + b));
+      const most = weights.reduce((a, b) => Math.max(a, b), 0);
+      box = most > 0 ? children[weights.indexOf(most)] : undefined;
+    }
+    return box;
+  }
+
+  /**
    * The methods from the root to a box. Unlike the box, they outlast a change of filter.
    * @param {Box} box
    */

@@ -64,6 +64,8 @@ class FlameGraphPageTest {
                 matched: Matched 40.0% (40 ms)
                 tooltip: App.walk Total 10.0% (10 ms) Self 10.0% (10 ms) Margin ± 32.6 points Kind compiled 100.0%
                 matched: hidden
+                matched: Matched 50.0% (50 ms), 0.0% of the zoom
+                status: 50.0% (50 ms) in Other.work
                 keys shown: true
                 """);
     }

@@ -109,6 +109,10 @@ const visits = {
     see("tooltip");
     press("Escape");
     see("matched");
+    press("ArrowDown", "Enter");
+    search("work");
+    press("n");
+    see("status");
     press("?");
     seen.push(`keys shown: ${byId("keys").open}`);
   },
