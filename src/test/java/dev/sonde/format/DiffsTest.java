@@ -21,8 +21,10 @@ import org.junit.jupiter.api.io.TempDir;
 
 class DiffsTest {
     private final Datasets make = new Datasets();
-    private final Dataset before = dataset(samples(400, "App.parse"), samples(500, "App.same"), samples(100, "App.old"));
-    private final Dataset after = dataset(samples(400, "App.parse"), samples(1010, "App.same"), samples(590, "App.add"));
+    private final Dataset before =
+            dataset(samples(400, "App.parse"), samples(500, "App.same"), samples(100, "App.old"));
+    private final Dataset after =
+            dataset(samples(400, "App.parse"), samples(1010, "App.same"), samples(590, "App.add"));
 
     @Test
     void theSummaryListsChangesOfShareLargestFirstAndLeavesOutNoise() {
@@ -63,7 +65,8 @@ class DiffsTest {
 
     @Test
     void profilesOfDifferentMetricsAreRefusedBeforeAnythingIsWritten() {
-        Dataset bytes = new Dataset(Metric.ALLOC, 1, after.start(), after.duration(), after.events(), Provenance.UNKNOWN);
+        Dataset bytes =
+                new Dataset(Metric.ALLOC, 1, after.start(), after.duration(), after.events(), Provenance.UNKNOWN);
         ByteArrayOutputStream out = new ByteArrayOutputStream();
 
         assertThatIllegalArgumentException()

@@ -70,7 +70,8 @@ final class Pages {
 
     private Dataset live() {
         Dataset data = dataset(
-                event("App.old", 3 << 20, 6, 500, Origin.UNKNOWN), event("App.young", 1 << 20, 2, 1900, Origin.UNKNOWN));
+                event("App.old", 3 << 20, 6, 500, Origin.UNKNOWN),
+                event("App.young", 1 << 20, 2, 1900, Origin.UNKNOWN));
         return new Dataset(Metric.LIVE, 1 << 19, data.start(), data.duration(), data.events(), Provenance.UNKNOWN);
     }
 

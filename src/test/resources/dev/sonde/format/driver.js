@@ -61,7 +61,8 @@ function press(...keys) {
 }
 
 function choose(title, start) {
-  const select = [...document.querySelectorAll("label")].find((label) => label.firstChild.textContent === title).control;
+  const select = [...document.querySelectorAll("label")]
+    .find((label) => label.firstChild.textContent === title).control;
   select.selectedIndex = [...select.options].findIndex(({ text }) => text.startsWith(start));
   select.dispatchEvent(new Event("change", { bubbles: true }));
 }
