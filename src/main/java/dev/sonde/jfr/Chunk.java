@@ -27,7 +27,7 @@ final class Chunk {
 
     private final long start;
     private final Reading reading;
-    private final Map<Long, Type> types = new HashMap<>();
+    private final LongMap<Type> types = new LongMap<>();
     private final Map<String, Type> named = new HashMap<>();
     private final Set<String> present = new HashSet<>();
     private final NavigableSet<Long> checkpoints = new TreeSet<>();
@@ -62,8 +62,8 @@ final class Chunk {
         }
         enter(metadata);
         skipNumbers(4);
-        types.putAll(Type.readAll(in));
-        types.forEach((id, type) -> {
+        Type.readAll(in).forEach((id, type) -> {
+            types.put(id, type);
             named.put(type.name, type);
             if (ids.contains(id)) {
                 present.add(type.name);
@@ -179,6 +179,7 @@ final class Chunk {
 
     /** Visits the events of some types, in the file's order. */
     void events(Set<String> wanted, Visitor visitor) throws IOException {
+        long lastWanted = METADATA;
         for (long position = start + Header.SIZE; position < eventsEnd; ) {
             long next = enter(position);
             long id = in.number();
@@ -186,7 +187,8 @@ final class Chunk {
                 Type type = types.get(id);
                 if (type == null) {
                     reading.noteOnce(position, "an event has a type that the metadata does not describe");
-                } else if (wanted.contains(type.name)) {
+                } else if (id == lastWanted || wanted.contains(type.name)) {
+                    lastWanted = id;
                     visitor.visit(new Row(this, type));
                 }
             }

@@ -75,16 +75,18 @@ final class EventWriter {
         Periods periods = new Periods(data);
         setting(type, "enabled", "true");
         setting(type, "period", periods.period() + " ns");
-        for (Event event : data.events()) {
+        int id = schema.id(type);
+        for (int sample = 0; sample < data.events().size(); sample++) {
+            Event event = data.events().get(sample);
             Pools.Owner owner = pools.owner(event.origin());
             Pools.Place place = pools.place(event.stack());
-            long count = periods.eventsFor(event);
+            int count = periods.events(sample);
             if (count == 0) {
                 begin("sonde.LightSample", ticks(event)).number(owner.thread()).number(place.trace());
                 end(event, owner, place);
             }
-            for (long i = 0; i < count; i++) {
-                begin(type, ticks(event)).number(owner.thread());
+            for (int i = 0; i < count; i++) {
+                out.number(id).number(ticks(event)).number(owner.thread());
                 out.number(place.trace()).number(owner.standardState());
                 if (apart) {
                     out.number(1);

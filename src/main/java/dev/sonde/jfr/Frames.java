@@ -26,15 +26,15 @@ final class Frames {
     private static final Pattern FAILURE =
             Pattern.compile("(unknown|not_walkable)(_not)?_Java|unknown|no_Java_frame|break_\\w+|GC_active");
 
-    private record Method(Frame frame, boolean hasOwnKind, Map<Long, Frame> places) {}
+    private record Method(Frame frame, boolean hasOwnKind, LongMap<Frame> places) {}
 
     private final Chunk chunk;
     private final Reading reading;
     private final @Nullable Type exact;
-    private final Map<Long, Stack> traces = new HashMap<>();
-    private final Map<Long, Method> methods = new HashMap<>();
-    private final Map<Long, Kind> kinds = new HashMap<>();
-    private final Map<Long, Frame> types = new HashMap<>();
+    private final LongMap<Stack> traces = new LongMap<>();
+    private final LongMap<Method> methods = new LongMap<>();
+    private final LongMap<Kind> kinds = new LongMap<>();
+    private final LongMap<Frame> types = new LongMap<>();
     private final Map<Stack, Flaw> flaws = new HashMap<>();
 
     Frames(Chunk chunk, Reading reading) {
@@ -46,7 +46,7 @@ final class Frames {
     /** Null if the event has no trace, or one without frames. */
     @Nullable
     Stack trace(Row event) throws IOException {
-        Long key = event.number("stackTrace");
+        long key = event.number("stackTrace");
         Stack stack = traces.get(key);
         if (stack == null) {
             Row trace = event.constant("stackTrace");
@@ -83,13 +83,13 @@ final class Frames {
     }
 
     private Frame frame(Row row) throws IOException {
-        Long typeKey = row.number("type");
+        long typeKey = row.number("type");
         Kind kind = kinds.get(typeKey);
         if (kind == null) {
             kind = Spelling.kind(row.text("type"));
             kinds.put(typeKey, kind);
         }
-        Long key = row.number("method");
+        long key = row.number("method");
         Method method = methods.get(key);
         if (method == null) {
             method = method(row, key, kind);
@@ -100,7 +100,7 @@ final class Frames {
             return method.frame();
         }
         int line = (int) row.number("lineNumber");
-        Long place = (typeKey << 32) ^ Integer.toUnsignedLong(line);
+        long place = (typeKey << 32) ^ Integer.toUnsignedLong(line);
         Frame frame = method.places().get(place);
         if (frame == null) {
             frame = method.frame().at(exact == null && line <= 0 ? Frame.NO_LINE : line, kind);
@@ -120,7 +120,7 @@ final class Frames {
         Row method = frame.constant("method");
         String name = method == null ? "" : method.text("name");
         if (method == null || name.isEmpty()) {
-            return new Method(UNKNOWN, true, Map.of());
+            return new Method(UNKNOWN, true, new LongMap<>());
         }
         Row type = method.constant("type");
         String className = type == null ? "" : type.text("name");
@@ -128,14 +128,14 @@ final class Frames {
         // async-profiler gives a function its library as the class, and a descriptor that no method can have.
         boolean madeUp = descriptor.endsWith(")L;");
         if (className.isEmpty() || (madeUp && exact == null)) {
-            return new Method(function(name, className, kind), true, Map.of());
+            return new Method(function(name, className, kind), true, new LongMap<>());
         }
         reading.spend(className.length());
         return placed(Frame.method(ClassNames.readable(stem(className)), name, madeUp ? "" : descriptor, 0, kind));
     }
 
     private static Method placed(Frame frame) {
-        return new Method(frame, false, new HashMap<>(4));
+        return new Method(frame, false, new LongMap<>());
     }
 
     private static Frame function(String name, String library, Kind kind) {
@@ -150,7 +150,7 @@ final class Frames {
 
     /** The frame for the class that a field refers to. */
     Frame type(@Nullable Row holder, String field) throws IOException {
-        Long key = holder == null ? 0 : holder.number(field);
+        long key = holder == null ? 0 : holder.number(field);
         Frame frame = types.get(key);
         if (frame == null) {
             Row type = holder == null ? null : holder.constant(field);

@@ -18,13 +18,14 @@ final class Input {
 
     private static final int PAGE = 1 << 14;
     private static final int PAGES = 1 << 12;
+    private static final byte[] NO_PAGE = {};
 
     private record Page(long base, byte[] bytes) {}
 
     private final SeekableByteChannel channel;
     private final long size;
     private final @Nullable Page[] pages = new Page[PAGES];
-    private byte[] page = new byte[0];
+    private byte[] page = NO_PAGE;
     private long base;
     private int at;
     private int stop;
@@ -54,7 +55,7 @@ final class Input {
             at = (int) (position - base);
             stop = Math.clamp(limit - base, 0, page.length);
         } else {
-            page = new byte[0];
+            page = NO_PAGE;
             base = position;
             at = 0;
             stop = 0;

@@ -44,6 +44,9 @@ final class OwnProfiles {
     private final Frames frames;
     private final Origins origins;
     private final Map<Metric, Part> parts = new LinkedHashMap<>();
+    private final LongMap<Metric> metrics = new LongMap<>();
+    private final LongMap<Thread.State> states = new LongMap<>();
+    private final LongMap<Flaw> flaws = new LongMap<>();
 
     private OwnProfiles(Chunk chunk, Reading reading) {
         this.chunk = chunk;
@@ -102,7 +105,7 @@ final class OwnProfiles {
     }
 
     private void remark(Row event) throws IOException {
-        Draft draft = draft(event, "metric");
+        Draft draft = draft(event, constant(Metric.class, event, "metric"));
         switch (event.text("kind")) {
             case "warning" -> draft.warnings.add(event.text("text"));
             case "note" -> draft.notes.add(event.text("text"));
@@ -129,17 +132,28 @@ final class OwnProfiles {
                 event.number("sondeWeight"),
                 event.number("sondeCount"),
                 chunk.header.toEpochNanos(event.number(event.has("allocationTime") ? "allocationTime" : "startTime")),
-                origins.of(event, constant(Thread.State.class, event, "sondeState")),
-                constant(Flaw.class, event, "sondeFlaw"));
-        draft(event, "sondeMetric").add(sample, event);
+                origins.of(event, remembered(states, Thread.State.class, event, "sondeState")),
+                remembered(flaws, Flaw.class, event, "sondeFlaw"));
+        draft(event, remembered(metrics, Metric.class, event, "sondeMetric")).add(sample, event);
     }
 
-    private Draft draft(Row event, String field) throws IOException {
-        Part part = parts.get(constant(Metric.class, event, field));
+    private Draft draft(Row event, Metric metric) throws IOException {
+        Part part = parts.get(metric);
         if (part == null) {
             throw event.fault("an event belongs to a profile that the file does not describe");
         }
         return part.draft();
+    }
+
+    private static <E extends Enum<E>> E remembered(LongMap<E> known, Class<E> type, Row event, String field)
+            throws IOException {
+        long key = event.number(field);
+        E value = known.get(key);
+        if (value == null) {
+            value = constant(type, event, field);
+            known.put(key, value);
+        }
+        return value;
     }
 
     private static <E extends Enum<E>> E constant(Class<E> type, Row event, String field) throws IOException {

@@ -3,8 +3,8 @@ package dev.sonde.jfr;
 import dev.sonde.store.Dataset;
 import dev.sonde.store.Event;
 import dev.sonde.store.Stack;
-import java.util.LinkedHashMap;
-import java.util.Map;
+import java.util.IdentityHashMap;
+import java.util.List;
 
 /**
  * Turns weights into numbers of events, for viewers that count them. Each stack's number is within one of its weight
@@ -14,21 +14,32 @@ final class Periods {
     /** With twice the number of samples, it bounds the events: beyond that, the period grows. */
     private static final long SPARE_EVENTS = 100_000;
 
-    private final Map<Stack, long[]> remainders = new LinkedHashMap<>();
     private final long period;
+    private final int[] counts;
 
     Periods(Dataset data) {
-        long most = SPARE_EVENTS + 2L * data.events().size();
+        List<Event> events = data.events();
+        long most = SPARE_EVENTS + 2L * events.size();
         period = data.interval() * Math.max(1, Math.ceilDiv(data.total() / data.interval(), most));
-        for (Event event : data.events()) {
-            remainder(event)[0] += event.weight();
+        IdentityHashMap<Stack, Integer> numbers = new IdentityHashMap<>();
+        int[] stacks = new int[events.size()];
+        long[] remainders = new long[events.size()];
+        for (int i = 0; i < stacks.length; i++) {
+            stacks[i] = numbers.computeIfAbsent(events.get(i).stack(), _ -> numbers.size());
+            remainders[stacks[i]] += events.get(i).weight();
         }
         // Each stack starts with what the stacks before it leave over.
         long carried = period / 2;
-        for (long[] remainder : remainders.values()) {
-            long total = remainder[0];
-            remainder[0] = carried;
+        for (int stack = 0; stack < numbers.size(); stack++) {
+            long total = remainders[stack];
+            remainders[stack] = carried;
             carried = Long.remainderUnsigned(carried + total, period);
+        }
+        counts = new int[events.size()];
+        for (int i = 0; i < counts.length; i++) {
+            long sum = remainders[stacks[i]] + events.get(i).weight();
+            remainders[stacks[i]] = Long.remainderUnsigned(sum, period);
+            counts[i] = (int) Long.divideUnsigned(sum, period);
         }
     }
 
@@ -36,15 +47,8 @@ final class Periods {
         return period;
     }
 
-    /** To be asked once for each sample. */
-    long eventsFor(Event event) {
-        long[] remainder = remainder(event);
-        long sum = remainder[0] + event.weight();
-        remainder[0] = Long.remainderUnsigned(sum, period);
-        return Long.divideUnsigned(sum, period);
-    }
-
-    private long[] remainder(Event event) {
-        return remainders.computeIfAbsent(event.stack(), _ -> new long[1]);
+    /** For the sample with this index. */
+    int events(int sample) {
+        return counts[sample];
     }
 }

@@ -8,6 +8,7 @@ import dev.sonde.store.Stack;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -68,9 +69,10 @@ final class Pools {
     private final Pool traces = pool("jdk.types.StackTrace");
     private final Pool objects = pool("jdk.types.OldObject");
 
-    private final Map<Origin, Owner> owners = new HashMap<>();
-    private final Map<Stack, Place> places = new HashMap<>();
-    private final Map<Frame, Code> codes = new HashMap<>();
+    // By identity, which is quick; an equal copy finds the same keys in the pools.
+    private final IdentityHashMap<Origin, Owner> owners = new IdentityHashMap<>();
+    private final IdentityHashMap<Stack, Place> places = new IdentityHashMap<>();
+    private final IdentityHashMap<Frame, Code> codes = new IdentityHashMap<>();
     private long frames;
 
     private Pool pool(String type) {

@@ -6,12 +6,16 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A type as a chunk's metadata describes it, with where that chunk has its constants. */
 final class Type {
     private static final int DEEPEST = 16;
+    private static final int ANSWERS = 256;
 
     record Field(Type type, boolean pooled, boolean array) {}
+
+    private record Answer(String field, int index) {}
 
     private enum Encoding {
         BYTE,
@@ -24,12 +28,13 @@ final class Type {
     }
 
     final String name;
-    final Map<Long, Long> constants = new HashMap<>();
-    final Map<Long, String> texts = new HashMap<>();
+    final LongMap<Long> constants = new LongMap<>();
+    final LongMap<String> texts = new LongMap<>();
 
     private final Encoding encoding;
     private final List<Field> fields = new ArrayList<>();
     private final Map<String, Integer> indexes = new HashMap<>();
+    private @Nullable Answer @Nullable [] answers;
 
     private Type(String name) {
         this.name = name;
@@ -87,8 +92,18 @@ final class Type {
     }
 
     /** -1 if there is no such field. */
+    @SuppressWarnings({"ReferenceEquality", "StringEquality"}) // a cache for the literals that every event asks for
     int indexOf(String field) {
-        return indexes.getOrDefault(field, -1);
+        if (answers == null) {
+            answers = new Answer[ANSWERS];
+        }
+        int slot = field.hashCode() & (ANSWERS - 1);
+        Answer answer = answers[slot];
+        if (answer == null || answer.field() != field) {
+            answer = new Answer(field, indexes.getOrDefault(field, -1));
+            answers[slot] = answer;
+        }
+        return answer.index();
     }
 
     Field field(int index) {
