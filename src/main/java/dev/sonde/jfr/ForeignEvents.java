@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Knows what the events of the JDK and of async-profiler mean, and weighs those of one chunk. */
 final class ForeignEvents {
+    /** A type that only async-profiler's chunks describe. */
+    static final String ASYNC_ONLY = "profiler.types.LogLevel";
+
     private static final String EXECUTION = "jdk.ExecutionSample";
     private static final String NATIVE = "jdk.NativeMethodSample";
     private static final String CPU_TIME = "jdk.CPUTimeSample";
@@ -50,7 +53,7 @@ final class ForeignEvents {
         this.profiles = profiles;
         frames = new Frames(chunk, reading);
         origins = new Origins(reading);
-        async = chunk.type("profiler.types.LogLevel") != null;
+        async = chunk.type(ASYNC_ONLY) != null;
     }
 
     void read() throws IOException {
@@ -89,9 +92,7 @@ final class ForeignEvents {
                             + " is taken as one period, so time in native code and in the VM is missing.");
             add(Metric.CPU, event, jdkPeriod(Metric.CPU, event), null);
         }
-        if (chunk.hasEvents(NATIVE)) {
-            jdkWall(event);
-        }
+        jdkWall(event);
     }
 
     /** A thread in a native method may be running or blocked, so its time is not CPU time. */

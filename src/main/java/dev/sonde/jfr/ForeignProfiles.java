@@ -19,6 +19,7 @@ final class ForeignProfiles {
     private final Map<Metric, Draft> drafts = new EnumMap<>(Metric.class);
     private final ActiveSettings settings = new ActiveSettings();
     private final Reading reading;
+    private boolean hasWall;
     private long lost;
     private long start = Long.MAX_VALUE;
     private long end = Long.MIN_VALUE;
@@ -39,6 +40,7 @@ final class ForeignProfiles {
         if (chunk.hasEvents("jdk.OldObjectSample") || chunk.hasEvents("profiler.LiveObject")) {
             drafts.remove(Metric.LIVE); // each dump lists the survivors again
         }
+        hasWall |= chunk.hasEvents("jdk.NativeMethodSample") || chunk.type(ForeignEvents.ASYNC_ONLY) != null;
         new ForeignEvents(chunk, reading, settings, this).read();
     }
 
@@ -72,6 +74,9 @@ final class ForeignProfiles {
 
     /** In the order of {@link Metric}, so cpu is first. */
     List<Dataset> finish() {
+        if (!hasWall) {
+            drafts.remove(Metric.WALL); // it would be a copy of the CPU profile
+        }
         if (lost > 0) {
             Draft cpu = draft(Metric.CPU);
             cpu.losses.put(Loss.RING_FULL, (long) ((double) lost * cpu.meanWeight()));

@@ -57,7 +57,9 @@ class ForeignFilesIT {
         Dataset alloc = of(Metric.ALLOC, profiles);
         assertThat(alloc.total()).isEqualTo(sum("jdk.ObjectAllocationSample", "weight", events));
         assertThat(alloc.events()).anyMatch(event -> event.threadName().equals("keeper") && isOf("byte[]", event));
-        assertThat(of(Metric.LIVE, profiles).events()).anyMatch(event -> isOf("byte[]", event));
+        assertThat(of(Metric.LIVE, profiles).events())
+                .hasSameSizeAs(JdkParserTest.named("jdk.OldObjectSample", events))
+                .anyMatch(event -> isOf("byte[]", event));
         assertLocks(of(Metric.LOCK, profiles));
 
         byte[] bytes = Files.readAllBytes(file);
@@ -156,6 +158,6 @@ class ForeignFilesIT {
         return profiles.stream()
                 .filter(data -> data.metric() == metric)
                 .findFirst()
-                .orElseThrow();
+                .orElseThrow(() -> new AssertionError("no profile of " + metric));
     }
 }

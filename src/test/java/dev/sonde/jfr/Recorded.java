@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
@@ -37,7 +38,10 @@ final class Recorded {
                 second.start(); // begins another chunk
                 deep(100);
             }
-            System.gc(); // the JDK lists only objects that outlived a collection
+            // The JDK lists only the objects that outlived a collection in which another of its samples died.
+            Random random = new Random(1);
+            KEPT.removeIf(_ -> random.nextBoolean());
+            System.gc();
             recording.stop();
             recording.dump(Path.of(arguments[0]));
         }
@@ -60,6 +64,7 @@ final class Recorded {
             throw new AssertionError();
         }
         Thread.ofVirtual().name("keeper").start(Recorded::keep).join();
+        keep();
         compute();
     }
 
