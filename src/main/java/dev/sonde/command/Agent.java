@@ -14,8 +14,15 @@ final class Agent {
             AgentOptions options = AgentOptions.parse(text);
             Output output = options.output();
             output.check(options.metrics());
-            Recordings recordings = Recordings.start(options.requests());
-            Runtime.getRuntime().addShutdownHook(new Finish(recordings, output, messages));
+            Runnable atExit;
+            if (options.fleet().isPeriodic()) {
+                atExit = Periods.start(options, messages)::finish;
+            } else {
+                atExit = new Whole(Recordings.start(options.requests()), output, messages);
+            }
+            Thread finish = new Thread(atExit, "sonde-finish");
+            Engine.leaveOut(finish);
+            Runtime.getRuntime().addShutdownHook(finish);
         } catch (RuntimeException e) {
             // An exception out of premain would abort the JVM with a dump.
             messages.failure(e);
@@ -23,19 +30,7 @@ final class Agent {
         }
     }
 
-    private static final class Finish extends Thread {
-        private final Recordings recordings;
-        private final Output output;
-        private final Messages messages;
-
-        Finish(Recordings recordings, Output output, Messages messages) {
-            super("sonde-finish");
-            Engine.leaveOut(this);
-            this.recordings = recordings;
-            this.output = output;
-            this.messages = messages;
-        }
-
+    private record Whole(Recordings recordings, Output output, Messages messages) implements Runnable {
         @Override
         public void run() {
             output.deliver(recordings.stop(), messages);

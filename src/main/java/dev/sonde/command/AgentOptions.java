@@ -4,10 +4,12 @@ import dev.sonde.engine.Request;
 import dev.sonde.sample.Metric;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** The text after {@code -javaagent:sonde.jar=}: what to record, and where the profile goes. */
-record AgentOptions(List<Request> requests, Output output) {
+record AgentOptions(List<Request> requests, Output output, FleetOptions fleet) {
     static final String FILE = "file";
     static final String THREADS = "threads";
     static final String SUMMARY = "summary";
@@ -15,6 +17,7 @@ record AgentOptions(List<Request> requests, Output output) {
     /** @throws IllegalArgumentException with the cause and the valid choices */
     static AgentOptions parse(String text) {
         List<String> settings = new ArrayList<>();
+        Map<String, String> fleetOptions = new HashMap<>();
         Path file = null;
         boolean threads = false;
         boolean summary = false;
@@ -28,15 +31,24 @@ record AgentOptions(List<Request> requests, Output output) {
                 }
                 case THREADS -> threads = flag(item);
                 case SUMMARY -> summary = flag(item);
+                case FleetOptions.EVERY, FleetOptions.KEEP, FleetOptions.KEEP_SIZE, FleetOptions.OTLP, FleetOptions.SERVICE -> {
+                    if (fleetOptions.put(name(item), value(item).strip()) != null) {
+                        throw new IllegalArgumentException("The option " + name(item) + " is given twice. Give it once.");
+                    }
+                }
                 default -> settings.add(item);
             }
         }
-        List<Request> requests = Request.parseSeveral(String.join(",", settings), List.of(FILE, THREADS, SUMMARY));
+        List<String> own = new ArrayList<>(List.of(FILE, THREADS, SUMMARY));
+        own.addAll(FleetOptions.NAMES);
+        List<Request> requests = Request.parseSeveral(String.join(",", settings), own);
         if (requests.getFirst().scope() == Request.Scope.TASK) {
             throw new IllegalArgumentException("scope=task is refused, since the agent covers the whole JVM. "
                     + "Leave it out, or call Sonde.profile around the task.");
         }
-        return new AgentOptions(requests, new Output(file, threads, summary || file == null));
+        FleetOptions fleet = FleetOptions.parse(fleetOptions, file, requests);
+        boolean nowhereElse = file == null && fleet.collector() == null;
+        return new AgentOptions(requests, new Output(file, threads, summary || nowhereElse), fleet);
     }
 
     List<Metric> metrics() {

@@ -7,7 +7,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Collection;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,26 +16,25 @@ import org.jspecify.annotations.Nullable;
 
 /** Where finished profiles go. */
 record Output(@Nullable Path file, boolean threads, boolean summary) {
-    /** The files that the profiles of these metrics go to. */
+    /** The files that the profiles of these metrics go to, or none if their names are not known in advance. */
     Map<Path, List<Metric>> files(List<Metric> metrics) {
-        return file == null ? Map.of() : Formats.spread(metrics, file);
+        return file == null || new FilePattern(file).varies() ? Map.of() : files(metrics, Instant.EPOCH);
+    }
+
+    /** The files for profiles that began at this time. */
+    Map<Path, List<Metric>> files(List<Metric> metrics, Instant start) {
+        return file == null ? Map.of() : Formats.spread(metrics, new FilePattern(file).at(start));
     }
 
     /** Throws now what saving would throw at the end. */
     void check(List<Metric> metrics) {
-        files(metrics).keySet().forEach(Formats::checkWritable);
+        files(metrics, Instant.now()).keySet().forEach(Formats::checkWritable);
     }
 
     void deliver(List<Dataset> recorded, Messages messages) {
-        Map<Metric, Dataset> profiles = new LinkedHashMap<>();
-        recorded.forEach(data -> profiles.put(data.metric(), threads ? ThreadRoots.add(data) : data));
-        if (summary) {
-            show(profiles.values(), messages);
-        }
-        files(List.copyOf(profiles.keySet())).forEach((path, metrics) -> {
-            List<Dataset> own = profiles.values().stream()
-                    .filter(data -> metrics.contains(data.metric()))
-                    .toList();
+        List<Dataset> profiles = shaped(recorded);
+        summarise(profiles, messages);
+        spread(profiles, profiles.getFirst().start()).forEach((path, own) -> {
             try {
                 save(own, path, messages);
             } catch (UncheckedIOException e) {
@@ -45,7 +44,26 @@ record Output(@Nullable Path file, boolean threads, boolean summary) {
         });
     }
 
-    private static void show(Collection<Dataset> profiles, Messages messages) {
+    /** The profiles as the user wants to see them. */
+    List<Dataset> shaped(List<Dataset> recorded) {
+        return threads ? recorded.stream().map(ThreadRoots::add).toList() : recorded;
+    }
+
+    void summarise(List<Dataset> profiles, Messages messages) {
+        if (summary) {
+            show(profiles, messages);
+        }
+    }
+
+    /** Each file with the profiles that go in it. */
+    Map<Path, List<Dataset>> spread(List<Dataset> profiles, Instant start) {
+        Map<Path, List<Dataset>> spread = new LinkedHashMap<>();
+        files(profiles.stream().map(Dataset::metric).toList(), start).forEach((path, metrics) -> spread.put(
+                path, profiles.stream().filter(data -> metrics.contains(data.metric())).toList()));
+        return spread;
+    }
+
+    private static void show(List<Dataset> profiles, Messages messages) {
         messages.show(profiles.stream().map(Formats::summary).collect(Collectors.joining("\n\n")));
     }
 

@@ -12,6 +12,9 @@ abstract class OwnThread extends Thread {
     /** The ids of the latest, kept after their end, since their last samples are read later. */
     private static final long[] IDS = new long[256];
 
+    /** Those that are at work, however many were made after them. Under the lock of {@link #IDS}. */
+    private static final Set<Long> LIVING = new HashSet<>();
+
     private static int made;
 
     /** The system ids of those that are at work. Also the lock for {@link #endedCpuTime}. */
@@ -46,8 +49,8 @@ abstract class OwnThread extends Thread {
                     return true;
                 }
             }
+            return origin.threadId() < 0 || LIVING.contains(origin.threadId());
         }
-        return origin.threadId() < 0;
     }
 
     abstract void work();
@@ -59,6 +62,9 @@ abstract class OwnThread extends Thread {
         synchronized (WORKING) {
             WORKING.add(id);
         }
+        synchronized (IDS) {
+            LIVING.add(threadId());
+        }
         Core.exempt(true);
         try {
             work();
@@ -66,6 +72,9 @@ abstract class OwnThread extends Thread {
             // The program's own handler of uncaught errors must not hear of it.
         } finally {
             Core.exempt(false);
+            synchronized (IDS) {
+                LIVING.remove(threadId());
+            }
             synchronized (WORKING) {
                 WORKING.remove(id);
                 endedCpuTime += Core.threadCpuTime(id);

@@ -150,13 +150,12 @@ final class Column {
             notes.add("Read from another program's pprof, which tells nothing of bias or losses."
                     + (statedInterval > 0 ? "" : " Its interval is taken as " + Units.weight(metric, interval()) + '.'));
         }
-        events.sort(Comparator.comparingLong(Event::epochNanos));
         return new Dataset(
                 metric,
                 interval(),
                 Instant.ofEpochSecond(0, file.time),
                 Duration.ofNanos(file.duration),
-                events,
+                Chronology.sorted(events),
                 new Provenance(Map.of(), warnings, notes));
     }
 }

@@ -21,7 +21,8 @@ final class Contents {
     /** @param lines innermost first, each by field */
     record Location(long mapping, long address, List<long[]> lines) {}
 
-    private static final int BATCH_BYTES = 1 << 18;
+    /** Large enough that the collector does not move them. */
+    private static final int BATCH_BYTES = 4_000_000;
 
     final List<long[]> types = new ArrayList<>();
     final Map<Long, long[]> mappings = new HashMap<>();

@@ -48,22 +48,22 @@ final class LabelReader {
         String text = file.string(label[Schema.LABEL_TEXT]);
         long number = label[Schema.LABEL_NUMBER];
         switch (sondes ? key : asSondeCallsIt(key)) {
-            case Schema.TIMESTAMP -> time = number;
-            case Schema.THREAD_ID -> threadId = text.isEmpty() || !text.matches("\\d{1,18}") ? number : Long.parseLong(text);
-            case Schema.THREAD_NAME -> threadName = label[Schema.LABEL_TEXT] == 0 ? Long.toString(number) : text;
-            case Schema.THREAD_STATE -> state = STATES.getOrDefault(text, Thread.State.RUNNABLE);
-            case Schema.FLAW -> flaw = FLAWS.getOrDefault(text, Flaw.BROKEN);
+            case LabelKeys.TIMESTAMP -> time = number;
+            case LabelKeys.THREAD_ID -> threadId = text.isEmpty() || !text.matches("\\d{1,18}") ? number : Long.parseLong(text);
+            case LabelKeys.THREAD_NAME -> threadName = label[Schema.LABEL_TEXT] == 0 ? Long.toString(number) : text;
+            case LabelKeys.THREAD_STATE -> state = STATES.getOrDefault(text, Thread.State.RUNNABLE);
+            case LabelKeys.FLAW -> flaw = FLAWS.getOrDefault(text, Flaw.BROKEN);
             default ->
                 labels.putIfAbsent(
-                        sondes && key.startsWith(Schema.ESCAPE) ? key.substring(Schema.ESCAPE.length()) : key,
+                        sondes && key.startsWith(LabelKeys.ESCAPE) ? key.substring(LabelKeys.ESCAPE.length()) : key,
                         label[Schema.LABEL_TEXT] != 0 || (sondes && number == 0) ? text : Long.toString(number));
         }
     }
 
     private static String asSondeCallsIt(String key) {
         return switch (key) {
-            case "thread", "thread name", "thread_name" -> Schema.THREAD_NAME;
-            case "thread id", "thread_id", "tid" -> Schema.THREAD_ID;
+            case "thread", "thread name", "thread_name" -> LabelKeys.THREAD_NAME;
+            case "thread id", "thread_id", "tid" -> LabelKeys.THREAD_ID;
             default -> key;
         };
     }

@@ -93,9 +93,9 @@ public final class PprofWriter {
                 }
                 sample.message(Schema.SAMPLE_VALUES, part).append(origins.computeIfAbsent(event.origin(), this::labels));
                 if (event.flaw() != Flaw.NONE) {
-                    label(sample, Schema.FLAW, event.flaw().name());
+                    label(sample, LabelKeys.FLAW, event.flaw().name());
                 }
-                label(sample, Schema.TIMESTAMP, event.epochNanos());
+                label(sample, LabelKeys.TIMESTAMP, event.epochNanos());
                 if (pending.message(Schema.SAMPLE, sample).size() >= BUFFER) {
                     pending.writeTo(out);
                     pending.clear();
@@ -107,13 +107,13 @@ public final class PprofWriter {
     private ProtoWriter labels(Origin origin) {
         ProtoWriter labels = new ProtoWriter();
         if (origin.state() != Thread.State.RUNNABLE || origin.threadId() != 0) {
-            label(labels, Schema.THREAD_STATE, origin.state().name());
+            label(labels, LabelKeys.THREAD_STATE, origin.state().name());
         }
         if (!origin.threadName().isEmpty()) {
-            label(labels, Schema.THREAD_NAME, origin.threadName());
+            label(labels, LabelKeys.THREAD_NAME, origin.threadName());
         }
-        label(labels, Schema.THREAD_ID, origin.threadId());
-        new TreeMap<>(origin.labels()).forEach((key, value) -> label(labels, Schema.escaped(key), value));
+        label(labels, LabelKeys.THREAD_ID, origin.threadId());
+        new TreeMap<>(origin.labels()).forEach((key, value) -> label(labels, LabelKeys.escaped(key), value));
         return labels;
     }
 

@@ -2,7 +2,6 @@ package dev.sonde.pprof;
 
 import dev.sonde.sample.CallFrame.Kind;
 import java.util.Locale;
-import java.util.Set;
 
 /** The field numbers of {@code profile.proto}, and the names that Sonde adds. Saved files hold these names. */
 final class Schema {
@@ -48,25 +47,10 @@ final class Schema {
     static final int FUNCTION_SYSTEM_NAME = 3;
     static final int FUNCTION_FILE = 4;
 
-    static final String THREAD_ID = "thread.id";
-    static final String THREAD_NAME = "thread.name";
-    static final String THREAD_STATE = "thread.state";
-    static final String TIMESTAMP = "end_timestamp_ns";
-    static final String FLAW = "sonde.flaw";
-
-    /** Stands before a user's label whose key would be taken for one of the above. */
-    static final String ESCAPE = "label.";
-
     /** Stands for the dot between class and method in a system name, which so tells where both end. */
     static final char CLASS_END = '#';
 
-    private static final Set<String> RESERVED = Set.of(THREAD_ID, THREAD_NAME, THREAD_STATE, TIMESTAMP, FLAW);
-
     private Schema() {}
-
-    static String escaped(String key) {
-        return RESERVED.contains(key) || key.startsWith(ESCAPE) ? ESCAPE + key : key;
-    }
 
     /** The mapping that stands for a kind of frame. pprof looks for no file whose name is in brackets. */
     static String mapping(Kind kind) {

@@ -14,11 +14,14 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Turns lists of location ids into stacks. */
 final class StackReader {
     private static final Frame UNKNOWN = Frame.marker("unknown");
+    private static final Map<String, Kind> KINDS =
+            Arrays.stream(Kind.values()).collect(Collectors.toUnmodifiableMap(Schema::mapping, kind -> kind));
     private static final Pattern JVM_SOURCE = Pattern.compile("|.*\\.(java|kt|scala|groovy|clj)");
     private static final Pattern JVM_METHOD =
             Pattern.compile("([\\w$./]+)\\.(<init>|<clinit>|(?!so$)[A-Za-z_$][\\w$]*+)(\\([^.]*+)?");
@@ -27,8 +30,13 @@ final class StackReader {
     private final boolean sondes;
     private final StackTable table = new StackTable(Integer.MAX_VALUE);
     private final Map<LongBuffer, Stack> stacks = new HashMap<>();
-    private final Map<Long, List<Frame>> locations = new HashMap<>();
+    private final Map<Long, Frame[]> locations = new HashMap<>();
+    private final Map<Frame, Frame> distinct = new HashMap<>();
     private final Map<Long, Frame> functions = new HashMap<>();
+
+    /** Most writers number their locations from 1. */
+    private final Frame[][] denseLocations;
+
     private long[] lastIds = {};
     private @Nullable Stack last;
     private long frames;
@@ -36,6 +44,7 @@ final class StackReader {
     StackReader(Contents file, boolean sondes) {
         this.file = file;
         this.sondes = sondes;
+        denseLocations = new Frame[file.locations.size() + 1][];
     }
 
     /** @param ids innermost first */
@@ -58,16 +67,33 @@ final class StackReader {
         Stack stack = null;
         int depth = 0;
         for (int i = ids.length - 1; i >= 0; i--) {
-            List<Frame> lines = locations.computeIfAbsent(ids[i], this::location);
-            depth += lines.size();
+            Frame[] lines = lines(ids[i]);
+            depth += lines.length;
             Limits.DEPTH.check(depth);
-            for (int line = lines.size() - 1; line >= 0; line--) {
-                stack = table.call(stack, lines.get(line));
+            for (int line = lines.length - 1; line >= 0; line--) {
+                stack = table.call(stack, lines[line]);
             }
         }
         frames += depth;
         Limits.STACKS.check(frames);
         return stack != null ? stack : table.call(null, UNKNOWN);
+    }
+
+    private Frame[] lines(long id) {
+        boolean dense = id >= 0 && id < denseLocations.length;
+        Frame[] lines = dense ? denseLocations[(int) id] : locations.get(id);
+        if (lines == null) {
+            lines = location(id).toArray(new Frame[0]);
+            for (int i = 0; i < lines.length; i++) {
+                lines[i] = distinct.computeIfAbsent(lines[i], frame -> frame);
+            }
+            if (dense) {
+                denseLocations[(int) id] = lines;
+            } else {
+                locations.put(id, lines);
+            }
+        }
+        return lines;
     }
 
     private List<Frame> location(long id) {
@@ -96,10 +122,8 @@ final class StackReader {
     }
 
     private Kind kind(String binary, Kind otherwise) {
-        for (Kind kind : Kind.values()) {
-            if (sondes && Schema.mapping(kind).equals(binary)) {
-                return kind;
-            }
+        if (sondes) {
+            return KINDS.getOrDefault(binary, otherwise);
         }
         return binary.startsWith("[kernel") ? Kind.KERNEL : otherwise;
     }

@@ -15,14 +15,14 @@ class AgentOptionsTest {
     @Test
     void noOptionsMeanCpuTimeAndASummary() {
         assertThat(AgentOptions.parse(""))
-                .isEqualTo(new AgentOptions(List.of(Request.parse("cpu")), new Output(null, false, true)));
+                .isEqualTo(new AgentOptions(List.of(Request.parse("cpu")), new Output(null, false, true), FleetOptions.NONE));
     }
 
     @Test
     void theMetricMayBeLeftOutAndOutputOptionsMayStandAnywhere() {
         assertThat(AgentOptions.parse("threads,interval=1ms,file=a.txt,depth=9"))
                 .isEqualTo(new AgentOptions(
-                        List.of(Request.parse("cpu,interval=1ms,depth=9")), new Output(Path.of("a.txt"), true, false)));
+                        List.of(Request.parse("cpu,interval=1ms,depth=9")), new Output(Path.of("a.txt"), true, false), FleetOptions.NONE));
     }
 
     @Test
@@ -53,6 +53,16 @@ class AgentOptionsTest {
                 "file=a.txt,file=b.txt | twice",
                 "cpu,alloc,cpu:1ms     | twice",
                 "cpu,lock,interval=64k | not a time",
+                "every=60              | not a time",
+                "every=10ms            | between 1s",
+                "every=1m,every=2m     | twice",
+                "every=1m,file=a.txt   | Put %t",
+                "every=1m,window=5s    | window=",
+                "keep=3,file=%t.txt    | every=",
+                "every=1m,file=%t.txt,keep=1h    | number of periods",
+                "every=1m,file=%t.txt,keepsize=0 | above 0",
+                "service=shop          | otlp=",
+                "otlp=localhost:4318   | http://",
                 "threads=false         | takes no value"
             })
     void aMalformedOutputOptionIsRefused(String text, String cause) {
