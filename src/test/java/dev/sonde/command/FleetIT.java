@@ -9,40 +9,18 @@ import dev.sonde.store.Dataset;
 import dev.sonde.store.Event;
 import dev.sonde.store.NamePattern;
 import dev.sonde.testing.Jvm;
-import dev.sonde.testing.Work;
-import java.io.File;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import workloads.Service;
 
 class FleetIT {
-    /** Works until two periods are on the disk. */
-    public static final class Service {
-        static final List<byte[]> HELD = new ArrayList<>();
-
-        private Service() {}
-
-        public static void main(String[] arguments) {
-            hold();
-            while (new File(".").list((_, name) -> name.endsWith(".pb.gz")).length < 2) {
-                Work.burn(50);
-            }
-        }
-
-        static void hold() {
-            for (int i = 0; i < 8; i++) {
-                HELD.add(new byte[4 << 20]);
-            }
-        }
-    }
-
     @Test
     void periodsFollowEachOtherExactlyAndReachBothDiskAndCollector() throws IOException {
         try (LoopbackCollector collector = new LoopbackCollector()) {
