@@ -21,7 +21,7 @@ import java.util.Random;
 /** Profiles with every kind of value, and names that are hard to write. */
 final class RandomProfiles {
     private static final String[] PIECES = {
-        "", "a", "B", ".", "/", "[", "[]", ";", "=", ",", "\\", "\0", "\n", "é", "😀", "\uD800", "(I)V", "$$Lambda/0x1"
+        "", "a", "B", ".", "/", "[", "[]", ";", "=", ",", "\\", "\0", "\n", "é", "😀", "\uD800", "(I)V", "$$Lambda/1"
     };
 
     private final Random random;
