@@ -18,6 +18,7 @@ final class LabelReader {
     private final boolean sondes;
     private final Map<Origin, Origin> origins = new HashMap<>();
     private final Map<String, String> labels = new HashMap<>();
+    private final long[] label = new long[Schema.LABEL_NUMBER + 1];
     private long threadId;
     private String threadName = "";
     private Thread.State state = Thread.State.RUNNABLE;
@@ -43,7 +44,7 @@ final class LabelReader {
     }
 
     void add(ProtoReader message) throws IOException {
-        long[] label = message.numbersUpTo(Schema.LABEL_NUMBER);
+        message.numbersInto(label);
         String key = file.string(label[Schema.LABEL_KEY]);
         String text = file.string(label[Schema.LABEL_TEXT]);
         long number = label[Schema.LABEL_NUMBER];

@@ -6,14 +6,11 @@ import dev.sonde.store.Dataset;
 import dev.sonde.store.Event;
 import dev.sonde.store.Flaw;
 import dev.sonde.store.Origin;
-import dev.sonde.store.Stack;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -78,29 +75,31 @@ public final class PprofWriter {
 
     /** Each sample must spell out its stack. Those of one stack go together, so that gzip finds the repeats. */
     private void samples(Dataset data, int place, int places) throws IOException {
-        Map<Stack, List<Event>> byStack = new LinkedHashMap<>();
-        for (Event event : data.events()) {
-            byStack.computeIfAbsent(event.stack(), _ -> new ArrayList<>()).add(event);
-        }
+        ByStack sorted = new ByStack(data.events());
         ProtoWriter locations = new ProtoWriter();
-        for (Map.Entry<Stack, List<Event>> group : byStack.entrySet()) {
-            tables.pack(group.getKey(), locations.clear());
-            for (Event event : group.getValue()) {
-                sample.clear().message(Schema.SAMPLE_LOCATIONS, locations);
-                part.clear();
-                for (int i = 0; i < places; i++) {
-                    part.varint(i == place ? event.count() : 0).varint(i == place ? event.weight() : 0);
-                }
-                sample.message(Schema.SAMPLE_VALUES, part).append(origins.computeIfAbsent(event.origin(), this::labels));
-                if (event.flaw() != Flaw.NONE) {
-                    label(sample, LabelKeys.FLAW, event.flaw().name());
-                }
-                label(sample, LabelKeys.TIMESTAMP, event.epochNanos());
-                if (pending.message(Schema.SAMPLE, sample).size() >= BUFFER) {
-                    pending.writeTo(out);
-                    pending.clear();
-                }
+        int row = 0;
+        for (int stack = 0; stack < sorted.stacks().size(); stack++) {
+            tables.pack(sorted.stacks().get(stack), locations.clear());
+            for (; row < sorted.end(stack); row++) {
+                sample(sorted.event(stack, row), locations, place, places);
             }
+        }
+    }
+
+    private void sample(Event event, ProtoWriter locations, int place, int places) throws IOException {
+        sample.clear().message(Schema.SAMPLE_LOCATIONS, locations);
+        part.clear();
+        for (int i = 0; i < places; i++) {
+            part.varint(i == place ? event.count() : 0).varint(i == place ? event.weight() : 0);
+        }
+        sample.message(Schema.SAMPLE_VALUES, part).append(origins.computeIfAbsent(event.origin(), this::labels));
+        if (event.flaw() != Flaw.NONE) {
+            label(sample, LabelKeys.FLAW, event.flaw().name());
+        }
+        label(sample, LabelKeys.TIMESTAMP, event.epochNanos());
+        if (pending.message(Schema.SAMPLE, sample).size() >= BUFFER) {
+            pending.writeTo(out);
+            pending.clear();
         }
     }
 

@@ -2,6 +2,7 @@ package dev.sonde.protobuf;
 
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.function.LongConsumer;
 
 /** Goes through the fields of one message in memory. What is not asked for is skipped. */
@@ -79,12 +80,18 @@ public final class ProtoReader {
     /** Reads the rest of a message of plain numbers into an array, by field. Other fields are skipped. */
     public long[] numbersUpTo(int lastField) throws IOException {
         long[] numbers = new long[lastField + 1];
+        numbersInto(numbers);
+        return numbers;
+    }
+
+    /** The same, into an array that is used again and again. */
+    public void numbersInto(long[] numbers) throws IOException {
+        Arrays.fill(numbers, 0);
         while (next()) {
-            if (field <= lastField) {
+            if (field < numbers.length) {
                 numbers[field] = number();
             }
         }
-        return numbers;
     }
 
     private void expect(int wanted) throws IOException {
