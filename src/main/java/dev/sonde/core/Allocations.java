@@ -11,7 +11,7 @@ public final class Allocations {
         return sonde_h.sonde_times_sampled(systemId);
     }
 
-    /** @param object a {@link RawSample#object()} */
+    /** Whether a {@link RawSample#object()} has not been collected. */
     public static boolean isAlive(long object) {
         return sonde_h.sonde_is_alive(object) != 0;
     }

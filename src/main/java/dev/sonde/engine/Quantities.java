@@ -14,7 +14,7 @@ public final class Quantities {
 
     private Quantities() {}
 
-    /** @param name what an error calls the value */
+    /** Reads a time such as {@code 10ms}. An error calls it by the name. */
     public static Duration time(String name, String value) {
         String text = value.toLowerCase(Locale.ROOT).replace('µ', 'u').replace('μ', 'u');
         return Duration.ofNanos(amount(text, TIMES, NANOS)
@@ -22,7 +22,7 @@ public final class Quantities {
                         + "' is not a time. Give a number and a unit (ns, us, ms, s, m or h), such as 10ms.")));
     }
 
-    /** @param name what an error calls the value */
+    /** Reads a size such as {@code 512k}. An error calls it by the name. */
     public static long size(String name, String value) {
         String text = value.toLowerCase(Locale.ROOT);
         int end = text.length() - (text.endsWith("ib") ? 2 : text.endsWith("b") ? 1 : 0);

@@ -28,7 +28,7 @@ final class Survivors {
         return interval;
     }
 
-    /** @return whether it swept, after which the stacks of the dead should be let go too */
+    /** Returns whether it swept, after which the stacks of the dead should be let go too */
     boolean add(Tracked object, Event birth, long oldest) {
         entries.add(new Entry(object, birth));
         object.hold();

@@ -8,7 +8,6 @@ import dev.sonde.store.Frame;
 import dev.sonde.store.Stack;
 import dev.sonde.store.Units;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -22,7 +21,7 @@ final class Sites {
 
     Sites(Dataset data) {
         this.data = data;
-        Map<Stack, String> names = new IdentityHashMap<>();
+        Map<Stack, String> names = new HashMap<>();
         Map<String, Double> ages = new HashMap<>();
         for (Event event : data.events()) {
             String site = names.computeIfAbsent(event.stack(), Sites::site);

@@ -20,6 +20,7 @@ final class Input {
     private static final int PAGES = 1 << 12;
     private static final byte[] NO_PAGE = {};
 
+    @SuppressWarnings("ArrayRecordComponent") // pages are never compared
     private record Page(long base, byte[] bytes) {}
 
     private final SeekableByteChannel channel;

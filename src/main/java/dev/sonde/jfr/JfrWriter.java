@@ -16,7 +16,7 @@ public final class JfrWriter {
 
     private JfrWriter() {}
 
-    /** @param profiles of different metrics */
+    /** Writes profiles of different metrics. */
     public static void write(List<Dataset> profiles, OutputStream out) throws IOException {
         long start = profiles.stream()
                 .mapToLong(data -> nanos(data.start()))

@@ -32,7 +32,7 @@ public final class PprofWriter {
         this.out = out;
     }
 
-    /** @param profiles of different metrics */
+    /** Writes profiles of different metrics. */
     public static void write(List<Dataset> profiles, OutputStream out) throws IOException {
         try (Gzip gzip = new Gzip(out)) {
             PprofWriter writer = new PprofWriter(gzip);

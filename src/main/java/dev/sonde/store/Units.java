@@ -25,12 +25,12 @@ public final class Units {
 
     /** A time to three digits or to the second, such as {@code 1.25 ms}. */
     public static String time(long nanos) {
-        return scaled(nanos, 1000, "ns", "us", "ms", "s");
+        return scaled((double) nanos, 1000, "ns", "us", "ms", "s");
     }
 
     /** A size to three digits, such as {@code 1.25 MB}. As in the JVM's flags, a kilobyte is 1,024 bytes. */
     public static String bytes(long bytes) {
-        return scaled(bytes, 1024, "B", "kB", "MB", "GB", "TB");
+        return scaled((double) bytes, 1024, "B", "kB", "MB", "GB", "TB");
     }
 
     private static String scaled(double amount, int step, String... units) {

@@ -26,6 +26,8 @@ public final class Bench implements Runnable {
         LOCK,
         GARBAGE,
         TESTS,
+        CONVERT,
+        PAGE,
         YIELDS,
         STOLEN,
         MEMORY,
@@ -50,6 +52,8 @@ public final class Bench implements Runnable {
                 case LIVE -> EventFigures::live;
                 case LOCK -> EventFigures::locks;
                 case GARBAGE -> EventFigures::allocationCost;
+                case CONVERT -> new Conversions();
+                case PAGE -> new PageFigures();
                 case MEMORY -> new PeakMemory();
                 case WINDOW -> new WindowMemory();
             };

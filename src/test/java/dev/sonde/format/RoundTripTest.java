@@ -82,7 +82,7 @@ class RoundTripTest {
     @MethodSource("seeds")
     void totalsAndSharesSurviveAnyChainOfFormats(int seed) {
         Random random = new Random(seed);
-        Metric metric = Metric.values()[seed % Metric.values().length];
+        Metric metric = List.of(Metric.values()).get(seed % Metric.values().length);
         Dataset made = Datasets.large(300, 40);
         Dataset first = new Dataset(metric, MS, made.start(), made.duration(), made.events(), made.provenance());
         List<String> formats = new ArrayList<>(List.of("a.html", "a.jfr", "a.pb.gz", "a.collapsed"));

@@ -43,7 +43,7 @@ class ForeignFilesIT {
         Dataset cpu = profiles.getFirst();
         List<RecordedEvent> samples = JdkParserTest.named("jdk.ExecutionSample", events);
         assertThat(cpu.metric()).isEqualTo(Metric.CPU);
-        assertThat(cpu.total()).isEqualTo(samples.size() * 5 * MS);
+        assertThat(cpu.total()).isEqualTo(samples.size() * 5L * MS);
         assertThat(cpu.provenance().warnings()).isEmpty();
         assertThat(cpu.events().stream().map(event -> event.threadId() + " " + top(event)))
                 .containsExactlyInAnyOrderElementsOf(samples.stream()
@@ -89,7 +89,7 @@ class ForeignFilesIT {
         assertThat(profiles).allMatch(data -> data.provenance().warnings().isEmpty());
         Dataset cpu = profiles.getFirst();
         assertThat(cpu.total())
-                .isEqualTo(JdkParserTest.named("jdk.ExecutionSample", events).size() * 2 * MS);
+                .isEqualTo(JdkParserTest.named("jdk.ExecutionSample", events).size() * 2L * MS);
         assertThat(cpu.events().stream().flatMap(event -> event.frames().stream()))
                 .anyMatch(frame -> frame.name().equals("dev.sonde.jfr.Recorded.compute") && frame.line() > 0);
         Dataset wall = of(Metric.WALL, profiles);

@@ -75,6 +75,7 @@ final class Recorded {
         Thread.sleep(60);
     }
 
+    @SuppressWarnings("LockNotBeforeTry") // nothing stands between
     private static void takeBoth() {
         synchronized (MONITOR) {
             LOCK.lock();
