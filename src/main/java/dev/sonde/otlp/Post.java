@@ -3,6 +3,7 @@ package dev.sonde.otlp;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.net.Socket;
@@ -30,6 +31,9 @@ final class Post {
     private volatile @Nullable Socket open;
     private @Nullable SSLContext tls;
 
+    /** Each failure moves on to the host's next address. */
+    private int failures;
+
     Post(Collector collector, Duration limit, ThreadFactory threads) {
         this.collector = collector;
         this.limit = limit;
@@ -42,9 +46,11 @@ final class Post {
         open = socket;
         ScheduledFuture<?> alarm = watch.schedule(() -> abort(socket), limit.toNanos(), TimeUnit.NANOSECONDS);
         try {
-            socket.connect(new InetSocketAddress(collector.host(), collector.port()));
+            InetAddress[] hosts = InetAddress.getAllByName(collector.host());
+            socket.connect(new InetSocketAddress(hosts[Math.floorMod(failures, hosts.length)], collector.port()));
             return exchange(collector.isSecure() ? secured(socket) : socket, gzipped);
         } catch (IOException e) {
+            failures++;
             if (alarm.isDone() || alarm.getDelay(TimeUnit.NANOSECONDS) <= 0) {
                 throw new SocketTimeoutException("it did not answer in time");
             }

@@ -49,7 +49,7 @@ class FleetIT {
     @Test
     @Tag("long")
     void aCollectorThatNeverAnswersDoesNotKeepTheProgramFromEnding() throws IOException {
-        try (ServerSocket mute = new ServerSocket(0, 50, InetAddress.getByName("127.0.0.1"))) {
+        try (ServerSocket mute = new ServerSocket(0, 50, InetAddress.getLoopbackAddress())) {
             Jvm.Result result = Guest.jvm("exit")
                     .agent("otlp=http://127.0.0.1:" + mute.getLocalPort())
                     .flags("--enable-native-access=ALL-UNNAMED")

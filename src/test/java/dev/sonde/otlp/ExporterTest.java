@@ -178,7 +178,7 @@ class ExporterTest {
 
     @Test
     void aCollectorThatNeverAnswersCostsBoundedMemoryAndEveryRequestIsCounted() throws Exception {
-        try (ServerSocket mute = new ServerSocket(0, 50, InetAddress.getByName("127.0.0.1"))) {
+        try (ServerSocket mute = new ServerSocket(0, 50, InetAddress.getLoopbackAddress())) {
             Exporter exporter = exporter("http://127.0.0.1:" + mute.getLocalPort(), Duration.ofMillis(50), 5000);
             exporter.offer(ONE);
             await(() -> !log.isEmpty());

@@ -18,6 +18,7 @@ import java.util.zip.GZIPInputStream;
 /** A collector on OpenTelemetry's own classes. It gives the replies that it was told to, and then accepts all. */
 public final class LoopbackCollector implements AutoCloseable {
     /** A status of 0 hangs up instead. */
+    @SuppressWarnings("ArrayRecordComponent") // never compared
     record Reply(int status, Map<String, String> headers, byte[] body) {
         static Reply of(int status) {
             return new Reply(status, Map.of(), new byte[0]);
@@ -52,7 +53,7 @@ public final class LoopbackCollector implements AutoCloseable {
     LoopbackCollector(HttpServer server, List<Reply> replies) throws IOException {
         this.server = server;
         this.replies = new ConcurrentLinkedQueue<>(replies);
-        server.bind(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0), 0);
+        server.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         server.createContext("/", this::handle);
         server.start();
     }
