@@ -1,4 +1,4 @@
-package dev.sonde.command;
+package dev.sonde.doctor;
 
 import dev.sonde.format.TerminalText;
 import java.util.Objects;

@@ -1,4 +1,4 @@
-package dev.sonde.command;
+package dev.sonde.doctor;
 
 import dev.sonde.engine.Recordings;
 import dev.sonde.engine.Request;

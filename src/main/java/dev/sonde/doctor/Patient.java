@@ -1,13 +1,15 @@
-package dev.sonde.command;
+package dev.sonde.doctor;
 
-import dev.sonde.Sonde;
 import dev.sonde.attach.Connection;
 import dev.sonde.attach.RemoteRecording;
 import dev.sonde.attach.Targets;
 import dev.sonde.core.LibraryCopy;
 import dev.sonde.engine.Request;
+import dev.sonde.inspect.Inspection;
+import dev.sonde.inspect.Inspector;
 import dev.sonde.sample.Metric;
 import dev.sonde.store.Dataset;
+import dev.sonde.store.Echo;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -31,29 +33,29 @@ final class Patient {
     }
 
     private static String readOwn(String argument) {
-        var snapshot = Sonde.inspect(Thread.currentThread());
-        return snapshot.toString().contains(argument) ? READ : String.join(" ", snapshot.notes());
+        Inspection seen = Inspector.inspect(Thread.currentThread(), Inspector.class);
+        return seen.text(Echo.NONE).contains(argument) ? READ : String.join(" ", seen.notes());
     }
 
-    static List<Finding> examine() {
+    static List<Finding> examine(Path sonde) {
         LibraryCopy library;
         try {
             library = LibraryCopy.make();
         } catch (UnsupportedOperationException _) {
             // The patient will say why it has no variables.
-            return examine(List.of());
+            return examine(sonde, List.of());
         }
         try {
-            return examine(List.of("-agentpath:" + library.path()));
+            return examine(sonde, List.of("-agentpath:" + library.path()));
         } finally {
             library.delete();
         }
     }
 
-    private static List<Finding> examine(List<String> flags) {
+    private static List<Finding> examine(Path sonde, List<String> flags) {
         List<String> line = new ArrayList<>(flags);
         line.addFirst(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        line.addAll(List.of("--enable-native-access=ALL-UNNAMED", "-cp", AgentJar.own().toString()));
+        line.addAll(List.of("--enable-native-access=ALL-UNNAMED", "-cp", sonde.toString()));
         line.add(Patient.class.getName());
         Process process;
         try {
@@ -63,7 +65,8 @@ final class Patient {
             return List.of(new Finding("locals", false, cause), new Finding("attach", false, cause));
         }
         try {
-            return List.of(Finding.of("locals", () -> locals(process)), Finding.of("attach", () -> attach(process)));
+            return List.of(
+                    Finding.of("locals", () -> locals(process)), Finding.of("attach", () -> attach(process, sonde)));
         } finally {
             process.destroy();
             process.onExit()
@@ -88,8 +91,8 @@ final class Patient {
         return "Read an argument in a JVM that was started as by run --locals.";
     }
 
-    private static String attach(Process process) {
-        try (Connection connection = Connection.open(Targets.find(Long.toString(process.pid())), AgentJar.own())) {
+    private static String attach(Process process, Path sonde) {
+        try (Connection connection = Connection.open(Targets.find(Long.toString(process.pid())), sonde)) {
             RemoteRecording recording = RemoteRecording.record(connection, List.of(Request.of(Metric.CPU)));
             recording.exitsWithin(Duration.ofMillis(50));
             Dataset profile = recording.stop().getFirst();

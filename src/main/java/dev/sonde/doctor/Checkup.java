@@ -1,0 +1,95 @@
+package dev.sonde.doctor;
+
+import dev.sonde.sample.CallFrame;
+import dev.sonde.sample.Metric;
+import dev.sonde.store.Dataset;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Tries each feature on this JVM and kernel. */
+public final class Checkup {
+    private static final String PERF_CURE =
+            "Cure: 'sysctl kernel.perf_event_paranoid=1', and in a container allow perf_event_open.";
+
+    private Checkup() {}
+
+    /**
+     * Reports a line for each feature, and tells whether at least CPU time can be sampled.
+     *
+     * @param sonde this jar
+     */
+    public static boolean run(Path sonde, Consumer<String> lines) {
+        Consumer<Finding> report = finding -> lines.accept(finding.toString());
+        report.accept(Finding.of("native access", Checkup::nativeAccess));
+        Map<Metric, Dataset> profiles = new EnumMap<>(Metric.class);
+        for (Metric metric : Metric.values()) {
+            report.accept(Finding.of(
+                    metric.toString(), () -> describe(profiles.computeIfAbsent(metric, Exercise::record))));
+        }
+        Dataset cpu = profiles.get(Metric.CPU);
+        report.accept(Finding.of("perf", () -> perf(sampled(cpu))));
+        report.accept(Finding.of("kernel symbols", () -> kernelSymbols(sampled(cpu))));
+        Patient.examine(sonde).forEach(report);
+        return cpu != null;
+    }
+
+    private static String nativeAccess() {
+        Module own = Checkup.class.getModule();
+        String flag = "--enable-native-access=" + (own.isNamed() ? own.getName() : "ALL-UNNAMED");
+        try {
+            var _ = MemorySegment.NULL.reinterpret(0);
+        } catch (IllegalCallerException e) {
+            throw new IllegalStateException("It is denied. Cure: start the JVM with " + flag + '.', e);
+        }
+        return "A program that uses Sonde as a library or agent should have " + flag + '.';
+    }
+
+    private static String describe(Dataset data) {
+        String counts = data.trust().samples() + " samples, " + data.trust().exact() + " exact.";
+        return data.metric() == Metric.CPU ? counts + ' ' + note(data, "Engine:") : counts;
+    }
+
+    private static Dataset sampled(@Nullable Dataset cpu) {
+        if (cpu == null) {
+            throw new IllegalStateException("It needs cpu.");
+        }
+        return cpu;
+    }
+
+    private static String perf(Dataset cpu) {
+        String clock = note(cpu, "Clock:");
+        if (!clock.contains("by perf_event_open")) {
+            throw new IllegalStateException(clock);
+        }
+        return clock;
+    }
+
+    private static String kernelSymbols(Dataset cpu) {
+        List<String> names = cpu.events().stream()
+                .flatMap(event -> event.frames().stream())
+                .filter(frame -> frame.kind() == CallFrame.Kind.KERNEL)
+                .map(CallFrame::name)
+                .toList();
+        if (names.isEmpty()) {
+            throw new IllegalStateException("No sample reached into the kernel. " + PERF_CURE);
+        }
+        return names.stream()
+                .filter(name -> !name.startsWith("["))
+                .findFirst()
+                .map(name -> "Kernel frames have names, such as " + name + '.')
+                .orElseThrow(() -> new IllegalStateException(
+                        "The kernel hides its addresses. Cure: 'sysctl kernel.kptr_restrict=0'."));
+    }
+
+    private static String note(Dataset data, String start) {
+        return data.provenance().notes().stream()
+                .filter(note -> note.startsWith(start))
+                .findFirst()
+                .orElse("");
+    }
+}
