@@ -4,8 +4,10 @@ import com.sun.tools.attach.AgentInitializationException;
 import com.sun.tools.attach.AgentLoadException;
 import com.sun.tools.attach.AttachNotSupportedException;
 import com.sun.tools.attach.VirtualMachine;
+import java.io.File;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
 import org.jspecify.annotations.Nullable;
 
@@ -40,7 +42,16 @@ final class AgentLoader {
     /** Commands take turns: a JVM that gets a second SIGQUIT after it began to listen prints its threads. */
     private static VirtualMachine attach(Target target) throws IOException, AttachNotSupportedException {
         try (FileChannel _ = awaitTurn(target)) {
-            return VirtualMachine.attach(Long.toString(Targets.fit(target.pid()).pid()));
+            ProcFolder proc = Targets.fit(target.pid()).proc();
+            File trigger = proc == null || Files.exists(proc.trigger()) ? null : proc.trigger().toFile();
+            try {
+                return VirtualMachine.attach(Long.toString(target.pid()));
+            } finally {
+                // The JDK fails to delete it where the target has other mounts.
+                if (trigger != null) {
+                    var _ = trigger.delete();
+                }
+            }
         }
     }
 

@@ -91,7 +91,7 @@ record Obstacle(String brief, String sentence, Duration patience) {
         if (!target.isReady()) {
             return new Obstacle(
                     "not ready",
-                    jvm + " does not listen: it is starting or ending, or runs with -Xrs and has lost its socket in /tmp.",
+                    jvm + " does not listen: it is starting or ending, or has -Xrs and lost its socket in /tmp.",
                     START_UP);
         }
         return null;

@@ -160,6 +160,11 @@ final class ProcFolder {
         return folder.resolve("root/tmp");
     }
 
+    /** The file by which the JDK's attach tells it what the signal is for. */
+    Path trigger() {
+        return folder.resolve("cwd/.attach_pid" + innerId());
+    }
+
     /** A file that its user may open for writing, and so lock, and that nobody needs to clean up. */
     Path lockable() {
         return folder.resolve("comm");

@@ -58,7 +58,7 @@ final class AttachCommand implements Callable<Integer> {
             format.check(options.metrics());
             List<Dataset> profiles = record(Targets.find(jvm), options, length);
             Inputs.sayWarnings(profiles, messages);
-            format.write(options.output().threads() ? ThreadRoots.add(profiles) : profiles);
+            format.write(options.output().shaped(profiles));
             return 0;
         }
         format.checkAbsent();

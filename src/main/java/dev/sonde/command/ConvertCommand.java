@@ -84,7 +84,7 @@ final class ConvertCommand implements Runnable {
     private List<Dataset> read(List<Path> inputs) {
         List<Dataset> profiles = Inputs.of(metric).merged(inputs);
         Inputs.sayWarnings(profiles, messages);
-        return threads ? ThreadRoots.add(profiles) : profiles;
+        return threads ? profiles.stream().map(ThreadRoots::add).toList() : profiles;
     }
 
     private void save(List<Dataset> profiles, Path file) {

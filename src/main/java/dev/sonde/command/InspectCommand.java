@@ -14,7 +14,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "inspect",
-        description = "Print the threads of a running JVM, virtual ones too, with their variables where it grants them.",
+        description = "Print the threads of a running JVM, virtual ones too, with variables if it grants them.",
         customSynopsis = "sonde inspect [-t THREAD]... [--state STATE] [--limit N] PID|NAME",
         footer = {
             "  java -jar sonde.jar inspect 4242",

@@ -9,7 +9,6 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
-import java.util.List;
 import java.util.Map;
 
 /** Roots each stack in a frame that names its thread. Threads of one name share a root. */
@@ -18,10 +17,6 @@ final class ThreadRoots {
     private final Map<String, Map<Stack, Stack>> rootedByThread = new HashMap<>();
 
     private ThreadRoots() {}
-
-    static List<Dataset> add(List<Dataset> profiles) {
-        return profiles.stream().map(ThreadRoots::add).toList();
-    }
 
     static Dataset add(Dataset data) {
         ThreadRoots roots = new ThreadRoots();

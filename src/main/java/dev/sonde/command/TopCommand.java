@@ -84,7 +84,8 @@ final class TopCommand implements Runnable {
         List<Request> requests = RecordingFlags.settingsAlone(settings);
         Duration length = duration == null ? null : Countdown.parse(duration);
         if (!Targets.isPid(jvm) && Targets.named(jvm).isEmpty()) {
-            throw new IllegalStateException("No profile and no JVM is named '" + jvm + "'. Run attach alone to list the JVMs.");
+            throw new IllegalStateException(
+                    "No profile and no JVM is named '" + jvm + "'. Run attach alone to list the JVMs.");
         }
         new LiveTop(Targets.find(jvm)).run(requests, length);
     }

@@ -16,6 +16,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import workloads.Resident;
+import workloads.ResidentWithSonde;
 
 /** Targets that have Sonde already, or are started in unusual ways. */
 @Tag("long")
@@ -30,7 +31,7 @@ class AttachHostsIT {
 
     @Test
     void aProgramWithSondeAsLibraryAndAgentLendsItsCopyAndSoItsLabels() throws IOException {
-        try (Host host = new Host(Jvm.of(Host.User.class).agent("file=out.txt"))) {
+        try (Host host = new Host(Jvm.of(ResidentWithSonde.class).agent("file=out.txt"))) {
             assertThat(attach(host, "alloc:16k").byLabel("table")).containsKey("seven");
 
             Jvm.Result result = host.end();
@@ -43,7 +44,7 @@ class AttachHostsIT {
     void aProgramWithSondeAsAModuleLendsItToo() throws IOException {
         Jvm program = Jvm.bare("-p", Jvm.jar().toString(), "--add-modules=dev.sonde")
                 .with("--enable-native-access=dev.sonde", "-cp", Jvm.testClasses().toString())
-                .with(Host.User.class.getName());
+                .with(ResidentWithSonde.class.getName());
         try (Host host = new Host(program)) {
             assertThat(attach(host, "wall").byLabel("table")).containsKey("seven");
             host.endsUndisturbed();
@@ -57,7 +58,8 @@ class AttachHostsIT {
             Files.delete(jar.getPath("dev/sonde/attach/Visit.class"));
         }
         String classPath = other + File.pathSeparator + Jvm.testClasses();
-        Jvm program = Jvm.bare("--enable-native-access=ALL-UNNAMED", "-cp", classPath, Host.User.class.getName());
+        Jvm program = Jvm.bare("-cp", classPath, ResidentWithSonde.class.getName())
+                .flags("--enable-native-access=ALL-UNNAMED");
         try (Host host = new Host(program)) {
             assertThat(attach(host, "cpu:1ms").trust().toString()).contains("Labels are missing");
             host.endsUndisturbed();

@@ -2,9 +2,6 @@ package dev.sonde.command;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sonde.Recorder;
-import dev.sonde.Settings;
-import dev.sonde.Sonde;
 import dev.sonde.testing.Fork;
 import dev.sonde.testing.Jvm;
 import dev.sonde.testing.Scratch;
@@ -22,16 +19,6 @@ final class Host implements AutoCloseable {
 
     /** Without it, the JDK warns of each agent that is loaded. */
     static final String WELCOME = "-XX:+EnableDynamicAgentLoading";
-
-    /** The program with Sonde as a library: it has a label, and a recording of its own. */
-    public static final class User {
-        public static void main(String[] arguments) throws InterruptedException {
-            try (Recorder _ = Sonde.start(Settings.allocation());
-                    var _ = Sonde.label("table", "seven")) {
-                Resident.main(arguments);
-            }
-        }
-    }
 
     private final Path folder = Scratch.folder();
     private final Fork fork;

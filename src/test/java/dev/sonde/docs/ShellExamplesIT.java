@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
+import dev.sonde.format.Formats;
+import dev.sonde.store.Datasets;
+import dev.sonde.testing.Fork;
 import dev.sonde.testing.Jvm;
 import dev.sonde.testing.Scratch;
 import dev.sonde.testing.Work;
@@ -19,16 +22,19 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
+import workloads.Resident;
 
 /**
  * Runs the documentation's commands that start with {@code java}, {@code jshell} or {@code unzip}, with or without a
  * {@code $} before them. Each block has a folder with {@code sonde.jar}, {@code target/sonde.jar} and {@code app.jar}.
- * What follows a {@code jshell>} prompt is typed in.
+ * What follows a {@code jshell>} prompt is typed in. The pid 4242 stands for a JVM that is started for the block, and
+ * {@code before.jfr} and {@code after.jfr} are profiles.
  */
 @Tag("long")
 class ShellExamplesIT {
     private static final Pattern COMMAND = Pattern.compile("(?:\\$ )?((?:java|jshell|unzip) .*)");
     private static final Pattern OUTPUT_FILE = Pattern.compile("(?:-f |file=)([\\w.]+)");
+    private static final String PID = "4242";
     private static final String PROMPT = "jshell> ";
 
     /** The words of a documented answer of jshell's, up to its first figure or path. */
@@ -63,6 +69,18 @@ class ShellExamplesIT {
 
     private static void run(Block block) throws IOException {
         String commands = String.join("\n", commands(block));
+        if (!commands.contains(PID)) {
+            run(block, commands);
+            return;
+        }
+        Jvm program = Jvm.bare("-cp", Jvm.testClasses().toString(), Resident.class.getName());
+        try (Fork target = program.start().awaitOutput("ready")) {
+            String pid = Long.toString(target.handle().pid());
+            run(block, commands.replace(PID, pid).replaceAll(" -d \\w+", " -d 200ms"));
+        }
+    }
+
+    private static void run(Block block, String commands) throws IOException {
         String typed = block.lines().stream()
                 .filter(line -> line.startsWith(PROMPT))
                 .map(line -> line.substring(PROMPT.length()) + '\n')
@@ -103,6 +121,8 @@ class ShellExamplesIT {
         Path folder = Scratch.folder();
         Files.copy(Jvm.jar(), folder.resolve("sonde.jar"));
         Files.copy(Jvm.jar(), Files.createDirectory(folder.resolve("target")).resolve("sonde.jar"));
+        Formats.save(Datasets.large(100, 10), folder.resolve("before.jfr"));
+        Formats.save(Datasets.large(200, 20), folder.resolve("after.jfr"));
         String app = folder.resolve("app.jar").toString();
         String classes = Jvm.testClasses().toString();
         String[] arguments = {
