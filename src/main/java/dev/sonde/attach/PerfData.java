@@ -55,7 +55,8 @@ final class PerfData {
 
     private static String value(ByteBuffer entry) {
         int at = entry.getInt(VALUE);
-        return entry.get(TYPE) == 'J' && entry.getInt(ELEMENTS) == 0 ? Long.toString(entry.getLong(at)) : text(entry, at);
+        boolean number = entry.get(TYPE) == 'J' && entry.getInt(ELEMENTS) == 0;
+        return number ? Long.toString(entry.getLong(at)) : text(entry, at);
     }
 
     private static String text(ByteBuffer entry, int start) {

@@ -25,11 +25,11 @@ final class JvmList {
     private static String row(Target target) {
         OptionalInt version = target.version();
         String command = target.command();
+        String brief = command.length() > LONGEST_COMMAND ? command.substring(0, LONGEST_COMMAND) + "..." : command;
         String hindrance = target.hindrance();
         return TerminalText.line(ROW.formatted(
                 target.pid(),
                 version.isPresent() ? Integer.toString(version.getAsInt()) : "?",
-                (hindrance.isEmpty() ? "" : '[' + hindrance + "] ")
-                        + (command.length() > LONGEST_COMMAND ? command.substring(0, LONGEST_COMMAND) + "..." : command)));
+                hindrance.isEmpty() ? brief : '[' + hindrance + "] " + brief));
     }
 }
