@@ -52,10 +52,11 @@ final class RecordingFlags {
 
     /** For a command that makes one recording and saves it itself, where the agent's other options mean nothing. */
     AgentOptions forOneRecording() {
-        String text = text();
-        AgentOptions options = AgentOptions.parse(text);
-        settingsAlone(OUTPUT_OPTION.matcher(text).replaceAll("").replaceFirst(",+$", ""));
-        return options;
+        String rest = OUTPUT_OPTION.matcher(settings).replaceAll("").replaceFirst(",+$", "");
+        if (!rest.isBlank()) {
+            settingsAlone(rest);
+        }
+        return AgentOptions.parse(text());
     }
 
     static List<Request> settingsAlone(String text) {
