@@ -12,7 +12,7 @@ final class EventFrames {
     private static final List<String> OWN = List.of(
             "Profile", "Recorder", "Settings", "LabelScope", "ThreadSnapshot", "WrappingService", "assertj.",
             "bindings.", "catalog.", "command.", "core.", "engine.", "format.", "hotspot.", "inspect.", "junit.",
-            "label.", "store.", "suite.", "symbols.");
+            "attach.", "jfr.", "otlp.", "pprof.", "protobuf.", "label.", "store.", "suite.", "symbols.");
 
     private static final String PREFIX = "dev.sonde.";
 

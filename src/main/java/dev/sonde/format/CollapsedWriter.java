@@ -1,105 +1,106 @@
 package dev.sonde.format;
 
-import dev.sonde.sample.CallFrame.Kind;
 import dev.sonde.sample.Metric;
 import dev.sonde.store.CallTree;
 import dev.sonde.store.CallTree.Node;
 import dev.sonde.store.Dataset;
-import dev.sonde.store.Frame;
-import dev.sonde.store.Stack;
-import dev.sonde.store.StackTable;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Writes collapsed text: a line for each stack of names, root first, with its intervals, bytes or nanoseconds. */
 final class CollapsedWriter {
+    /**
+     * The line of the nodes that are written alike, or the lines of their callees. The two sort apart: "run", then
+     * "run0", then "run;work".
+     *
+     * @param text the name, with a semicolon if it stands for the callees
+     * @param caller the step that leads here
+     */
+    private record Step(String text, List<Node> nodes, @Nullable Step caller) {}
+
+    private final Map<String, String> names = new HashMap<>();
+    private final Deque<Step> pending = new ArrayDeque<>();
+
     private CollapsedWriter() {}
 
     static void write(Dataset data, Writer out) throws IOException {
-        List<Node> lines = sorted(byName(CallTree.of(data)));
-        long[] counts = counts(lines, data.metric() == Metric.CPU || data.metric() == Metric.WALL ? data.interval() : 1);
-        Deque<String> names = new ArrayDeque<>();
+        List<Step> lines = new CollapsedWriter().sorted(CallTree.of(data));
+        boolean inIntervals = data.metric() == Metric.CPU || data.metric() == Metric.WALL;
+        long[] counts = counts(lines, inIntervals ? data.interval() : 1);
+        Deque<String> path = new ArrayDeque<>();
+        StringBuilder line = new StringBuilder();
         for (int i = 0; i < counts.length; i++) {
-            for (Node node = lines.get(i); node != null; node = node.caller()) {
-                names.push(node.frame().name());
+            for (Step step = lines.get(i); step != null; step = step.caller) {
+                path.push(step.text);
             }
-            while (!names.isEmpty()) {
-                out.append(names.pop()).append(names.isEmpty() ? ' ' : ';');
+            line.setLength(0);
+            while (!path.isEmpty()) {
+                line.append(path.pop());
             }
-            out.append(Long.toString(counts[i])).append('\n');
+            out.write(line.append(' ').append(counts[i]).append('\n').toString());
         }
     }
 
-    /** Merges the stacks that would be written alike. */
-    private static CallTree byName(CallTree tree) {
-        StackTable table = new StackTable(Integer.MAX_VALUE);
-        Map<String, Frame> frames = new HashMap<>();
-        Stack[] stacks = new Stack[tree.nodes().size()];
-        CallTree merged = new CallTree();
-        for (Node node : tree.nodes()) {
-            Node caller = node.caller();
-            Frame frame = frames.computeIfAbsent(node.frame().name(), CollapsedWriter::neutral);
-            stacks[node.id()] = table.call(caller == null ? null : stacks[caller.id()], frame);
-            if (node.sampled()) {
-                merged.add(stacks[node.id()], node.self());
-            }
-        }
-        return merged;
-    }
-
-    private static Frame neutral(String name) {
-        String text = Printable.of(name).replace(';', ':').strip();
-        return text.isEmpty() ? Frame.marker("unnamed") : Frame.function(text, Kind.NATIVE);
-    }
-
-    /** A node's own line, or the lines of its callees. They sort apart: "run", then "run0", then "run;work". */
-    private record Step(Node node, boolean callees, String text) {}
-
-    /** The sampled nodes in the order of their text, which may be too large to hold. */
-    private static List<Node> sorted(CallTree tree) {
-        List<Node> lines = new ArrayList<>();
-        Deque<Step> pending = new ArrayDeque<>();
-        pushSorted(tree.roots(), pending);
+    /** The lines in the order of their text, which may be too large to hold. */
+    private List<Step> sorted(CallTree tree) {
+        List<Step> lines = new ArrayList<>();
+        push(tree.roots(), null);
         while (!pending.isEmpty()) {
             Step step = pending.pop();
-            if (step.callees()) {
-                pushSorted(step.node().callees(), pending);
+            if (step.text.endsWith(";")) {
+                List<Node> callees = new ArrayList<>();
+                step.nodes.forEach(node -> callees.addAll(node.callees()));
+                push(callees, step);
             } else {
-                lines.add(step.node());
+                lines.add(step);
             }
         }
         return lines;
     }
 
-    private static void pushSorted(List<Node> siblings, Deque<Step> pending) {
-        List<Step> steps = new ArrayList<>();
+    private void push(List<Node> siblings, @Nullable Step caller) {
+        TreeMap<String, List<Node>> byText = new TreeMap<>();
         for (Node node : siblings) {
-            if (node.sampled()) {
-                steps.add(new Step(node, false, node.frame().name()));
+            String text = names.computeIfAbsent(node.frame().name(), CollapsedWriter::asCaller);
+            if (node.hasCallees()) {
+                byText.computeIfAbsent(text, _ -> new ArrayList<>(1)).add(node);
             }
-            steps.add(new Step(node, true, node.frame().name() + ';'));
+            if (node.sampled()) {
+                byText.computeIfAbsent(text.substring(0, text.length() - 1), _ -> new ArrayList<>(1))
+                        .add(node);
+            }
         }
-        steps.sort(Comparator.comparing(Step::text).reversed());
-        steps.forEach(pending::push);
+        while (!byText.isEmpty()) {
+            Map.Entry<String, List<Node>> last = byText.pollLastEntry();
+            pending.push(new Step(last.getKey(), last.getValue(), caller));
+        }
+    }
+
+    private static String asCaller(String name) {
+        String text = Printable.of(name).replace(';', ':').strip();
+        return text.isEmpty() ? "[unnamed];" : text.concat(";");
     }
 
     /**
      * Rounds the running sum and not each line, so that errors cancel within each caller. A line that is raised to 1
      * borrows from the lines after it, and what is still owed at the end is taken from those before.
      */
-    private static long[] counts(List<Node> lines, long interval) {
+    private static long[] counts(List<Step> lines, long interval) {
         long[] counts = new long[lines.size()];
         long weight = 0;
         long written = 0;
         for (int i = 0; i < counts.length; i++) {
-            weight += lines.get(i).self();
+            for (Node node : lines.get(i).nodes) {
+                weight += node.self();
+            }
             counts[i] = Math.max(1, rounded(weight, interval) - written);
             written += counts[i];
         }

@@ -39,6 +39,10 @@ public final class CallTree {
             return caller;
         }
 
+        public boolean hasCallees() {
+            return firstCallee != null;
+        }
+
         public List<Node> callees() {
             return withSiblings(firstCallee);
         }

@@ -13,6 +13,10 @@ public final class Stack {
     private final Frame frame;
     final int hash;
 
+    /** Most stacks have one callee at most, which their table finds here and not by its hash. */
+    @Nullable
+    Stack firstCallee;
+
     Stack(@Nullable Stack caller, Frame frame, int hash) {
         this.caller = caller;
         this.frame = frame;

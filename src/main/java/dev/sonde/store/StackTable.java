@@ -2,13 +2,14 @@ package dev.sonde.store;
 
 import org.jspecify.annotations.Nullable;
 
-/** Makes each distinct stack once, up to a bound. Not thread-safe; the stacks themselves are immutable. */
+/** Makes each distinct stack once, up to a bound. Not thread-safe; what the stacks show of themselves is immutable. */
 public final class StackTable {
     /** Stands for the frames that did not fit, on top of the part of their stack that did. */
     static final Frame FOLDED = Frame.marker("too many stacks");
 
     private final int bound;
     private @Nullable Stack[] slots = new Stack[256];
+    private int slotsUsed;
     private int size;
 
     /** @param bound how many stacks to hold, counting each caller as one; folded ones may add about an eighth */
@@ -61,6 +62,9 @@ public final class StackTable {
 
     @SuppressWarnings("ReferenceEquality") // stacks are interned
     private @Nullable Stack find(@Nullable Stack caller, Frame frame) {
+        if (caller != null && (caller.firstCallee == null || caller.firstCallee.frame().equals(frame))) {
+            return caller.firstCallee;
+        }
         int hash = hash(caller, frame);
         int mask = slots.length - 1;
         for (int i = hash & mask; ; i = (i + 1) & mask) {
@@ -75,7 +79,13 @@ public final class StackTable {
     }
 
     private Stack add(@Nullable Stack caller, Frame frame) {
-        if (size >= slots.length / 8 * 5) {
+        Stack stack = new Stack(caller, frame, hash(caller, frame));
+        size++;
+        if (caller != null && caller.firstCallee == null) {
+            caller.firstCallee = stack;
+            return stack;
+        }
+        if (++slotsUsed > slots.length / 8 * 5) {
             @Nullable Stack[] larger = new Stack[slots.length * 2];
             for (Stack old : slots) {
                 if (old != null) {
@@ -84,9 +94,7 @@ public final class StackTable {
             }
             slots = larger;
         }
-        Stack stack = new Stack(caller, frame, hash(caller, frame));
         place(slots, stack);
-        size++;
         return stack;
     }
 

@@ -9,6 +9,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import workloads.Leak;
 
 class AgentIT {
     private static Jvm guest(String options, String... arguments) {
@@ -35,12 +36,12 @@ class AgentIT {
 
     @Test
     void severalMetricsGoToAFileEachUnlessTheFormatHoldsSeveral() {
-        Jvm.Result apart = guest("cpu:1ms,alloc:1k,lock,file=out.collapsed", "flags").run();
+        Jvm.Result apart = Jvm.of(Leak.class, "0.5").agent("cpu:1ms,alloc,lock,file=out.collapsed").run();
         Jvm.Result together = guest("cpu,live:1k,file=out.txt", "flags").run();
 
-        assertThat(apart.succeeded().file("out-cpu.collapsed")).contains(Guest.WORK);
-        assertThat(apart.file("out-alloc.collapsed")).contains("Guest.main;", ";byte[] ");
-        assertThat(apart.file("out-lock.collapsed")).doesNotContain(Guest.WORK);
+        assertThat(apart.succeeded().file("out-cpu.collapsed")).contains("Leak.main");
+        assertThat(apart.file("out-alloc.collapsed")).contains("Leak.garbage;byte[] ");
+        assertThat(apart.file("out-lock.collapsed")).doesNotContain("Leak.garbage");
         assertThat(together.succeeded().file("out.txt")).contains("CPU profile: ", "Live profile: ");
     }
 
