@@ -60,8 +60,9 @@ public final class Profile {
     }
 
     /**
-     * Reads a profile from an {@code .html} file that Sonde saved, with nothing lost, or from collapsed text, whose
-     * counts are taken as intervals of 10 ms of CPU time. The file's content tells which it is.
+     * Reads a profile: an {@code .html} file that Sonde saved, JFR, pprof, or collapsed text, whose counts are taken as
+     * intervals of 10 ms of CPU time. The file's content tells which it is. Of several metrics it gives the first, and
+     * of a damaged file what can be read, with a warning.
      *
      * @throws java.io.UncheckedIOException if the file cannot be read or holds no profile
      */
@@ -186,8 +187,8 @@ public final class Profile {
     }
 
     /**
-     * Writes the profile in the format that the file's extension names: {@code .html}, {@code .txt} or
-     * {@code .collapsed}. A failed write leaves an existing file as it was.
+     * Writes the profile in the format that the file's extension names: {@code .html}, {@code .jfr},
+     * {@code .pb.gz}, {@code .collapsed} or {@code .txt}. A failed write leaves an existing file as it was.
      *
      * @throws IllegalArgumentException if the extension names no format
      * @throws java.io.UncheckedIOException if the file cannot be written

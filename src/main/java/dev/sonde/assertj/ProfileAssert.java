@@ -1,7 +1,7 @@
 package dev.sonde.assertj;
 
 import dev.sonde.Profile;
-import dev.sonde.format.MessageText;
+import dev.sonde.format.TerminalText;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Objects;
@@ -129,7 +129,7 @@ public class ProfileAssert extends AbstractAssert<ProfileAssert, Profile> {
             if (flameGraph == null) {
                 flameGraph = FlameGraphLink.to(actual);
             }
-            failWithMessage("%n%s", MessageText.of(Stream.concat(objection.lines(), Stream.of(flameGraph))));
+            failWithMessage("%n%s", TerminalText.lines(Stream.concat(objection.lines(), Stream.of(flameGraph))));
         }
     }
 

@@ -34,7 +34,7 @@ public final class Connection implements AutoCloseable {
         this.channel = channel;
     }
 
-    /** @param sonde this jar */
+    /** Loads Sonde from its jar into the target, and waits for it to call back. */
     public static Connection open(Target target, Path sonde) {
         if (ModuleLayer.boot().findModule("jdk.attach").isEmpty()) {
             throw new UnsupportedOperationException("Attaching needs the module jdk.attach. "

@@ -84,7 +84,8 @@ final class RecordingFlags {
         if (depth != null) {
             text.add(AgentOptions.option("depth", depth));
         }
-        if (file != null || AgentOptions.parse(settings).output().file() == null) {
+        AgentOptions given = file == null ? AgentOptions.parse(settings) : null;
+        if (given == null || (given.output().file() == null && given.fleet().collector() == null)) {
             text.add(AgentOptions.option(AgentOptions.FILE, file == null ? DEFAULT_FILE : file));
         }
         return text.toString();

@@ -1,5 +1,6 @@
 package dev.sonde.command;
 
+import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Help;
@@ -11,15 +12,6 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "sonde",
         description = "A sampling profiler for Java 22 and newer.",
-        subcommands = {
-            RunCommand.class,
-            AttachCommand.class,
-            TopCommand.class,
-            InspectCommand.class,
-            ConvertCommand.class,
-            DiffCommand.class,
-            DoctorCommand.class
-        },
         sortOptions = false,
         synopsisSubcommandLabel = "COMMAND",
         mixinStandardHelpOptions = true,
@@ -36,7 +28,21 @@ import picocli.CommandLine.ScopeType;
 final class SondeCommand {
     static final int FAILED = 1;
 
+    private static final List<String> NAMES = List.of("run", "attach", "top", "inspect", "convert", "diff", "doctor");
+
     private SondeCommand() {}
+
+    private static Class<?> subcommand(String name) {
+        return switch (name) {
+            case "run" -> RunCommand.class;
+            case "attach" -> AttachCommand.class;
+            case "top" -> TopCommand.class;
+            case "inspect" -> InspectCommand.class;
+            case "convert" -> ConvertCommand.class;
+            case "diff" -> DiffCommand.class;
+            default -> DoctorCommand.class;
+        };
+    }
 
     static int execute(String... arguments) {
         int exitCode = FAILED;
@@ -50,7 +56,13 @@ final class SondeCommand {
 
     private static int parseAndRun(String... arguments) {
         Messages messages = new Messages(System.err);
-        CommandLine line = new CommandLine(new SondeCommand())
+        CommandLine line = new CommandLine(new SondeCommand());
+        // Reading a subcommand's annotations takes tens of milliseconds, so only the named one is added.
+        boolean named = arguments.length > 0 && NAMES.contains(arguments[0]);
+        for (String name : named ? List.of(arguments[0]) : NAMES) {
+            line.addSubcommand(subcommand(name));
+        }
+        line
                 // An @file and all that follows the program's name belong to the program.
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)

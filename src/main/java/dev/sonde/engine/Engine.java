@@ -25,12 +25,18 @@ public final class Engine {
 
     /** As {@link #start(Request)}, with someone to hand each sample to. */
     public static Recording start(Request request, @Nullable Consumer<? super Sample> consumer) {
+        Recording recording = prepare(request, consumer);
+        recording.begin();
+        return recording;
+    }
+
+    /** Has the samples taken, but none counts until the recording begins. */
+    static Recording prepare(Request request, @Nullable Consumer<? super Sample> consumer) {
         Delivery delivery = consumer == null ? null : new Delivery(consumer);
         Recording recording = EngineThread.call(sampler -> sampler.add(request, delivery));
         if (request.isInBytes()) {
             AllocationSource.primeCallingThread();
         }
-        recording.begin();
         return recording;
     }
 }

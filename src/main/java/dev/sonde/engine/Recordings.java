@@ -24,12 +24,14 @@ public final class Recordings {
         Recordings recordings = new Recordings();
         try {
             for (Request request : requests) {
-                recordings.all.add(Engine.start(request));
+                recordings.all.add(Engine.prepare(request, null));
             }
         } catch (RuntimeException | Error e) {
+            recordings.all.forEach(Recording::begin);
             recordings.stop();
             throw e;
         }
+        recordings.all.forEach(Recording::begin);
         return recordings;
     }
 

@@ -1,6 +1,7 @@
 package dev.sonde.format;
 
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Makes names from outside, such as those of files and processes, safe to print. */
 public final class TerminalText {
@@ -12,6 +13,11 @@ public final class TerminalText {
 
     /** Keeps the line breaks. */
     public static String lines(String text) {
-        return text.lines().map(Printable::of).collect(Collectors.joining("\n"));
+        return lines(text.lines());
+    }
+
+    /** Joins them, with no line break inside any. */
+    public static String lines(Stream<String> lines) {
+        return lines.map(Printable::of).collect(Collectors.joining("\n"));
     }
 }

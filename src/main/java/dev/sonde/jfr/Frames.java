@@ -7,7 +7,6 @@ import dev.sonde.store.Frame;
 import dev.sonde.store.Stack;
 import java.io.IOException;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -35,12 +34,17 @@ final class Frames {
     private final LongMap<Method> methods = new LongMap<>();
     private final LongMap<Kind> kinds = new LongMap<>();
     private final LongMap<Frame> types = new LongMap<>();
+    private final @Nullable Frame[] recent;
+    private final long[] recentKeys;
     private final Map<Stack, Flaw> flaws = new HashMap<>();
 
     Frames(Chunk chunk, Reading reading) {
         this.chunk = chunk;
         this.reading = reading;
         exact = chunk.type(EXACT_METHOD);
+        // In proportion to the chunk, since a file may have many small ones.
+        recent = new Frame[Integer.highestOneBit(Math.clamp(chunk.header.size() / 64, 1, 1 << 15))];
+        recentKeys = new long[2 * recent.length];
     }
 
     /** Null if the event has no trace, or one without frames. */
@@ -64,13 +68,13 @@ final class Frames {
     }
 
     private @Nullable Stack stack(Row trace) throws IOException {
-        List<Row> rows = trace.frames();
+        FrameList rows = trace.frames();
         reading.countFrames(rows.size());
         boolean truncated = trace.number("truncated") != 0;
         Stack stack = truncated ? reading.stacks.call(null, Frame.TRUNCATED) : null;
         Flaw flaw = truncated ? Flaw.TRUNCATED : Flaw.NONE;
         for (int i = rows.size() - 1; i >= 0; i--) {
-            Frame frame = frame(rows.get(i));
+            Frame frame = frame(rows, i);
             if (frame.kind() == Kind.STUB && frame.name().startsWith("[")) {
                 flaw = Flaw.BROKEN;
             }
@@ -80,6 +84,20 @@ final class Frames {
             flaws.put(stack, flaw);
         }
         return stack;
+    }
+
+    private Frame frame(FrameList rows, int index) throws IOException {
+        long method = rows.method(index);
+        long place = rows.place(index);
+        int slot = (int) (method + place * 0x9E3779B1L) & (recent.length - 1);
+        Frame frame = recent[slot];
+        if (frame == null || recentKeys[2 * slot] != method || recentKeys[2 * slot + 1] != place) {
+            frame = frame(rows.row(index));
+            recent[slot] = frame;
+            recentKeys[2 * slot] = method;
+            recentKeys[2 * slot + 1] = place;
+        }
+        return frame;
     }
 
     private Frame frame(Row row) throws IOException {

@@ -2,8 +2,6 @@ package dev.sonde.jfr;
 
 import dev.sonde.store.Limits;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** An event or a constant. Fields are asked for by name, since each writer and version has its own. */
@@ -74,7 +72,7 @@ final class Row {
     }
 
     /** The frames of a stack trace. */
-    List<Row> frames() throws IOException {
+    FrameList frames() throws IOException {
         int index = type.indexOf("frames");
         if (index < 0 || !type.field(index).array() || type.field(index).pooled()) {
             throw fault("a stack trace has no list of frames");
@@ -82,10 +80,6 @@ final class Row {
         chunk.seek(values[index]);
         long count = chunk.in.count();
         Limits.DEPTH.check(count);
-        List<Row> rows = new ArrayList<>((int) count);
-        for (int i = 0; i < count; i++) {
-            rows.add(new Row(chunk, type.field(index).type()));
-        }
-        return rows;
+        return new FrameList(chunk, type.field(index).type(), (int) count);
     }
 }

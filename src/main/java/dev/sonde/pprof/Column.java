@@ -18,6 +18,9 @@ import java.util.stream.Collectors;
 
 /** One metric of a file: where its values stand in a sample, and the samples that have been found for it. */
 final class Column {
+    /** More samples stay as they lie in memory, since all later work on them would otherwise miss the cache. */
+    private static final int MOST_SORTED = 500_000;
+
     private static final long USUAL_NANOS = 10_000_000;
     private static final long USUAL_BYTES = 512 << 10;
     private static final int TYPES_NAMED = 8;
@@ -155,7 +158,7 @@ final class Column {
                 interval(),
                 Instant.ofEpochSecond(0, file.time),
                 Duration.ofNanos(file.duration),
-                Chronology.sorted(events),
+                events.size() <= MOST_SORTED ? Chronology.sorted(events) : events,
                 new Provenance(Map.of(), warnings, notes));
     }
 }

@@ -14,12 +14,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.zip.Deflater;
-import java.util.zip.GZIPOutputStream;
 
 /** Writes pprof. Nothing refers to what comes after it, so any beginning of the file is a profile too. */
 public final class PprofWriter {
-    private static final int BUFFER = 1 << 16;
+    private static final int BUFFER = 1 << 20;
 
     private final OutputStream out;
     private final ProtoWriter pending = new ProtoWriter();
@@ -34,7 +32,7 @@ public final class PprofWriter {
 
     /** Writes profiles of different metrics. */
     public static void write(List<Dataset> profiles, OutputStream out) throws IOException {
-        try (Gzip gzip = new Gzip(out)) {
+        try (Packer gzip = new Packer(out)) {
             PprofWriter writer = new PprofWriter(gzip);
             writer.header(profiles);
             for (int i = 0; i < profiles.size(); i++) {
@@ -125,19 +123,6 @@ public final class PprofWriter {
         if (value != 0) {
             part.clear().number(Schema.LABEL_KEY, tables.string(key)).number(Schema.LABEL_NUMBER, value);
             owner.message(Schema.SAMPLE_LABEL, part);
-        }
-    }
-
-    /** Packs quickly, and leaves the stream under it open. */
-    private static final class Gzip extends GZIPOutputStream {
-        Gzip(OutputStream out) throws IOException {
-            super(out, BUFFER);
-            def.setLevel(Deflater.BEST_SPEED);
-        }
-
-        @Override
-        public void close() {
-            def.end();
         }
     }
 }

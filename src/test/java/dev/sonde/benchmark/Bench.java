@@ -27,6 +27,7 @@ public final class Bench implements Runnable {
         GARBAGE,
         TESTS,
         CONVERT,
+        ATTACH,
         PAGE,
         YIELDS,
         STOLEN,
@@ -53,6 +54,7 @@ public final class Bench implements Runnable {
                 case LOCK -> EventFigures::locks;
                 case GARBAGE -> EventFigures::allocationCost;
                 case CONVERT -> new Conversions();
+                case ATTACH -> new AttachTime();
                 case PAGE -> new PageFigures();
                 case MEMORY -> new PeakMemory();
                 case WINDOW -> new WindowMemory();
