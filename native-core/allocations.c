@@ -23,7 +23,8 @@ void exempt_allocations(pid_t thread, bool exempt) {
 }
 
 static int64_t allocated_by(uintptr_t thread) {
-    return (int64_t)(peek(thread + vm.thread_allocated) + peek(thread + vm.buffer_top) - peek(thread + vm.buffer_start));
+    return (int64_t)(peek(thread + vm.thread_allocated) + peek(thread + vm.buffer_top) -
+                     peek(thread + vm.buffer_start));
 }
 
 // It calls nothing that could wait, since sonde_allocations waits for it.

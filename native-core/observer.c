@@ -1,5 +1,6 @@
-// Wall time and lock waits. One of Sonde's threads looks at the others without disturbing them: a thread that is outside Java has
-// noted its last frame, and its stack stands still. One that is running is only reported; its clock finds its stack.
+// Wall time and lock waits. One of Sonde's threads looks at the others without disturbing them: a thread that is
+// outside Java has noted its last frame, and its stack stands still. One that is running is only reported; its clock
+// finds its stack.
 #include "hotspot.h"
 
 enum { ATTEMPTS = 3, SKIPPED = -100, UNSTEADY = -101, VIRTUAL_NEW = 0, VIRTUAL_ENDED = 99 };
@@ -74,7 +75,7 @@ static uintptr_t awaited(uintptr_t object, uintptr_t lock, bool is_virtual) {
         return heap_field(object, vm.java_thread_blocker) == lock ? lock : 0;
     }
     uintptr_t carrier = is_virtual ? heap_field(object, vm.virtual_carrier) : object;
-    uintptr_t monitor = carrier != 0         ? peek(peek(carrier + vm.java_thread_address) + vm.thread_monitor)
+    uintptr_t monitor = carrier != 0        ? peek(peek(carrier + vm.java_thread_address) + vm.thread_monitor)
                         : is_queued(object) ? monitor_of_unmounted(object)
                                             : 0;
     return heap_handle(monitor + vm.monitor_object);
@@ -105,10 +106,11 @@ static bool observe(workspace *space, const sonde_observation *request, uint32_t
     bool locks = request->blockers != 0;
     sonde_sample sample = {.outcome = UNSTEADY};
     for (int i = 0; i < ATTEMPTS && sample.outcome == UNSTEADY && object != 0; i++) {
-        sample = (sonde_sample){.time = read_clock(CLOCK_MONOTONIC),
-                                .weight = request->weight,
-                                .way = SONDE_WALKER,
-                                .flags = (locks ? SONDE_LOCK : SONDE_WALL) | (request->are_virtual ? SONDE_VIRTUAL : 0)};
+        sample =
+            (sonde_sample){.time = read_clock(CLOCK_MONOTONIC),
+                           .weight = request->weight,
+                           .way = SONDE_WALKER,
+                           .flags = (locks ? SONDE_LOCK : SONDE_WALL) | (request->are_virtual ? SONDE_VIRTUAL : 0)};
         sample.outcome =
             locks ? observe_wait(space, object, heap_element(subjects, index + request->blockers), epoch, &sample)
                   : observe_thread(space, object, epoch, &sample);

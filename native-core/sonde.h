@@ -123,7 +123,7 @@ typedef struct sonde_session {
     int64_t depth;
     int64_t ways; // a set of sonde_way: each tick gives one sample for each
     int64_t timers_only;
-    int64_t user_only;   // whether a clock must never cut a system call short, and need not see the kernel
+    int64_t user_only; // whether a clock must never cut a system call short, and need not see the kernel
     int64_t tracks_objects;
     uint64_t generation; // when it changes, every method is described again
     uint64_t tail;       // bytes read and zeroed
@@ -355,8 +355,8 @@ int64_t sonde_observe(int64_t observation);
 // Writes a sonde_method for a jmethodID at the session's description.
 int64_t sonde_describe(int64_t method_id);
 
-// Samples allocations once in so many bytes, through JVMTI; with 0, ends that and waits until the session is left alone.
-// Fails with -1 without JVMTI, and with -2 without the capability.
+// Samples allocations once in so many bytes, through JVMTI; with 0, ends that and waits until the session is left
+// alone. Fails with -1 without JVMTI, and with -2 without the capability.
 int64_t sonde_allocations(int64_t bytes);
 // A number that changes when an allocation of the thread with this system id is sampled.
 int64_t sonde_times_sampled(int64_t system_id);

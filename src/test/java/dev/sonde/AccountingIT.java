@@ -11,8 +11,8 @@ import dev.sonde.testing.Native;
 import dev.sonde.testing.Programs;
 import dev.sonde.testing.Work;
 import java.lang.management.ManagementFactory;
-import workloads.Stubs;
 import org.junit.jupiter.api.Tag;
+import workloads.Stubs;
 
 /** No sample vanishes, and none lies. */
 class AccountingIT {

@@ -6,8 +6,8 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.sonde.testing.Forked;
 import dev.sonde.testing.Work;
-import workloads.Brief;
 import org.junit.jupiter.api.Tag;
+import workloads.Brief;
 
 class FairnessIT {
     @Tag("long")

@@ -8,8 +8,8 @@ import dev.sonde.sample.CallFrame.Kind;
 import dev.sonde.testing.Forked;
 import dev.sonde.testing.Work;
 import java.time.Duration;
-import workloads.Inlined;
 import org.junit.jupiter.api.Tag;
+import workloads.Inlined;
 
 class LateStartIT {
     private static final String OLD_CODE = "compiled before Sonde started";

@@ -57,7 +57,11 @@ class LockIT {
         }
     }
 
-    @Forked({CARRIERS, CARRIERS + " -XX:+UseZGC -XX:+IgnoreUnrecognizedVMOptions -XX:+UnlockExperimentalVMOptions -XX:+UseCompactObjectHeaders"})
+    @Forked({
+        CARRIERS,
+        CARRIERS
+                + " -XX:+UseZGC -XX:+IgnoreUnrecognizedVMOptions -XX:+UnlockExperimentalVMOptions -XX:+UseCompactObjectHeaders"
+    })
     void waitsThatNeverEndHaveTheirLocksClassTheirLabelsAndAMarkIfPinned() throws InterruptedException {
         ReentrantReadWriteLock shared = new ReentrantReadWriteLock();
         StampedLock stamped = new StampedLock();

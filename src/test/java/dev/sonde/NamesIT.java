@@ -25,8 +25,8 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 
 public class NamesIT {
     private static Instrumentation instrumentation;

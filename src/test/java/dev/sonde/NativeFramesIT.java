@@ -24,9 +24,9 @@ import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.LongUnaryOperator;
+import org.junit.jupiter.api.Tag;
 import workloads.Deflate;
 import workloads.Stubs;
-import org.junit.jupiter.api.Tag;
 
 class NativeFramesIT {
     private static final String CHAIN = """

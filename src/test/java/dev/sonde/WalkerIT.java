@@ -21,9 +21,9 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.junit.jupiter.api.Tag;
 import workloads.Inlined;
 import workloads.Stubs;
-import org.junit.jupiter.api.Tag;
 
 /** Both exact ways of walking, against the VM's own account, against each other, and against stacks that prove themselves. */
 class WalkerIT {

@@ -46,7 +46,8 @@ final class TotalBudget {
                                     + Units.percent(growth) + '.',
                             "Now:      " + measured(profile),
                             "Baseline: " + measured(baseline))
-                    .followedBy(CallPaths.all(profile.data()).weightsGrownSince(CallPaths.all(baseline.data()), this::amount));
+                    .followedBy(CallPaths.all(profile.data())
+                            .weightsGrownSince(CallPaths.all(baseline.data()), this::amount));
         }
         requireGrounds(allowed.low());
     }

@@ -43,7 +43,9 @@ final class AgentLoader {
     private static VirtualMachine attach(Target target) throws IOException, AttachNotSupportedException {
         try (FileChannel _ = awaitTurn(target)) {
             ProcFolder proc = Targets.fit(target.pid()).proc();
-            File trigger = proc == null || Files.exists(proc.trigger()) ? null : proc.trigger().toFile();
+            File trigger = proc == null || Files.exists(proc.trigger())
+                    ? null
+                    : proc.trigger().toFile();
             try {
                 return VirtualMachine.attach(Long.toString(target.pid()));
             } finally {

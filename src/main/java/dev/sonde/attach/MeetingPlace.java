@@ -33,7 +33,8 @@ final class MeetingPlace implements AutoCloseable {
     MeetingPlace(Target target) throws IOException {
         ProcFolder proc = target.proc();
         // HotSpot's own attach needs the target's /tmp, so that folder is sure to do.
-        Path inside = proc == null ? Path.of(System.getProperty("java.io.tmpdir")).toAbsolutePath() : TMP;
+        Path inside =
+                proc == null ? Path.of(System.getProperty("java.io.tmpdir")).toAbsolutePath() : TMP;
         boolean shared = proc == null || (Files.exists(TMP) && Files.isSameFile(proc.tmp(), TMP));
         folder = Files.createTempDirectory(proc == null || shared ? inside : proc.tmp(), "sonde-attach-");
         forTarget = inside.resolve(folder.getFileName());

@@ -115,9 +115,8 @@ final class ProcFolder {
     }
 
     LauncherOptions commandLine() {
-        return LauncherOptions.parse(Stream.of(text(folder.resolve("cmdline")).split("\0"))
-                .skip(1)
-                .toList());
+        return LauncherOptions.parse(
+                Stream.of(text(folder.resolve("cmdline")).split("\0")).skip(1).toList());
     }
 
     /** The JVM's flags from the environment, the command line and the files that those name. Later ones win. */

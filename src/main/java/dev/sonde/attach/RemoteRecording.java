@@ -22,7 +22,8 @@ public final class RemoteRecording {
 
     private RemoteRecording(Connection connection, byte kind, List<Request> requests) {
         this.connection = connection;
-        connection.send(Message.of(kind, requests.stream().map(Request::toString).toList()));
+        connection.send(
+                Message.of(kind, requests.stream().map(Request::toString).toList()));
         connection.next();
     }
 

@@ -31,9 +31,14 @@ record AgentOptions(List<Request> requests, Output output, FleetOptions fleet) {
                 }
                 case THREADS -> threads = flag(item);
                 case SUMMARY -> summary = flag(item);
-                case FleetOptions.EVERY, FleetOptions.KEEP, FleetOptions.KEEP_SIZE, FleetOptions.OTLP, FleetOptions.SERVICE -> {
+                case FleetOptions.EVERY,
+                        FleetOptions.KEEP,
+                        FleetOptions.KEEP_SIZE,
+                        FleetOptions.OTLP,
+                        FleetOptions.SERVICE -> {
                     if (fleetOptions.put(name(item), value(item).strip()) != null) {
-                        throw new IllegalArgumentException("The option " + name(item) + " is given twice. Give it once.");
+                        throw new IllegalArgumentException(
+                                "The option " + name(item) + " is given twice. Give it once.");
                     }
                 }
                 default -> settings.add(item);

@@ -83,14 +83,17 @@ final class AttachCommand implements Callable<Integer> {
             Countdown countdown = new Countdown(recording, length);
             String metrics = options.metrics().stream().map(Object::toString).collect(Collectors.joining(", "));
             messages.say("recording " + metrics + " in " + target + " for " + Units.time(length.toNanos()));
-            Rehearsal.run(options.metrics().getFirst(), options.output().files(options.metrics()).keySet());
+            Rehearsal.run(
+                    options.metrics().getFirst(),
+                    options.output().files(options.metrics()).keySet());
             try (ProgressBar bar = new ProgressBar(length)) {
                 do {
                     bar.show(countdown.elapsed());
                 } while (countdown.pass(Interruption.TICK));
             }
             if (recording.exitsWithin(Duration.ZERO)) {
-                messages.say("the program ended after " + Units.time(countdown.elapsed().toNanos()));
+                messages.say("the program ended after "
+                        + Units.time(countdown.elapsed().toNanos()));
             }
             return recording.stop();
         }

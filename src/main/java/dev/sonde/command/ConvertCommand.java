@@ -70,7 +70,10 @@ final class ConvertCommand implements Runnable {
             outputs.keySet().forEach(file -> check(file, inputs));
         }
         outputs.forEach((file, metrics) -> save(
-                profiles.stream().filter(data -> metrics.contains(data.metric())).toList(), file));
+                profiles.stream()
+                        .filter(data -> metrics.contains(data.metric()))
+                        .toList(),
+                file));
     }
 
     private void check(Path output, List<Path> inputs) {

@@ -63,7 +63,10 @@ record FilePattern(Path file) {
     }
 
     private boolean holds(String placeholder) {
-        return PLACEHOLDER.matcher(name()).results().anyMatch(found -> found.group().equals(placeholder));
+        return PLACEHOLDER
+                .matcher(name())
+                .results()
+                .anyMatch(found -> found.group().equals(placeholder));
     }
 
     private String name() {

@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  * @param keep how many periods' files stay
  * @param keepBytes how large they may be together
  */
-record FleetOptions(Duration every, int keep, long keepBytes, @Nullable Collector collector) {
+record FleetOptions(
+        Duration every, int keep, long keepBytes, @Nullable Collector collector) {
     static final String EVERY = "every";
     static final String KEEP = "keep";
     static final String KEEP_SIZE = "keepsize";
@@ -34,7 +35,8 @@ record FleetOptions(Duration every, int keep, long keepBytes, @Nullable Collecto
     static FleetOptions parse(Map<String, String> given, @Nullable Path file, List<Request> requests) {
         String address = given.get(OTLP);
         if (address == null && given.containsKey(SERVICE)) {
-            throw new IllegalArgumentException("service= names the program to a collector. Add otlp=, or leave it out.");
+            throw new IllegalArgumentException(
+                    "service= names the program to a collector. Add otlp=, or leave it out.");
         }
         String period = given.getOrDefault(EVERY, address == null ? null : "1m");
         if ((period == null || file == null) && (given.containsKey(KEEP) || given.containsKey(KEEP_SIZE))) {
@@ -45,8 +47,8 @@ record FleetOptions(Duration every, int keep, long keepBytes, @Nullable Collecto
             return NONE;
         }
         if (file != null && !new FilePattern(file).hasTime()) {
-            throw new IllegalArgumentException("Each period would overwrite " + file
-                    + ". Put %t in the file's name, as in app-%t.pb.gz.");
+            throw new IllegalArgumentException(
+                    "Each period would overwrite " + file + ". Put %t in the file's name, as in app-%t.pb.gz.");
         }
         if (requests.stream().anyMatch(FleetOptions::hasWindow)) {
             throw new IllegalArgumentException("window= would drop a part of each period. Leave it out.");

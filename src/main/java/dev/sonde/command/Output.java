@@ -58,8 +58,12 @@ record Output(@Nullable Path file, boolean threads, boolean summary) {
     /** Each file with the profiles that go in it. */
     Map<Path, List<Dataset>> spread(List<Dataset> profiles, Instant start) {
         Map<Path, List<Dataset>> spread = new LinkedHashMap<>();
-        files(profiles.stream().map(Dataset::metric).toList(), start).forEach((path, metrics) -> spread.put(
-                path, profiles.stream().filter(data -> metrics.contains(data.metric())).toList()));
+        files(profiles.stream().map(Dataset::metric).toList(), start)
+                .forEach((path, metrics) -> spread.put(
+                        path,
+                        profiles.stream()
+                                .filter(data -> metrics.contains(data.metric()))
+                                .toList()));
         return spread;
     }
 

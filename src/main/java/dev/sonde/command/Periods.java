@@ -51,7 +51,8 @@ final class Periods {
         LockSupport.unpark(thread);
         try {
             if (!thread.join(LAST_PART)) {
-                messages.say("The last period is dropped, since it was not written in " + LAST_PART.toSeconds() + " s.");
+                messages.say(
+                        "The last period is dropped, since it was not written in " + LAST_PART.toSeconds() + " s.");
             }
         } catch (InterruptedException _) {
             Thread.currentThread().interrupt();

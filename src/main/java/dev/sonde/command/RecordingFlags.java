@@ -16,16 +16,15 @@ final class RecordingFlags {
     @Option(
             names = {"-e", "--event"},
             paramLabel = "SETTINGS",
-            description =
-                    "What to measure: cpu (the default), wall, alloc, live or lock. It may be several, or a whole"
- + " settings text, such as cpu:1ms,alloc,depth=512.")
+            description = "What to measure: cpu (the default), wall, alloc, live or lock. It may be several, or a whole"
+                    + " settings text, such as cpu:1ms,alloc,depth=512.")
     private String settings = "cpu";
 
     @Option(
             names = {"-i", "--interval"},
             paramLabel = "INTERVAL",
             description = "The time or the bytes between samples, such as 1ms or 64k (default: 10ms; lock 1ms; alloc"
- + " and live 512k).")
+                    + " and live 512k).")
     private @Nullable String interval;
 
     @Option(

@@ -25,7 +25,8 @@ final class Rehearsal {
     static void run(Metric metric, Iterable<Path> files) {
         Stack stack = new StackTable(1).call(null, Frame.method("A", "b", "()V", 1, Kind.COMPILED));
         Event sample = new Event(stack, 1, 1, 0, Origin.UNKNOWN, Flaw.NONE);
-        Dataset data = new Dataset(metric, 1, Instant.now(), Duration.ofSeconds(1), List.of(sample), Provenance.UNKNOWN);
+        Dataset data =
+                new Dataset(metric, 1, Instant.now(), Duration.ofSeconds(1), List.of(sample), Provenance.UNKNOWN);
         Formats.summary(data);
         try {
             for (Path file : files) {

@@ -24,7 +24,8 @@ final class Replacing {
 
     /** As in {@code convert *.jfr}, where the last input would be taken for the output. */
     static void refuseALikelyInput(Path output, List<Path> inputs) {
-        if (hasContent(output) && inputs.stream().anyMatch(input -> ending(input).equals(ending(output)))) {
+        if (hasContent(output)
+                && inputs.stream().anyMatch(input -> ending(input).equals(ending(output)))) {
             throw new IllegalArgumentException(output + " exists and looks like one more input. "
                     + "Put the file to write last, or give --force to replace this one.");
         }

@@ -21,7 +21,9 @@ final class Retention {
 
     Retention(Path file, List<Metric> metrics, FleetOptions bounds) {
         folder = file.toAbsolutePath().resolveSibling("");
-        patterns = Formats.spread(metrics, file).keySet().stream().map(FilePattern::new).toList();
+        patterns = Formats.spread(metrics, file).keySet().stream()
+                .map(FilePattern::new)
+                .toList();
         this.bounds = bounds;
     }
 

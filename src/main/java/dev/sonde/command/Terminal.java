@@ -18,12 +18,14 @@ final class Terminal {
         return is(1) && is(2);
     }
 
+    @SuppressWarnings("SystemConsoleNull") // JDK 25 gives null again
     private static boolean is(int descriptor) {
         if ("dumb".equals(System.getenv("TERM"))) {
             return false;
         }
         try {
-            String device = Files.readSymbolicLink(Path.of("/proc/self/fd/" + descriptor)).toString();
+            String device = Files.readSymbolicLink(Path.of("/proc/self/fd/" + descriptor))
+                    .toString();
             return device.startsWith("/dev/pts/") || device.startsWith("/dev/tty") || device.equals("/dev/console");
         } catch (IOException | UnsupportedOperationException _) {
             // The JDK tells only whether input and output both are a terminal.

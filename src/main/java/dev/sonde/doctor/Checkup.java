@@ -28,8 +28,8 @@ public final class Checkup {
         report.accept(Finding.of("native access", Checkup::nativeAccess));
         Map<Metric, Dataset> profiles = new EnumMap<>(Metric.class);
         for (Metric metric : Metric.values()) {
-            report.accept(Finding.of(
-                    metric.toString(), () -> describe(profiles.computeIfAbsent(metric, Exercise::record))));
+            report.accept(
+                    Finding.of(metric.toString(), () -> describe(profiles.computeIfAbsent(metric, Exercise::record))));
         }
         Dataset cpu = profiles.get(Metric.CPU);
         report.accept(Finding.of("perf", () -> perf(sampled(cpu))));

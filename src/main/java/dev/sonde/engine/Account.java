@@ -110,7 +110,8 @@ final class Account {
         List<String> warnings = new ArrayList<>();
         if (strays.share() >= MUCH_OUTSIDE) {
             warnings.add(Units.percent(strays.share())
-                    + " of the program's " + Strays.measure(request.metric()) + " ran outside this task, and is not shown: " + strays.where()
+                    + " of the program's " + Strays.measure(request.metric())
+                    + " ran outside this task, and is not shown: " + strays.where()
                     + ". Cure: hand pools their work through Sonde.wrap, or use wholeJvm().");
         }
         if (droppedLabels) {

@@ -56,7 +56,8 @@ final class Decoder {
     /** The same for two samples only if their walks found the same. Much cheaper than {@link #decode}. */
     long fingerprint() {
         if (fingerprint == 0) {
-            fingerprint = sample().hashStack() + 2L * nativeCode.unloadings() + (EventFrames.isPinned(sample()) ? 1 : 0);
+            fingerprint =
+                    sample().hashStack() + 2L * nativeCode.unloadings() + (EventFrames.isPinned(sample()) ? 1 : 0);
         }
         return fingerprint;
     }

@@ -10,9 +10,31 @@ import java.util.List;
 final class EventFrames {
     /** Named one by one, since {@code dev.sonde.Sonde} also stands between the program's frames. */
     private static final List<String> OWN = List.of(
-            "Profile", "Recorder", "Settings", "LabelScope", "ThreadSnapshot", "WrappingService", "assertj.",
-            "bindings.", "catalog.", "command.", "core.", "engine.", "format.", "hotspot.", "inspect.", "junit.",
-            "attach.", "jfr.", "otlp.", "pprof.", "protobuf.", "label.", "store.", "suite.", "symbols.");
+            "Profile",
+            "Recorder",
+            "Settings",
+            "LabelScope",
+            "ThreadSnapshot",
+            "WrappingService",
+            "assertj.",
+            "bindings.",
+            "catalog.",
+            "command.",
+            "core.",
+            "engine.",
+            "format.",
+            "hotspot.",
+            "inspect.",
+            "junit.",
+            "attach.",
+            "jfr.",
+            "otlp.",
+            "pprof.",
+            "protobuf.",
+            "label.",
+            "store.",
+            "suite.",
+            "symbols.");
 
     private static final String PREFIX = "dev.sonde.";
 

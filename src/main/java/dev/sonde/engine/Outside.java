@@ -74,9 +74,11 @@ final class Outside {
 
     @Override
     public String toString() {
-        return "Outside the task: " + Units.weight(metric, program) + " of " + Strays.measure(metric) + " on the program's threads"
+        return "Outside the task: " + Units.weight(metric, program) + " of " + Strays.measure(metric)
+                + " on the program's threads"
                 + (program == 0 ? "" : " (" + where() + ')')
-                + (otherTasks == 0 ? "" : ", " + Units.weight(metric, otherTasks) + " in other tasks") + ", and " + Units.weight(metric, vm)
+                + (otherTasks == 0 ? "" : ", " + Units.weight(metric, otherTasks) + " in other tasks") + ", and "
+                + Units.weight(metric, vm)
                 + " on the VM's own.";
     }
 }

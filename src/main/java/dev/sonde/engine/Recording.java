@@ -34,7 +34,11 @@ public final class Recording {
             List<Long> enclosing) {}
 
     /** What only the engine's thread touches once it has the recording, and only until the end. */
-    private record Books(History history, SampleSink sink, RunningTime runningTime, @Nullable Survivors survivors) {}
+    private record Books(
+            History history,
+            SampleSink sink,
+            RunningTime runningTime,
+            @Nullable Survivors survivors) {}
 
     private static final AtomicLong IDS = new AtomicLong();
 

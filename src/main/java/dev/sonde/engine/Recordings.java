@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /** Recordings of several metrics that begin and end together. Only one thread at a time may turn or stop them. */
 public final class Recordings {
@@ -54,7 +55,7 @@ public final class Recordings {
         for (int i = 0; i < all.size(); i++) {
             Recording old = all.get(i);
             if (!isLevel(old)) {
-                all.set(i, old.branch(old.request().scope()));
+                all.set(i, old.branch(Objects.requireNonNullElse(old.request().scope(), Request.Scope.JVM)));
                 old.end();
             }
         }

@@ -113,7 +113,8 @@ public record Request(
     public Request withInterval(Duration time) {
         if (isInBytes()) {
             throw new IllegalArgumentException("The interval of " + metric + " is in bytes, not a time such as "
-                    + Units.time(TimeUnit.NANOSECONDS.convert(time)) + ". Call intervalBytes, or write one such as 512k.");
+                    + Units.time(TimeUnit.NANOSECONDS.convert(time))
+                    + ". Call intervalBytes, or write one such as 512k.");
         }
         if (time.abs().compareTo(Duration.ofNanos(Long.MAX_VALUE)) > 0) {
             throw impossibleInterval(time.toString());
@@ -170,7 +171,8 @@ public record Request(
     /** Settings text that {@link #parse(String)} reads back. */
     @Override
     public String toString() {
-        return metric + ",interval=" + (isInBytes() ? Quantities.exactSize(interval) : Quantities.exactTime(interval)) + ",depth=" + depth
+        return metric + ",interval=" + (isInBytes() ? Quantities.exactSize(interval) : Quantities.exactTime(interval))
+                + ",depth=" + depth
                 + (scope == null ? "" : ",scope=" + scope.name().toLowerCase(Locale.ROOT))
                 + (way == null ? "" : ",engine=" + way.name().toLowerCase(Locale.ROOT))
                 + (timersOnly ? ",clock=timer" : "") + (recompile == null ? "" : ",recompile=" + recompile)

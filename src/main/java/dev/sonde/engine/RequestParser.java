@@ -37,7 +37,8 @@ final class RequestParser {
             if (part.isBlank()) {
                 continue;
             }
-            boolean namesMetric = option.length == 1 && !Request.OPTIONS.contains(name) && (first || isMetric(metric[0]));
+            boolean namesMetric =
+                    option.length == 1 && !Request.OPTIONS.contains(name) && (first || isMetric(metric[0]));
             if (namesMetric
                     ? metrics.put(choice("metric", metric[0], Metric.values()), metric) != null
                     : options.put(name, option.length == 2 ? option[1].strip() : "") != null) {
@@ -54,7 +55,8 @@ final class RequestParser {
     }
 
     private static boolean isMetric(String name) {
-        return Arrays.stream(Metric.values()).anyMatch(metric -> metric.toString().equals(name.strip()));
+        return Arrays.stream(Metric.values())
+                .anyMatch(metric -> metric.toString().equals(name.strip()));
     }
 
     private static IllegalArgumentException twice(String name) {

@@ -66,7 +66,8 @@ final class SampleSink {
     /** @param survivors where the objects are tracked, if they are */
     void offerAllocation(Allocation allocation, Origin origin, Decoder decoder, @Nullable Survivors survivors) {
         long interval = survivors == null ? request.interval() : survivors.interval();
-        long weight = allocation.pace() < interval ? thinBytes(allocation.weight(), interval, random) : allocation.weight();
+        long weight =
+                allocation.pace() < interval ? thinBytes(allocation.weight(), interval, random) : allocation.weight();
         if (weight == 0) {
             return;
         }

@@ -77,7 +77,8 @@ final class Survivors {
     }
 
     String note(Request request, long collectionNanos) {
-        return "A collection was forced to tell live objects from garbage, and took " + Units.time(collectionNanos) + '.'
+        return "A collection was forced to tell live objects from garbage, and took " + Units.time(collectionNanos)
+                + '.'
                 + (interval == request.interval()
                         ? ""
                         : " The interval grew to " + Units.bytes(interval) + ", to track at most " + Units.count(most)

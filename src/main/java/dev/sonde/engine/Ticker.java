@@ -70,7 +70,8 @@ final class Ticker extends OwnThread {
             locks = metric == Metric.LOCK ? new LockWaits(internals) : null;
             containers = new VirtualThreads(internals);
         } catch (UnknownVmException e) {
-            throw new UnsupportedOperationException("Sonde cannot sample " + metric + " here: " + e.getMessage() + '.', e);
+            throw new UnsupportedOperationException(
+                    "Sonde cannot sample " + metric + " here: " + e.getMessage() + '.', e);
         }
     }
 

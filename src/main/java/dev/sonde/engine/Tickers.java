@@ -27,7 +27,9 @@ final class Tickers {
     static long intervalFor(Metric metric, List<Recording> recordings) {
         long least = Long.MAX_VALUE;
         for (Recording recording : recordings) {
-            least = recording.request().metric() == metric ? Math.min(least, recording.request().interval()) : least;
+            least = recording.request().metric() == metric
+                    ? Math.min(least, recording.request().interval())
+                    : least;
         }
         return least;
     }

@@ -59,11 +59,16 @@ final class Walkers {
 
     /** A sentence for the reader of a profile. */
     String describe(Way way) {
-        String jvmti = " JVMTI was taken for " + (asgctReady ? "AsyncGetCallTrace" : AllocationSource.tookJvmti() ? "allocation samples" : "Sonde.inspect")
+        String jvmti = " JVMTI was taken for "
+                + (asgctReady
+                        ? "AsyncGetCallTrace"
+                        : AllocationSource.tookJvmti() ? "allocation samples" : "Sonde.inspect")
                 + ", which slows virtual threads' yields from then on.";
         if (way == Way.WALKER) {
             return "Engine: Sonde's own walker"
-                    + (asgctReady || AllocationSource.tookJvmti() || Inspector.tookJvmti() ? '.' + jvmti : ", without JVMTI.");
+                    + (asgctReady || AllocationSource.tookJvmti() || Inspector.tookJvmti()
+                            ? '.' + jvmti
+                            : ", without JVMTI.");
         }
         return "Engine: AsyncGetCallTrace (asgct), "
                 + (obstacle == null

@@ -37,7 +37,8 @@ final class CollapsedNames {
         if (said == Kind.KERNEL
                 || !java.matches()
                 || LIBRARY.matcher(name).matches()
-                || (java.group(1).contains("/") && !INTERNAL_NAME.matcher(java.group(1)).matches())
+                || (java.group(1).contains("/")
+                        && !INTERNAL_NAME.matcher(java.group(1)).matches())
                 || (java.group(2).equals("::") && !java.group(1).contains("/"))) {
             return Frame.function(name, said == Kind.KERNEL ? said : Kind.NATIVE);
         }

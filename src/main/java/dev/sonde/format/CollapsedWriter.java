@@ -24,7 +24,8 @@ final class CollapsedWriter {
      * @param text the name, with a semicolon if it stands for the callees
      * @param caller the step that leads here
      */
-    private record Step(String text, List<Node> nodes, @Nullable Step caller) {}
+    private record Step(
+            String text, List<Node> nodes, @Nullable Step caller) {}
 
     private final Map<String, String> names = new HashMap<>();
     private final Deque<Step> pending = new ArrayDeque<>();

@@ -15,7 +15,9 @@ final class QuotedText {
         for (int i = 0; i < text.length(); i++) {
             char c = text.charAt(i);
             if (c < ' ' || c > '~' || c == '"' || c == '\\' || c == '<') {
-                quoted.append(text, plain, i).append(ESCAPE).append(HexFormat.of().toHexDigits(c));
+                quoted.append(text, plain, i)
+                        .append(ESCAPE)
+                        .append(HexFormat.of().toHexDigits(c));
                 plain = i + 1;
             }
         }

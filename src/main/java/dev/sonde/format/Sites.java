@@ -44,7 +44,8 @@ final class Sites {
     }
 
     List<String> table(int rows) {
-        return new Columns(data).parts(data.metric() == Metric.LOCK ? "Lock and site" : "Class and site", weights, rows);
+        return new Columns(data)
+                .parts(data.metric() == Metric.LOCK ? "Lock and site" : "Class and site", weights, rows);
     }
 
     private static String site(Stack stack) {

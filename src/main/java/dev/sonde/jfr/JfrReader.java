@@ -63,7 +63,8 @@ public final class JfrReader {
             }
             return profiles;
         }
-        if (!reading.hasStacks() || profiles.stream().allMatch(data -> data.events().isEmpty())) {
+        if (!reading.hasStacks()
+                || profiles.stream().allMatch(data -> data.events().isEmpty())) {
             throw fault;
         }
         List<String> warning = List.of(Provenance.damaged(String.valueOf(fault.getMessage())));

@@ -18,10 +18,8 @@ public final class JfrWriter {
 
     /** Writes profiles of different metrics. */
     public static void write(List<Dataset> profiles, OutputStream out) throws IOException {
-        long start = profiles.stream()
-                .mapToLong(data -> nanos(data.start()))
-                .min()
-                .orElseThrow();
+        long start =
+                profiles.stream().mapToLong(data -> nanos(data.start())).min().orElseThrow();
         long end = profiles.stream()
                 .mapToLong(data -> nanos(data.start().plus(data.duration())))
                 .max()

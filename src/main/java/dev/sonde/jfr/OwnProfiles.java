@@ -68,8 +68,8 @@ final class OwnProfiles {
             int found = part.draft().events.size();
             if (found != stored) {
                 reading.note(part.source()
-                        .fault("the " + metric + " profile has " + Units.count(found) + " of its "
-                                + Units.count(stored) + " samples"));
+                        .fault("the " + metric + " profile has " + Units.count(found) + " of its " + Units.count(stored)
+                                + " samples"));
             }
             profiles.add(part.draft().finish(metric, part.interval(), part.start(), part.duration()));
         });

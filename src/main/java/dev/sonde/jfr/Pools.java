@@ -120,7 +120,11 @@ final class Pools {
 
     /** Viewers tell objects apart by address, which is not known, so each has its number there. */
     int object(Place place) {
-        objects.add().number(objects.count).number(standardType(place)).text(null).number(0);
+        objects.add()
+                .number(objects.count)
+                .number(standardType(place))
+                .text(null)
+                .number(0);
         return objects.count;
     }
 
@@ -196,13 +200,19 @@ final class Pools {
         pools.values().removeIf(pool -> pool.count == 0); // the JDK refuses an empty one
         List<Output> parts = new ArrayList<>();
         // Time, duration, the distance to the checkpoint before, and flags.
-        parts.add(new Output().number(Chunk.CHECKPOINT).number(0).number(0).number(0).number(1));
+        parts.add(new Output()
+                .number(Chunk.CHECKPOINT)
+                .number(0)
+                .number(0)
+                .number(0)
+                .number(1));
         parts.add(new Output().number(pools.size()));
         pools.forEach((type, pool) -> {
             parts.add(new Output().number(schema.id(type)).number(pool.count));
             parts.add(pool.content);
         });
-        parts.addFirst(new Output().sizeOfEvent(parts.stream().mapToLong(Output::size).sum()));
+        parts.addFirst(
+                new Output().sizeOfEvent(parts.stream().mapToLong(Output::size).sum()));
         return parts;
     }
 }

@@ -43,8 +43,8 @@ final class Reading {
     void spend(long work) throws IOException {
         workLeft -= work;
         if (workLeft < 0) {
-            throw new IOException("its names unpack to more than " + WORK_PER_BYTE
-                    + " times the file's size, which is the limit");
+            throw new IOException(
+                    "its names unpack to more than " + WORK_PER_BYTE + " times the file's size, which is the limit");
         }
     }
 

@@ -105,7 +105,9 @@ record Answer(int status, Duration retryAfter, long rejected, String words) {
             if (colon < 0 || size > LONGEST_HEAD) {
                 throw notHttp();
             }
-            headers.put(line.substring(0, colon).toLowerCase(Locale.ROOT), line.substring(colon + 1).strip());
+            headers.put(
+                    line.substring(0, colon).toLowerCase(Locale.ROOT),
+                    line.substring(colon + 1).strip());
         }
         return headers;
     }

@@ -34,6 +34,8 @@ public final class Collector {
     }
 
     /**
+     * Checks an address and its headers, and sends nothing yet.
+     *
      * @param environment gives headers and attributes as OpenTelemetry's own exporters take them, but never an address
      * @throws IllegalArgumentException with the cause and the cure
      */
@@ -79,7 +81,8 @@ public final class Collector {
                         "A header in " + variable + " has a character that HTTP does not allow. Use plain ASCII.");
             }
             if (FIXED_HEADERS.contains(name.toLowerCase(Locale.ROOT))) {
-                throw new IllegalArgumentException("Sonde sets the header " + name + ". Take it out of " + variable + '.');
+                throw new IllegalArgumentException(
+                        "Sonde sets the header " + name + ". Take it out of " + variable + '.');
             }
         });
         return headers;

@@ -73,7 +73,8 @@ final class Dictionary {
             for (Stack stack = innermost; stack != null; stack = stack.caller()) {
                 indices.varint(locations.computeIfAbsent(stack.frame(), this::location));
             }
-            return index(STACKS, new ProtoWriter().message(STACK_LOCATIONS, indices).toBytes());
+            return index(
+                    STACKS, new ProtoWriter().message(STACK_LOCATIONS, indices).toBytes());
         });
     }
 

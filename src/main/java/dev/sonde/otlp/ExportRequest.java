@@ -120,7 +120,9 @@ final class ExportRequest {
                 .message(OWNER, new ProtoWriter().text(FIRST, "dev.sonde").text(SECOND, VERSION))
                 .message(MEMBERS, profile(data, trust));
         return new ProtoWriter()
-                .message(REQUEST_RESOURCES, new ProtoWriter().message(OWNER, resource(resource)).message(MEMBERS, scope))
+                .message(
+                        REQUEST_RESOURCES,
+                        new ProtoWriter().message(OWNER, resource(resource)).message(MEMBERS, scope))
                 .message(REQUEST_DICTIONARY, dictionary.message());
     }
 
@@ -130,8 +132,8 @@ final class ExportRequest {
         all.put("process.runtime.version", value(Runtime.version().toString()));
         given.forEach((key, text) -> all.put(key, value(text)));
         ProtoWriter resource = new ProtoWriter();
-        all.forEach((key, value) ->
-                resource.message(RESOURCE_ATTRIBUTES, new ProtoWriter().text(FIRST, key).message(SECOND, value)));
+        all.forEach((key, value) -> resource.message(
+                RESOURCE_ATTRIBUTES, new ProtoWriter().text(FIRST, key).message(SECOND, value)));
         return resource;
     }
 
@@ -153,7 +155,9 @@ final class ExportRequest {
                 .message(PROFILE_PERIOD_TYPE, type(SampleTypes.period(data.metric()), unit))
                 .number(PROFILE_PERIOD, data.interval())
                 .bytes(PROFILE_ID, id)
-                .message(PROFILE_ATTRIBUTES, new ProtoWriter().varint(dictionary.attribute("sonde.trust", value(trust))));
+                .message(
+                        PROFILE_ATTRIBUTES,
+                        new ProtoWriter().varint(dictionary.attribute("sonde.trust", value(trust))));
     }
 
     private ProtoWriter type(String name, String unit) {

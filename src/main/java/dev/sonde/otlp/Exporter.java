@@ -135,7 +135,8 @@ public final class Exporter {
     private String cause(IOException e) {
         return e instanceof UnknownHostException
                 ? "its host is not known"
-                : collector.quoted(Objects.requireNonNullElse(e.getMessage(), e.getClass().getSimpleName()));
+                : collector.quoted(
+                        Objects.requireNonNullElse(e.getMessage(), e.getClass().getSimpleName()));
     }
 
     private static String cure(int status) {

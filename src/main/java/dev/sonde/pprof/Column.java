@@ -151,7 +151,9 @@ final class Column {
         List<String> notes = new ArrayList<>();
         if (!sondes) {
             notes.add("Read from another program's pprof, which tells nothing of bias or losses."
-                    + (statedInterval > 0 ? "" : " Its interval is taken as " + Units.weight(metric, interval()) + '.'));
+                    + (statedInterval > 0
+                            ? ""
+                            : " Its interval is taken as " + Units.weight(metric, interval()) + '.'));
         }
         return new Dataset(
                 metric,

@@ -50,7 +50,8 @@ final class LabelReader {
         long number = label[Schema.LABEL_NUMBER];
         switch (sondes ? key : asSondeCallsIt(key)) {
             case LabelKeys.TIMESTAMP -> time = number;
-            case LabelKeys.THREAD_ID -> threadId = text.isEmpty() || !text.matches("\\d{1,18}") ? number : Long.parseLong(text);
+            case LabelKeys.THREAD_ID ->
+                threadId = text.isEmpty() || !text.matches("\\d{1,18}") ? number : Long.parseLong(text);
             case LabelKeys.THREAD_NAME -> threadName = label[Schema.LABEL_TEXT] == 0 ? Long.toString(number) : text;
             case LabelKeys.THREAD_STATE -> state = STATES.getOrDefault(text, Thread.State.RUNNABLE);
             case LabelKeys.FLAW -> flaw = FLAWS.getOrDefault(text, Flaw.BROKEN);

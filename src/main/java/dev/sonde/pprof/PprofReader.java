@@ -96,7 +96,8 @@ public final class PprofReader {
         }
         List<String> warnings = fault == null ? List.of() : List.of(Provenance.damaged(fault));
         return columns.stream()
-                .map(column -> Comments.applied(comments, column.dataset(file, sondes).warned(warnings)))
+                .map(column ->
+                        Comments.applied(comments, column.dataset(file, sondes).warned(warnings)))
                 .toList();
     }
 

@@ -145,7 +145,10 @@ final class StackReader {
 
     private static Frame sondesFunction(String name, String whole) {
         int end = Arrays.mismatch(name.toCharArray(), whole.toCharArray());
-        if (end < 0 || end >= name.length() || whole.length() < name.length() || whole.charAt(end) != Schema.CLASS_END) {
+        if (end < 0
+                || end >= name.length()
+                || whole.length() < name.length()
+                || whole.charAt(end) != Schema.CLASS_END) {
             return Frame.function(name, Kind.NATIVE);
         }
         String descriptor = whole.substring(name.length());

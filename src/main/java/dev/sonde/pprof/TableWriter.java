@@ -46,8 +46,9 @@ final class TableWriter {
     }
 
     private void writeMapping(Kind kind) {
-        ProtoWriter mapping =
-                new ProtoWriter().number(Schema.ID, mapping(kind)).number(Schema.MAPPING_FILE, string(Schema.mapping(kind)));
+        ProtoWriter mapping = new ProtoWriter()
+                .number(Schema.ID, mapping(kind))
+                .number(Schema.MAPPING_FILE, string(Schema.mapping(kind)));
         for (int flag = Schema.MAPPING_HAS_FUNCTIONS; flag <= Schema.MAPPING_HAS_INLINE_FRAMES; flag++) {
             mapping.number(flag, 1);
         }
@@ -103,7 +104,8 @@ final class TableWriter {
         }
         int id = functions.size() + 1;
         functions.put(method, id);
-        ProtoWriter function = new ProtoWriter().number(Schema.ID, id).number(Schema.FUNCTION_NAME, string(frame.name()));
+        ProtoWriter function =
+                new ProtoWriter().number(Schema.ID, id).number(Schema.FUNCTION_NAME, string(frame.name()));
         if (!frame.className().isEmpty()) {
             String whole = frame.className() + Schema.CLASS_END + frame.methodName() + frame.descriptor();
             function.number(Schema.FUNCTION_SYSTEM_NAME, string(whole))

@@ -12,7 +12,8 @@ public record Estimate(double value, double low, double high) {
         double total = 0;
         double squares = 0;
         // Collapsed text has an interval of one byte, and lines that are sums.
-        double chance = Units.isInBytes(data.metric()) && data.interval() > 1 ? 2.0 * data.interval() : Double.MAX_VALUE;
+        double chance =
+                Units.isInBytes(data.metric()) && data.interval() > 1 ? 2.0 * data.interval() : Double.MAX_VALUE;
         for (Event event : data.events()) {
             total += (double) event.weight();
             double each = (double) event.weight() / (double) event.count();

@@ -47,7 +47,8 @@ public final class Merging {
         List<Dataset> timed = parts.stream()
                 .filter(part -> !part.start().equals(Instant.EPOCH))
                 .toList();
-        Instant start = timed.stream().map(Dataset::start).min(Instant::compareTo).orElse(Instant.EPOCH);
+        Instant start =
+                timed.stream().map(Dataset::start).min(Instant::compareTo).orElse(Instant.EPOCH);
         Instant end = timed.stream()
                 .map(part -> part.start().plus(part.duration()))
                 .max(Instant::compareTo)
@@ -70,9 +71,11 @@ public final class Merging {
     }
 
     private static List<String> first(Set<String> sentences) {
-        List<String> kept = new ArrayList<>(sentences.stream().limit(MOST_SENTENCES).toList());
+        List<String> kept =
+                new ArrayList<>(sentences.stream().limit(MOST_SENTENCES).toList());
         if (sentences.size() > MOST_SENTENCES) {
-            kept.add("The merged profiles have " + Units.count(sentences.size() - MOST_SENTENCES) + " more such lines.");
+            kept.add(
+                    "The merged profiles have " + Units.count(sentences.size() - MOST_SENTENCES) + " more such lines.");
         }
         return kept;
     }

@@ -62,7 +62,8 @@ public final class StackTable {
 
     @SuppressWarnings("ReferenceEquality") // stacks are interned
     private @Nullable Stack find(@Nullable Stack caller, Frame frame) {
-        if (caller != null && (caller.firstCallee == null || caller.firstCallee.frame().equals(frame))) {
+        if (caller != null
+                && (caller.firstCallee == null || caller.firstCallee.frame().equals(frame))) {
             return caller.firstCallee;
         }
         int hash = hash(caller, frame);

@@ -77,7 +77,8 @@ class RefusalsIT {
 
             assertRefused(pid, "kill -CONT");
             try (Stream<Path> tasks = Files.list(Path.of("/proc/" + pid + "/task"))) {
-                long thread = tasks.mapToLong(task -> Long.parseLong(task.getFileName().toString()))
+                long thread = tasks.mapToLong(
+                                task -> Long.parseLong(task.getFileName().toString()))
                         .filter(id -> id != pid)
                         .min()
                         .orElseThrow();
@@ -138,7 +139,9 @@ class RefusalsIT {
                 }
                 """);
         try (Fork one = Jvm.bare(source.toString()).jdk(old.get()).start();
-                Fork two = Jvm.bare("-XX:-UsePerfData", source.toString()).jdk(old.get()).start()) {
+                Fork two = Jvm.bare("-XX:-UsePerfData", source.toString())
+                        .jdk(old.get())
+                        .start()) {
             assertRefused(one.awaitOutput("ready").handle().pid(), "needs 22 or newer");
             assertRefused(two.awaitOutput("ready").handle().pid(), "needs 22 or newer");
             assertThatIllegalStateException()

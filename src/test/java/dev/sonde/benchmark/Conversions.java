@@ -11,7 +11,8 @@ import java.util.List;
 
 /** The command {@code convert} on a million samples over 100,000 stacks, from the JVM's start to its end. */
 final class Conversions implements Figure {
-    private static final List<String> CIRCLE = List.of("jfr", "html", "pb.gz", "collapsed", "jfr", "pb.gz", "html", "jfr");
+    private static final List<String> CIRCLE =
+            List.of("jfr", "html", "pb.gz", "collapsed", "jfr", "pb.gz", "html", "jfr");
 
     @Override
     public List<Row> measure(Lab lab) {

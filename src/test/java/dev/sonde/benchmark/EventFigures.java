@@ -67,8 +67,8 @@ final class EventFigures {
     private static double worst(Observation seen) {
         double all = Arrays.stream(Contended.SITES).mapToDouble(seen::printed).sum();
         return Arrays.stream(Contended.SITES)
-                .mapToDouble(site ->
-                        100 * Math.abs(seen.nanosUnder(Contended.class, site) / seen.nanos() - seen.printed(site) / all))
+                .mapToDouble(site -> 100
+                        * Math.abs(seen.nanosUnder(Contended.class, site) / seen.nanos() - seen.printed(site) / all))
                 .max()
                 .orElseThrow();
     }

@@ -30,7 +30,8 @@ enum Profiler {
 
     /** For alloc and live at 512 kB, and for lock. A unit in the file is then a byte or a nanosecond. */
     Jvm addEvents(Jvm jvm, String metric) {
-        return add(jvm, metric, metric.equals("lock") ? "lock" : metric.equals("live") ? "alloc=512k,live" : "alloc=512k");
+        return add(
+                jvm, metric, metric.equals("lock") ? "lock" : metric.equals("live") ? "alloc=512k,live" : "alloc=512k");
     }
 
     private Jvm add(Jvm jvm, String own, String peers) {

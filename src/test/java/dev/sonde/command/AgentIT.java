@@ -36,7 +36,9 @@ class AgentIT {
 
     @Test
     void severalMetricsGoToAFileEachUnlessTheFormatHoldsSeveral() {
-        Jvm.Result apart = Jvm.of(Leak.class, "0.5").agent("cpu:1ms,alloc,lock,file=out.collapsed").run();
+        Jvm.Result apart = Jvm.of(Leak.class, "0.5")
+                .agent("cpu:1ms,alloc,lock,file=out.collapsed")
+                .run();
         Jvm.Result together = guest("cpu,live:1k,file=out.txt", "flags").run();
 
         assertThat(apart.succeeded().file("out-cpu.collapsed")).contains("Leak.main");

@@ -15,14 +15,17 @@ class AgentOptionsTest {
     @Test
     void noOptionsMeanCpuTimeAndASummary() {
         assertThat(AgentOptions.parse(""))
-                .isEqualTo(new AgentOptions(List.of(Request.parse("cpu")), new Output(null, false, true), FleetOptions.NONE));
+                .isEqualTo(new AgentOptions(
+                        List.of(Request.parse("cpu")), new Output(null, false, true), FleetOptions.NONE));
     }
 
     @Test
     void theMetricMayBeLeftOutAndOutputOptionsMayStandAnywhere() {
         assertThat(AgentOptions.parse("threads,interval=1ms,file=a.txt,depth=9"))
                 .isEqualTo(new AgentOptions(
-                        List.of(Request.parse("cpu,interval=1ms,depth=9")), new Output(Path.of("a.txt"), true, false), FleetOptions.NONE));
+                        List.of(Request.parse("cpu,interval=1ms,depth=9")),
+                        new Output(Path.of("a.txt"), true, false),
+                        FleetOptions.NONE));
     }
 
     @Test

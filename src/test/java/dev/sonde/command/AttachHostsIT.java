@@ -43,7 +43,10 @@ class AttachHostsIT {
     @Test
     void aProgramWithSondeAsAModuleLendsItToo() throws IOException {
         Jvm program = Jvm.bare("-p", Jvm.jar().toString(), "--add-modules=dev.sonde")
-                .with("--enable-native-access=dev.sonde", "-cp", Jvm.testClasses().toString())
+                .with(
+                        "--enable-native-access=dev.sonde",
+                        "-cp",
+                        Jvm.testClasses().toString())
                 .with(ResidentWithSonde.class.getName());
         try (Host host = new Host(program)) {
             assertThat(attach(host, "wall").byLabel("table")).containsKey("seven");
@@ -68,7 +71,8 @@ class AttachHostsIT {
 
     @Test
     void aTargetWithAnotherTmpAndNoCountersIsReachedAndLeftClean(@TempDir Path tmp) throws Exception {
-        assumeTrue(new ProcessBuilder("bash", "-c", "unshare --mount true").start().waitFor() == 0);
+        assumeTrue(
+                new ProcessBuilder("bash", "-c", "unshare --mount true").start().waitFor() == 0);
         Path classes = Files.createDirectory(tmp.resolve("workloads"));
         for (String name : new String[] {"Resident.class", "Inlined.class"}) {
             Files.copy(Jvm.testClasses().resolve("workloads").resolve(name), classes.resolve(name));

@@ -37,12 +37,14 @@ class FleetIT {
             assertThat(files).hasSizeGreaterThanOrEqualTo(3);
             assertThat(result.err()).contains("sonde: wrote " + files.getLast());
             for (Metric metric : List.of(Metric.CPU, Metric.WALL)) {
-                assertSeamless(files.stream().map(file -> Formats.read(file, metric)).toList());
+                assertSeamless(
+                        files.stream().map(file -> Formats.read(file, metric)).toList());
             }
             assertThat(Formats.read(files.getLast(), Metric.LIVE).share(new NamePattern("Service.hold")))
                     .isGreaterThan(0.5);
             LoopbackCollector.Received first = collector.received().getFirst();
-            assertThat(first.total()).isEqualTo(Formats.read(files.getFirst(), Metric.CPU).total());
+            assertThat(first.total())
+                    .isEqualTo(Formats.read(files.getFirst(), Metric.CPU).total());
         }
     }
 
@@ -64,11 +66,15 @@ class FleetIT {
         for (int i = 0; i < periods.size(); i++) {
             Dataset period = periods.get(i);
             for (Event event : period.events()) {
-                assertThat(event.time()).isBetween(period.start(), period.start().plus(period.duration()));
+                assertThat(event.time())
+                        .isBetween(period.start(), period.start().plus(period.duration()));
                 assertThat(event.threadName()).doesNotStartWith("sonde-");
             }
             if (i > 0) {
-                assertThat(period.start()).isEqualTo(periods.get(i - 1).start().plus(periods.get(i - 1).duration()));
+                assertThat(period.start())
+                        .isEqualTo(periods.get(i - 1)
+                                .start()
+                                .plus(periods.get(i - 1).duration()));
             }
         }
         assertThat(periods.get(1).share(new NamePattern("Work.burn"))).isPositive();

@@ -59,7 +59,8 @@ class PeriodFilesTest {
                 .hasSize(9)
                 .containsAll(others)
                 .contains(link.getFileName().toString())
-                .contains("a-" + PID + "-20260102-030605-cpu.collapsed", "a-" + PID + "-20260102-030705-lock.collapsed");
+                .contains(
+                        "a-" + PID + "-20260102-030605-cpu.collapsed", "a-" + PID + "-20260102-030705-lock.collapsed");
         assertThat(err.size()).isZero();
     }
 

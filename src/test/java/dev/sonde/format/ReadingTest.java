@@ -124,7 +124,8 @@ class ReadingTest {
 
         assertThat(profile.total()).isEqualTo(400);
         assertThat(profile.selfShare("String")).isEqualTo(0.25);
-        assertThat(profile.samples()).allMatch(sample -> sample.frames().getFirst().kind() == Kind.TYPE);
+        assertThat(profile.samples())
+                .allMatch(sample -> sample.frames().getFirst().kind() == Kind.TYPE);
     }
 
     @Test
@@ -134,7 +135,8 @@ class ReadingTest {
 
     @Test
     void gzipIsTakenOffEvenIfJoinedAndWhatPrecedesACutIsKept() throws IOException {
-        String text = IntStream.range(0, 5000).mapToObj(i -> "main;f" + i + " 1\n").collect(joining());
+        String text =
+                IntStream.range(0, 5000).mapToObj(i -> "main;f" + i + " 1\n").collect(joining());
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         for (int member = 0; member < 2; member++) {
             try (OutputStream out = new GZIPOutputStream(bytes)) {

@@ -111,7 +111,8 @@ class RoundTripTest {
     @MethodSource("seeds")
     void collapsedTextKeepsTheSumAndIsWrittenTheSameAgain(int seed) throws IOException {
         Dataset any = randomProfile(new Random(seed));
-        Dataset data = new Dataset(Metric.CPU, any.interval(), any.start(), any.duration(), any.events(), any.provenance());
+        Dataset data =
+                new Dataset(Metric.CPU, any.interval(), any.start(), any.duration(), any.events(), any.provenance());
 
         Dataset read = saveAndRead(data, "a.collapsed");
         Formats.save(read, folder.resolve("b.collapsed"));
@@ -218,7 +219,12 @@ class RoundTripTest {
                 several(random, 2, text));
         Instant start = Instant.ofEpochSecond(0, random.nextLong());
         return new Dataset(
-                pick(random, List.of(Metric.values())), interval, start, Duration.ofNanos(random.nextLong(1L << 50)), events, provenance);
+                pick(random, List.of(Metric.values())),
+                interval,
+                start,
+                Duration.ofNanos(random.nextLong(1L << 50)),
+                events,
+                provenance);
     }
 
     private static <T> List<T> several(Random random, int most, Supplier<T> next) {

@@ -34,6 +34,7 @@ final class Visits {
                 .results()
                 .collect(Collectors.toMap(
                         found -> found.group(1),
-                        found -> URLDecoder.decode(found.group(2), UTF_8).lines().toList()));
+                        found ->
+                                URLDecoder.decode(found.group(2), UTF_8).lines().toList()));
     }
 }

@@ -86,16 +86,19 @@ class DamagedFilesTest {
         Element root = new Element("root");
         Element type = root.add("metadata").add("class").set("name", "Loop").set("id", "5");
         type.add("field").set("name", "self").set("class", "5");
-        Output metadata = new Output().number(Chunk.METADATA).number(0).number(0).number(0);
+        Output metadata =
+                new Output().number(Chunk.METADATA).number(0).number(0).number(0);
         root.write(metadata);
-        Output constants = new Output().number(Chunk.CHECKPOINT).number(0).number(0).number(0);
+        Output constants =
+                new Output().number(Chunk.CHECKPOINT).number(0).number(0).number(0);
         constants.number(0).number(1).number(5).number(1).number(1).number(0);
         assertThatThrownBy(() -> read(chunk(metadata, constants))).hasMessageContaining("contains itself");
     }
 
     @Test
     void aLengthBeyondTheFileAllocatesNothing() {
-        Output metadata = new Output().number(Chunk.METADATA).number(0).number(0).number(0);
+        Output metadata =
+                new Output().number(Chunk.METADATA).number(0).number(0).number(0);
         metadata.number(1).number(Input.UTF_8).number(Integer.MAX_VALUE);
         assertThatThrownBy(() -> read(chunk(metadata))).hasMessageContaining("a length of 2147483647");
     }

@@ -49,10 +49,11 @@ class ForeignFilesIT {
                 .containsExactlyInAnyOrderElementsOf(samples.stream()
                         .map(event -> event.getThread("sampledThread").getJavaThreadId() + " " + top(event))
                         .toList());
-        assertThat(cpu.events().getFirst().time()).isBetween(cpu.start(), cpu.start().plus(cpu.duration()));
+        assertThat(cpu.events().getFirst().time())
+                .isBetween(cpu.start(), cpu.start().plus(cpu.duration()));
         assertThat(cpu.events())
-                .anyMatch(event ->
-                        event.flaw() == Flaw.TRUNCATED && event.frames().getLast().equals(Frame.TRUNCATED));
+                .anyMatch(event -> event.flaw() == Flaw.TRUNCATED
+                        && event.frames().getLast().equals(Frame.TRUNCATED));
 
         Dataset alloc = of(Metric.ALLOC, profiles);
         assertThat(alloc.total()).isEqualTo(sum("jdk.ObjectAllocationSample", "weight", events));
@@ -106,7 +107,8 @@ class ForeignFilesIT {
 
     @Test
     void theModuleOfFlightRecorderIsNotNeeded() throws IOException {
-        Jvm.Result result = Jvm.of(Copy.class, Examples.file(Examples.allMetrics()).toString())
+        Jvm.Result result = Jvm.of(
+                        Copy.class, Examples.file(Examples.allMetrics()).toString())
                 .flags("--limit-modules", "java.base")
                 .run()
                 .succeeded();
@@ -130,7 +132,8 @@ class ForeignFilesIT {
                 .toList();
         assertThat(waits).anyMatch(event -> isOf("java.lang.Object", event) && event.weight() > MS);
         assertThat(waits).anyMatch(event -> isOf(LOCK, event) && event.weight() > MS);
-        assertThat(lock.events()).noneMatch(event -> event.stack().frame().name().contains("CountDownLatch"));
+        assertThat(lock.events())
+                .noneMatch(event -> event.stack().frame().name().contains("CountDownLatch"));
         assertThat(waits.stream().flatMap(event -> event.frames().stream()))
                 .anyMatch(frame -> frame.name().equals("dev.sonde.jfr.Recorded$$Lambda.run"));
     }

@@ -73,7 +73,8 @@ class JdkParserTest {
         Path file = Examples.file(List.of(Datasets.dataset().with(events)));
         Map<String, Integer> counts = new HashMap<>();
         for (RecordedEvent event : named("jdk.ExecutionSample", RecordingFile.readAllEvents(file))) {
-            counts.merge(event.getStackTrace().getFrames().getFirst().getMethod().getName(), 1, Integer::sum);
+            counts.merge(
+                    event.getStackTrace().getFrames().getFirst().getMethod().getName(), 1, Integer::sum);
         }
         assertThat(counts).isEqualTo(Map.of("half", 50, "other", 50, "twice", 200, "rare", 10));
     }

@@ -60,7 +60,9 @@ class OwnFilesTest {
         ByteArrayOutputStream joined = new ByteArrayOutputStream();
         JfrWriter.write(List.of(Datasets.dataset(new Datasets().event(5, "A.a"))), joined);
         JfrWriter.write(List.of(Datasets.dataset(new Datasets().event(7, "B.b"))), joined);
-        assertThat(JfrReader.read(Examples.file(joined.toByteArray())).getFirst().events())
+        assertThat(JfrReader.read(Examples.file(joined.toByteArray()))
+                        .getFirst()
+                        .events())
                 .extracting(event -> event.stack().frame().name() + ' ' + event.weight())
                 .containsExactly("A.a 5", "B.b 7");
     }

@@ -23,8 +23,8 @@ class ViewersIT {
                 JfrLoaderToolkit.loadEvents(Examples.file(Examples.allMetrics()).toFile());
         IItemCollection samples = all.apply(ItemFilters.type("jdk.ExecutionSample"));
         assertThat(new StacktraceTreeModel(samples).getRoot().getChildren())
-                .anyMatch(node -> node.getFrame().getMethod().getMethodName().equals("main")
-                        && node.getCumulativeWeight() == 30);
+                .anyMatch(node ->
+                        node.getFrame().getMethod().getMethodName().equals("main") && node.getCumulativeWeight() == 30);
         assertThat(samples.getAggregate(Aggregators.countDistinct("", "", JfrAttributes.EVENT_THREAD))
                         .longValue())
                 .isEqualTo(2);

@@ -56,7 +56,8 @@ class ExporterTest {
             push(collector, Stream.of(Metric.values()).map(Fixtures::rich).toList());
 
             assertThat(collector.received())
-                    .extracting(each -> each.string(each.profile().getSampleType().getTypeStrindex()))
+                    .extracting(
+                            each -> each.string(each.profile().getSampleType().getTypeStrindex()))
                     .containsExactly("cpu", "wall", "alloc_space", "inuse_space", "delay");
             Received cpu = collector.received().getFirst();
             ProfilesDictionary tables = cpu.request().getDictionary();
@@ -72,20 +73,27 @@ class ExporterTest {
             assertThat(cpu.profile().getTimeUnixNano()).isEqualTo(Fixtures.START);
             assertThat(cpu.profile().getDurationNano()).isEqualTo(2_000_000_000);
             assertThat(cpu.profile().getPeriod()).isEqualTo(ONE.getFirst().interval());
-            assertThat(tables.getAttributeTable(cpu.profile().getAttributeIndices(0)).getValue().getStringValue())
+            assertThat(tables.getAttributeTable(cpu.profile().getAttributeIndices(0))
+                            .getValue()
+                            .getStringValue())
                     .contains("2 lost", "Beware.");
             assertThat(sample.getTimestampsUnixNanoList()).containsExactly(Fixtures.START + 5);
             assertThat(tables.getStackTable(sample.getStackIndex()).getLocationIndicesList())
                     .map(index -> tables.getLocationTable(index).getLines(0))
-                    .map(line -> cpu.string(tables.getFunctionTable(line.getFunctionIndex()).getNameStrindex())
-                            + ':' + line.getLine())
+                    .map(line -> cpu.string(tables.getFunctionTable(line.getFunctionIndex())
+                                    .getNameStrindex())
+                            + ':'
+                            + line.getLine())
                     .containsExactly("acme.Parser$Lexer.next:31", "acme.Parser.parse:20", "acme.Main.main:7");
             Map<String, AnyValue> attributes = sample.getAttributeIndicesList().stream()
                     .map(tables::getAttributeTable)
                     .collect(toMap(each -> cpu.string(each.getKeyStrindex()), each -> each.getValue()));
             assertThat(attributes)
-                    .containsEntry("route", AnyValue.newBuilder().setStringValue("/search").build())
-                    .containsEntry("thread.id", AnyValue.newBuilder().setIntValue(41).build());
+                    .containsEntry(
+                            "route",
+                            AnyValue.newBuilder().setStringValue("/search").build())
+                    .containsEntry(
+                            "thread.id", AnyValue.newBuilder().setIntValue(41).build());
             assertThat(tables.getStringTableList()).startsWith("").doesNotHaveDuplicates();
             assertThat(tables.getLocationTable(0)).isEqualTo(Location.getDefaultInstance());
             assertThat(log).isEmpty();
@@ -162,14 +170,16 @@ class ExporterTest {
             await(() -> collector.received().size() == 2);
             exporter.finish(AMPLE);
 
-            assertThat(collector.received().getLast().nanoTime() - collector.received().getFirst().nanoTime())
+            assertThat(collector.received().getLast().nanoTime()
+                            - collector.received().getFirst().nanoTime())
                     .isGreaterThanOrEqualTo(1_000_000_000);
         }
     }
 
     @Test
     void retryAfterMayBeADate() throws IOException {
-        String date = DateTimeFormatter.RFC_1123_DATE_TIME.format(ZonedDateTime.now(ZoneOffset.UTC).plusHours(1));
+        String date = DateTimeFormatter.RFC_1123_DATE_TIME.format(
+                ZonedDateTime.now(ZoneOffset.UTC).plusHours(1));
         byte[] answer = ("HTTP/1.1 503 Busy\r\nretry-after: " + date + "\r\n\r\n").getBytes(UTF_8);
 
         assertThat(Answer.read(new ByteArrayInputStream(answer)).retryAfter())
@@ -186,7 +196,9 @@ class ExporterTest {
             exporter.finish(BRIEF);
 
             assertThat(log.getFirst()).contains("did not answer in time");
-            assertThat(log).anyMatch(line -> line.contains("were waiting for it")).hasSizeLessThan(6);
+            assertThat(log)
+                    .anyMatch(line -> line.contains("were waiting for it"))
+                    .hasSizeLessThan(6);
             assertThat(log.getLast()).endsWith("Requests dropped: 100.");
         }
     }

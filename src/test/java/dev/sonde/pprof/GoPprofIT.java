@@ -72,7 +72,8 @@ class GoPprofIT {
     void theProfilesOfGosCompilerHaveTheTotalsThatPprofShows() throws Exception {
         StringBuilder source = new StringBuilder("package p\n");
         for (int i = 0; i < 1500; i++) {
-            source.append("func F%d(n int) (s int) { for i := 0; i < n; i++ { s += i * %d }; return }\n".formatted(i, i));
+            source.append(
+                    "func F%d(n int) (s int) { for i := 0; i < n; i++ { s += i * %d }; return }\n".formatted(i, i));
         }
         Files.writeString(folder.resolve("p.go"), source);
         go("compile", "-p=p", "-cpuprofile=cpu.out", "-memprofile=heap.out", "p.go");
@@ -82,7 +83,11 @@ class GoPprofIT {
         for (Metric metric : List.of(Metric.CPU, Metric.ALLOC, Metric.LIVE)) {
             String file = metric == Metric.CPU ? "cpu.out" : "heap.pb.gz";
             String top = go(
-                    "pprof", "-top", "-sample_index=" + SampleTypes.name(metric), "-unit=" + SampleTypes.unit(metric), file);
+                    "pprof",
+                    "-top",
+                    "-sample_index=" + SampleTypes.name(metric),
+                    "-unit=" + SampleTypes.unit(metric),
+                    file);
             Matcher total = Pattern.compile("of (\\d+)(ns|B)? total").matcher(top);
             Dataset data = Formats.read(folder.resolve(file), metric);
 

@@ -136,7 +136,8 @@ class PprofTest {
 
     @Test
     void aTotalThatOverflowsIsDamage() throws IOException {
-        Dataset data = read(foreign("cpu", "ns", 1, Long.MAX_VALUE, 1).toBytes()).getFirst();
+        Dataset data =
+                read(foreign("cpu", "ns", 1, Long.MAX_VALUE, 1).toBytes()).getFirst();
 
         assertThat(data.total()).isEqualTo(Long.MAX_VALUE);
         assertThat(data.trustText()).contains("in sample 2, a value makes the total too large");
@@ -157,7 +158,8 @@ class PprofTest {
 
     /** As Go lays it out: samples first, and strings last. */
     private static ProtoWriter foreign(String type, String unit, int depth, long... values) {
-        ProtoWriter file = new ProtoWriter().message(1, new ProtoWriter().number(1, 1).number(2, 2));
+        ProtoWriter file =
+                new ProtoWriter().message(1, new ProtoWriter().number(1, 1).number(2, 2));
         for (long value : values) {
             ProtoWriter sample = new ProtoWriter().number(2, value);
             IntStream.range(0, depth).forEach(_ -> sample.number(1, 900));

@@ -5,8 +5,8 @@ import dev.sonde.sample.CallFrame.Kind;
 import dev.sonde.sample.Metric;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -41,7 +41,9 @@ public final class Datasets {
         List<Stack> trunks = new ArrayList<>();
         while (distinct.size() < stacks) {
             // As in a real program, a stack shares most of its callers with another.
-            List<CallFrame> model = trunks.isEmpty() ? List.of() : trunks.get(random.nextInt(trunks.size())).frames();
+            List<CallFrame> model = trunks.isEmpty()
+                    ? List.of()
+                    : trunks.get(random.nextInt(trunks.size())).frames();
             int depth = random.nextInt(20, 41);
             int shared = Math.min(model.size(), depth - random.nextInt(1, 8));
             Stack stack = null;
