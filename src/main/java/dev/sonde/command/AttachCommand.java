@@ -6,8 +6,10 @@ import dev.sonde.attach.Target;
 import dev.sonde.attach.Targets;
 import dev.sonde.store.Dataset;
 import dev.sonde.store.Units;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -56,14 +58,15 @@ final class AttachCommand implements Callable<Integer> {
         }
         if (flags.namesStandardOutput()) {
             format.check(options.metrics());
-            List<Dataset> profiles = record(Targets.find(jvm), options, length);
+            List<Dataset> profiles = record(Targets.find(jvm), options, length, Set.of());
             Inputs.sayWarnings(profiles, messages);
             format.write(options.output().shaped(profiles));
             return 0;
         }
         format.checkAbsent();
         options.output().check(options.metrics());
-        List<Dataset> profiles = record(Targets.find(jvm), options, length);
+        Set<Path> names = options.output().files(options.metrics()).keySet();
+        List<Dataset> profiles = record(Targets.find(jvm), options, length, names);
         AwaitedFiles files = new AwaitedFiles(options);
         try {
             TopCommand.print(profiles);
@@ -73,7 +76,7 @@ final class AttachCommand implements Callable<Integer> {
         return files.unwritten().isEmpty() ? 0 : SondeCommand.FAILED;
     }
 
-    private List<Dataset> record(Target target, AgentOptions options, Duration length) {
+    private List<Dataset> record(Target target, AgentOptions options, Duration length, Set<Path> files) {
         Interruption.expect();
         try (Connection connection = Connection.open(target, AgentJar.own())) {
             if (Interruption.happened()) {
@@ -83,9 +86,7 @@ final class AttachCommand implements Callable<Integer> {
             Countdown countdown = new Countdown(recording, length);
             String metrics = options.metrics().stream().map(Object::toString).collect(Collectors.joining(", "));
             messages.say("recording " + metrics + " in " + target + " for " + Units.time(length.toNanos()));
-            Rehearsal.run(
-                    options.metrics().getFirst(),
-                    options.output().files(options.metrics()).keySet());
+            Rehearsal.run(options.metrics().getFirst(), files);
             try (ProgressBar bar = new ProgressBar(length)) {
                 do {
                     bar.show(countdown.elapsed());
