@@ -157,6 +157,13 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <version>3.16.0</version>
+        <configuration>
+          <!-- javac is done before its best code would be. -->
+          <compilerArgs combine.children="append">
+            <arg>-J-XX:TieredStopAtLevel=1</arg>
+            <arg>-J-XX:+UseSerialGC</arg>
+          </compilerArgs>
+        </configuration>
         <executions>
           <execution>
             <id>default-compile</id>
@@ -190,7 +197,8 @@
         <version>3.6.1</version>
         <configuration>
           <useModulePath>false</useModulePath>
-          <argLine>--enable-native-access=ALL-UNNAMED</argLine>
+          <argLine>--enable-native-access=ALL-UNNAMED -XX:TieredStopAtLevel=1</argLine>
+          <forkCount>2</forkCount>
         </configuration>
       </plugin>
 
@@ -299,7 +307,7 @@
         <version>3.6.1</version>
         <configuration>
           <useModulePath>false</useModulePath>
-          <argLine>--enable-native-access=ALL-UNNAMED</argLine>
+          <argLine>--enable-native-access=ALL-UNNAMED -XX:TieredStopAtLevel=1</argLine>
           <!-- The tests measure their work in CPU time, so two can share a machine. -->
           <forkCount>2</forkCount>
           <systemPropertyVariables>
@@ -365,7 +373,7 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <compilerArgs>
+              <compilerArgs combine.children="append">
                 <arg>-Werror</arg>
                 <arg>-Xlint:all,-exports,-restricted,-processing,-try</arg>
                 <arg>-XDcompilePolicy=simple</arg>

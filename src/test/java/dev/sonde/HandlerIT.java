@@ -126,7 +126,8 @@ class HandlerIT {
 
         Profile profile = Sonde.profile(FAST, () -> {
             received[0] = library.call("survive", 2000);
-            Work.burn(200);
+            // With its usual signals taken, Sonde has only timers, which fire at the kernel's tick.
+            Work.burn(800);
         });
 
         assertThat(received[0]).isEqualTo(2000);

@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -99,7 +100,9 @@ public final class Jvm {
     public static String classPath() {
         Stream<String> inherited = Stream.of(
                         System.getProperty("java.class.path").split(File.pathSeparator))
-                .map(entry -> Path.of(entry).toAbsolutePath().toString());
+                .map(entry -> Path.of(entry).toAbsolutePath().toString())
+                // A JVM opens each jar on the way to the one that it needs.
+                .sorted(Comparator.comparing(entry -> !entry.contains("assertj") && !entry.contains("opentest4j")));
         return Stream.concat(Stream.of(jar().toString(), testClasses().toString()), inherited)
                 .distinct()
                 .collect(Collectors.joining(File.pathSeparator));
