@@ -1,7 +1,10 @@
 /** A sampling profiler that is a library. Start at {@link dev.sonde.Sonde}. */
 module dev.sonde {
     requires static java.instrument;
+    requires static java.management;
     requires static jdk.attach;
+    requires static jdk.jfr;
+    requires static jdk.management;
     requires static org.assertj.core;
     requires static org.jspecify;
     requires static org.junit.jupiter.api;

@@ -23,8 +23,8 @@ import org.jspecify.annotations.Nullable;
  * profile.save(Path.of("index.html"));
  * }</pre>
  *
- * <p>What the work throws passes through unchanged, and ends the recording. Where this system or VM cannot be
- * sampled, each method throws an {@link UnsupportedOperationException} that says why, before the work runs.
+ * <p>What the work throws passes through unchanged, and ends the recording. Where the native core cannot serve, a
+ * portable sampler does. For a metric that neither can sample, each method throws an {@link UnsupportedOperationException} that says why, before the work runs.
  */
 public final class Sonde {
     /**

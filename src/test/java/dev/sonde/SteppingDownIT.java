@@ -72,13 +72,4 @@ class SteppingDownIT {
 
         assertStepsDown("compiled code is not as described");
     }
-
-    @Forked("-Dos.arch=riscv64")
-    void anotherProcessorIsRefusedInOneLineBeforeTheWorkRuns() {
-        assertThatExceptionOfType(UnsupportedOperationException.class)
-                .isThrownBy(() -> Sonde.profile(() -> {
-                    throw new AssertionError("ran");
-                }))
-                .withMessage("Sonde samples on Linux on x86-64; this is Linux on riscv64.");
-    }
 }

@@ -7,6 +7,7 @@ import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The core's functions that belong to the process and not to a {@link Session}. {@code sonde.h} describes them. */
 public final class Core {
@@ -30,7 +31,8 @@ public final class Core {
         }
     }
 
-    private static boolean loaded;
+    private static volatile boolean loaded;
+    private static @Nullable String obstacle;
 
     private Core() {}
 
@@ -42,13 +44,30 @@ public final class Core {
      */
     public static synchronized void attach() {
         if (!loaded) {
-            Library.load();
-            loaded = true;
+            load();
         }
         if (sonde_h.sonde_attach(0) < 0) {
             throw new UnsupportedOperationException(
                     "Sonde samples on HotSpot; this is " + System.getProperty("java.vm.name") + ".");
         }
+    }
+
+    private static void load() {
+        if (obstacle != null) {
+            throw new UnsupportedOperationException(obstacle);
+        }
+        try {
+            Library.load();
+            loaded = true;
+        } catch (UnsupportedOperationException e) {
+            obstacle = e.getMessage();
+            throw e;
+        }
+    }
+
+    /** Whether the other functions may be called. */
+    public static boolean isLoaded() {
+        return loaded;
     }
 
     /** The address of a symbol that the VM exports, or 0. */

@@ -2,6 +2,7 @@ package dev.sonde.core;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -18,7 +19,11 @@ final class Library {
     static void checkSystem() {
         String system = System.getProperty("os.name") + " on " + System.getProperty("os.arch");
         if (!system.equals("Linux on amd64")) {
-            throw new UnsupportedOperationException("Sonde samples on Linux on x86-64; this is " + system + ".");
+            throw new UnsupportedOperationException("Sonde's native core is for Linux on x86-64; this is " + system + ".");
+        }
+        String vm = System.getProperty("java.vm.name", "");
+        if (vm.contains("OpenJ9")) {
+            throw new UnsupportedOperationException("Sonde's native core is for HotSpot; this is " + vm + ".");
         }
     }
 
@@ -40,6 +45,8 @@ final class Library {
         List<String> failures = new ArrayList<>();
         for (String folder : folders()) {
             try {
+                // Before JDK 24, loading would succeed where calling is denied.
+                var _ = MemorySegment.NULL.reinterpret(0);
                 loadThrough(Path.of(folder).toAbsolutePath());
                 return;
             } catch (IOException | InvalidPathException | UnsatisfiedLinkError e) {

@@ -7,7 +7,7 @@ import java.nio.ByteBuffer;
 import java.nio.LongBuffer;
 
 /** A movable view of one sample in the ring, and of its {@code ASGCT_CallFrame} array. No frame is copied. */
-public final class RawSample {
+public final class RawSample implements Taken {
     /** What a frame's id stands for, in the order of {@code sonde_frame_kind}. */
     public enum FrameKind {
         INTERPRETED,
@@ -55,7 +55,7 @@ public final class RawSample {
         return this;
     }
 
-    /** By {@link System#nanoTime()}. */
+    @Override
     public long time() {
         return wide(sonde_sample.time$offset());
     }
@@ -65,7 +65,7 @@ public final class RawSample {
         return wide(sonde_sample.weight$offset());
     }
 
-    /** Time in the kernel, since the thread's last sample, that perf would not sample. */
+    @Override
     public long hidden() {
         return wide(sonde_sample.hidden$offset());
     }
@@ -85,10 +85,12 @@ public final class RawSample {
         return wide(sonde_sample.thread_id$offset());
     }
 
+    @Override
     public int systemId() {
         return narrow(sonde_sample.system_id$offset());
     }
 
+    @Override
     public Way way() {
         return narrow(sonde_sample.way$offset()) == Way.WALKER.bit() ? Way.WALKER : Way.ASGCT;
     }
@@ -124,6 +126,12 @@ public final class RawSample {
         return has(sonde_h.SONDE_ALLOCATION() | sonde_h.SONDE_LOCK());
     }
 
+    @Override
+    public boolean isVms() {
+        return frameCount() == 0 || frameKind(frameCount() - 1) == FrameKind.NATIVE;
+    }
+
+    @Override
     public boolean isVirtual() {
         return has(sonde_h.SONDE_VIRTUAL());
     }

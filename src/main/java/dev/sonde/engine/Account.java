@@ -1,6 +1,6 @@
 package dev.sonde.engine;
 
-import dev.sonde.core.RawSample;
+import dev.sonde.core.Taken;
 import dev.sonde.store.Loss;
 import dev.sonde.store.Origin;
 import dev.sonde.store.Provenance;
@@ -49,17 +49,17 @@ final class Account {
     }
 
     /** Counts a sample from between the opening and the moment when the caller went on. */
-    void countEarly(RawSample sample, long weight) {
+    void countEarly(Taken sample, long weight) {
         seen += weight + sample.hidden();
     }
 
-    void countInside(RawSample sample, long weight) {
+    void countInside(Taken sample, long weight) {
         countEarly(sample, weight);
         inside += weight;
         hidden += sample.hidden();
     }
 
-    void countOutside(RawSample sample, long weight, Origin origin, boolean inOtherTask) {
+    void countOutside(Taken sample, long weight, Origin origin, boolean inOtherTask) {
         countEarly(sample, weight);
         outside.count(sample, weight, origin, inOtherTask);
     }

@@ -1,5 +1,6 @@
 package dev.sonde.engine;
 
+import dev.sonde.core.Way;
 import dev.sonde.sample.Sample;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +34,18 @@ public final class Engine {
     /** Has the samples taken, but none counts until the recording begins. */
     static Recording prepare(Request request, @Nullable Consumer<? super Sample> consumer) {
         Delivery delivery = consumer == null ? null : new Delivery(consumer);
-        Recording recording = EngineThread.call(sampler -> sampler.add(request, delivery));
+        if (request.way() == Way.PORTABLE) {
+            return PortableSampler.start(request, delivery, "");
+        }
+        Recording recording;
+        try {
+            recording = EngineThread.call(sampler -> sampler.add(request, delivery));
+        } catch (UnsupportedOperationException e) {
+            if (request.way() != null) {
+                throw e;
+            }
+            return PortableSampler.start(request, delivery, String.valueOf(e.getMessage()));
+        }
         if (request.isInBytes()) {
             AllocationSource.primeCallingThread();
         }

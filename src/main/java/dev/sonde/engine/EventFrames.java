@@ -29,7 +29,7 @@ final class EventFrames {
             "attach.",
             "jfr.",
             "otlp.",
-            "pprof.",
+            "portable.", "pprof.",
             "protobuf.",
             "label.",
             "store.",
@@ -71,11 +71,22 @@ final class EventFrames {
 
     /** Whether it is an allocation of Sonde's on one of the program's threads, or the end of an idle wait. */
     static boolean isLeftOut(RawSample sample, Frame[] frames, int count) {
+        if (sample.source() != RawSample.Source.LOCK) {
+            return isSondes(frames, count);
+        }
+        for (int i = 1; i < count; i++) {
+            if (!frames[i].className().isEmpty()) {
+                return frames[i].className().equals("java.lang.Object")
+                        && frames[i].methodName().startsWith("wait");
+            }
+        }
+        return false;
+    }
+
+    /** Whether Sonde's code made this allocation, or had the JDK make it. */
+    static boolean isSondes(Frame[] frames, int count) {
         for (int i = 1; i < count; i++) {
             String type = frames[i].className();
-            if (sample.source() == RawSample.Source.LOCK && !type.isEmpty()) {
-                return type.equals("java.lang.Object") && frames[i].methodName().startsWith("wait");
-            }
             if (!type.isEmpty() && !frames[i].isInJdk()) {
                 return isOwn(type) || (i == 1 && type.equals("dev.sonde.Sonde"));
             }

@@ -1,6 +1,6 @@
 package dev.sonde.engine;
 
-import dev.sonde.core.RawSample;
+import dev.sonde.core.Taken;
 import dev.sonde.sample.Metric;
 import dev.sonde.store.Origin;
 import dev.sonde.store.Strays;
@@ -24,13 +24,12 @@ final class Outside {
         this.metric = metric;
     }
 
-    void count(RawSample sample, long weight, Origin origin, boolean inOtherTask) {
+    void count(Taken sample, long weight, Origin origin, boolean inOtherTask) {
         if (inOtherTask) {
             otherTasks += weight;
             return;
         }
-        int frames = sample.frameCount();
-        if (frames == 0 || sample.frameKind(frames - 1) == RawSample.FrameKind.NATIVE) {
+        if (sample.isVms()) {
             vm += weight;
             return;
         }

@@ -57,28 +57,40 @@ abstract class OwnThread extends Thread {
 
     @Override
     public void run() {
-        int id = Core.systemId();
-        systemId = id;
-        synchronized (WORKING) {
-            WORKING.add(id);
-        }
         synchronized (IDS) {
             LIVING.add(threadId());
         }
-        Core.exempt(true);
+        boolean clocked = Core.isLoaded();
+        if (clocked) {
+            giveUpClock();
+        }
         try {
             work();
         } catch (OutOfMemoryError e) {
             // The program's own handler of uncaught errors must not hear of it.
         } finally {
-            Core.exempt(false);
+            if (clocked) {
+                settleCpuTime();
+            }
             synchronized (IDS) {
                 LIVING.remove(threadId());
             }
-            synchronized (WORKING) {
-                WORKING.remove(id);
-                endedCpuTime += Core.threadCpuTime(id);
-            }
+        }
+    }
+
+    private void giveUpClock() {
+        systemId = Core.systemId();
+        synchronized (WORKING) {
+            WORKING.add(systemId);
+        }
+        Core.exempt(true);
+    }
+
+    private void settleCpuTime() {
+        Core.exempt(false);
+        synchronized (WORKING) {
+            WORKING.remove(systemId);
+            endedCpuTime += Core.threadCpuTime(systemId);
         }
     }
 

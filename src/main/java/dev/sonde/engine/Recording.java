@@ -1,11 +1,12 @@
 package dev.sonde.engine;
 
-import dev.sonde.core.Core;
 import dev.sonde.core.RawSample;
+import dev.sonde.core.Taken;
 import dev.sonde.core.Way;
 import dev.sonde.label.Labels;
 import dev.sonde.label.Opening;
 import dev.sonde.label.Tasks;
+import dev.sonde.portable.Glimpse;
 import dev.sonde.sample.Metric;
 import dev.sonde.store.Dataset;
 import dev.sonde.store.Event;
@@ -46,7 +47,7 @@ public final class Recording {
     private final Request request;
     private final Way way;
     private final long epoch;
-    private final Sampler sampler;
+    private final Backend sampler;
     private final @Nullable Delivery delivery;
     private volatile @Nullable Beginning beginning;
     private volatile @Nullable Meter closing;
@@ -54,7 +55,7 @@ public final class Recording {
     private @Nullable Books books;
 
     /** @param epoch what turns {@link System#nanoTime()} into nanoseconds since 1970 */
-    Recording(Request request, Way way, long epoch, Sampler sampler, @Nullable Delivery delivery) {
+    Recording(Request request, Way way, long epoch, Backend sampler, @Nullable Delivery delivery) {
         this.request = request;
         this.way = way;
         this.epoch = epoch;
@@ -67,7 +68,7 @@ public final class Recording {
         Meter now = readMeter(false);
         return now == null
                 ? stop()
-                : warned(EngineThread.call(_ -> result != null ? result : sampler.snapshot(this, now)));
+                : warned(sampler.call(this, () -> result != null ? result : sampler.snapshot(this, now)));
     }
 
     /** Ends the recording. Every call gives the same samples. */
@@ -75,7 +76,7 @@ public final class Recording {
         end();
         Dataset last = result;
         try {
-            last = last != null ? last : EngineThread.call(_ -> finish());
+            last = last != null ? last : sampler.call(this, this::finish);
         } finally {
             if (delivery != null) {
                 delivery.finish();
@@ -138,7 +139,7 @@ public final class Recording {
         return last;
     }
 
-    private boolean isAfterEnd(RawSample sample) {
+    private boolean isAfterEnd(Taken sample) {
         Meter end = closing;
         return end != null && sample.time() > end.time();
     }
@@ -178,7 +179,7 @@ public final class Recording {
         boolean isTask = request.scope() == Request.Scope.TASK;
         List<Long> enclosing = isTask ? Tasks.current() : List.of();
         Opening task = isTask ? Labels.openTask(id) : null;
-        int systemId = Core.systemId();
+        int systemId = sampler.systemId();
         beginning = new Beginning(System.nanoTime(), Thread.currentThread(), systemId, task, enclosing);
     }
 
@@ -196,11 +197,11 @@ public final class Recording {
     }
 
     /** Where the core cannot read a thread's tasks, the system's id of the calling thread must do. */
-    private boolean isInScope(RawSample sample, Whose whose, Beginning from) {
+    private boolean isInScope(Taken sample, Whose whose, Beginning from) {
         return from.task == null || whose.isIn(id) || isAnonymousCaller(sample, whose, from);
     }
 
-    private static boolean isAnonymousCaller(RawSample sample, Whose whose, Beginning from) {
+    private static boolean isAnonymousCaller(Taken sample, Whose whose, Beginning from) {
         return whose.origin().threadId() < 0 && sample.systemId() == from.callerSystemId;
     }
 
@@ -233,8 +234,21 @@ public final class Recording {
         }
     }
 
+    void offer(Glimpse glimpse, long pace) {
+        Books open = books;
+        if (open != null && request.metric() == glimpse.metric()) {
+            // What wall time holds outside a task is mostly idle, and so no sign of strays.
+            long counted = glimpse.metric() == Metric.WALL ? 0 : glimpse.weight();
+            Origin origin =
+                    admit(glimpse, counted, new Whose(glimpse.origin(), glimpse.tasks()), open.history.account());
+            if (origin != null) {
+                open.sink.offer(glimpse, pace);
+            }
+        }
+    }
+
     /** Counts a sample, and says whose it is if it falls in this recording's span and scope. */
-    private @Nullable Origin admit(RawSample sample, long weight, Whose whose, Account account) {
+    private @Nullable Origin admit(Taken sample, long weight, Whose whose, Account account) {
         Beginning from = beginning;
         if (sample.way() != way || isAfterEnd(sample)) {
             return null;

@@ -1,7 +1,6 @@
 package dev.sonde.engine;
 
 import dev.sonde.hotspot.Internals;
-import dev.sonde.sample.CallFrame.Kind;
 import dev.sonde.store.ClassNames;
 import dev.sonde.store.Frame;
 import org.jspecify.annotations.Nullable;
@@ -51,13 +50,7 @@ final class Retaker {
     private static Frame[] frames(StackTraceElement[] stack) {
         Frame[] frames = new Frame[stack.length];
         for (int i = 0; i < stack.length; i++) {
-            StackTraceElement element = stack[i];
-            frames[i] = Frame.method(
-                    ClassNames.readable(element.getClassName()),
-                    element.getMethodName(),
-                    "",
-                    Math.max(Frame.NO_LINE, element.getLineNumber()),
-                    element.isNativeMethod() ? Kind.NATIVE : Kind.COMPILED);
+            frames[i] = ClassNames.frame(stack[i]);
         }
         return frames;
     }

@@ -1,10 +1,12 @@
 package dev.sonde.engine;
 
 import dev.sonde.core.RawSample;
+import dev.sonde.portable.Glimpse;
 import dev.sonde.store.Event;
 import dev.sonde.store.Flaw;
 import dev.sonde.store.Frame;
 import dev.sonde.store.Origin;
+import dev.sonde.store.SnippetFrames;
 import dev.sonde.store.Stack;
 import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +22,7 @@ final class SampleSink {
     private final History history;
     private final @Nullable Delivery delivery;
     private final SplittableRandom random = new SplittableRandom();
+    private final SnippetFrames snippets = new SnippetFrames();
     private PairMap<Judged> known = new PairMap<>();
     private long unsampled;
     private long due;
@@ -37,6 +40,22 @@ final class SampleSink {
         if (weight > 0) {
             add(stackOf(decoder), weight, sample.time(), origin);
         }
+    }
+
+    void offer(Glimpse glimpse, long pace) {
+        long weight = thin(glimpse.weight(), pace);
+        Frame[] frames = glimpse.frames().toArray(new Frame[0]);
+        if (weight > 0 && !(request.isInBytes() && EventFrames.isSondes(frames, frames.length))) {
+            Judged stack = cut(frames, snippets.tidy(frames, frames.length), null, glimpse.flaw(), false);
+            add(stack, weight, glimpse.time(), glimpse.origin());
+        }
+    }
+
+    private Judged cut(Frame[] frames, int count, @Nullable Frame root, Flaw flaw, boolean leftOut) {
+        boolean cut = count > request.depth();
+        Stack stack =
+                history.store().stacks().intern(frames, Math.min(count, request.depth()), cut ? Frame.TRUNCATED : root);
+        return new Judged(stack, cut ? Flaw.TRUNCATED : flaw, leftOut);
     }
 
     /**
@@ -107,10 +126,7 @@ final class SampleSink {
 
     private Judged learn(Decoder decoder) {
         decoder.decode();
-        boolean cut = decoder.frameCount() > request.depth();
-        int count = Math.min(decoder.frameCount(), request.depth());
-        Stack stack = history.store().stacks().intern(decoder.frames(), count, cut ? Frame.TRUNCATED : decoder.root());
-        Judged learnt = new Judged(stack, cut ? Flaw.TRUNCATED : decoder.flaw(), decoder.isLeftOut());
+        Judged learnt = cut(decoder.frames(), decoder.frameCount(), decoder.root(), decoder.flaw(), decoder.isLeftOut());
         if (known.size() >= MOST_KNOWN_STACKS) {
             forgetStacks();
         }

@@ -19,13 +19,14 @@ import java.util.List;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Runs the clocks as fast and the walks as deep as the most demanding recording needs, and offers each sample to
  * all of them. Only the {@link EngineThread} uses it.
  */
-final class Sampler implements Session.Reader, AutoCloseable {
+final class Sampler implements Backend, Session.Reader, AutoCloseable {
     /** A guess in the walker is believed when it reaches the depth, so a small depth would believe wrong ones. */
     private static final int LEAST_DEPTH = 64;
 
@@ -74,7 +75,7 @@ final class Sampler implements Session.Reader, AutoCloseable {
     }
 
     /** What turns {@link System#nanoTime()} into nanoseconds since 1970. Any delay between the two clocks lowers it. */
-    private static long epoch() {
+    static long epoch() {
         long best = Long.MIN_VALUE;
         for (int i = 0; i < 3; i++) {
             best = Math.max(best, Instant.EPOCH.until(Instant.now(), ChronoUnit.NANOS) - System.nanoTime());
@@ -102,8 +103,18 @@ final class Sampler implements Session.Reader, AutoCloseable {
         return recording;
     }
 
-    /** Takes in a recording that needs nothing new of the clocks. Any thread may call it. */
-    void join(Recording recording) {
+    @Override
+    public Dataset call(Recording recording, Supplier<Dataset> work) {
+        return EngineThread.call(_ -> work.get());
+    }
+
+    @Override
+    public int systemId() {
+        return Core.systemId();
+    }
+
+    @Override
+    public void join(Recording recording) {
         joining.add(recording);
     }
 
@@ -113,8 +124,8 @@ final class Sampler implements Session.Reader, AutoCloseable {
         }
     }
 
-    /** What the recording holds up to now. */
-    Dataset snapshot(Recording recording, Meter meter) {
+    @Override
+    public Dataset snapshot(Recording recording, Meter meter) {
         flush();
         Request request = recording.request();
         // One collection serves all recordings that had ended by then.
@@ -127,7 +138,8 @@ final class Sampler implements Session.Reader, AutoCloseable {
         return recording.dataset(meter, notes, collectionTook);
     }
 
-    Dataset remove(Recording recording, Meter meter) {
+    @Override
+    public Dataset remove(Recording recording, Meter meter) {
         try {
             return snapshot(recording, meter);
         } finally {
@@ -175,8 +187,9 @@ final class Sampler implements Session.Reader, AutoCloseable {
         allocations.serve(served);
     }
 
-    /** Any thread may read it while there is a recording. A caller does so itself, as the engine may be behind. */
-    Meter meter() {
+    /** A caller reads it itself, as the engine may be behind. */
+    @Override
+    public Meter meter() {
         return new Meter(
                 System.nanoTime(),
                 Core.processCpuTime(),

@@ -1,11 +1,28 @@
 package dev.sonde.engine;
 
 import java.util.Arrays;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the program's threads. */
 final class Threads {
+    /** The JDK's own, which wait all their lives and are no part of the program. */
+    private static final Set<String> SERVICES = Set.of(
+            "Reference Handler",
+            "Finalizer",
+            "Signal Dispatcher",
+            "Notification Thread",
+            "Common-Cleaner",
+            "Attach Listener",
+            "DestroyJavaVM",
+            "VirtualThread-unparker",
+            "VirtualThread-unblocker");
+
     private Threads() {}
+
+    static boolean isIdleService(Thread thread) {
+        return SERVICES.contains(thread.getName());
+    }
 
     static ThreadGroup rootGroup() {
         ThreadGroup group = Thread.currentThread().getThreadGroup();

@@ -31,18 +31,6 @@ final class Ticker extends OwnThread {
     /** Ticks come later, and weigh more, if each takes longer than this, or than a tenth of the interval. */
     private static final long TICK_BUDGET_NANOS = 250_000;
 
-    /** The JDK's own, which wait all their lives and are no part of the program. */
-    private static final Set<String> SERVICES = Set.of(
-            "Reference Handler",
-            "Finalizer",
-            "Signal Dispatcher",
-            "Notification Thread",
-            "Common-Cleaner",
-            "Attach Listener",
-            "DestroyJavaVM",
-            "VirtualThread-unparker",
-            "VirtualThread-unblocker");
-
     private final long interval;
     private final Observer observer;
     private final @Nullable LockWaits locks;
@@ -141,7 +129,7 @@ final class Ticker extends OwnThread {
         List<Thread> threads = new ArrayList<>();
         for (Thread thread : Threads.platform()) {
             if (!(thread instanceof OwnThread)
-                    && !SERVICES.contains(thread.getName())
+                    && !Threads.isIdleService(thread)
                     && !taskThreads.contains(thread)) {
                 threads.add(thread);
             }

@@ -3,14 +3,11 @@ package dev.sonde.hotspot;
 import static dev.sonde.hotspot.VirtualThreads.general;
 import static dev.sonde.hotspot.VirtualThreads.get;
 
+import dev.sonde.store.Locks;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodHandles.Lookup;
 import java.util.Objects;
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.LockSupport;
-import java.util.concurrent.locks.ReadWriteLock;
-import java.util.concurrent.locks.StampedLock;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,18 +15,7 @@ import org.jspecify.annotations.Nullable;
  * lock of a virtual thread's, and may be the program's own code.
  */
 public final class LockWaits {
-    /** A lock parks its threads on itself, or on a synchronizer that is nested in it. */
-    private final ClassValue<Boolean> isLock = new ClassValue<>() {
-        @Override
-        protected Boolean computeValue(Class<?> blocker) {
-            try {
-                return isLock(blocker) || isLock(blocker.getDeclaringClass());
-            } catch (LinkageError e) {
-                return false;
-            }
-        }
-    };
-
+    private final Locks locks = new Locks();
     private final MethodHandle status;
     private final MethodHandle virtualState;
     private final MethodHandle carrier;
@@ -50,17 +36,9 @@ public final class LockWaits {
         }
     }
 
-    private static boolean isLock(@Nullable Class<?> type) {
-        return type != null
-                && (Lock.class.isAssignableFrom(type)
-                        || ReadWriteLock.class.isAssignableFrom(type)
-                        || StampedLock.class.isAssignableFrom(type));
-    }
-
-    /** What the thread is parked on, if that is a lock. A latch, a semaphore or a condition is none. */
+    /** What the thread is parked on, if that is a lock. */
     public @Nullable Object lockOf(Thread thread) {
-        Object blocker = LockSupport.getBlocker(thread);
-        return blocker != null && isLock.get(blocker.getClass()) ? blocker : null;
+        return locks.parkedOn(thread);
     }
 
     public boolean isWaiting(Thread thread) {

@@ -1,6 +1,7 @@
 package dev.sonde.inspect;
 
 import dev.sonde.hotspot.Internals;
+import dev.sonde.portable.PublicStacks;
 import dev.sonde.sample.CallFrame.Kind;
 import dev.sonde.store.Frame;
 import java.util.ArrayList;
@@ -20,14 +21,7 @@ final class BareFrames {
      */
     static @Nullable List<Activation> of(Thread thread, Class<?> entry, Internals internals) {
         if (thread.threadId() == Thread.currentThread().threadId()) {
-            // Unlike a Throwable's trace, this is not cut by MaxJavaStackTraceDepth.
-            return activations(StackWalker.getInstance(StackWalker.Option.SHOW_REFLECT_FRAMES)
-                    .walk(frames -> frames.dropWhile(
-                                    frame -> !frame.getClassName().equals(entry.getName()))
-                            .skip(1)
-                            .limit(MOST_FRAMES + 1)
-                            .map(StackWalker.StackFrame::toStackTraceElement)
-                            .toList()));
+            return own(entry);
         }
         try {
             StackTraceElement[] stack =
@@ -36,6 +30,25 @@ final class BareFrames {
         } catch (ReflectiveOperationException e) {
             throw Access.unknownJdk(e);
         }
+    }
+
+    /** The same without the native core. */
+    static @Nullable List<Activation> portably(Thread thread, Class<?> entry) {
+        if (thread.threadId() == Thread.currentThread().threadId()) {
+            return own(entry);
+        }
+        StackTraceElement[] stack = PublicStacks.of(thread, 2 * MOST_FRAMES);
+        return stack == null ? null : activations(Arrays.asList(stack));
+    }
+
+    /** Unlike a Throwable's trace, this is not cut by MaxJavaStackTraceDepth. */
+    private static List<Activation> own(Class<?> entry) {
+        return activations(StackWalker.getInstance(StackWalker.Option.SHOW_REFLECT_FRAMES)
+                .walk(frames -> frames.dropWhile(frame -> !frame.getClassName().equals(entry.getName()))
+                        .skip(1)
+                        .limit(MOST_FRAMES + 1)
+                        .map(StackWalker.StackFrame::toStackTraceElement)
+                        .toList()));
     }
 
     private static List<Activation> activations(List<StackTraceElement> stack) {

@@ -10,6 +10,8 @@ public final class Inspector {
 
     private static final String NO_JVMTI = "No frames: the JVM refused JVMTI, or ran out of memory.";
 
+    private static final String OUT_OF_REACH = "No frames: no public API gives those of a running virtual thread safely.";
+
     private static volatile boolean tookJvmti;
 
     private Inspector() {}
@@ -25,18 +27,31 @@ public final class Inspector {
      * @param entry the class that the program called; the current thread's frames begin with its caller
      */
     public static Inspection inspect(Thread thread, Class<?> entry) {
-        Access access = Access.get();
-        Thread.State before = access.stateOf(thread);
+        Access access = null;
+        String obstacle = "";
+        try {
+            access = Access.get();
+        } catch (UnsupportedOperationException e) {
+            obstacle = "No variables. " + e.getMessage();
+        }
+        Thread.State before = access == null ? thread.getState() : access.stateOf(thread);
         if (before == Thread.State.NEW) {
             return new Inspection(thread, before, List.of(), List.of("The thread has not been started."));
         }
         if (before != Thread.State.TERMINATED) {
-            Inspection inspection = read(thread, entry, access);
+            Inspection inspection = access == null ? readPortably(thread, entry, obstacle) : read(thread, entry, access);
             if (inspection.state() != Thread.State.TERMINATED) {
                 return inspection;
             }
         }
         return new Inspection(thread, Thread.State.TERMINATED, List.of(), List.of("The thread has ended."));
+    }
+
+    private static Inspection readPortably(Thread thread, Class<?> entry, String obstacle) {
+        List<Activation> frames = BareFrames.portably(thread, entry);
+        return frames == null
+                ? new Inspection(thread, thread.getState(), List.of(), List.of(OUT_OF_REACH, obstacle))
+                : new Inspection(thread, thread.getState(), frames, List.of(obstacle));
     }
 
     private static Inspection read(Thread thread, Class<?> entry, Access access) {

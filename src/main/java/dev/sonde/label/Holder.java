@@ -4,13 +4,32 @@ import org.jspecify.annotations.Nullable;
 
 /** One thread's chain of labels and tasks. Only that thread changes it. */
 final class Holder {
+    /** The switches of the {@link Roster}, which is not even loaded while they are off. */
+    static volatile boolean rostered;
+
+    static volatile boolean keepingPast;
+
     /** How the core tells this from the values of other thread-locals. */
     final long mark = Labels.MARK;
 
     /** Volatile for the signal handler's sake: the JIT would drop a store that the next one overwrites. */
     volatile @Nullable Link innermost;
 
+    /** These two serve the {@link Roster}, and are null unless it asks for them. */
+    volatile @Nullable Thread thread;
+
+    volatile Roster.@Nullable Past past;
+
     Holder(@Nullable Link innermost) {
         this.innermost = innermost;
+    }
+
+    void set(@Nullable Link next) {
+        if (keepingPast) {
+            Roster.note(this, next);
+        } else if (past != null) {
+            past = null;
+        }
+        innermost = next;
     }
 }

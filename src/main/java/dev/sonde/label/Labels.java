@@ -19,14 +19,22 @@ public final class Labels {
         @Override
         protected Holder childValue(Holder parent) {
             Link innermost = parent.innermost;
-            return new Holder(innermost == null || TestWorkers.isOneBeingMade() ? null : condense(innermost, true));
+            Holder child = new Holder(innermost == null || TestWorkers.isOneBeingMade() ? null : condense(innermost, true));
+            if (Holder.rostered && child.innermost != null) {
+                Roster.signInChild(child);
+            }
+            return child;
         }
     };
 
     private Labels() {}
 
     static Holder holder() {
-        return HOLDERS.get();
+        Holder holder = HOLDERS.get();
+        if (Holder.rostered && holder.thread == null) {
+            Roster.signIn(holder);
+        }
+        return holder;
     }
 
     public static Opening open(String key, String value) {

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A label, or membership of a task, and the chain around it. Immutable. Not a record, whose fields have no known offsets. */
@@ -43,13 +44,22 @@ final class Link {
         return !block.closed || (inherited && Thread.currentThread().isVirtual());
     }
 
+    /** The same for any thread, at a time by {@link System#nanoTime()}. */
+    boolean wasInForce(boolean isVirtual, long time) {
+        return !block.closed || block.closedAt > time || (inherited && isVirtual);
+    }
+
     /** The links of a chain that are in force and not hidden by an inner one, outermost first. */
     static List<Link> visible(@Nullable Link innermost) {
+        return visible(innermost, Link::isInForce);
+    }
+
+    static List<Link> visible(@Nullable Link innermost, Predicate<Link> inForce) {
         List<Link> links = new ArrayList<>();
         Set<String> keys = new HashSet<>();
         int tasks = 0;
         for (Link link = innermost; link != null; link = link.outer) {
-            if (link.isInForce()
+            if (inForce.test(link)
                     && (link.task != 0 ? tasks++ < MOST_TASKS : keys.size() < MOST_LABELS && keys.add(link.key))) {
                 links.add(link);
             }

@@ -18,16 +18,16 @@ public final class Opening implements AutoCloseable {
         this.added = added;
         this.previous = previous;
         this.replacing = replacing;
-        holder.innermost = added;
+        holder.set(added);
     }
 
     /** Links that cannot be taken off at once are passed over by all who read them, and dropped later. */
     @Override
     @SuppressWarnings("ReferenceEquality") // it is this very link and thread that matter
     public void close() {
-        block.closed = true;
+        block.close();
         if (owner == Thread.currentThread() && (replacing || holder.innermost == added)) {
-            holder.innermost = previous;
+            holder.set(previous);
         }
     }
 }

@@ -1,5 +1,7 @@
 package dev.sonde.store;
 
+import dev.sonde.sample.CallFrame.Kind;
+
 /** Gives classes names that are the same in every run, so that profiles can be compared. */
 public final class ClassNames {
     private static final String DIGITS = "0123456789";
@@ -32,6 +34,16 @@ public final class ClassNames {
     /** A lock of {@code java.util.concurrent} parks its threads on a nested class, such as {@code NonfairSync}. */
     public static String lockAround(String name) {
         return name.endsWith("Sync") && name.lastIndexOf('$') > 0 ? name.substring(0, name.lastIndexOf('$')) : name;
+    }
+
+    /** The frame of a stack trace, which does not say how its method was running. */
+    public static Frame frame(StackTraceElement element) {
+        return Frame.method(
+                readable(element.getClassName()),
+                element.getMethodName(),
+                "",
+                Math.max(Frame.NO_LINE, element.getLineNumber()),
+                element.isNativeMethod() ? Kind.NATIVE : Kind.COMPILED);
     }
 
     /** The VM adds its address to the name of a hidden class. */

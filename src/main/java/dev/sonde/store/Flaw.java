@@ -31,6 +31,14 @@ public enum Flaw {
             PARTIAL,
             "found a thread running that its CPU clock never met, and stand under [running]",
             "use a shorter interval"),
+    COOPERATIVE(
+            BIASED,
+            "were taken by the portable sampler, where their thread could stop, and have only Java frames",
+            "Sonde's own walker is exact; the note on the engine says what keeps it out"),
+    UNREACHED(
+            PARTIAL,
+            "fell on running virtual threads, whose frames no public API gives safely, and stand under [virtual thread]",
+            "run the work on a platform thread, or where Sonde's own walker serves"),
     RETAKEN(BIASED, "could not be walked, and were taken again at the thread's next safepoint", Cures.WALK),
     BROKEN(PARTIAL, "could not be walked to the end, and stand under a frame that names the reason", Cures.WALK);
 

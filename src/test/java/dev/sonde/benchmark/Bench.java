@@ -25,6 +25,7 @@ public final class Bench implements Runnable {
         LIVE,
         LOCK,
         GARBAGE,
+        PORTABLE,
         TESTS,
         CONVERT,
         ATTACH,
@@ -56,6 +57,7 @@ public final class Bench implements Runnable {
                 case CONVERT -> new Conversions();
                 case ATTACH -> new AttachTime();
                 case PAGE -> new PageFigures();
+                case PORTABLE -> new PortableFigures();
                 case MEMORY -> new PeakMemory();
                 case WINDOW -> new WindowMemory();
             };

@@ -14,11 +14,11 @@ final class SplitAccuracy implements Figure {
                 profiler -> Observation.of(profiler, Lab.INTERVAL, lab.workload(Split.class, 10))
                         .workload());
         return List.of(
-                Row.of("Split: largest error of a share", "%.2f pt", trials.median(this::shareError), "at most 1.5"),
+                Row.of("Split: largest error of a share", "%.2f pt", trials.median(SplitAccuracy::shareError), "at most 1.5"),
                 Row.of("Split: total against CPU time", "%+.2f%%", trials.median(this::totalError), "within 3%"));
     }
 
-    private double shareError(Observation seen) {
+    static double shareError(Observation seen) {
         double all = seen.nanos();
         return PHASES.stream()
                 .mapToDouble(phase -> Math.abs(100 * seen.nanosUnder(Split.class, phase) / all - seen.printed(phase)))

@@ -1,0 +1,185 @@
+package dev.sonde.engine;
+
+import dev.sonde.core.Way;
+import dev.sonde.label.Roster;
+import dev.sonde.portable.AllocationStream;
+import dev.sonde.portable.Glimpse;
+import dev.sonde.portable.ProcessClock;
+import dev.sonde.sample.Metric;
+import dev.sonde.store.Dataset;
+import dev.sonde.store.Units;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Feeds recordings without the native core, from a thread for each metric. Its monitor guards their samples. */
+final class PortableSampler implements Backend {
+    private static final PortableSampler INSTANCE = new PortableSampler();
+
+    private final long epoch = Sampler.epoch();
+    private final List<Recording> recordings = new ArrayList<>();
+    private final Map<Metric, String> reasons = new EnumMap<>(Metric.class);
+    private final Map<Metric, Poller> pollers = new EnumMap<>(Metric.class);
+    private final AtomicLong ownCpu = new AtomicLong();
+    private volatile @Nullable AllocationStream allocations;
+
+    private PortableSampler() {}
+
+    /** @param reason why the native core cannot serve, in whole sentences; or empty if this sampler was asked for */
+    static Recording start(Request request, @Nullable Delivery delivery, String reason) {
+        try {
+            return INSTANCE.add(request, delivery, reason);
+        } catch (UnsupportedOperationException | LinkageError e) {
+            String cause = e instanceof LinkageError
+                    ? "a module is missing. Give --add-modules java.management,jdk.jfr"
+                    : e.getMessage();
+            throw new UnsupportedOperationException(
+                    (reason + " The portable sampler cannot sample " + request.metric() + ": " + cause + '.').strip(), e);
+        }
+    }
+
+    private synchronized Recording add(Request request, @Nullable Delivery delivery, String reason) {
+        if (request.metric() == Metric.LIVE) {
+            throw new UnsupportedOperationException("no public API follows sampled objects");
+        }
+        Roster.open();
+        meter();
+        Recording recording = new Recording(request, Way.PORTABLE, epoch, this, delivery);
+        recordings.add(recording);
+        try {
+            adjust();
+            if (delivery != null) {
+                delivery.start();
+            }
+        } catch (RuntimeException | Error e) {
+            recordings.remove(recording);
+            adjust();
+            throw e;
+        }
+        reasons.put(request.metric(), reason);
+        recording.open(meter());
+        return recording;
+    }
+
+    private void adjust() {
+        for (Metric metric : List.of(Metric.CPU, Metric.WALL, Metric.LOCK)) {
+            List<Recording> own = new ArrayList<>(recordings);
+            own.removeIf(recording -> recording.request().metric() != metric);
+            Poller poller = pollers.get(metric);
+            if (poller != null) {
+                poller.serve(own);
+            } else if (!own.isEmpty()) {
+                poller = new Poller(metric, own, this);
+                poller.start();
+                pollers.put(metric, poller);
+            }
+            if (own.isEmpty()) {
+                pollers.remove(metric);
+            }
+        }
+        AllocationStream running = allocations;
+        boolean wanted = AllocationSource.intervalFor(recordings) > 0;
+        if (running != null && !wanted) {
+            allocations = null;
+            running.close();
+        } else if (running == null && wanted) {
+            allocations = streamAllocations();
+        }
+    }
+
+    private AllocationStream streamAllocations() {
+        AllocationStream stream = new AllocationStream(epoch, glimpse -> offer(Metric.ALLOC, glimpse.time(), List.of(glimpse), Long.MAX_VALUE, 0));
+        new OwnThread("allocations") {
+            @Override
+            void work() {
+                stream.run();
+            }
+        }.start();
+        stream.awaitStart();
+        return stream;
+    }
+
+    /**
+     * Shares out the samples of one round.
+     *
+     * @param upTo the time before which no more samples of this metric will come
+     * @param pace the interval at which they are being taken
+     * @param cost the CPU time that taking them took
+     */
+    synchronized void offer(Metric metric, long upTo, List<Glimpse> glimpses, long pace, long cost) {
+        ownCpu.addAndGet(cost);
+        long now = System.nanoTime();
+        for (Recording recording : List.copyOf(recordings)) {
+            for (Glimpse glimpse : glimpses) {
+                if (!OwnThread.owns(glimpse.origin())) {
+                    recording.offer(glimpse, pace);
+                }
+            }
+            recording.age(now);
+            if (recording.request().metric() == metric && recording.endedBefore(upTo) && recordings.size() > 1) {
+                recording.finish();
+            }
+        }
+    }
+
+    synchronized void failed(Throwable cause) {
+        recordings.forEach(recording -> recording.failed(cause));
+    }
+
+    @Override
+    public Dataset call(Recording recording, Supplier<Dataset> work) {
+        AllocationStream stream = allocations;
+        if (stream != null && recording.request().isInBytes()) {
+            stream.catchUp();
+        }
+        synchronized (this) {
+            return work.get();
+        }
+    }
+
+    @Override
+    public Meter meter() {
+        return new Meter(System.nanoTime(), ProcessClock.nanos(), ownCpu.get(), 0, 0, 0, 0, 0, 0);
+    }
+
+    @Override
+    public int systemId() {
+        return 0;
+    }
+
+    @Override
+    public synchronized void join(Recording recording) {
+        recordings.add(recording);
+        adjust();
+    }
+
+    @Override
+    public Dataset snapshot(Recording recording, Meter meter) {
+        Request request = recording.request();
+        String reason = reasons.getOrDefault(request.metric(), "");
+        String engine = "Engine: the portable sampler" + (reason.isEmpty() ? ", as asked." : ". " + reason);
+        String every = "Clock: every " + Units.weight(request.metric(), request.interval());
+        String clock = switch (request.metric()) {
+            case CPU -> every + ", weighted by each platform thread's CPU clock.";
+            case WALL, LOCK ->
+                every + ", for platform threads, and for virtual threads that have used a label or a task.";
+            case ALLOC, LIVE -> "Clock: Flight Recorder's allocation samples, up to 2,000 a second, at any interval.";
+        };
+        return recording.dataset(meter, List.of(engine, clock), 0);
+    }
+
+    @Override
+    public Dataset remove(Recording recording, Meter meter) {
+        try {
+            return snapshot(recording, meter);
+        } finally {
+            recordings.remove(recording);
+            recording.close();
+            adjust();
+        }
+    }
+}

@@ -1,0 +1,172 @@
+package dev.sonde.label;
+
+import java.lang.ref.Reference;
+import java.lang.ref.ReferenceQueue;
+import java.lang.ref.WeakReference;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lets one thread find another's labels and tasks without the native core. While it is open, a thread signs in when it
+ * uses a label or a task, and signs in the threads that it makes under one.
+ */
+public final class Roster {
+    /** A thread's labels, and the ids of its tasks. */
+    public record Belongings(Map<String, String> labels, List<Long> tasks) {
+        static final Belongings NONE = new Belongings(Map.of(), List.of());
+    }
+
+    /** What a thread's chain became at some moment, and what it was before. */
+    record Past(long time, @Nullable Link chain, @Nullable Past earlier, int length) {}
+
+    private static final class Entry extends WeakReference<Holder> {
+        final long id;
+
+        Entry(long id, Holder holder) {
+            super(holder, GONE);
+            this.id = id;
+        }
+    }
+
+    private static final int LONGEST_PAST = 1024;
+    private static final int LONGEST_LABEL = 256;
+
+    private static final Map<Long, Entry> BY_ID = new ConcurrentHashMap<>();
+    private static final ReferenceQueue<Holder> GONE = new ReferenceQueue<>();
+
+    /** Samples may come after their thread has ended, so the latest holders are kept from the collector. */
+    private static final AtomicReferenceArray<@Nullable Holder> LATEST = new AtomicReferenceArray<>(4096);
+
+    private static final AtomicInteger NEXT_LATEST = new AtomicInteger();
+
+    private Roster() {}
+
+    /** It stays open, since labels outlive recordings. The calling thread signs in. */
+    public static void open() {
+        Holder.rostered = true;
+        Labels.holder();
+    }
+
+    /** Whether {@link #of} is to answer for some seconds ago. */
+    public static void keepPast(boolean keep) {
+        Holder.keepingPast = keep;
+        for (int i = 0; !keep && i < LATEST.length(); i++) {
+            LATEST.set(i, null);
+        }
+    }
+
+    static void signIn(Holder own) {
+        own.thread = Thread.currentThread();
+        put(own.thread.threadId(), own);
+    }
+
+    /**
+     * The JDK does not tell a thread-local which thread is being made. But ids are given out in order, and that
+     * thread has just got its own, so it is the latest one that is not spoken for. Two makers that race within some
+     * nanoseconds may swap their children.
+     */
+    static void signInChild(Holder child) {
+        long next = nextThreadId();
+        long id = next - 1;
+        while (BY_ID.containsKey(id)) {
+            id--;
+        }
+        put(next, new Holder(null));
+        put(id, child);
+    }
+
+    /** Uses up an id, which is greater than that of any thread that has been made. */
+    public static long nextThreadId() {
+        return new Thread(null, null, "", 0, false).threadId();
+    }
+
+    private static void put(long id, Holder holder) {
+        for (Reference<?> gone = GONE.poll(); gone != null; gone = GONE.poll()) {
+            BY_ID.remove(((Entry) gone).id, gone);
+        }
+        BY_ID.put(id, new Entry(id, holder));
+        if (Holder.keepingPast) {
+            LATEST.set(NEXT_LATEST.getAndIncrement() & (LATEST.length() - 1), holder);
+        }
+    }
+
+    /** Notes that the calling thread's chain is about to change. */
+    static void note(Holder own, @Nullable Link next) {
+        Past last = own.past != null ? own.past : new Past(Long.MIN_VALUE, own.innermost, null, 1);
+        if (last.length >= 2 * LONGEST_PAST) {
+            last = shortened(last);
+        }
+        own.past = new Past(System.nanoTime(), next, last, last.length + 1);
+    }
+
+    private static Past shortened(Past latest) {
+        List<Past> kept = new ArrayList<>();
+        for (Past past = latest; past != null && kept.size() < LONGEST_PAST; past = past.earlier) {
+            kept.add(past);
+        }
+        Past shorter = new Past(Long.MIN_VALUE, null, null, 1);
+        for (Past past : kept.reversed()) {
+            shorter = new Past(past.time, past.chain, shorter, shorter.length + 1);
+        }
+        return shorter;
+    }
+
+    private static @Nullable Holder holderOf(long threadId) {
+        Entry entry = BY_ID.get(threadId);
+        return entry == null ? null : entry.get();
+    }
+
+    /** The thread, if it has signed in itself. */
+    public static @Nullable Thread threadOf(long threadId) {
+        Holder holder = holderOf(threadId);
+        return holder == null ? null : holder.thread;
+    }
+
+    /** The living virtual threads that have signed in themselves. */
+    public static List<Thread> virtualThreads() {
+        List<Thread> threads = new ArrayList<>();
+        for (Entry entry : BY_ID.values()) {
+            Holder holder = entry.get();
+            Thread thread = holder == null ? null : holder.thread;
+            if (thread != null && thread.isVirtual() && thread.isAlive()) {
+                threads.add(thread);
+            }
+        }
+        return threads;
+    }
+
+    /** What a thread had at a time by {@link System#nanoTime()}; unless the past is kept, what it has now. */
+    public static Belongings of(long threadId, boolean isVirtual, long time) {
+        Holder holder = holderOf(threadId);
+        if (holder == null) {
+            return Belongings.NONE;
+        }
+        Link chain = holder.innermost;
+        for (Past past = Holder.keepingPast ? holder.past : null; past != null; past = past.earlier) {
+            chain = past.chain;
+            if (past.time <= time) {
+                break;
+            }
+        }
+        Map<String, String> labels = new HashMap<>();
+        List<Long> tasks = new ArrayList<>();
+        for (Link link : Link.visible(chain, next -> next.wasInForce(isVirtual, time))) {
+            if (link.task != 0) {
+                tasks.add(link.task);
+            } else {
+                labels.put(cut(link.key), cut(link.value));
+            }
+        }
+        return new Belongings(Map.copyOf(labels), tasks);
+    }
+
+    private static String cut(String text) {
+        return text.length() <= LONGEST_LABEL ? text : text.substring(0, LONGEST_LABEL);
+    }
+}

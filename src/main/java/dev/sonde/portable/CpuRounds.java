@@ -1,0 +1,91 @@
+package dev.sonde.portable;
+
+import dev.sonde.portable.Glimpses.Subject;
+import dev.sonde.sample.Metric;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadInfo;
+import java.lang.management.ThreadMXBean;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/**
+ * Samples CPU time. A thread's stack weighs what its clock has advanced since its last sample. It is asked only of
+ * threads whose clock has moved, and counts only if the thread is running still.
+ */
+public final class CpuRounds {
+    /** Time that no round has found a stack for by then is given up, before its thread goes on to other labels. */
+    private static final int MOST_OWED_INTERVALS = 10;
+
+    private static final class Clock {
+        long read;
+        long owed;
+    }
+
+    private final ThreadMXBean bean = ManagementFactory.getThreadMXBean();
+    private final Glimpses glimpses = new Glimpses();
+    private Map<Long, Clock> clocks = new HashMap<>();
+
+    /** Counts these threads' time from now, and any other's from its birth. */
+    public CpuRounds(List<Thread> threads) {
+        if (!bean.isThreadCpuTimeSupported() || !bean.isThreadCpuTimeEnabled()) {
+            throw new UnsupportedOperationException("this VM does not measure the CPU time of threads");
+        }
+        for (Thread thread : threads) {
+            Clock clock = new Clock();
+            clock.read = Math.max(0, bean.getThreadCpuTime(thread.threadId()));
+            clocks.put(thread.threadId(), clock);
+        }
+    }
+
+    public void round(List<Thread> threads, long interval, int depth, Consumer<Glimpse> out) {
+        long[] moved = advance(threads);
+        if (moved.length == 0) {
+            return;
+        }
+        long time = System.nanoTime();
+        for (ThreadInfo info : bean.getThreadInfo(moved, depth)) {
+            Clock clock = info == null ? null : clocks.get(info.getThreadId());
+            if (info == null || clock == null) {
+                continue;
+            }
+            if (Glimpses.isCarrying(info)) {
+                out.accept(glimpses.carried(Metric.CPU, time, clock.owed, info, depth));
+            } else if (isRunning(info, clock)) {
+                out.accept(glimpses.of(Metric.CPU, time, clock.owed, Subject.of(info), null, info.getStackTrace()));
+            } else if (clock.owed >= MOST_OWED_INTERVALS * interval) {
+                Subject subject = new Subject(info.getThreadId(), info.getThreadName(), Thread.State.RUNNABLE, false);
+                out.accept(glimpses.of(Metric.CPU, time, clock.owed, subject, null, null));
+            } else {
+                continue;
+            }
+            clock.owed = 0;
+        }
+    }
+
+    private long[] advance(List<Thread> threads) {
+        Map<Long, Clock> living = HashMap.newHashMap(threads.size());
+        List<Long> moved = new ArrayList<>();
+        for (Thread thread : threads) {
+            Clock known = clocks.get(thread.threadId());
+            Clock clock = known == null ? new Clock() : known;
+            long now = bean.getThreadCpuTime(thread.threadId());
+            if (now > clock.read) {
+                clock.owed += now - clock.read;
+                clock.read = now;
+                moved.add(thread.threadId());
+            }
+            living.put(thread.threadId(), clock);
+        }
+        clocks = living;
+        return moved.stream().mapToLong(Long::longValue).toArray();
+    }
+
+    /** A thread that waits in native code is runnable to Java, but its clock stands still. */
+    private boolean isRunning(ThreadInfo info, Clock clock) {
+        return info.getThreadState() == Thread.State.RUNNABLE
+                && (!info.isInNative() || bean.getThreadCpuTime(info.getThreadId()) > clock.read);
+    }
+}

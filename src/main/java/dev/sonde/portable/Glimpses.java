@@ -1,0 +1,87 @@
+package dev.sonde.portable;
+
+import dev.sonde.label.Roster;
+import dev.sonde.sample.CallFrame.Kind;
+import dev.sonde.sample.Metric;
+import dev.sonde.store.ClassNames;
+import dev.sonde.store.Flaw;
+import dev.sonde.store.Frame;
+import dev.sonde.store.Origin;
+import java.lang.management.ThreadInfo;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Makes samples of what the JDK says of a thread. For one thread at a time. */
+final class Glimpses {
+    private static final int MOST_FRAMES = 20_000;
+    private static final Frame UNREACHED = Frame.marker("virtual thread");
+
+    /** A thread as a sample names it. */
+    record Subject(long id, String name, Thread.State state, boolean isVirtual) {
+        static Subject of(ThreadInfo info) {
+            return new Subject(info.getThreadId(), info.getThreadName(), info.getThreadState(), false);
+        }
+    }
+
+    private final Map<StackTraceElement, Frame> known = new HashMap<>();
+
+    /** Whether it is a carrier, which the JDK shows as waiting for the virtual thread that it runs. */
+    static boolean isCarrying(ThreadInfo info) {
+        StackTraceElement[] stack = info.getStackTrace();
+        for (int i = 0; i < Math.min(3, stack.length); i++) {
+            if (stack[i].getClassName().equals("jdk.internal.vm.Continuation")) {
+                return stack[i].getMethodName().equals("run") || stack[i].getMethodName().equals("enterImpl");
+            }
+        }
+        return false;
+    }
+
+    /** A sample of the virtual thread on a carrier. */
+    Glimpse carried(Metric metric, long time, long weight, ThreadInfo carrier, int depth) {
+        long id = Math.max(0, carrier.getLockOwnerId());
+        String name = carrier.getLockOwnerName();
+        Thread thread = Roster.threadOf(id);
+        Subject subject = new Subject(id, name == null ? "" : name, Thread.State.RUNNABLE, true);
+        return of(metric, time, weight, subject, null, thread == null ? null : PublicStacks.of(thread, depth));
+    }
+
+    /**
+     * A sample with the labels that its thread had then.
+     *
+     * @param type the class of the object or lock, if it has one
+     * @param stack null where it is out of reach
+     */
+    Glimpse of(
+            Metric metric,
+            long time,
+            long weight,
+            Subject subject,
+            @Nullable String type,
+            StackTraceElement @Nullable [] stack) {
+        List<Frame> frames = new ArrayList<>();
+        if (type != null) {
+            frames.add(Frame.function(type, Kind.TYPE));
+        }
+        boolean seen = stack != null && stack.length > 0;
+        for (int i = 0; stack != null && i < stack.length; i++) {
+            frames.add(frame(stack[i]));
+        }
+        if (!seen) {
+            frames.add(subject.isVirtual ? UNREACHED : Frame.marker("running"));
+        }
+        Roster.Belongings has = Roster.of(subject.id, subject.isVirtual, time);
+        Origin origin = new Origin(subject.id, subject.name, subject.state, has.labels());
+        Flaw flaw = seen ? Flaw.COOPERATIVE : subject.isVirtual ? Flaw.UNREACHED : Flaw.UNSEEN;
+        return new Glimpse(metric, time, weight, origin, has.tasks(), subject.isVirtual, frames, flaw);
+    }
+
+    private Frame frame(StackTraceElement element) {
+        if (known.size() >= MOST_FRAMES) {
+            known.clear();
+        }
+        return known.computeIfAbsent(element, ClassNames::frame);
+    }
+}

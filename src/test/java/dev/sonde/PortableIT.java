@@ -1,0 +1,136 @@
+package dev.sonde;
+
+import static dev.sonde.testing.Samples.holds;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import dev.sonde.sample.Sample;
+import dev.sonde.sample.Sample.Accuracy;
+import dev.sonde.testing.Forked;
+import dev.sonde.testing.Forking;
+import dev.sonde.testing.Jvm;
+import dev.sonde.testing.Work;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.locks.ReentrantLock;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** The sampler that takes over where the native core cannot serve. */
+class PortableIT {
+    private static final String FOREIGN = "-Dos.arch=riscv64";
+
+    @SuppressWarnings("unused") // the JIT must think that it is read
+    private static volatile Object sink;
+
+    private static void own() {
+        Work.burn(450);
+    }
+
+    private static void childs() {
+        Work.burn(150);
+    }
+
+    private static void assertItSamplesCpuAndSays(String reason) {
+        Thread.ofPlatform().daemon().name("stranger").start(() -> Work.burn(100));
+        Profile profile = Sonde.profile(Settings.parse("cpu:2ms"), () -> {
+            own();
+            try (var _ = Sonde.label("step", "child")) {
+                Work.join(Thread.ofPlatform().name("child").start(PortableIT::childs));
+            }
+        });
+
+        assertThat(profile.total()).isCloseTo(600_000_000L, withinPercentage(25));
+        assertThat(profile.share("PortableIT.own")).isBetween(0.6, 0.92);
+        assertThat(profile.byLabel("step").get("child").share("PortableIT.childs"))
+                .isGreaterThan(0.8);
+        assertThat(profile.samples().map(Sample::threadName)).containsOnly("main", "child");
+        assertThat(profile.samples().map(Sample::accuracy)).contains(Accuracy.BIASED).doesNotContain(Accuracy.EXACT);
+        assertThat(profile.trust().toString()).contains("portable sampler", reason);
+        assertThat(Sonde.inspect(Thread.currentThread()).toString()).contains("PortableIT", reason);
+    }
+
+    @Forked(FOREIGN)
+    void onAnotherProcessorCpuTimeLabelsAndScopesWorkAndTrustSaysWhy() {
+        assertItSamplesCpuAndSays("this is Linux on riscv64");
+        assertThatExceptionOfType(UnsupportedOperationException.class)
+                .isThrownBy(() -> Sonde.start(Settings.live()))
+                .withMessageContainingAll("riscv64", "cannot sample live");
+    }
+
+    /** Before JDK 24, granting it to some other module is what denies it. */
+    @Test
+    void whereNativeAccessIsDeniedItTakesOverAndNamesTheFlag() {
+        String denial =
+                Runtime.version().feature() >= 24 ? "--illegal-native-access=deny" : "--enable-native-access=jdk.jfr";
+
+        Forking.run(Jvm.bare(denial, "-cp", Jvm.classPath(), Forking.class.getName(), getClass().getName(), "denied"));
+    }
+
+    void denied() {
+        assertItSamplesCpuAndSays("--enable-native-access=ALL-UNNAMED");
+    }
+
+    private static void enter(Object monitor) {
+        synchronized (monitor) {
+            Thread.onSpinWait();
+        }
+    }
+
+    @Forked
+    void wallTimeAndLockWaitsHaveTheirThreadsStatesAndLocks() throws InterruptedException {
+        Object monitor = new StringBuilder();
+        ReentrantLock lock = new ReentrantLock();
+        lock.lock();
+        synchronized (monitor) {
+            Recorder wall = Sonde.start(Settings.parse("wall:2ms,engine=portable,scope=task"));
+            Recorder locks = Sonde.start(Settings.parse("lock,engine=portable,scope=task"));
+            List<Thread> threads = List.of(
+                    Thread.ofPlatform().daemon().start(() -> enter(monitor)),
+                    Thread.ofPlatform().daemon().start(lock::lock),
+                    Thread.startVirtualThread(() -> {
+                        try (var _ = Sonde.label("kind", "virtual")) {
+                            ClocksIT.await(new CountDownLatch(1));
+                        }
+                    }));
+            while (threads.stream().anyMatch(thread -> thread.getState() == Thread.State.RUNNABLE)) {
+                Thread.sleep(10);
+            }
+            Thread.sleep(1200);
+            Profile waits = locks.stop();
+            Profile passed = wall.stop();
+
+            assertThat(waits.selfShare("StringBuilder")).isBetween(0.35, 0.65);
+            assertThat(waits.selfShare("ReentrantLock")).isBetween(0.35, 0.65);
+            assertThat(passed.total()).isCloseTo(4 * passed.duration().toNanos(), withinPercentage(30));
+            assertThat(passed.byLabel("kind").get("virtual").share("CountDownLatch.await"))
+                    .isGreaterThan(0.7);
+            assertThat(Sonde.inspect(threads.getFirst()).state()).isEqualTo(Thread.State.BLOCKED);
+        }
+    }
+
+    private static void allocate() {
+        for (int i = 0; i < 2000; i++) {
+            sink = new byte[256 << 10];
+            Work.churn();
+        }
+    }
+
+    @Tag("long")
+    @Forked(FOREIGN + " -Xmx128m")
+    void allocationsComeFromFlightRecorderWithTheLabelsThatTheirThreadHadThen() {
+        Profile profile = Sonde.profile(Settings.allocation().window(Duration.ofMinutes(1)), () -> {
+            try (var _ = Sonde.label("step", "one")) {
+                allocate();
+            }
+        });
+
+        assertThat(profile.total()).isCloseTo(2000L * (256 << 10), withinPercentage(40));
+        assertThat(profile.selfShare("byte[]")).isGreaterThan(0.9);
+        assertThat(profile.samples().filter(sample -> holds(sample, "allocate")).map(Sample::labels))
+                .contains(Map.of("step", "one"));
+    }
+}
