@@ -64,7 +64,8 @@ public final class Checkup {
     private static String perf(Dataset cpu) {
         String clock = note(cpu, "Clock:");
         if (!clock.contains("by perf_event_open")) {
-            throw new IllegalStateException(clock);
+            throw new IllegalStateException(
+                    note(cpu, "Engine:").contains("portable") ? "Only the native core uses it." : clock);
         }
         return clock;
     }
@@ -75,6 +76,9 @@ public final class Checkup {
                 .filter(frame -> frame.kind() == CallFrame.Kind.KERNEL)
                 .map(CallFrame::name)
                 .toList();
+        if (names.isEmpty() && note(cpu, "Engine:").contains("portable")) {
+            throw new IllegalStateException("Only the native core sees the kernel.");
+        }
         if (names.isEmpty()) {
             throw new IllegalStateException("No sample reached into the kernel. " + PERF_CURE);
         }

@@ -27,6 +27,7 @@ public final class CpuRounds {
     private final ThreadMXBean bean = ManagementFactory.getThreadMXBean();
     private final Glimpses glimpses = new Glimpses();
     private Map<Long, Clock> clocks = new HashMap<>();
+    private long lastRound = System.nanoTime();
 
     /** Counts these threads' time from now, and any other's from its birth. */
     public CpuRounds(List<Thread> threads) {
@@ -51,7 +52,10 @@ public final class CpuRounds {
             if (info == null || clock == null) {
                 continue;
             }
-            if (Glimpses.isCarrying(info)) {
+            if (info.getStackTrace().length == 0) {
+                // One of the VM's own, which OpenJ9 lists too. Its time shows as lost, as it does on HotSpot.
+                clock.owed = 0;
+            } else if (Glimpses.isCarrying(info)) {
                 out.accept(glimpses.carried(Metric.CPU, time, clock.owed, info, depth));
             } else if (isRunning(info, clock)) {
                 out.accept(glimpses.of(Metric.CPU, time, clock.owed, Subject.of(info), null, info.getStackTrace()));
@@ -68,18 +72,22 @@ public final class CpuRounds {
     private long[] advance(List<Thread> threads) {
         Map<Long, Clock> living = HashMap.newHashMap(threads.size());
         List<Long> moved = new ArrayList<>();
+        long start = System.nanoTime();
         for (Thread thread : threads) {
             Clock known = clocks.get(thread.threadId());
             Clock clock = known == null ? new Clock() : known;
             long now = bean.getThreadCpuTime(thread.threadId());
+            long passed = known == null ? System.nanoTime() - lastRound : Long.MAX_VALUE;
             if (now > clock.read) {
-                clock.owed += now - clock.read;
+                // A thread that is new to Java may be old to the system, as main's is when it ends the VM.
+                clock.owed += Math.min(now - clock.read, passed);
                 clock.read = now;
                 moved.add(thread.threadId());
             }
             living.put(thread.threadId(), clock);
         }
         clocks = living;
+        lastRound = start;
         return moved.stream().mapToLong(Long::longValue).toArray();
     }
 
