@@ -12,6 +12,7 @@ import dev.sonde.testing.Forking;
 import dev.sonde.testing.Jvm;
 import dev.sonde.testing.Work;
 import java.time.Duration;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
@@ -48,7 +49,9 @@ class PortableIT {
         assertThat(profile.byLabel("step").get("child").share("PortableIT.childs"))
                 .isGreaterThan(0.8);
         assertThat(profile.samples().map(Sample::threadName)).containsOnly("main", "child");
-        assertThat(profile.samples().map(Sample::accuracy)).contains(Accuracy.BIASED).doesNotContain(Accuracy.EXACT);
+        assertThat(profile.samples().map(Sample::accuracy))
+                .contains(Accuracy.BIASED)
+                .doesNotContain(Accuracy.EXACT);
         assertThat(profile.trust().toString()).contains("portable sampler", reason);
         assertThat(Sonde.inspect(Thread.currentThread()).toString()).contains("PortableIT", reason);
     }
@@ -67,7 +70,13 @@ class PortableIT {
         String denial =
                 Runtime.version().feature() >= 24 ? "--illegal-native-access=deny" : "--enable-native-access=jdk.jfr";
 
-        Forking.run(Jvm.bare(denial, "-cp", Jvm.classPath(), Forking.class.getName(), getClass().getName(), "denied"));
+        Forking.run(Jvm.bare(
+                denial,
+                "-cp",
+                Jvm.classPath(),
+                Forking.class.getName(),
+                getClass().getName(),
+                "denied"));
     }
 
     void denied() {
@@ -82,7 +91,7 @@ class PortableIT {
 
     @Forked
     void wallTimeAndLockWaitsHaveTheirThreadsStatesAndLocks() throws InterruptedException {
-        Object monitor = new StringBuilder();
+        Object monitor = new BitSet();
         ReentrantLock lock = new ReentrantLock();
         lock.lock();
         synchronized (monitor) {
@@ -103,7 +112,7 @@ class PortableIT {
             Profile waits = locks.stop();
             Profile passed = wall.stop();
 
-            assertThat(waits.selfShare("StringBuilder")).isBetween(0.35, 0.65);
+            assertThat(waits.selfShare("BitSet")).isBetween(0.35, 0.65);
             assertThat(waits.selfShare("ReentrantLock")).isBetween(0.35, 0.65);
             assertThat(passed.total()).isCloseTo(4 * passed.duration().toNanos(), withinPercentage(30));
             assertThat(passed.byLabel("kind").get("virtual").share("CountDownLatch.await"))

@@ -10,7 +10,12 @@ final class Markers {
 
     static Stream<Frame> all() {
         return Stream.concat(
-                        Stream.of("too many stacks", "unknown method", "unknown native frames", "pinned", "virtual thread"),
+                        Stream.of(
+                                "too many stacks",
+                                "unknown method",
+                                "unknown native frames",
+                                "pinned",
+                                "virtual thread"),
                         Stream.of(Outcome.values()).map(Outcome::text))
                 .map(Frame::marker);
     }

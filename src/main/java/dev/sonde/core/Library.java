@@ -19,7 +19,8 @@ final class Library {
     static void checkSystem() {
         String system = System.getProperty("os.name") + " on " + System.getProperty("os.arch");
         if (!system.equals("Linux on amd64")) {
-            throw new UnsupportedOperationException("Sonde's native core is for Linux on x86-64; this is " + system + ".");
+            throw new UnsupportedOperationException(
+                    "Sonde's native core is for Linux on x86-64; this is " + system + ".");
         }
         String vm = System.getProperty("java.vm.name", "");
         if (vm.contains("OpenJ9")) {

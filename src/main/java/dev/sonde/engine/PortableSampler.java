@@ -38,7 +38,8 @@ final class PortableSampler implements Backend {
                     ? "a module is missing. Give --add-modules java.management,jdk.jfr"
                     : e.getMessage();
             throw new UnsupportedOperationException(
-                    (reason + " The portable sampler cannot sample " + request.metric() + ": " + cause + '.').strip(), e);
+                    (reason + " The portable sampler cannot sample " + request.metric() + ": " + cause + '.').strip(),
+                    e);
         }
     }
 
@@ -92,7 +93,8 @@ final class PortableSampler implements Backend {
     }
 
     private AllocationStream streamAllocations() {
-        AllocationStream stream = new AllocationStream(epoch, glimpse -> offer(Metric.ALLOC, glimpse.time(), List.of(glimpse), Long.MAX_VALUE, 0));
+        AllocationStream stream = new AllocationStream(
+                epoch, glimpse -> offer(Metric.ALLOC, glimpse.time(), List.of(glimpse), Long.MAX_VALUE, 0));
         new OwnThread("allocations") {
             @Override
             void work() {

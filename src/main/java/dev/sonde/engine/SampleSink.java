@@ -126,7 +126,8 @@ final class SampleSink {
 
     private Judged learn(Decoder decoder) {
         decoder.decode();
-        Judged learnt = cut(decoder.frames(), decoder.frameCount(), decoder.root(), decoder.flaw(), decoder.isLeftOut());
+        Judged learnt =
+                cut(decoder.frames(), decoder.frameCount(), decoder.root(), decoder.flaw(), decoder.isLeftOut());
         if (known.size() >= MOST_KNOWN_STACKS) {
             forgetStacks();
         }

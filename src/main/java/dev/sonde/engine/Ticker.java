@@ -128,9 +128,7 @@ final class Ticker extends OwnThread {
     private void tickPlatform(long weight) {
         List<Thread> threads = new ArrayList<>();
         for (Thread thread : Threads.platform()) {
-            if (!(thread instanceof OwnThread)
-                    && !Threads.isIdleService(thread)
-                    && !taskThreads.contains(thread)) {
+            if (!(thread instanceof OwnThread) && !Threads.isIdleService(thread) && !taskThreads.contains(thread)) {
                 threads.add(thread);
             }
         }

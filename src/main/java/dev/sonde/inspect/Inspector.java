@@ -10,7 +10,8 @@ public final class Inspector {
 
     private static final String NO_JVMTI = "No frames: the JVM refused JVMTI, or ran out of memory.";
 
-    private static final String OUT_OF_REACH = "No frames: no public API gives those of a running virtual thread safely.";
+    private static final String OUT_OF_REACH =
+            "No frames: no public API gives those of a running virtual thread safely.";
 
     private static volatile boolean tookJvmti;
 
@@ -39,7 +40,8 @@ public final class Inspector {
             return new Inspection(thread, before, List.of(), List.of("The thread has not been started."));
         }
         if (before != Thread.State.TERMINATED) {
-            Inspection inspection = access == null ? readPortably(thread, entry, obstacle) : read(thread, entry, access);
+            Inspection inspection =
+                    access == null ? readPortably(thread, entry, obstacle) : read(thread, entry, access);
             if (inspection.state() != Thread.State.TERMINATED) {
                 return inspection;
             }

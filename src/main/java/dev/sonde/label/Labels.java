@@ -19,7 +19,8 @@ public final class Labels {
         @Override
         protected Holder childValue(Holder parent) {
             Link innermost = parent.innermost;
-            Holder child = new Holder(innermost == null || TestWorkers.isOneBeingMade() ? null : condense(innermost, true));
+            Holder child =
+                    new Holder(innermost == null || TestWorkers.isOneBeingMade() ? null : condense(innermost, true));
             if (Holder.rostered && child.innermost != null) {
                 Roster.signInChild(child);
             }

@@ -33,7 +33,8 @@ final class Glimpses {
         StackTraceElement[] stack = info.getStackTrace();
         for (int i = 0; i < Math.min(3, stack.length); i++) {
             if (stack[i].getClassName().equals("jdk.internal.vm.Continuation")) {
-                return stack[i].getMethodName().equals("run") || stack[i].getMethodName().equals("enterImpl");
+                return stack[i].getMethodName().equals("run")
+                        || stack[i].getMethodName().equals("enterImpl");
             }
         }
         return false;

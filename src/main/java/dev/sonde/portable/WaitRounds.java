@@ -30,7 +30,7 @@ public final class WaitRounds {
         this.metric = metric;
     }
 
-    /** @param always the threads that began tasks */
+    /** Takes one round. The threads that began tasks are in {@code always}. */
     public void round(List<Thread> platform, Set<Thread> always, long weight, int depth, Consumer<Glimpse> out) {
         List<Thread> others = new ArrayList<>(platform);
         others.addAll(Roster.virtualThreads());
@@ -95,7 +95,8 @@ public final class WaitRounds {
             return null;
         }
         Object lock = subject.state() == Thread.State.RUNNABLE ? null : locks.parkedOn(thread);
-        String type = lock == null ? monitor : ClassNames.lockAround(lock.getClass().getName());
+        String type =
+                lock == null ? monitor : ClassNames.lockAround(lock.getClass().getName());
         return type == null ? null : glimpses.of(metric, time, weight, subject, type, stack);
     }
 }

@@ -14,7 +14,11 @@ final class SplitAccuracy implements Figure {
                 profiler -> Observation.of(profiler, Lab.INTERVAL, lab.workload(Split.class, 10))
                         .workload());
         return List.of(
-                Row.of("Split: largest error of a share", "%.2f pt", trials.median(SplitAccuracy::shareError), "at most 1.5"),
+                Row.of(
+                        "Split: largest error of a share",
+                        "%.2f pt",
+                        trials.median(SplitAccuracy::shareError),
+                        "at most 1.5"),
                 Row.of("Split: total against CPU time", "%+.2f%%", trials.median(this::totalError), "within 3%"));
     }
 
