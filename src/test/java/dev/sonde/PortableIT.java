@@ -115,6 +115,7 @@ class PortableIT {
             assertThat(waits.selfShare("BitSet")).isBetween(0.35, 0.65);
             assertThat(waits.selfShare("ReentrantLock")).isBetween(0.35, 0.65);
             assertThat(passed.total()).isCloseTo(4 * passed.duration().toNanos(), withinPercentage(30));
+            assertThat(passed.samples().map(Sample::threadName)).noneMatch(name -> name.contains("-worker-"));
             assertThat(passed.byLabel("kind").get("virtual").share("CountDownLatch.await"))
                     .isGreaterThan(0.7);
             assertThat(Sonde.inspect(threads.getFirst()).state()).isEqualTo(Thread.State.BLOCKED);

@@ -1,5 +1,6 @@
 package dev.sonde.engine;
 
+import dev.sonde.label.Roster;
 import dev.sonde.portable.CpuRounds;
 import dev.sonde.portable.Glimpse;
 import dev.sonde.portable.ProcessClock;
@@ -101,6 +102,9 @@ final class Poller extends OwnThread {
     private List<Thread> threads() {
         List<Thread> threads = new ArrayList<>();
         for (Thread thread : Threads.platform()) {
+            if (thread.getClass().getName().equals("jdk.internal.misc.CarrierThread")) {
+                Roster.disinherit(thread.threadId());
+            }
             if (!(thread instanceof OwnThread) && (metric == Metric.CPU || !Threads.isIdleService(thread))) {
                 threads.add(thread);
             }

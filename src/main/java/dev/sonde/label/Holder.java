@@ -20,6 +20,12 @@ final class Holder {
 
     volatile Roster.@Nullable Past past;
 
+    /** These two serve {@link Births}: an id that is older than this thread's next child, and what to keep alive. */
+    long lastId;
+
+    @Nullable
+    Holder standIn;
+
     Holder(@Nullable Link innermost) {
         this.innermost = innermost;
     }

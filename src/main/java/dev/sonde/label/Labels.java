@@ -21,8 +21,8 @@ public final class Labels {
             Link innermost = parent.innermost;
             Holder child =
                     new Holder(innermost == null || TestWorkers.isOneBeingMade() ? null : condense(innermost, true));
-            if (Holder.rostered && child.innermost != null) {
-                Roster.signInChild(child);
+            if (Holder.rostered) {
+                Roster.signInChild(parent, child);
             }
             return child;
         }

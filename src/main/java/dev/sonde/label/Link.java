@@ -67,6 +67,15 @@ final class Link {
         return links.reversed();
     }
 
+    /** Whether both stand for one opening of a label, or for one task. */
+    @SuppressWarnings("ReferenceEquality") // it is this very block that matters
+    boolean isCopyOf(Link other) {
+        return task == other.task
+                && key.equals(other.key)
+                && value.equals(other.value)
+                && (block == other.block || task != 0);
+    }
+
     Link copy(@Nullable Link newOuter, Block newBlock, boolean nowInherited) {
         return new Link(newOuter, key, value, task, newBlock, nowInherited);
     }

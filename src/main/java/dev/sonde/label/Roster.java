@@ -27,10 +27,12 @@ public final class Roster {
 
     private static final class Entry extends WeakReference<Holder> {
         final long id;
+        final boolean own;
 
-        Entry(long id, Holder holder) {
+        Entry(long id, Holder holder, boolean own) {
             super(holder, GONE);
             this.id = id;
+            this.own = own;
         }
     }
 
@@ -44,6 +46,9 @@ public final class Roster {
     private static final AtomicReferenceArray<@Nullable Holder> LATEST = new AtomicReferenceArray<>(4096);
 
     private static final AtomicInteger NEXT_LATEST = new AtomicInteger();
+
+    private static final Births BIRTHS =
+            new Births(() -> new Thread(null, null, "", 0, false).threadId(), (holder, id) -> put(id, holder));
 
     private Roster() {}
 
@@ -66,31 +71,29 @@ public final class Roster {
         put(own.thread.threadId(), own);
     }
 
-    /**
-     * The JDK does not tell a thread-local which thread is being made. But ids are given out in order, and that
-     * thread has just got its own, so it is the latest one that is not spoken for. Two makers that race within some
-     * nanoseconds may swap their children.
-     */
-    static void signInChild(Holder child) {
-        long next = nextThreadId();
-        long id = next - 1;
-        while (BY_ID.containsKey(id)) {
-            id--;
-        }
-        put(next, new Holder(null));
-        put(id, child);
+    static void signInChild(Holder maker, Holder child) {
+        BIRTHS.claim(maker, child);
     }
 
     /** Uses up an id, which is greater than that of any thread that has been made. */
     public static long nextThreadId() {
-        return new Thread(null, null, "", 0, false).threadId();
+        return BIRTHS.nextId();
+    }
+
+    /** For a carrier, which throws away the thread-locals that it was made with. */
+    public static void disinherit(long threadId) {
+        if (threadOf(threadId) == null) {
+            BY_ID.remove(threadId);
+        }
     }
 
     private static void put(long id, Holder holder) {
         for (Reference<?> gone = GONE.poll(); gone != null; gone = GONE.poll()) {
             BY_ID.remove(((Entry) gone).id, gone);
         }
-        BY_ID.put(id, new Entry(id, holder));
+        // A thread's own word beats its maker's.
+        boolean own = holder.thread != null;
+        BY_ID.merge(id, new Entry(id, holder, own), (old, next) -> old.own && !own ? old : next);
         if (Holder.keepingPast) {
             LATEST.set(NEXT_LATEST.getAndIncrement() & (LATEST.length() - 1), holder);
         }
@@ -119,7 +122,9 @@ public final class Roster {
 
     private static @Nullable Holder holderOf(long threadId) {
         Entry entry = BY_ID.get(threadId);
-        return entry == null ? null : entry.get();
+        Holder holder = entry == null ? null : entry.get();
+        Thread thread = holder == null ? null : holder.thread;
+        return thread != null && thread.threadId() != threadId ? null : holder;
     }
 
     /** The thread, if it has signed in itself. */
@@ -132,8 +137,7 @@ public final class Roster {
     public static List<Thread> virtualThreads() {
         List<Thread> threads = new ArrayList<>();
         for (Entry entry : BY_ID.values()) {
-            Holder holder = entry.get();
-            Thread thread = holder == null ? null : holder.thread;
+            Thread thread = threadOf(entry.id);
             if (thread != null && thread.isVirtual() && thread.isAlive()) {
                 threads.add(thread);
             }
