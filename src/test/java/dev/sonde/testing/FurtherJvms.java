@@ -16,7 +16,7 @@ public final class FurtherJvms {
 
     /** Those that are OpenJ9. Without one, the calling test is skipped. */
     public static List<Path> openJ9() {
-        List<Path> homes = all().filter(home -> Files.isDirectory(home.resolve("lib/default")))
+        List<Path> homes = all().filter(home -> Files.isDirectory(home.resolve("lib/j9vm")))
                 .toList();
         return homes.isEmpty() ? abort("Not run: no OpenJ9 was given. Name one with -D" + SETTING + "=HOME.") : homes;
     }
