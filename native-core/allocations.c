@@ -1,8 +1,6 @@
 // Allocation samples, from JVMTI's event. It comes on the allocating thread, outside any signal handler.
-#include "host.h"
-#include "hotspot.h"
+#include "openj9.h"
 
-#include <jvmti.h>
 #include <sched.h>
 #include <string.h>
 
@@ -27,16 +25,19 @@ static int64_t allocated_by(uintptr_t thread) {
                      peek(thread + vm.buffer_start));
 }
 
-// It calls nothing that could wait, since sonde_allocations waits for it.
+// sonde_allocations waits for it. On HotSpot it calls nothing that could wait; on OpenJ9 it may wait out a pause.
 static fate record(sonde_sample sample, const char *type, bool last_attempt) {
-    uintptr_t thread = vm_thread();
+    uintptr_t thread = on_openj9 ? (uintptr_t)current_env() : vm_thread();
     workspace *space = borrow_workspace();
     uint64_t epoch = heap_epoch();
     fate result = DROPPED;
     if (space != NULL) {
-        sample.allocated = allocated_by(thread);
-        bool in_java = peek(thread + vm.thread_anchor + vm.anchor_sp) != 0;
-        sample.outcome = in_java ? walk_stack(space, thread, NULL, (int)session->depth, &sample) : 0;
+        sample.allocated = on_openj9 ? -1 : allocated_by(thread);
+        if (on_openj9) {
+            sample.outcome = ask_for_stack(space, NULL, &sample);
+        } else if (peek(thread + vm.thread_anchor + vm.anchor_sp) != 0) {
+            sample.outcome = walk_stack(space, thread, NULL, (int)session->depth, &sample);
+        }
         put_type(space, &sample, (uintptr_t)type, strlen(type));
         identify_caller(space, thread, (int64_t[2]){0, 0}, &sample);
         bool disturbed = (epoch == 0 || heap_epoch() != epoch) && !last_attempt;
@@ -52,7 +53,8 @@ static fate record(sonde_sample sample, const char *type, bool last_attempt) {
 static void JNICALL on_allocation(jvmtiEnv *jvmti, JNIEnv *env, jthread thread, jobject object, jclass type,
                                   jlong size) {
     (void)thread;
-    pid_t self = (pid_t)peek32(peek(vm_thread() + vm.thread_system) + vm.system_id) & (MOST_THREAD_IDS - 1);
+    int64_t id = on_openj9 ? sonde_system_id(0) : peek32(peek(vm_thread() + vm.thread_system) + vm.system_id);
+    pid_t self = (pid_t)id & (MOST_THREAD_IDS - 1);
     char *name = NULL;
     if (by_thread[self] == OWN_THREAD || (*jvmti)->GetClassSignature(jvmti, type, &name, NULL) != JVMTI_ERROR_NONE) {
         return;

@@ -1,7 +1,6 @@
 // The other exact way to walk: the VM's AsyncGetCallTrace. It needs no knowledge of the VM's layout, but JVMTI.
-#include "host.h"
+#include "openj9.h"
 
-#include <jvmti.h>
 #include <string.h>
 
 typedef struct {
@@ -63,7 +62,7 @@ int64_t sonde_use_asgct(int64_t unused) {
 int asgct_walk(void *context, ASGCT_CallFrame *frames, int limit, int *count) {
     call_trace trace = {NULL, 0, frames};
     // A thread that the VM knows has used the VM's thread-local variable already, so GetEnv will not allocate it.
-    if (vm_thread() != 0 && (*java_vm)->GetEnv(java_vm, (void **)&trace.env, JNI_VERSION_21) == JNI_OK) {
+    if ((vm_thread() != 0 || on_openj9) && (*java_vm)->GetEnv(java_vm, (void **)&trace.env, JNI_VERSION_21) == JNI_OK) {
         async_get_call_trace(&trace, limit + 1, context);
     }
     *count = trace.count < 0 ? 0 : trace.count > limit ? limit : trace.count;
@@ -81,11 +80,11 @@ static int32_t append(uint8_t **out, const char *text, size_t size) {
     return (int32_t)size;
 }
 
-static int32_t append_lines(uint8_t *out, jmethodID method) {
+int32_t append_lines(jvmtiEnv *tool, uint8_t *out, jmethodID method) {
     enum { MOST_LINES = SONDE_DESCRIPTION_SIZE / 16 };
     jint count = 0;
     jvmtiLineNumberEntry *lines = NULL;
-    if ((*jvmti)->GetLineNumberTable(jvmti, method, &count, &lines) != JVMTI_ERROR_NONE) {
+    if ((*tool)->GetLineNumberTable(tool, method, &count, &lines) != JVMTI_ERROR_NONE) {
         return 0;
     }
     int32_t size = 0;
@@ -93,11 +92,17 @@ static int32_t append_lines(uint8_t *out, jmethodID method) {
         int32_t pair[2] = {(int32_t)lines[i].start_location, lines[i].line_number};
         size += append(&out, (const char *)pair, sizeof pair);
     }
-    release(lines);
+    (*tool)->Deallocate(tool, (unsigned char *)lines);
     return size;
 }
 
 int64_t sonde_describe(int64_t method_id) {
+    sonde_method *record = (sonde_method *)session->description;
+    uint8_t *out = (uint8_t *)(record + 1);
+    if (on_openj9) {
+        *record = (sonde_method){.lines_size = openj9_lines(out, method_id)};
+        return 0;
+    }
     JNIEnv *env = enter_jni();
     if (env == NULL) {
         return -1;
@@ -114,13 +119,11 @@ int64_t sonde_describe(int64_t method_id) {
                  (*jvmti)->GetMethodName(jvmti, method, &name, &descriptor, NULL) == JVMTI_ERROR_NONE &&
                  (*jvmti)->GetMethodModifiers(jvmti, method, &modifiers) == JVMTI_ERROR_NONE;
     if (alive) {
-        sonde_method *record = (sonde_method *)session->description;
-        uint8_t *out = (uint8_t *)(record + 1);
         record->access_flags = (uint32_t)modifiers;
         record->class_size = append(&out, signature + 1, strlen(signature) - 2); // without its L and ;
         record->name_size = append(&out, name, strlen(name));
         record->descriptor_size = append(&out, descriptor, strlen(descriptor));
-        record->lines_size = append_lines(out, method);
+        record->lines_size = append_lines(jvmti, out, method);
     }
     release(signature);
     release(name);

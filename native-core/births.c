@@ -73,7 +73,8 @@ static uintptr_t find_import(const vm_library *library, int64_t table, int64_t s
 // sonde_find_threads still finds the threads that live long enough.
 void watch_births(void) {
     vm_library library;
-    if (next_maker != NULL || !find_vm_library(&library)) {
+    if (next_maker != NULL || !(on_openj9 ? find_library(&library, loaded_symbol(OPENJ9_THREADS, "omrthread_create"))
+                                          : find_vm_library(&library))) {
         return;
     }
     uintptr_t slot = find_import(&library, DT_JMPREL, DT_PLTRELSZ, 0);

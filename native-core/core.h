@@ -13,6 +13,7 @@
 
 #define LOAD(place) __atomic_load_n(&(place), __ATOMIC_ACQUIRE)
 #define STORE(place, value) __atomic_store_n(&(place), value, __ATOMIC_RELEASE)
+#define REPLACE(place, old, new) __sync_bool_compare_and_swap(&(place), old, new)
 #define ADD(place, value) __atomic_fetch_add(&(place), value, __ATOMIC_SEQ_CST)
 
 enum { MOST_THREAD_IDS = 1 << 22 }; // the kernel's own limit
@@ -103,7 +104,16 @@ typedef struct {
     const void *dynamic;
 } vm_library;
 
+#define OPENJ9_THREADS "libj9thr29.so"
+
+extern bool on_openj9;
+
+// The library that holds this address.
+bool find_library(vm_library *library, uintptr_t inside);
 bool find_vm_library(vm_library *library);
+// The address of a symbol in a library that is loaded, or 0.
+uintptr_t loaded_symbol(const char *library_name, const char *name);
+bool read_own_memory(void *to, uintptr_t from, size_t size);
 // The VM's own object for the calling thread, or 0.
 uintptr_t vm_thread(void);
 

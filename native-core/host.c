@@ -5,20 +5,32 @@
 #include <dlfcn.h>
 #include <link.h>
 #include <pthread.h>
+#include <sys/syscall.h>
+#include <sys/uio.h>
+#include <unistd.h>
 
 enum { MOST_KEYS = 128, LARGEST_THREAD = 8192 };
 
 JavaVM *java_vm;
+bool on_openj9;
+static pid_t own_process;
 static bool key_known;
 static pthread_key_t thread_key;
 
-int64_t sonde_vm_symbol(int64_t name) {
-    void *library = dlopen("libjvm.so", RTLD_LAZY | RTLD_NOLOAD);
-    int64_t address = (int64_t)dlsym(library, (const char *)name); // without a library, all are searched
-    if (library != NULL) {
-        dlclose(library);
-    }
+uintptr_t loaded_symbol(const char *library_name, const char *name) {
+    void *library = dlopen(library_name, RTLD_LAZY | RTLD_NOLOAD);
+    uintptr_t address = (uintptr_t)dlsym(library, name); // without a library, all are searched
+    if (library != NULL) dlclose(library);
     return address;
+}
+
+int64_t sonde_vm_symbol(int64_t name) {
+    return (int64_t)loaded_symbol("libjvm.so", (const char *)name);
+}
+
+bool read_own_memory(void *to, uintptr_t from, size_t size) {
+    struct iovec here = {to, size}, there = {(void *)from, size};
+    return syscall(SYS_process_vm_readv, own_process, &here, 1UL, &there, 1UL, 0UL) == (long)size;
 }
 
 static int visit_library(struct dl_phdr_info *info, size_t size, void *result) {
@@ -52,9 +64,13 @@ static int visit_library(struct dl_phdr_info *info, size_t size, void *result) {
     return 1;
 }
 
-bool find_vm_library(vm_library *library) {
-    library->text_start = (uintptr_t)sonde_vm_symbol((int64_t) "JNI_GetCreatedJavaVMs");
+bool find_library(vm_library *library, uintptr_t inside) {
+    library->text_start = inside;
     return dl_iterate_phdr(visit_library, library) == 1;
+}
+
+bool find_vm_library(vm_library *library) {
+    return find_library(library, loaded_symbol("libjvm.so", "JNI_GetCreatedJavaVMs"));
 }
 
 // GetEnv reads a thread-local variable, which may call malloc. HotSpot keeps each thread under a pthread key too,
@@ -164,8 +180,10 @@ int64_t sonde_attach(int64_t unused) {
     if (env == NULL) {
         return -1;
     }
-    find_thread_key(env);
+    own_process = getpid();
+    on_openj9 = loaded_symbol(OPENJ9_THREADS, "omrthread_create") != 0;
+    if (!on_openj9) find_thread_key(env);
     lend_lookup(env);
     leave_jni(env);
-    return key_known ? 0 : -1;
+    return key_known || on_openj9 ? 0 : -1;
 }

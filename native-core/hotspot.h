@@ -78,6 +78,15 @@ int64_t survey_code(void);
 // ---- names.c ----
 
 enum { NOT_A_METHOD = 0, NO_ROOM = 1 };
+enum { CLASS, NAME, DESCRIPTOR, LINES, TEXTS };
+
+typedef struct {
+    uintptr_t at;
+    size_t size;
+} text;
+
+// Writes a sonde_method, unless the reader knows this hash. Returns its tag or NO_ROOM.
+uint32_t tell(uint64_t hash, uintptr_t id, uint32_t access_flags, const text texts[TEXTS]);
 
 // The tag of a frame in this method or stub, less its kind, once the reader is sure to know its name. Otherwise
 // NOT_A_METHOD or NO_ROOM.
@@ -115,6 +124,9 @@ typedef struct {
     uint8_t identity[IDENTITY_SIZE];
     remembered_rule rules[REMEMBERED_RULES];
     ASGCT_CallFrame frames[SONDE_MAX_DEPTH + 1];
+    sonde_sample sample;
+    int native_outcome; // of the walk whose frames stand in until the sample is taken again
+    _Alignas(16) uint8_t stack[1 << 17];
 } workspace;
 
 enum { RING_FULL = 100 };
@@ -155,6 +167,14 @@ void return_workspace(const workspace *space);
 void identify_caller(workspace *space, uintptr_t thread, int64_t last_ids[2], sonde_sample *sample);
 // Writes a sample and what the workspace holds of it to the ring, unless that is full.
 bool publish(const workspace *space, const sonde_sample *sample);
+
+// Publishes the workspace's own sample of a clock, or counts its loss, and returns the workspace.
+void publish_tick(const workspace *space);
+
+// ---- observer.c ----
+
+sonde_sample observation_for(const sonde_observation *request);
+void publish_observation(const workspace *space, const sonde_sample *sample);
 
 // ---- unwind.c ----
 

@@ -9,13 +9,6 @@ enum { TOLD_SLOTS = 1 << 15, LONGEST_NAME = 4096, LONGEST_LINES = 32768, LONGEST
 // Hashes of what the reader has been told. Forgetting one only costs a second telling.
 static uint64_t told[TOLD_SLOTS];
 
-typedef struct {
-    uintptr_t at;
-    size_t size;
-} text;
-
-enum { CLASS, NAME, DESCRIPTOR, LINES, TEXTS };
-
 static uint32_t tag_of(uint64_t hash) {
     return ((uint32_t)hash | 1U << SONDE_KIND_BITS) & ~((1U << SONDE_KIND_BITS) - 1);
 }
@@ -26,7 +19,8 @@ static bool was_told(uint64_t hash) {
 }
 
 // The record is committed before it is marked as told, so no sample that relies on it can be ahead of it.
-static uint32_t tell(uint64_t hash, uintptr_t id, uint32_t access_flags, const text texts[TEXTS]) {
+uint32_t tell(uint64_t hash, uintptr_t id, uint32_t access_flags, const text texts[TEXTS]) {
+    if (was_told(hash)) return tag_of(hash);
     size_t size =
         sizeof(sonde_method) + texts[CLASS].size + texts[NAME].size + texts[DESCRIPTOR].size + texts[LINES].size;
     sonde_method *record = ring_claim(session, size);
@@ -107,7 +101,7 @@ void put_type(workspace *space, sonde_sample *sample, uintptr_t name, size_t siz
     for (size_t i = 0; i < texts[NAME].size; i++) {
         hash = mix(hash, peek8(name + i));
     }
-    uint32_t tag = was_told(hash) ? tag_of(hash) : tell(hash, hash, SONDE_NAMES_A_TYPE, texts);
+    uint32_t tag = tell(hash, hash, SONDE_NAMES_A_TYPE, texts);
     memmove(space->frames + 1, space->frames, sample->frame_count++ * sizeof *space->frames);
     space->frames[0] = (ASGCT_CallFrame){-1, tag | SONDE_TYPE, hash};
     sample->outcome = tag == NO_ROOM ? RING_FULL : sample->outcome;

@@ -1,7 +1,7 @@
 // Wall time and lock waits. One of Sonde's threads looks at the others without disturbing them: a thread that is
 // outside Java has noted its last frame, and its stack stands still. One that is running is only reported; its clock
 // finds its stack.
-#include "hotspot.h"
+#include "openj9.h"
 
 enum { ATTEMPTS = 3, SKIPPED = -100, UNSTEADY = -101, VIRTUAL_NEW = 0, VIRTUAL_ENDED = 99 };
 enum { VIRTUAL_BLOCKED = 13, VIRTUAL_UNBLOCKED = 14, THREAD_WORDS = 40, WAITER_THREAD = 24, WAITER_MONITOR = 32 };
@@ -98,6 +98,16 @@ static int observe_wait(workspace *space, uintptr_t object, uintptr_t lock, uint
     return sample->outcome;
 }
 
+sonde_sample observation_for(const sonde_observation *request) {
+    int flags = (request->blockers != 0 ? SONDE_LOCK : SONDE_WALL) | (request->are_virtual ? SONDE_VIRTUAL : 0);
+    return (sonde_sample){.time = read_clock(CLOCK_MONOTONIC), .weight = request->weight, .flags = flags};
+}
+
+void publish_observation(const workspace *space, const sonde_sample *sample) {
+    int64_t *lost = (sample->flags & SONDE_LOCK) != 0 ? &session->lost_lock : &session->lost_wall;
+    if (!publish(space, sample)) ADD(*lost, sample->weight);
+}
+
 // Returns false if a collection got in the way.
 static bool observe(workspace *space, const sonde_observation *request, uint32_t index) {
     uint64_t epoch = heap_epoch();
@@ -106,11 +116,7 @@ static bool observe(workspace *space, const sonde_observation *request, uint32_t
     bool locks = request->blockers != 0;
     sonde_sample sample = {.outcome = UNSTEADY};
     for (int i = 0; i < ATTEMPTS && sample.outcome == UNSTEADY && object != 0; i++) {
-        sample =
-            (sonde_sample){.time = read_clock(CLOCK_MONOTONIC),
-                           .weight = request->weight,
-                           .way = SONDE_WALKER,
-                           .flags = (locks ? SONDE_LOCK : SONDE_WALL) | (request->are_virtual ? SONDE_VIRTUAL : 0)};
+        sample = observation_for(request);
         sample.outcome =
             locks ? observe_wait(space, object, heap_element(subjects, index + request->blockers), epoch, &sample)
                   : observe_thread(space, object, epoch, &sample);
@@ -122,9 +128,7 @@ static bool observe(workspace *space, const sonde_observation *request, uint32_t
         sample.outcome = SONDE_SWITCHING;
         sample.frame_count = 0;
     }
-    if (!publish(space, &sample)) {
-        ADD(*(locks ? &session->lost_lock : &session->lost_wall), sample.weight);
-    }
+    publish_observation(space, &sample);
     return true;
 }
 
@@ -132,6 +136,7 @@ static bool observe(workspace *space, const sonde_observation *request, uint32_t
 int64_t sonde_observe(int64_t observation) {
     static workspace spaces[2];
     const sonde_observation *request = (const sonde_observation *)observation;
+    if (on_openj9) return observe_cooperatively(&spaces[request->blockers != 0], request);
     int64_t next = request->from;
     while (next < request->to && observe(&spaces[request->blockers != 0], request, (uint32_t)next)) {
         next++;

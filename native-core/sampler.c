@@ -1,5 +1,5 @@
 // The signal handler, and the session that it serves. It takes no lock and allocates nothing.
-#include "hotspot.h"
+#include "openj9.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -38,9 +38,10 @@ void identify_caller(workspace *space, uintptr_t thread, int64_t last_ids[2], so
     // A whole stack shows whose it is. For the rest, what is mounted is the better guess.
     bool carriers =
         sample->way == SONDE_WALKER && sample->outcome == SONDE_WHOLE && (sample->flags & SONDE_VIRTUAL) == 0;
-    uintptr_t object = epoch == 0 || carriers ? 0 : mounted_thread(thread);
-    sample->flags |= object != 0 ? SONDE_VIRTUAL : 0;
-    object = epoch == 0 || object != 0 ? object : heap_handle(thread + vm.thread_object);
+    uintptr_t object = epoch == 0 ? 0 : on_openj9 ? peek(thread + vm.thread_object) : carriers ? 0 : mounted_thread(thread);
+    bool is_virtual = object != 0 && (!on_openj9 || heap_field(object, vm.java_thread_holder) == 0);
+    sample->flags |= is_virtual ? SONDE_VIRTUAL : 0;
+    object = epoch == 0 || object != 0 || on_openj9 ? object : heap_handle(thread + vm.thread_object);
     int64_t *last_id = &last_ids[(sample->flags & SONDE_VIRTUAL) != 0];
     if (identify(space, object, epoch, sample)) {
         *last_id = sample->thread_id;
@@ -72,41 +73,42 @@ bool publish(const workspace *space, const sonde_sample *sample) {
     return true;
 }
 
-static bool take_sample(sonde_sample sample, workspace *space, thread_clock *clock, ucontext_t *context) {
+void publish_tick(const workspace *space) {
+    if (!publish(space, &space->sample)) ADD(session->lost_full, space->sample.weight + space->sample.hidden);
+    return_workspace(space);
+}
+
+// Returns the VM's object for the thread, or 0.
+static uintptr_t hotspot_walk(workspace *space, const thread_clock *clock, ucontext_t *context, sonde_sample *sample) {
     // A fault while SIGSEGV is blocked, as it is in another library's handler for it, would end the process.
     bool may_fault = context == NULL || !sigismember(&context->uc_sigmask, SIGSEGV);
     uintptr_t thread = may_fault && safe_fetch != NULL && is_java_thread(vm_thread()) ? vm_thread() : 0;
     int depth = (int)session->depth;
-    if (sample.way == SONDE_ASGCT) {
-        sample.outcome = asgct_walk(context, space->frames, depth, &sample.frame_count);
+    if (sample->way == SONDE_ASGCT) {
+        sample->outcome = asgct_walk(context, space->frames, depth, &sample->frame_count);
     } else {
-        sample.frame_count = kernel_frames(clock->kernel_buffer, space->frames, depth);
-        sample.outcome = may_fault ? walk_stack(space, thread, context, depth, &sample) : SONDE_UNSAFE;
+        sample->frame_count = kernel_frames(clock->kernel_buffer, space->frames, depth);
+        sample->outcome = may_fault ? walk_stack(space, thread, context, depth, sample) : SONDE_UNSAFE;
     }
-    identify_caller(space, thread, clock->java_ids, &sample);
-    bool published = publish(space, &sample);
-    // The sooner the reader asks the VM for a stack that could not be walked, the nearer the answer is to the truth.
-    if ((sample.outcome < 0 || sample.outcome > SONDE_TRUNCATED) && (sample.flags & SONDE_VIRTUAL) == 0) {
-        sonde_wake(0);
-    }
-    return published;
+    return thread;
 }
 
-static void take_samples(sonde_sample sample, int64_t ways, thread_clock *clock, ucontext_t *context) {
+static void take_sample(tick due, int64_t time, int way, thread_clock *clock, ucontext_t *context) {
     workspace *space = borrow_workspace();
     if (space == NULL) {
-        ADD(session->lost_busy, sample.weight + sample.hidden);
+        ADD(session->lost_busy, due.weight + due.hidden);
         return;
     }
-    sample.system_id = clock->owner;
-    bool kept = true;
-    for (sample.way = SONDE_WALKER; sample.way <= SONDE_ASGCT && kept; sample.way <<= 1) {
-        kept = (ways & sample.way) == 0 || take_sample(sample, space, clock, context);
-    }
-    if (!kept) {
-        ADD(session->lost_full, sample.weight + sample.hidden);
-    }
-    return_workspace(space);
+    sonde_sample *sample = &space->sample;
+    *sample = (sonde_sample){.time = time, .weight = due.weight, .hidden = due.hidden, .system_id = clock->owner};
+    sample->way = way;
+    bool again = false;
+    uintptr_t thread = on_openj9 ? openj9_walk(space, context, sample, &again) : hotspot_walk(space, clock, context, sample);
+    identify_caller(space, thread, clock->java_ids, sample);
+    // The sooner the reader asks the VM for a stack that could not be walked, the nearer the answer is to the truth.
+    bool urgent = !on_openj9 && (sample->outcome < 0 || sample->outcome > SONDE_TRUNCATED) && (sample->flags & SONDE_VIRTUAL) == 0;
+    if (!again || !retake_later(space)) publish_tick(space);
+    if (urgent) sonde_wake(0);
 }
 
 // Exported, so that another copy of Sonde knows it by its name. Called with 0, it gives up its signal if it is idle.
@@ -123,8 +125,9 @@ __attribute__((visibility("default"))) void sonde_on_signal(int signal, siginfo_
     int64_t time = read_clock(CLOCK_MONOTONIC);
     tick due = clock != NULL ? clock_tick(clock, info, time) : (tick){0, 0};
     if (due.weight > 0) {
-        sonde_sample sample = {.time = time, .weight = due.weight, .hidden = due.hidden};
-        take_samples(sample, session->ways, clock, context);
+        for (int way = SONDE_WALKER; way <= SONDE_JVMTI; way <<= 1) {
+            if ((session->ways & way) != 0) take_sample(due, time, way, clock, context);
+        }
         clock_sampled(clock, read_clock(CLOCK_MONOTONIC) - time);
     }
     ADD(handlers_in_flight, -1);
@@ -200,6 +203,6 @@ int64_t sonde_start(int64_t session_at) {
 
 int64_t sonde_probe(int64_t unused) {
     thread_clock none = {.owner = (pid_t)sonde_system_id(unused)};
-    take_samples((sonde_sample){.flags = 0}, SONDE_WALKER, &none, NULL);
+    take_sample((tick){0, 0}, 0, SONDE_WALKER, &none, NULL);
     return 0;
 }

@@ -25,7 +25,7 @@ typedef struct ASGCT_CallFrame {
 } ASGCT_CallFrame;
 
 enum sonde_frame_kind {
-    SONDE_INTERPRETED = 1, // these three: a Method*, which an earlier sonde_method record describes
+    SONDE_INTERPRETED = 1, // these three: a Method* or J9Method*, which an earlier sonde_method record describes
     SONDE_COMPILED = 2,
     SONDE_INLINED = 3,
     SONDE_STUB = 4,    // a pc, which an earlier sonde_method record names
@@ -53,7 +53,7 @@ enum sonde_outcome {
     SONDE_RUNNING = 13    // sonde_observe leaves this thread's stack to its clock
 };
 
-enum sonde_way { SONDE_WALKER = 1, SONDE_ASGCT = 2 };
+enum sonde_way { SONDE_WALKER = 1, SONDE_ASGCT = 2, SONDE_JVMTI = 4 };
 
 enum sonde_sample_flag {
     SONDE_ALLOCATION = 1,   // its weight is the size of the object
@@ -64,7 +64,8 @@ enum sonde_sample_flag {
     SONDE_IN_JAVA = 32,     // the thread had not told the VM that it left Java
     SONDE_VIRTUAL = 64,
     SONDE_UNMOUNTED = 128,
-    SONDE_LOCK = 256 // made by sonde_observe, in place of SONDE_WALL
+    SONDE_LOCK = 256,   // made by sonde_observe, in place of SONDE_WALL
+    SONDE_RETAKEN = 512 // its frames are from sonde_retake
 };
 
 // Followed by so many bytes, and by zeros up to a multiple of 8.
@@ -80,7 +81,7 @@ typedef struct sonde_sample {
     int64_t time;      // CLOCK_MONOTONIC
     int64_t weight;    // nanoseconds
     int64_t hidden;    // nanoseconds in the kernel since the last sample that perf would not sample
-    int64_t allocated; // for an allocation: the bytes that the system thread has allocated in its life
+    int64_t allocated; // for an allocation: the bytes that the system thread has allocated in its life, or -1
     uint64_t object;   // for an allocation that is tracked: a weak reference, which the reader must sonde_forget
     int64_t thread_id; // Java's, or 0
     int32_t system_id;
@@ -331,6 +332,16 @@ int64_t sonde_use_vm(int64_t layout);
 // Takes a JVMTI environment, and makes the method ids that AsyncGetCallTrace needs.
 int64_t sonde_use_asgct(int64_t unused);
 
+// The same as sonde_use_vm for OpenJ9, of whose sonde_vm only what describes the heap counts. It takes a JVMTI
+// environment. Fails with -1 if that lacks something, and with -2 if the process may not read its own memory.
+int64_t sonde_use_openj9(int64_t layout);
+
+enum sonde_retake_mode { SONDE_WAIT = 1, SONDE_DRAIN = 2, SONDE_WAKE = 3 };
+
+// On OpenJ9, completes and writes the samples that the handler could not walk. One thread must keep calling it with
+// SONDE_WAIT while the clocks run, which any other can end with SONDE_WAKE, and with SONDE_DRAIN once they have stopped.
+int64_t sonde_retake(int64_t mode);
+
 // Points the walker at an array of sonde_library that ends with a start of 0.
 int64_t sonde_use_libraries(int64_t list);
 // A number that changes whenever a library is loaded or unloaded.
@@ -352,7 +363,7 @@ int64_t sonde_probe(int64_t unused);
 // Writes a sample of wall time, or of a lock wait, for each thread of a sonde_observation. Returns the index at
 // which it stopped, which is early if a collection began.
 int64_t sonde_observe(int64_t observation);
-// Writes a sonde_method for a jmethodID at the session's description.
+// Writes a sonde_method for a jmethodID at the session's description; on OpenJ9, the lines alone of a J9Method*.
 int64_t sonde_describe(int64_t method_id);
 
 // Samples allocations once in so many bytes, through JVMTI; with 0, ends that and waits until the session is left

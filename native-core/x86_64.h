@@ -35,6 +35,12 @@ static inline frame interrupted_frame(const ucontext_t *context) {
     return (frame){reg(context, REG_RIP), reg(context, REG_RSP), reg(context, REG_RBP)};
 }
 
+__attribute__((naked, unused)) static void call_on_stack(__attribute__((unused)) void *argument,
+                                                         __attribute__((unused)) void (*function)(void *),
+                                                         __attribute__((unused)) void *top) {
+    __asm__("push %rbp; mov %rsp, %rbp; mov %rdx, %rsp; call *%rsi; leave; ret");
+}
+
 static inline uintptr_t interpreter_bcp(const ucontext_t *context) {
     return reg(context, REG_R13);
 }

@@ -297,6 +297,15 @@ public class sonde_h {
     public static int SONDE_ASGCT() {
         return SONDE_ASGCT;
     }
+    private static final int SONDE_JVMTI = (int)4L;
+    /**
+     * {@snippet lang=c :
+     * enum sonde_way.SONDE_JVMTI = 4
+     * }
+     */
+    public static int SONDE_JVMTI() {
+        return SONDE_JVMTI;
+    }
     private static final int SONDE_ALLOCATION = (int)1L;
     /**
      * {@snippet lang=c :
@@ -377,6 +386,15 @@ public class sonde_h {
      */
     public static int SONDE_LOCK() {
         return SONDE_LOCK;
+    }
+    private static final int SONDE_RETAKEN = (int)512L;
+    /**
+     * {@snippet lang=c :
+     * enum sonde_sample_flag.SONDE_RETAKEN = 512
+     * }
+     */
+    public static int SONDE_RETAKEN() {
+        return SONDE_RETAKEN;
     }
     private static final int SONDE_NAMES_A_TYPE = (int)65536L;
     /**
@@ -724,6 +742,127 @@ public class sonde_h {
                 traceDowncall("sonde_use_asgct", unused);
             }
             return (long)mh$.invokeExact(unused);
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class sonde_use_openj9 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            sonde_h.C_LONG,
+            sonde_h.C_LONG
+        );
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(
+                    sonde_h.findOrThrow("sonde_use_openj9"),
+                    DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int64_t sonde_use_openj9(int64_t layout)
+     * }
+     */
+    public static FunctionDescriptor sonde_use_openj9$descriptor() {
+        return sonde_use_openj9.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int64_t sonde_use_openj9(int64_t layout)
+     * }
+     */
+    public static MethodHandle sonde_use_openj9$handle() {
+        return sonde_use_openj9.HANDLE;
+    }
+    /**
+     * {@snippet lang=c :
+     * int64_t sonde_use_openj9(int64_t layout)
+     * }
+     */
+    public static long sonde_use_openj9(long layout) {
+        var mh$ = sonde_use_openj9.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("sonde_use_openj9", layout);
+            }
+            return (long)mh$.invokeExact(layout);
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+    private static final int SONDE_WAIT = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum sonde_retake_mode.SONDE_WAIT = 1
+     * }
+     */
+    public static int SONDE_WAIT() {
+        return SONDE_WAIT;
+    }
+    private static final int SONDE_DRAIN = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * enum sonde_retake_mode.SONDE_DRAIN = 2
+     * }
+     */
+    public static int SONDE_DRAIN() {
+        return SONDE_DRAIN;
+    }
+    private static final int SONDE_WAKE = (int)3L;
+    /**
+     * {@snippet lang=c :
+     * enum sonde_retake_mode.SONDE_WAKE = 3
+     * }
+     */
+    public static int SONDE_WAKE() {
+        return SONDE_WAKE;
+    }
+
+    private static class sonde_retake {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            sonde_h.C_LONG,
+            sonde_h.C_LONG
+        );
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(
+                    sonde_h.findOrThrow("sonde_retake"),
+                    DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int64_t sonde_retake(int64_t mode)
+     * }
+     */
+    public static FunctionDescriptor sonde_retake$descriptor() {
+        return sonde_retake.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int64_t sonde_retake(int64_t mode)
+     * }
+     */
+    public static MethodHandle sonde_retake$handle() {
+        return sonde_retake.HANDLE;
+    }
+    /**
+     * {@snippet lang=c :
+     * int64_t sonde_retake(int64_t mode)
+     * }
+     */
+    public static long sonde_retake(long mode) {
+        var mh$ = sonde_retake.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("sonde_retake", mode);
+            }
+            return (long)mh$.invokeExact(mode);
         } catch (Throwable ex$) {
            throw new AssertionError("should not reach here", ex$);
         }

@@ -48,7 +48,7 @@ public final class Core {
         }
         if (sonde_h.sonde_attach(0) < 0) {
             throw new UnsupportedOperationException(
-                    "Sonde samples on HotSpot; this is " + System.getProperty("java.vm.name") + ".");
+                    "Sonde's native core is for HotSpot and OpenJ9; this is " + System.getProperty("java.vm.name") + ".");
         }
     }
 
@@ -79,20 +79,47 @@ public final class Core {
 
     /** Gives the walker a value for each field of {@code sonde_vm}, and says whether the VM fits them. */
     public static boolean useVm(Map<String, Long> layout) {
+        try (Arena arena = Arena.ofConfined()) {
+            return sonde_h.sonde_use_vm(struct(arena, layout, null)) >= 0;
+        }
+    }
+
+    /**
+     * The same for OpenJ9, where the fields that are left out are 0.
+     *
+     * @return null, or what is in the way
+     */
+    public static @Nullable String useOpenJ9(Map<String, Long> layout) {
+        try (Arena arena = Arena.ofConfined()) {
+            long result = sonde_h.sonde_use_openj9(struct(arena, layout, 0L));
+            return result == 0
+                    ? null
+                    : result == -1 ? "its JVMTI lacks an event or an extension" : "process_vm_readv is forbidden here";
+        }
+    }
+
+    private static long struct(Arena arena, Map<String, Long> layout, @Nullable Long otherwise) {
         List<MemoryLayout> fields = sonde_vm.layout().memberLayouts();
         long[] values = new long[fields.size()];
         for (int i = 0; i < values.length; i++) {
             String name = fields.get(i).name().orElseThrow();
-            Long value = layout.get(name);
+            Long value = layout.containsKey(name) ? layout.get(name) : otherwise;
             if (value == null) {
                 throw new IllegalArgumentException("no value for " + name);
             }
             values[i] = value;
         }
-        try (Arena arena = Arena.ofConfined()) {
-            MemorySegment struct = sonde_vm.allocate(arena).copyFrom(MemorySegment.ofArray(values));
-            return sonde_h.sonde_use_vm(struct.address()) >= 0;
-        }
+        return sonde_vm.allocate(arena).copyFrom(MemorySegment.ofArray(values)).address();
+    }
+
+    /** On OpenJ9, completes the samples that the handler could not walk, after waiting for one or without. */
+    public static void retake(boolean wait) {
+        sonde_h.sonde_retake(wait ? sonde_h.SONDE_WAIT() : sonde_h.SONDE_DRAIN());
+    }
+
+    /** Ends the wait of {@link #retake}. */
+    public static void wakeRetaker() {
+        sonde_h.sonde_retake(sonde_h.SONDE_WAKE());
     }
 
     /** Stops the core from reading the VM's memory. */

@@ -22,10 +22,6 @@ final class Library {
             throw new UnsupportedOperationException(
                     "Sonde's native core is for Linux on x86-64; this is " + system + ".");
         }
-        String vm = System.getProperty("java.vm.name", "");
-        if (vm.contains("OpenJ9")) {
-            throw new UnsupportedOperationException("Sonde's native core is for HotSpot; this is " + vm + ".");
-        }
     }
 
     /** Where to unpack it. The first may be read-only, full or mounted noexec. */

@@ -70,7 +70,7 @@ public final class RawSample implements Taken {
         return wide(sonde_sample.hidden$offset());
     }
 
-    /** For an allocation: the bytes that the system thread has allocated in its life. */
+    /** For an allocation: the bytes that the system thread has allocated in its life, or -1. */
     public long allocated() {
         return wide(sonde_sample.allocated$offset());
     }
@@ -92,7 +92,7 @@ public final class RawSample implements Taken {
 
     @Override
     public Way way() {
-        return narrow(sonde_sample.way$offset()) == Way.WALKER.bit() ? Way.WALKER : Way.ASGCT;
+        return Way.of(narrow(sonde_sample.way$offset()));
     }
 
     public Outcome outcome() {
@@ -102,6 +102,11 @@ public final class RawSample implements Taken {
     /** Whether the innermost compiled frame lacks debug information between its safepoints. */
     public boolean inOldCode() {
         return has(sonde_h.SONDE_OLD_CODE());
+    }
+
+    /** Whether its frames were asked of the VM after the signal. */
+    public boolean isRetaken() {
+        return has(sonde_h.SONDE_RETAKEN());
     }
 
     /** Whether some native frames are missing from a stack that is otherwise whole. */
@@ -185,7 +190,8 @@ public final class RawSample implements Taken {
 
     /** A hash of the frames and of how their walk went. */
     public long hashStack() {
-        long seed = ((long) narrow(sonde_sample.outcome$offset()) << 1) | (inOldCode() ? 1 : 0);
+        long seed = ((long) narrow(sonde_sample.outcome$offset()) << 5)
+ | (isRetaken() ? 2L * way().bit() : 0) | (inOldCode() ? 1 : 0);
         return hash(seed, frame(0), frame(frameCount()));
     }
 

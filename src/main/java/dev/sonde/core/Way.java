@@ -6,10 +6,16 @@ import dev.sonde.bindings.sonde_h;
 public enum Way {
     WALKER,
     ASGCT,
+    /** Soon after the signal, through OpenJ9's extensions. */
+    JVMTI,
     /** Not in the handler, and without the core. */
     PORTABLE;
 
     int bit() {
-        return this == WALKER ? sonde_h.SONDE_WALKER() : sonde_h.SONDE_ASGCT();
+        return this == WALKER ? sonde_h.SONDE_WALKER() : this == ASGCT ? sonde_h.SONDE_ASGCT() : sonde_h.SONDE_JVMTI();
+    }
+
+    static Way of(int bit) {
+        return bit == ASGCT.bit() ? ASGCT : bit == JVMTI.bit() ? JVMTI : WALKER;
     }
 }

@@ -6,6 +6,7 @@ import dev.sonde.core.RawSample;
 import dev.sonde.core.Session;
 import dev.sonde.core.Way;
 import dev.sonde.hotspot.Internals;
+import dev.sonde.openj9.OpenJ9;
 import dev.sonde.store.Flaw;
 import dev.sonde.store.Frame;
 import dev.sonde.store.SnippetFrames;
@@ -92,7 +93,7 @@ final class Decoder {
         root = null;
         Outcome outcome = outcome(raw);
         if (outcome == Outcome.WHOLE) {
-            flaw = raw.hasNativeGap() ? Flaw.NATIVE_GAP : raw.inOldCode() ? Flaw.OLD_CODE : Flaw.NONE;
+            flaw = flawOfWhole(raw);
         } else if (outcome == Outcome.TRUNCATED) {
             root = Frame.TRUNCATED;
             flaw = Flaw.TRUNCATED;
@@ -106,6 +107,16 @@ final class Decoder {
         decoded = true;
     }
 
+    private static Flaw flawOfWhole(RawSample raw) {
+        if (raw.isRetaken()) {
+            return raw.way() == Way.JVMTI ? Flaw.HALTED : Flaw.RETAKEN;
+        }
+        if (raw.hasNativeGap()) {
+            return Flaw.NATIVE_GAP;
+        }
+        return !raw.inOldCode() ? Flaw.NONE : OpenJ9.IS_RUNNING ? Flaw.COARSE : Flaw.OLD_CODE;
+    }
+
     private Outcome outcome(RawSample raw) {
         if (raw.outcome() != Outcome.WHOLE) {
             return raw.outcome();
@@ -113,12 +124,14 @@ final class Decoder {
         if (count == 0) {
             return Outcome.NO_JAVA_FRAME;
         }
-        boolean cut = raw.way() == Way.ASGCT && !entries.isWhole(raw.systemId(), frames, count);
+        boolean cut = raw.way() == Way.ASGCT && !OpenJ9.IS_RUNNING && !entries.isWhole(raw.systemId(), frames, count);
         return cut ? Outcome.CUT_SHORT : Outcome.WHOLE;
     }
 
     private void mend(RawSample raw, Outcome failure) {
-        Frame[] retaken = failure == Outcome.NO_JAVA_FRAME || raw.threadId() == 0 || raw.isVirtual() || raw.hasType()
+        // On OpenJ9 the core has tried already.
+        boolean hopeless = OpenJ9.IS_RUNNING || failure == Outcome.NO_JAVA_FRAME || raw.threadId() == 0;
+        Frame[] retaken = hopeless || raw.isVirtual() || raw.hasType()
                 ? null
                 : retaker.retake(raw.threadId(), raw.time());
         if (retaken != null) {

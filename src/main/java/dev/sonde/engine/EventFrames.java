@@ -28,6 +28,7 @@ final class EventFrames {
             "junit.",
             "attach.",
             "jfr.",
+            "openj9.",
             "otlp.",
             "portable.",
             "pprof.",

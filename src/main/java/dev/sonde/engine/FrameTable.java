@@ -4,6 +4,7 @@ import dev.sonde.core.RawMethod;
 import dev.sonde.core.RawSample;
 import dev.sonde.core.Session;
 import dev.sonde.hotspot.LineTable;
+import dev.sonde.openj9.OpenJ9;
 import dev.sonde.sample.CallFrame.Kind;
 import dev.sonde.store.ClassNames;
 import dev.sonde.store.Frame;
@@ -37,7 +38,9 @@ final class FrameTable {
     }
 
     void learn(RawMethod raw) {
-        remember(raw.id(), raw.tag(), method(raw, LineTable.compressed(raw.lineTable())));
+        RawMethod lined = OpenJ9.IS_RUNNING && !raw.className().isEmpty() ? session.describe(raw.id()) : null;
+        LineTable lines = lined == null ? LineTable.compressed(raw.lineTable()) : LineTable.plain(lined.lineTable());
+        remember(raw.id(), raw.tag(), method(raw, lines));
     }
 
     private void remember(long id, int tag, Method method) {

@@ -23,6 +23,10 @@ final class Ledger {
     private final Map<Integer, Balance> bySystemId = new HashMap<>();
 
     long weigh(RawSample sample, long interval) {
+        // OpenJ9 keeps no count, and samples the object that crosses each multiple of the interval.
+        if (sample.allocated() < 0) {
+            return Math.max(sample.weight(), interval);
+        }
         double size = (double) sample.weight();
         double others = size / -Math.expm1(-size / (double) interval) - size;
         Balance balance = bySystemId.get(sample.systemId());

@@ -3,6 +3,7 @@ package dev.sonde.engine;
 import dev.sonde.core.Identity;
 import dev.sonde.core.RawSample;
 import dev.sonde.hotspot.ThreadStates;
+import dev.sonde.openj9.OpenJ9;
 import dev.sonde.store.Origin;
 import org.jspecify.annotations.Nullable;
 
@@ -55,7 +56,7 @@ final class Owners {
     }
 
     static Thread.State state(RawSample sample) {
-        return sample.isUnmounted()
+        return sample.isUnmounted() && !OpenJ9.IS_RUNNING
                 ? ThreadStates.ofUnmounted(sample.status())
                 : ThreadStates.ofPlatform(sample.status());
     }

@@ -4,6 +4,7 @@ import dev.sonde.core.RawMethod;
 import dev.sonde.core.RawSample;
 import dev.sonde.core.Session;
 import dev.sonde.hotspot.Internals;
+import dev.sonde.openj9.OpenJ9;
 import dev.sonde.sample.CallFrame.Kind;
 import dev.sonde.store.Frame;
 import java.util.HashMap;
@@ -43,7 +44,7 @@ final class Recompiler implements Session.Reader {
 
     boolean isWanted() {
         for (Recording recording : recordings) {
-            if (recording.request().recompiles()) {
+            if (recording.request().recompiles() && !OpenJ9.IS_RUNNING) {
                 return true;
             }
         }

@@ -209,7 +209,7 @@ public final class Recording {
     void offer(RawSample sample, Whose whose, Decoder decoder, long pace) {
         // Wall time takes the clocks' samples for their stacks, and to learn what ran outside a task.
         boolean wanted = switch (sample.source()) {
-            case CLOCK -> request.isClocked();
+            case CLOCK -> request.isClocked() && sample.way() == way;
             case WALL -> request.metric() == Metric.WALL;
             case LOCK -> request.metric() == Metric.LOCK;
             case ALLOCATION -> false;
@@ -250,7 +250,7 @@ public final class Recording {
     /** Counts a sample, and says whose it is if it falls in this recording's span and scope. */
     private @Nullable Origin admit(Taken sample, long weight, Whose whose, Account account) {
         Beginning from = beginning;
-        if (sample.way() != way || isAfterEnd(sample)) {
+        if (isAfterEnd(sample)) {
             return null;
         }
         if (from == null || sample.time() < from.nanoTime) {

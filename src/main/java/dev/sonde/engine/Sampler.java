@@ -8,6 +8,7 @@ import dev.sonde.core.RawSample;
 import dev.sonde.core.Session;
 import dev.sonde.core.Way;
 import dev.sonde.hotspot.Internals;
+import dev.sonde.openj9.OpenJ9;
 import dev.sonde.sample.Metric;
 import dev.sonde.store.Dataset;
 import java.lang.invoke.MethodHandles.Lookup;
@@ -40,6 +41,8 @@ final class Sampler implements Backend, Session.Reader, AutoCloseable {
 
     private static final NativeCode NATIVE_CODE = new NativeCode();
 
+    private static @Nullable Walkers processWalkers;
+
     private final Session session = new Session();
     private final Owners owners = new Owners();
     private final Decoder decoder;
@@ -53,6 +56,7 @@ final class Sampler implements Backend, Session.Reader, AutoCloseable {
     private final Tickers locks;
     private final AllocationSource allocations = new AllocationSource(session);
 
+    private @Nullable RetakingThread retaking;
     private ClockPlan plan = ClockPlan.NONE;
     private long collectedAt = System.nanoTime();
     private long collectionTook;
@@ -67,11 +71,20 @@ final class Sampler implements Backend, Session.Reader, AutoCloseable {
         decoder = new Decoder(session, NATIVE_CODE, internals);
         recompiler = new Recompiler(internals, decoder, owners, recordings);
         try {
-            walkers = Walkers.of(internals, session, decoder);
+            walkers = walkers(internals, session, decoder);
         } catch (RuntimeException | Error e) {
             session.close();
             throw e;
         }
+    }
+
+    private static synchronized Walkers walkers(Internals internals, Session session, Decoder decoder) {
+        if (processWalkers == null) {
+            processWalkers = OpenJ9.IS_RUNNING
+                    ? new OpenJ9Walkers(internals, session, decoder)
+                    : new HotSpotWalkers(internals, session, decoder);
+        }
+        return processWalkers;
     }
 
     /** What turns {@link System#nanoTime()} into nanoseconds since 1970. Any delay between the two clocks lowers it. */
@@ -179,12 +192,22 @@ final class Sampler implements Backend, Session.Reader, AutoCloseable {
     private void serve(List<Recording> served, ClockPlan wanted) {
         if (!wanted.equals(plan)) {
             plan = ClockPlan.NONE;
+            stopRetaking();
+            retaking = OpenJ9.IS_RUNNING && !wanted.equals(ClockPlan.NONE) ? RetakingThread.begin() : null;
             session.start(wanted);
             plan = wanted;
         }
         wall.serve(served);
         locks.serve(served);
         allocations.serve(served);
+    }
+
+    private void stopRetaking() {
+        if (retaking != null) {
+            session.stop();
+            retaking.finish();
+            retaking = null;
+        }
     }
 
     /** A caller reads it itself, as the engine may be behind. */
@@ -208,15 +231,19 @@ final class Sampler implements Backend, Session.Reader, AutoCloseable {
 
     /** How long the ring may be left alone. The core calls for the reader sooner when the ring fills. */
     long patience() {
-        if (!NATIVE_CODE.hasBegun() && ways.contains(Way.WALKER)) {
+        if (!NATIVE_CODE.hasBegun() && walksNativeFrames()) {
             return MILLISECOND;
         }
         // A method id must be looked up before its class is unloaded, and old code should not stay for long.
-        return (ways.contains(Way.ASGCT) || System.nanoTime() - lastStart < EAGER_NANOS ? 10 : 100) * MILLISECOND;
+        return ((ways.contains(Way.ASGCT) && !OpenJ9.IS_RUNNING) || System.nanoTime() - lastStart < EAGER_NANOS ? 10 : 100) * MILLISECOND;
+    }
+
+    private boolean walksNativeFrames() {
+        return OpenJ9.IS_RUNNING ? !ways.isEmpty() : ways.contains(Way.WALKER);
     }
 
     void work() {
-        boolean walking = ways.contains(Way.WALKER);
+        boolean walking = walksNativeFrames();
         if (recompiler.isWanted()) {
             session.preview(recompiler);
             // The first reading of symbols takes long, and until old code is gone its samples are wrong for good.
@@ -312,6 +339,7 @@ final class Sampler implements Backend, Session.Reader, AutoCloseable {
     @Override
     public void close() {
         // What the last callbacks left in the ring may hold references.
+        stopRetaking();
         read();
         session.close();
     }

@@ -14,6 +14,7 @@ final class SelfCheck implements Session.Reader {
     private final Decoder decoder;
     private final StackTraceElement[] expected;
     private boolean passed;
+    private boolean anonymous;
 
     private SelfCheck(Decoder decoder, StackTraceElement[] expected) {
         this.decoder = decoder;
@@ -21,13 +22,18 @@ final class SelfCheck implements Session.Reader {
     }
 
     static void run(Session session, Decoder decoder) throws UnknownVmException {
+        if (!passes(session, decoder, false)) {
+            throw new UnknownVmException("it failed the walker's self-check");
+        }
+    }
+
+    /** @param strict whether a sample without its thread's identity fails, as one during a collection is */
+    static boolean passes(Session session, Decoder decoder, boolean strict) {
         SelfCheck check = new SelfCheck(decoder, new Throwable().getStackTrace());
         session.walk(EnumSet.of(Way.WALKER), 256);
         session.probe();
         session.read(check);
-        if (!check.passed) {
-            throw new UnknownVmException("it failed the walker's self-check");
-        }
+        return check.passed && !(strict && check.anonymous);
     }
 
     @Override
@@ -55,7 +61,8 @@ final class SelfCheck implements Session.Reader {
         }
         Thread self = Thread.currentThread();
         // The thread's id and name cannot be read during a collection.
-        boolean identified = sample.threadId() == 0
+        anonymous = sample.threadId() == 0;
+        boolean identified = anonymous
                 || (sample.threadId() == self.threadId()
                         && sample.identity().threadName().equals(self.getName()));
         passed = matched == expected.length && identified;

@@ -14,6 +14,8 @@ final class Threads {
             "Notification Thread",
             "Common-Cleaner",
             "Attach Listener",
+            "Attach API wait loop",
+            "Finalizer thread",
             "DestroyJavaVM",
             "VirtualThread-unparker",
             "VirtualThread-unblocker");

@@ -5,6 +5,7 @@ import dev.sonde.hotspot.Internals;
 import dev.sonde.hotspot.LockWaits;
 import dev.sonde.hotspot.UnknownVmException;
 import dev.sonde.hotspot.VirtualThreads;
+import dev.sonde.openj9.OpenJ9;
 import dev.sonde.sample.Metric;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -55,7 +56,7 @@ final class Ticker extends OwnThread {
         this.recordings = recordings;
         try {
             observer = new Observer(internals.fieldOffset(Ticker.class.getName(), "subjects"));
-            locks = metric == Metric.LOCK ? new LockWaits(internals) : null;
+            locks = metric == Metric.LOCK ? new LockWaits(internals, !OpenJ9.IS_RUNNING) : null;
             containers = new VirtualThreads(internals);
         } catch (UnknownVmException e) {
             throw new UnsupportedOperationException(

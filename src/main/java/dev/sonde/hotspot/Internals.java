@@ -71,13 +71,24 @@ public final class Internals {
     }
 
     /** The offset of the first element in an array of {@code BYTE}, {@code OBJECT} and so on. */
-    long arrayStart(String type) throws UnknownVmException {
+    public long arrayStart(String type) throws UnknownVmException {
         try {
             // The constant is an int until JDK 24, and a long after.
             return number(call(lookup.unreflectGetter(
                     Class.forName(UNSAFE).getField("ARRAY_".concat(type).concat("_BASE_OFFSET")))));
         } catch (ReflectiveOperationException e) {
             throw new UnknownVmException("its Unsafe has changed", e);
+        }
+    }
+
+    /** The VM's options, wherever they came from. */
+    public List<String> vmOptions() throws UnknownVmException {
+        try {
+            Class<?> vm = Class.forName("jdk.internal.misc.VM");
+            Object options = call(lookup.findStatic(vm, "getRuntimeArguments", methodType(String[].class)));
+            return options instanceof String[] all ? List.of(all) : List.of();
+        } catch (ReflectiveOperationException e) {
+            throw new UnknownVmException("it does not tell its options", e);
         }
     }
 

@@ -8,27 +8,37 @@ import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Works out {@code layout.txt}, the one table of what the walker reads, for the running VM. */
-final class Layout {
-    private final VmStructs structs;
+public final class Layout {
+    private final @Nullable VmStructs structs;
     private final Internals internals;
     private final Map<String, Long> values = new HashMap<>(256);
 
-    private Layout(VmStructs structs, Internals internals) {
+    private Layout(@Nullable VmStructs structs, Internals internals) {
         this.structs = structs;
         this.internals = internals;
     }
 
     /** A value for each row's name. */
     static Map<String, Long> of(VmStructs structs, Internals internals) throws UnknownVmException {
-        Layout layout = new Layout(structs, internals);
-        for (String row : table().split("\n", -1)) {
+        return new Layout(structs, internals).read(table());
+    }
+
+    /** The same for the last rows, which lead to a thread's id, name and labels on any VM. */
+    public static Map<String, Long> ofIdentities(Internals internals) throws UnknownVmException {
+        String table = table();
+        return new Layout(null, internals).read(table.substring(table.indexOf("# On any VM")));
+    }
+
+    private Map<String, Long> read(String rows) throws UnknownVmException {
+        for (String row : rows.split("\n", -1)) {
             if (!row.isBlank() && !row.startsWith("#")) {
-                layout.add(row);
+                add(row);
             }
         }
-        return layout.values;
+        return values;
     }
 
     private static String table() {
@@ -59,7 +69,7 @@ final class Layout {
         for (String part : condition.split(",", -1)) {
             boolean holds = Character.isDigit(part.charAt(0))
                     ? version <= Integer.parseInt(part)
-                    : part.equals("-") || structs.isOn(part);
+                    : part.equals("-") || Objects.requireNonNull(structs).isOn(part);
             if (!holds) {
                 return false;
             }
@@ -95,6 +105,6 @@ final class Layout {
             return internals.arrayStart(word.substring(0, word.length() - 2).toUpperCase(Locale.ROOT));
         }
         int hash = word.indexOf('#');
-        return hash < 0 ? structs.get(word) : internals.fieldOffset(word.substring(0, hash), word.substring(hash + 1));
+        return hash < 0 ? Objects.requireNonNull(structs).get(word) : internals.fieldOffset(word.substring(0, hash), word.substring(hash + 1));
     }
 }

@@ -7,6 +7,7 @@ import dev.sonde.store.Locks;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodHandles.Lookup;
+import java.lang.invoke.MethodType;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -21,14 +22,17 @@ public final class LockWaits {
     private final MethodHandle carrier;
     private final Class<?> virtualType;
 
-    public LockWaits(Internals internals) throws UnknownVmException {
+    /** @param statusIsKept whether the VM keeps a thread's state in its field; otherwise it is asked */
+    public LockWaits(Internals internals, boolean statusIsKept) throws UnknownVmException {
         Lookup lookup = internals.lookup();
         try {
             Class<?> holder = Class.forName("java.lang.Thread$FieldHolder");
             virtualType = Class.forName("java.lang.VirtualThread");
-            status = general(MethodHandles.filterReturnValue(
-                    lookup.findGetter(Thread.class, "holder", holder),
-                    lookup.findGetter(holder, "threadStatus", int.class)));
+            status = general(statusIsKept
+                    ? MethodHandles.filterReturnValue(
+                            lookup.findGetter(Thread.class, "holder", holder),
+                            lookup.findGetter(holder, "threadStatus", int.class))
+                    : lookup.findVirtual(Thread.class, "threadState", MethodType.methodType(Thread.State.class)));
             virtualState = general(lookup.findGetter(virtualType, "state", int.class));
             carrier = general(lookup.findGetter(virtualType, "carrierThread", Thread.class));
         } catch (ReflectiveOperationException e) {
@@ -47,7 +51,8 @@ public final class LockWaits {
 
     private boolean isAtMonitor(Thread thread) {
         if (!virtualType.isInstance(thread)) {
-            return ThreadStates.ofPlatform(number(status, thread)) == Thread.State.BLOCKED;
+            Object state = get(status, thread);
+            return (state instanceof Integer bits ? ThreadStates.ofPlatform(bits) : state) == Thread.State.BLOCKED;
         }
         return get(carrier, thread) instanceof Thread mounted
                 ? isAtMonitor(mounted)

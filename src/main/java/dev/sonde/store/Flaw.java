@@ -14,6 +14,10 @@ public enum Flaw {
             "ran in code that was compiled before Sonde started, where time may go to the wrong inlined method",
             "the setting 'recompile' has the hot part compiled again, and starting the JVM with"
                     + " -XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints avoids it"),
+    COARSE(
+            EXACT,
+            "were walked by OpenJ9, which cannot tell an inlined method that makes no call from the one around it",
+            "keep a suspect apart with -Xjit:dontInline={*.name*}"),
     TRUNCATED(PARTIAL, "were deeper than the limit, and stand under [truncated]", "raise the setting 'depth'"),
     FOLDED(
             PARTIAL,
@@ -39,6 +43,10 @@ public enum Flaw {
             PARTIAL,
             "fell on running virtual threads, whose frames no public API gives safely, and stand under [virtual thread]",
             "run the work on a platform thread, or where Sonde's own walker serves"),
+    HALTED(
+            BIASED,
+            "were taken just after their signal, where their thread could next stop",
+            "AsyncGetCallTrace is exact; the note on the engine says what keeps it out"),
     RETAKEN(BIASED, "could not be walked, and were taken again at the thread's next safepoint", Cures.WALK),
     BROKEN(PARTIAL, "could not be walked to the end, and stand under a frame that names the reason", Cures.WALK);
 

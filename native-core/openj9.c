@@ -1,0 +1,160 @@
+// Samples in the signal handler on OpenJ9. Its method ids dangle once their class is unloaded, so a walk holds
+// collections off until it has copied the names.
+#include "openj9.h"
+#include "x86_64.h"
+
+#include <sched.h>
+
+// The first fields of J9Method, J9ROMMethod, J9Class and J9ROMClass. The self-check proves them.
+enum { METHOD_POOL = 8, POOL_FLAGS = 15, ROM_METHOD_SIZE = 20, ROM_SIGNATURE = 4, ROM_MODIFIERS = 8, CLASS_ROM = 8 };
+enum { ROM_CLASS_NAME = 8, NATIVE_PLACE = -3, GC_ACTIVE = -2, LONGEST_HOLD = 1000000000 };
+
+jvmtiEnv *openj9_tool;
+int64_t openj9_resumed;
+
+static struct {
+    int64_t going_on, begun;
+} pauses;
+static int holders;
+static bool vm_ended, checking;
+
+bool openj9_hold(uint64_t epoch) {
+    ADD(holders, 1);
+    bool held = ADD(pauses.going_on, 0) == 0 && (uint32_t)pauses.begun + 1UL == epoch;
+    if (!held) openj9_release();
+    return held;
+}
+
+void openj9_release(void) {
+    ADD(holders, -1);
+}
+
+// The wait is bounded, so that a walk which never ends does not stop the whole VM.
+static void JNICALL pause_begins(jvmtiEnv *tool) {
+    (void)tool;
+    ADD(pauses.going_on, 1);
+    int64_t start = read_clock(CLOCK_MONOTONIC);
+    while (ADD(holders, 0) != 0 && read_clock(CLOCK_MONOTONIC) - start < LONGEST_HOLD) sched_yield();
+    ADD(pauses.begun, 1);
+}
+
+static void JNICALL pause_ends(jvmtiEnv *tool) {
+    (void)tool;
+    STORE(openj9_resumed, read_clock(CLOCK_MONOTONIC));
+    if (LOAD(pauses.going_on) > 0) ADD(pauses.going_on, -1);
+}
+
+static void JNICALL vm_ends(jvmtiEnv *tool, JNIEnv *env) {
+    (void)env;
+    STORE(vm_ended, true);
+    pause_begins(tool);
+}
+
+// OpenJ9 forgives no fault of Sonde's, so the kernel does the reading.
+static uintptr_t fetch_by_kernel(uintptr_t address, uintptr_t otherwise) {
+    uintptr_t word = 0;
+    return read_own_memory(&word, address, sizeof word) ? word : otherwise;
+}
+
+static bool take_jvmti(void) {
+    static const jvmtiCapabilities WANTED[] = {{.can_generate_garbage_collection_events = 1},
+                                               {.can_get_line_numbers = 1},
+                                               {.can_get_current_contended_monitor = 1}};
+    static const jvmtiEvent EVENTS[] = {JVMTI_EVENT_GARBAGE_COLLECTION_FINISH, JVMTI_EVENT_GARBAGE_COLLECTION_START,
+                                        JVMTI_EVENT_VM_DEATH};
+    jvmtiEventCallbacks callbacks = {
+        .GarbageCollectionStart = pause_begins, .GarbageCollectionFinish = pause_ends, .VMDeath = vm_ends};
+    bool taken = (*java_vm)->GetEnv(java_vm, (void **)&openj9_tool, JVMTI_VERSION_21) == JNI_OK &&
+                 (*openj9_tool)->SetEventCallbacks(openj9_tool, &callbacks, sizeof callbacks) == 0;
+    for (int i = 0; taken && i < 3; i++) {
+        (*openj9_tool)->AddCapabilities(openj9_tool, &WANTED[i]); // one at a time, since it grants all or none
+        taken = (*openj9_tool)->SetEventNotificationMode(openj9_tool, JVMTI_ENABLE, EVENTS[i], NULL) == 0;
+    }
+    return taken && find_extensions();
+}
+
+int64_t sonde_use_openj9(int64_t layout) {
+    static bool ready;
+    if (fetch_by_kernel((uintptr_t)&java_vm, 0) == 0) return -2;
+    if (!ready && !(ready = take_jvmti())) return -1;
+    vm = *(const sonde_vm *)layout;
+    vm.collecting_at = (int64_t)&pauses.going_on;
+    vm.collections_at = (int64_t)&pauses.begun;
+    safe_fetch = fetch_by_kernel;
+    return 0;
+}
+
+// A system call for each word of each frame would be too slow, so only the self-check pays for that.
+static uintptr_t word_at(uintptr_t address) {
+    uintptr_t word = 0;
+    if (checking) return peek(address);
+    __builtin_memcpy(&word, (const void *)address, sizeof word);
+    return word;
+}
+
+// A ROM class refers to its texts by their distance. Each begins with its size.
+static text rom_text(uintptr_t reference) {
+    uintptr_t at = reference + (int32_t)word_at(reference);
+    return (text){at + 2, word_at(at - 6) >> 48};
+}
+
+bool openj9_name(workspace *space, const sonde_sample *sample) {
+    for (ASGCT_CallFrame *f = space->frames; f < space->frames + sample->frame_count; f++) {
+        uintptr_t method = f->method_id = word_at(f->method_id);
+        uintptr_t rom = word_at(method) - ROM_METHOD_SIZE;
+        uintptr_t type = word_at(word_at(method + METHOD_POOL) & ~(uintptr_t)POOL_FLAGS);
+        const text texts[TEXTS] = {rom_text(word_at(type + CLASS_ROM) + ROM_CLASS_NAME), rom_text(rom),
+                                   rom_text(rom + ROM_SIGNATURE)};
+        // Another class may come to lie at the very same addresses.
+        uint64_t hash = mix(mix(session->generation, method), rom);
+        for (intptr_t end = (intptr_t)texts[CLASS].size; end > 0; end -= WORD) {
+            hash = mix(hash, word_at(texts[CLASS].at + end - WORD));
+        }
+        uint32_t tag = tell(hash, method, (uint16_t)word_at(rom + ROM_MODIFIERS), texts);
+        if (tag == NO_ROOM) return false;
+        f->tag |= tag;
+    }
+    return true;
+}
+
+typedef struct {
+    workspace *space;
+    ucontext_t *context;
+    sonde_sample *sample;
+} call;
+
+static void walk_java(void *argument) {
+    const call *c = argument;
+    sonde_sample *sample = c->sample;
+    sample->outcome = asgct_walk(c->context, c->space->frames, (int)session->depth, &sample->frame_count);
+    for (int i = 0; i < sample->frame_count; i++) c->space->frames[i].tag = SONDE_COMPILED;
+    sample->flags |= sample->frame_count > 0 && c->space->frames[0].lineno != NATIVE_PLACE ? SONDE_OLD_CODE : 0;
+    sample->outcome = openj9_name(c->space, sample) ? sample->outcome : RING_FULL;
+}
+
+uintptr_t openj9_walk(workspace *space, ucontext_t *context, sonde_sample *sample, bool *again) {
+    bool held = openj9_hold((uint32_t)LOAD(pauses.begun) + 1UL);
+    JNIEnv *env = LOAD(vm_ended) ? NULL : current_env();
+    int failure = env == NULL ? 0 : held ? SONDE_RUNNING : GC_ACTIVE;
+    if (context == NULL) {
+        if (held) openj9_release();
+        checking = true;
+        sample->outcome = ask_for_stack(space, NULL, sample);
+        checking = false;
+        return (uintptr_t)env;
+    }
+    if (held && env != NULL && sample->way == SONDE_ASGCT && !sigismember(&context->uc_sigmask, SIGSEGV)) {
+        // Compiled code runs on the Java stack, which has 8 KB to spare and no guard page. A walk that fails does so
+        // by a second signal, which would not fit there.
+        call_on_stack(&(call){space, context, sample}, walk_java, space->stack + sizeof space->stack);
+        failure = sample->outcome;
+    }
+    if (held) openj9_release();
+    if (sample->frame_count == 0) {
+        int outcome = walk_stack(space, 0, context, (int)session->depth, sample);
+        space->native_outcome = outcome;
+        sample->outcome = failure == 0 ? outcome : failure;
+        *again = failure != 0;
+    }
+    return (uintptr_t)env;
+}
