@@ -58,6 +58,7 @@ int ask_for_stack(workspace *space, jthread thread, sonde_sample *sample) {
                                                  (uint64_t)frames[f].method};
         }
         outcome = count == 0 ? 0 : !openj9_name(space, sample) ? RING_FULL : count > depth ? SONDE_TRUNCATED : SONDE_WHOLE;
+        if (outcome == SONDE_WHOLE) openj9_learn_entry(&space->frames[count - 1]);
         openj9_release();
     }
     free(frames);

@@ -5,9 +5,10 @@
 
 #include <sched.h>
 
-// The first fields of J9Method, J9ROMMethod, J9Class and J9ROMClass. The self-check proves them.
+// The first fields of J9Method, J9ROMMethod, J9Class and J9ROMClass, which the self-check proves, and of J9VMThread.
 enum { METHOD_POOL = 8, POOL_FLAGS = 15, ROM_METHOD_SIZE = 20, ROM_SIGNATURE = 4, ROM_MODIFIERS = 8, CLASS_ROM = 8 };
-enum { ROM_CLASS_NAME = 8, NATIVE_PLACE = -3, GC_ACTIVE = -2, LONGEST_HOLD = 1000000000 };
+enum { ROM_CLASS_NAME = 8, THREAD_STACK_LIMIT = 88, SPARE_STACK = 8192 };
+enum { NATIVE_PLACE = -3, GC_ACTIVE = -2, LONGEST_HOLD = 1000000000, KNOWN_ENTRIES = 256 };
 
 jvmtiEnv *openj9_tool;
 int64_t openj9_resumed;
@@ -15,6 +16,7 @@ int64_t openj9_resumed;
 static struct {
     int64_t going_on, begun;
 } pauses;
+static vm_library interpreter, compiler;
 static int holders;
 static bool vm_ended, checking;
 
@@ -77,6 +79,8 @@ int64_t sonde_use_openj9(int64_t layout) {
     static bool ready;
     if (fetch_by_kernel((uintptr_t)&java_vm, 0) == 0) return -2;
     if (!ready && !(ready = take_jvmti())) return -1;
+    find_library(&interpreter, loaded_symbol("libj9vm29.so", "J9_CreateJavaVM"));
+    find_library(&compiler, loaded_symbol("libj9jit29.so", "J9VMDllMain"));
     vm = *(const sonde_vm *)layout;
     vm.collecting_at = (int64_t)&pauses.going_on;
     vm.collections_at = (int64_t)&pauses.begun;
@@ -117,44 +121,69 @@ bool openj9_name(workspace *space, const sonde_sample *sample) {
     return true;
 }
 
+static uint64_t *entry_slot(const ASGCT_CallFrame *outermost) {
+    static uint64_t entries[KNOWN_ENTRIES];
+    return &entries[mix(0, outermost->method_id) % KNOWN_ENTRIES];
+}
+
+void openj9_learn_entry(const ASGCT_CallFrame *outermost) {
+    STORE(*entry_slot(outermost), outermost->method_id);
+}
+
 typedef struct {
     workspace *space;
     ucontext_t *context;
     sonde_sample *sample;
+    uintptr_t thread;
 } call;
 
+static bool holds(const vm_library *library, uintptr_t pc) {
+    return pc >= library->text_start && pc < library->text_end;
+}
+
+// Outside a compiled method, the walk starts where the thread last noted its place. Only for a native method is that
+// sure to be where it is.
 static void walk_java(void *argument) {
     const call *c = argument;
     sonde_sample *sample = c->sample;
-    sample->outcome = asgct_walk(c->context, c->space->frames, (int)session->depth, &sample->frame_count);
-    for (int i = 0; i < sample->frame_count; i++) c->space->frames[i].tag = SONDE_COMPILED;
-    sample->flags |= sample->frame_count > 0 && c->space->frames[0].lineno != NATIVE_PLACE ? SONDE_OLD_CODE : 0;
+    ASGCT_CallFrame *frames = c->space->frames;
+    frame top = interrupted_frame(c->context);
+    sample->outcome = asgct_walk(c->context, frames, (int)session->depth, &sample->frame_count);
+    if (sample->frame_count == 0) return;
+    bool compiled = top.fp == c->thread && !holds(&compiler, top.pc) &&
+                    top.sp + SPARE_STACK - word_at(c->thread + THREAD_STACK_LIMIT) < LARGEST_FRAME;
+    if (!compiled && frames[0].lineno != NATIVE_PLACE) {
+        sample->frame_count = 0;
+        sample->outcome = SONDE_RUNNING;
+        return;
+    }
+    for (int i = 0; i < sample->frame_count; i++) frames[i].tag = SONDE_COMPILED;
+    sample->flags |= compiled ? SONDE_OLD_CODE : 0;
     sample->outcome = openj9_name(c->space, sample) ? sample->outcome : RING_FULL;
+    // In a prologue, the walk may take a zero for the end of the stack.
+    const ASGCT_CallFrame *last = &frames[sample->frame_count - 1];
+    if (sample->outcome == SONDE_WHOLE && LOAD(*entry_slot(last)) != last->method_id) sample->outcome = SONDE_CUT_SHORT;
 }
 
 uintptr_t openj9_walk(workspace *space, ucontext_t *context, sonde_sample *sample, bool *again) {
-    bool held = openj9_hold((uint32_t)LOAD(pauses.begun) + 1UL);
-    JNIEnv *env = LOAD(vm_ended) ? NULL : current_env();
-    int failure = env == NULL ? 0 : held ? SONDE_RUNNING : GC_ACTIVE;
     if (context == NULL) {
-        if (held) openj9_release();
         checking = true;
         sample->outcome = ask_for_stack(space, NULL, sample);
         checking = false;
-        return (uintptr_t)env;
+        return (uintptr_t)current_env();
     }
-    if (held && env != NULL && sample->way == SONDE_ASGCT && !sigismember(&context->uc_sigmask, SIGSEGV)) {
-        // Compiled code runs on the Java stack, which has 8 KB to spare and no guard page. A walk that fails does so
+    bool held = openj9_hold((uint32_t)LOAD(pauses.begun) + 1UL);
+    uintptr_t thread = LOAD(vm_ended) ? 0 : (uintptr_t)current_env();
+    sample->outcome = thread == 0 ? 0 : held ? SONDE_RUNNING : GC_ACTIVE;
+    if (sample->outcome == SONDE_RUNNING && sample->way == SONDE_ASGCT && !sigismember(&context->uc_sigmask, SIGSEGV) &&
+        !holds(&interpreter, interrupted_frame(context).pc)) {
+        // Compiled code runs on the Java stack, which has little to spare and no guard page. A walk that fails does so
         // by a second signal, which would not fit there.
-        call_on_stack(&(call){space, context, sample}, walk_java, space->stack + sizeof space->stack);
-        failure = sample->outcome;
+        call_on_stack(&(call){space, context, sample, thread}, walk_java, space->stack + sizeof space->stack);
     }
     if (held) openj9_release();
-    if (sample->frame_count == 0) {
-        int outcome = walk_stack(space, 0, context, (int)session->depth, sample);
-        space->native_outcome = outcome;
-        sample->outcome = failure == 0 ? outcome : failure;
-        *again = failure != 0;
-    }
-    return (uintptr_t)env;
+    *again = sample->outcome < 0 || sample->outcome == SONDE_RUNNING || sample->outcome == SONDE_CUT_SHORT;
+    space->native_outcome = sample->frame_count > 0 ? sample->outcome : walk_stack(space, 0, context, (int)session->depth, sample);
+    sample->outcome = sample->outcome == 0 ? space->native_outcome : sample->outcome;
+    return thread;
 }

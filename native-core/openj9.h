@@ -19,6 +19,8 @@ bool openj9_hold(uint64_t epoch);
 void openj9_release(void);
 // Turns the method ids in a sample's frames into named methods. Returns false if the ring is full. Only while holding.
 bool openj9_name(workspace *space, const sonde_sample *sample);
+// Notes the outermost frame of a stack that is sure to be whole.
+void openj9_learn_entry(const ASGCT_CallFrame *outermost);
 // In the handler. Walks the Java frames if it may and can, else the native ones. Returns the thread's JNIEnv or 0,
 // and says whether its stack should be asked for again.
 uintptr_t openj9_walk(workspace *space, ucontext_t *context, sonde_sample *sample, bool *again);

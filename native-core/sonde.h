@@ -50,7 +50,8 @@ enum sonde_outcome {
     SONDE_HEAP_MOVING = 10,
     SONDE_SWITCHING = 11, // a virtual thread's frames are being frozen or thawed
     SONDE_UNSTARTED = 12, // a virtual thread has not run yet
-    SONDE_RUNNING = 13    // sonde_observe leaves this thread's stack to its clock
+    SONDE_RUNNING = 13,   // sonde_observe leaves this thread's stack to its clock
+    SONDE_CUT_SHORT = 14  // AsyncGetCallTrace called a stack whole that does not reach its thread's entry
 };
 
 enum sonde_way { SONDE_WALKER = 1, SONDE_ASGCT = 2, SONDE_JVMTI = 4 };

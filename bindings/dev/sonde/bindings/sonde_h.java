@@ -279,6 +279,15 @@ public class sonde_h {
     public static int SONDE_RUNNING() {
         return SONDE_RUNNING;
     }
+    private static final int SONDE_CUT_SHORT = (int)14L;
+    /**
+     * {@snippet lang=c :
+     * enum sonde_outcome.SONDE_CUT_SHORT = 14
+     * }
+     */
+    public static int SONDE_CUT_SHORT() {
+        return SONDE_CUT_SHORT;
+    }
     private static final int SONDE_WALKER = (int)1L;
     /**
      * {@snippet lang=c :

@@ -23,6 +23,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
 import org.junit.jupiter.api.Tag;
@@ -79,9 +80,13 @@ public class NamesIT {
 
     @Forked("-XX:+UseSerialGC")
     void namesSurviveTheUnloadingOfTheirClassAndTheReuseOfItsMemory() throws Exception {
+        assertNamesSurviveUnloading(_ -> true);
+    }
+
+    static void assertNamesSurviveUnloading(Predicate<Sample> checked) throws Exception {
         Recorder recorder = Sonde.start(FAST.thisTask());
         NavigableMap<Instant, String> turns = runAndUnload();
-        Profile profile = recorder.stop().filter(sample -> holds(sample, "burn"));
+        Profile profile = recorder.stop().filter(checked.and(sample -> holds(sample, "burn")));
 
         assertThat(profile.samples()).hasSizeGreaterThan(50).allSatisfy(sample -> {
             // A sample's time and Instant.now() come from different clocks, which agree to far less than a turn.

@@ -17,6 +17,7 @@ public enum Outcome {
     SWITCHING(sonde_h.SONDE_SWITCHING(), "freezing or thawing"),
     UNSTARTED(sonde_h.SONDE_UNSTARTED(), "not yet run"),
     RUNNING(sonde_h.SONDE_RUNNING(), "running"),
+    CUT_SHORT(sonde_h.SONDE_CUT_SHORT(), "cut short"),
     NO_JAVA_FRAME(0, "no Java frame"),
     NO_CLASS_LOAD(-1, "class load events off"),
     GC_ACTIVE(-2, "collection in progress"),
@@ -28,8 +29,6 @@ public enum Outcome {
     THREAD_EXIT(-8, "thread exiting"),
     DEOPTIMIZING(-9, "deoptimizing"),
     AT_SAFEPOINT(-10, "at a safepoint"),
-    /** Not a code: the reader found that a stack which was called whole does not reach its thread's entry. */
-    CUT_SHORT(Integer.MIN_VALUE + 1, "cut short"),
     UNKNOWN_CODE(Integer.MIN_VALUE, "unknown failure");
 
     private static final Outcome[] ALL = values();

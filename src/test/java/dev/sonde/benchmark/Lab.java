@@ -58,7 +58,15 @@ final class Lab {
         List<Profiler> order = List.of(Profiler.values());
         for (int round = 0; round < (rounds > 0 ? rounds : usualRounds); round++, order = order.reversed()) {
             for (Profiler profiler : order) {
-                results.computeIfAbsent(profiler, _ -> new ArrayList<>()).add(trial.apply(profiler));
+                List<T> own = results.computeIfAbsent(profiler, _ -> new ArrayList<>());
+                try {
+                    own.add(trial.apply(profiler));
+                } catch (AssertionError e) {
+                    if (profiler == Profiler.SONDE) {
+                        throw e;
+                    }
+                    System.out.println("The peer's run failed: " + e.toString().lines().limit(8).toList());
+                }
             }
         }
         return new Trials<>(results);
@@ -71,7 +79,7 @@ final class Lab {
                         .mapToDouble(value)
                         .sorted()
                         .toArray();
-                return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
+                return sorted.length == 0 ? Double.NaN : (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
             };
         }
     }
