@@ -31,12 +31,20 @@ typedef struct {
 
 static jvmtiEnv *tool;
 
-// HotSpot grants this capability later only if some agent asked for it at start-up. Any number may hold it.
+// A VM grants these later only if some agent asked at start-up. Only one at a time can sample allocations, so that
+// right is given back; OpenJ9 keeps the event available.
 JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *options, void *reserved) {
-    (void)options, (void)reserved;
-    if ((*vm)->GetEnv(vm, (void **)&tool, JVMTI_VERSION_21) == JNI_OK) {
-        (*tool)->AddCapabilities(tool, &(jvmtiCapabilities){.can_access_local_variables = 1});
+    (void)reserved;
+    static const jvmtiCapabilities SAMPLING = {.can_generate_sampled_object_alloc_events = 1};
+    const char *wanted = options != NULL && *options != '\0' ? options : "locals";
+    bool locals = strstr(wanted, "locals") != NULL, alloc = strstr(wanted, "alloc") != NULL;
+    if (!locals && !alloc) {
+        (void)fprintf(stderr, "sonde: -agentpath takes =locals, =alloc or =locals,alloc, not =%s.\n", wanted);
+        return JNI_ERR;
     }
+    if ((*vm)->GetEnv(vm, (void **)&tool, JVMTI_VERSION_21) != JNI_OK) return JNI_OK;
+    if (locals) (*tool)->AddCapabilities(tool, &(jvmtiCapabilities){.can_access_local_variables = 1});
+    if (alloc && (*tool)->AddCapabilities(tool, &SAMPLING) == 0) (*tool)->RelinquishCapabilities(tool, &SAMPLING);
     return JNI_OK;
 }
 

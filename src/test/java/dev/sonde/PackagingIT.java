@@ -2,6 +2,7 @@ package dev.sonde;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.sonde.testing.Jvm;
 import java.io.IOException;
@@ -13,6 +14,7 @@ import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.junit.jupiter.api.Test;
@@ -38,6 +40,17 @@ class PackagingIT {
                 .singleElement()
                 .asString()
                 .contains("[libc.so");
+    }
+
+    @Test
+    void theLibraryNeedsNoGlibcNewerThan217() throws Exception {
+        String needs = readelf("--version-info");
+        assumeTrue(readelf("--dynamic").contains("[libc.so.6]"), "Not run: this is a build for musl.");
+
+        assertThat(Pattern.compile("Name: (\\S+)").matcher(needs).results().map(need -> need.group(1)))
+                .as("List in glibc.h each newer symbol that 2.17 has too:%n%s", readelf("--dyn-syms"))
+                .isNotEmpty()
+                .allMatch(version -> version.matches("GLIBC_2\\.(\\d|1[0-7])(\\.\\d+)?"));
     }
 
     @Test
