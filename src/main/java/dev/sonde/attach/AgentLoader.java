@@ -1,53 +1,59 @@
 package dev.sonde.attach;
 
-import com.sun.tools.attach.AgentInitializationException;
-import com.sun.tools.attach.AgentLoadException;
-import com.sun.tools.attach.AttachNotSupportedException;
-import com.sun.tools.attach.VirtualMachine;
+import dev.sonde.core.Vm;
 import java.io.File;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** The one user of the JDK's attach, which not every Java has. It may block for as long as the target does. */
+/** Has a target load the agent, by the protocol that it speaks. It may block for as long as the target does. */
 final class AgentLoader {
+    /** Shorter than the {@link Connection}'s, so that there is time to clean up. */
+    private static final Duration PATIENCE = Duration.ofSeconds(12);
+
     private AgentLoader() {}
 
     static void load(Target target, MeetingPlace place) throws IOException {
-        try {
-            VirtualMachine jvm = attach(target);
-            try {
-                if (target.version().isEmpty()) {
-                    String version = jvm.getSystemProperties().getProperty("java.version", "");
-                    Obstacle old = Obstacle.ofVersion(target, Target.feature(version));
-                    if (old != null) {
-                        throw new IllegalStateException(old.sentence());
-                    }
+        try (Line line = attach(target)) {
+            if (target.version().isEmpty()) {
+                String version = line.systemProperties().getProperty("java.version", "");
+                Obstacle old = Obstacle.ofVersion(target, Target.feature(version));
+                if (old != null) {
+                    throw new IllegalStateException(old.sentence());
                 }
-                jvm.loadAgent(place.agent(), place.folder());
-            } finally {
-                jvm.detach();
             }
-        } catch (AttachNotSupportedException e) {
-            throw new IOException(e.getMessage(), e);
-        } catch (AgentLoadException | AgentInitializationException e) {
-            throw new IOException(
-                    "it did not load the agent, for which it needs the module java.instrument (" + e.getMessage() + ')',
-                    e);
+            line.loadAgent(place.agent(), place.folder());
         }
     }
 
-    /** Commands take turns: a JVM that gets a second SIGQUIT after it began to listen prints its threads. */
-    private static VirtualMachine attach(Target target) throws IOException, AttachNotSupportedException {
+    static boolean hasJdkAttach() {
+        return ModuleLayer.boot().findModule("jdk.attach").isPresent();
+    }
+
+    static void checkPatience(long start) throws IOException {
+        if (System.nanoTime() - start > PATIENCE.toNanos()) {
+            throw new IOException("it did not answer within " + PATIENCE.toSeconds() + " s");
+        }
+    }
+
+    /** Commands take turns: a HotSpot that gets a second SIGQUIT after it began to listen prints its threads. */
+    private static Line attach(Target target) throws IOException {
         try (FileChannel _ = awaitTurn(target)) {
             ProcFolder proc = Targets.fit(target.pid()).proc();
+            if (proc != null && proc.isOpenJ9()) {
+                return OpenJ9Line.open(proc);
+            }
+            if (proc != null && (Vm.IS_OPENJ9 || !hasJdkAttach())) {
+                return HotSpotLine.open(target.pid(), proc);
+            }
             File trigger = proc == null || Files.exists(proc.trigger())
                     ? null
                     : proc.trigger().toFile();
             try {
-                return VirtualMachine.attach(Long.toString(target.pid()));
+                return JdkLine.open(target.pid());
             } finally {
                 // The JDK fails to delete it where the target has other mounts.
                 if (trigger != null) {

@@ -36,7 +36,7 @@ public final class Connection implements AutoCloseable {
 
     /** Loads Sonde from its jar into the target, and waits for it to call back. */
     public static Connection open(Target target, Path sonde) {
-        if (ModuleLayer.boot().findModule("jdk.attach").isEmpty()) {
+        if (target.proc() == null && !AgentLoader.hasJdkAttach()) {
             throw new UnsupportedOperationException("Attaching needs the module jdk.attach. "
                     + "Run Sonde with a JDK's java -jar, or give --add-modules jdk.attach.");
         }

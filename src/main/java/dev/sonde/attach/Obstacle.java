@@ -66,9 +66,6 @@ record Obstacle(String brief, String sentence, Duration patience) {
                             + " -javaagent:sonde.jar.",
                     LAUNCH);
         }
-        if (proc.mapped("/libj9vm").isPresent()) {
-            return new Obstacle("OpenJ9", process + " is OpenJ9, and Sonde attaches only to HotSpot.");
-        }
         return null;
     }
 
@@ -82,16 +79,40 @@ record Obstacle(String brief, String sentence, Duration patience) {
         if (proc != null && proc.isStopped()) {
             return new Obstacle("stopped", jvm + " is stopped. Let it go on first: kill -CONT " + target.pid());
         }
-        if (target.refusesAttach()) {
+        boolean openJ9 = proc != null && proc.isOpenJ9();
+        if (!openJ9 && target.refusesAttach()) {
             return new Obstacle("attach is disabled", jvm + " runs with -XX:+DisableAttachMechanism." + RESTART);
         }
         if (target.refusesAgents()) {
             return new Obstacle("agents are disabled", jvm + " runs with -XX:-EnableDynamicAgentLoading." + RESTART);
         }
+        if (proc != null && openJ9) {
+            return ofOpenJ9(target, proc);
+        }
         if (!target.isReady()) {
             return new Obstacle(
                     "not ready",
                     jvm + " does not listen: it is starting or ending, or has -Xrs and lost its socket in /tmp.",
+                    START_UP);
+        }
+        return null;
+    }
+
+    private static @Nullable Obstacle ofOpenJ9(Target target, ProcFolder proc) {
+        String jvm = "JVM " + target;
+        if (OpenJ9Line.isDisabled(proc)) {
+            return new Obstacle("attach is disabled", jvm + " runs with -Dcom.ibm.tools.attach.enable=no." + RESTART);
+        }
+        if (!proc.shares("net") || !proc.shares("ipc")) {
+            return new Obstacle(
+                    "in a container",
+                    jvm + " is OpenJ9, which answers only within its own network and IPC namespaces. Run Sonde in its"
+                            + " container, or under: nsenter --net --ipc --target " + target.pid());
+        }
+        if (OpenJ9Line.folder(proc).isEmpty()) {
+            return new Obstacle(
+                    "not ready",
+                    jvm + " does not listen: it is starting or ending, or has no folder in /tmp/.com_ibm_tools_attach.",
                     START_UP);
         }
         return null;

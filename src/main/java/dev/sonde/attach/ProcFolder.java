@@ -21,7 +21,7 @@ final class ProcFolder {
     private static final Path PROC = Path.of("/proc");
     private static final int LARGEST_FILE = 64 << 20;
     private static final long SIGQUIT_BIT = 1 << 2;
-    private static final Pattern FILE_OF_FLAGS = Pattern.compile("(?:@|-XX:VMOptionsFile=|-XX:Flags=)(.+)");
+    private static final Pattern FILE_OF_FLAGS = Pattern.compile("(?:@|-XX:VMOptionsFile=|-XX:Flags=|-Xoptionsfile=)(.+)");
 
     private final Path folder;
     private final List<String> status;
@@ -98,6 +98,20 @@ final class ProcFolder {
         return mapped.stream().filter(path -> path.contains(part)).findFirst();
     }
 
+    boolean isOpenJ9() {
+        return mapped("/libj9vm").isPresent();
+    }
+
+    /** Whether it is in this process's namespace of a kind such as {@code net}, as far as can be told. */
+    boolean shares(String namespace) {
+        try {
+            return Files.readSymbolicLink(folder.resolve("ns/" + namespace))
+                    .equals(Files.readSymbolicLink(PROC.resolve("self/ns/" + namespace)));
+        } catch (IOException _) {
+            return true;
+        }
+    }
+
     Optional<Path> perfData() {
         return mapped.stream()
                 .filter(path -> path.contains('/' + PerfData.FOLDER) && path.endsWith('/' + innerId()))
@@ -120,13 +134,26 @@ final class ProcFolder {
     }
 
     /** The JVM's flags from the environment, the command line and the files that those name. Later ones win. */
-    String flags() {
+    List<String> flags() {
         List<String> environment = List.of(text(folder.resolve("environ")).split("\0"));
         List<String> flags = new ArrayList<>(variable(environment, "JAVA_TOOL_OPTIONS"));
+        if (isOpenJ9()) {
+            flags.addAll(variable(environment, "IBM_JAVA_OPTIONS"));
+            flags.addAll(variable(environment, "OPENJ9_JAVA_OPTIONS"));
+        }
         flags.addAll(variable(environment, "JDK_JAVA_OPTIONS"));
         flags.addAll(commandLine().flags());
         flags.addAll(variable(environment, "_JAVA_OPTIONS"));
-        return flags.stream().map(this::expanded).collect(Collectors.joining(" "));
+        return flags.stream().flatMap(this::expanded).toList();
+    }
+
+    /** A system property that a flag sets. */
+    Optional<String> property(String name) {
+        String start = "-D" + name + '=';
+        return flags().reversed().stream()
+                .filter(flag -> flag.startsWith(start))
+                .map(flag -> flag.substring(start.length()))
+                .findFirst();
     }
 
     private static List<String> variable(List<String> environment, String name) {
@@ -136,9 +163,11 @@ final class ProcFolder {
                 .toList();
     }
 
-    private String expanded(String flag) {
+    private Stream<String> expanded(String flag) {
         Matcher named = FILE_OF_FLAGS.matcher(flag);
-        return named.matches() ? content(named.group(1)).replaceAll("#.*", "") : flag;
+        return named.matches()
+                ? Stream.of(content(named.group(1)).replaceAll("#.*|[\"']", "").split("\\s+"))
+                : Stream.of(flag);
     }
 
     /** The text of a file, by the name that the process has for it. */
@@ -146,7 +175,7 @@ final class ProcFolder {
         return file(name).map(ProcFolder::text).orElse("");
     }
 
-    private Optional<Path> file(String name) {
+    Optional<Path> file(String name) {
         try {
             return Optional.of(folder.resolve((name.startsWith("/") ? "root" : "cwd/") + name));
         } catch (InvalidPathException _) {
@@ -157,6 +186,11 @@ final class ProcFolder {
     /** Its {@code /tmp}, which may not be this process's. */
     Path tmp() {
         return folder.resolve("root/tmp");
+    }
+
+    /** Where HotSpot listens, once it does. */
+    Path socket() {
+        return tmp().resolve(".java_pid" + innerId());
     }
 
     /** The file by which the JDK's attach tells it what the signal is for. */

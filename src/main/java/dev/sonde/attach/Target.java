@@ -17,7 +17,7 @@ public final class Target {
     private static final Pattern RELEASE = Pattern.compile("(?m)^JAVA_VERSION=\"([^\"]*)");
     private static final Pattern FEATURE = Pattern.compile("^(?:1\\.)?(\\d{1,4})");
     private static final Pattern SOURCE_LAUNCHER = Pattern.compile("^jdk\\.compiler/\\S+\\.launcher\\.\\w+ ");
-    private static final String HOTSPOT = "/libjvm.so";
+    private static final String LIBRARY = "/libjvm.so";
 
     /** A system may know the start of a process only to the second. */
     private static final Duration CLOCK_SLACK = Duration.ofSeconds(2);
@@ -62,17 +62,17 @@ public final class Target {
     }
 
     boolean isJvm() {
-        return !counters.isEmpty() || (proc != null && proc.mapped(HOTSPOT).isPresent());
+        return !counters.isEmpty() || (proc != null && proc.mapped(LIBRARY).isPresent());
     }
 
     /** The feature release, such as 25. */
     public OptionalInt version() {
         String version = counters.getOrDefault("java.property.java.version", "");
         if (version.isEmpty() && proc != null) {
-            String library = proc.mapped(HOTSPOT).orElse("");
+            String library = proc.mapped(LIBRARY).orElse("");
             int lib = library.lastIndexOf("/lib/");
             // After an upgrade, the file describes the JDK that replaced the running one.
-            if (lib >= 0 && library.endsWith(HOTSPOT)) {
+            if (lib >= 0 && library.endsWith(LIBRARY)) {
                 Matcher release = RELEASE.matcher(proc.content(library.substring(0, lib) + "/release"));
                 version = release.find() ? release.group(1) : "";
             }
@@ -122,7 +122,7 @@ public final class Target {
 
     private String lastSign(String flag) {
         // The counter is cut after 1,024 bytes.
-        String flags = proc == null ? counters.getOrDefault("java.rt.vmArgs", "") : proc.flags();
+        String flags = proc == null ? counters.getOrDefault("java.rt.vmArgs", "") : String.join(" ", proc.flags());
         return Pattern.compile("([+-])" + flag + "\\b")
                 .matcher(flags)
                 .results()
@@ -136,7 +136,7 @@ public final class Target {
             return isJvm();
         }
         var threads = proc.threadNames();
-        return (threads.contains("Attach Listener") && Files.exists(proc.tmp().resolve(".java_pid" + proc.innerId())))
+        return (threads.contains("Attach Listener") && Files.exists(proc.socket()))
                 || (threads.contains("Signal Dispatch") && proc.catchesSigquit());
     }
 

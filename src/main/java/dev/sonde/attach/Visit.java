@@ -1,5 +1,6 @@
 package dev.sonde.attach;
 
+import dev.sonde.core.Vm;
 import dev.sonde.doorway.Doorway;
 import dev.sonde.engine.Engine;
 import dev.sonde.engine.Recordings;
@@ -155,7 +156,9 @@ public final class Visit {
     private Dataset noted(Dataset data) {
         Provenance made = data.provenance();
         List<String> notes = new ArrayList<>(made.notes());
-        notes.add(JVMTI_NOTE);
+        if (!Vm.IS_OPENJ9) {
+            notes.add(JVMTI_NOTE);
+        }
         if (besideAnotherCopy) {
             notes.add(OTHER_COPY_NOTE);
         }

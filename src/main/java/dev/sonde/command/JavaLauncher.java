@@ -38,6 +38,11 @@ record JavaLauncher(Path path, OptionalInt version) {
         return new JavaLauncher(path, version);
     }
 
+    /** Whether it is known to be. */
+    boolean isOpenJ9() {
+        return Files.isDirectory(real(path).resolveSibling("../lib/j9vm"));
+    }
+
     private static Optional<Path> locate(String command) {
         Stream<Path> candidates = command.contains("/") || command.contains(File.separator)
                 ? Stream.of(Path.of(command))

@@ -1,6 +1,7 @@
 package dev.sonde.command;
 
 import dev.sonde.core.LibraryCopy;
+import dev.sonde.sample.Metric;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,15 +48,12 @@ final class RunCommand implements Callable<Integer> {
         line.add(java.path().toString());
         line.add("-javaagent:" + AgentJar.locate() + '=' + options);
         line.add(NativeAccess.flag(java.version(), arguments));
-        // Without these, the JIT records where inlined methods lie only at safepoints.
-        line.add("-XX:+UnlockDiagnosticVMOptions");
-        line.add("-XX:+DebugNonSafepoints");
-        Runnable cleanUp = () -> {};
-        if (locals) {
-            LibraryCopy library = LibraryCopy.make();
-            line.add("-agentpath:" + library.path());
-            cleanUp = library::delete;
+        if (!java.isOpenJ9()) {
+            // Without these, the JIT records where inlined methods lie only at safepoints.
+            line.add("-XX:+UnlockDiagnosticVMOptions");
+            line.add("-XX:+DebugNonSafepoints");
         }
+        Runnable cleanUp = addNativeAgent(line, java, parsed);
         line.addAll(arguments);
 
         AwaitedFiles files = new AwaitedFiles(parsed);
@@ -65,5 +63,26 @@ final class RunCommand implements Callable<Integer> {
                     .say("The program ended with exit code " + exitCode + ", and " + file + " was not written.");
         }
         return exitCode;
+    }
+
+    /** Asks for what a VM grants only at start-up, and gives the clean-up. A wrapper script may start OpenJ9. */
+    private Runnable addNativeAgent(List<String> line, JavaLauncher java, AgentOptions options) {
+        boolean alloc = (java.isOpenJ9() || java.version().isEmpty())
+                && (options.metrics().contains(Metric.ALLOC)
+                        || options.metrics().contains(Metric.LIVE));
+        if (!locals && !alloc) {
+            return () -> {};
+        }
+        try {
+            LibraryCopy library = LibraryCopy.make();
+            line.add("-agentpath:" + library.path() + (!alloc ? "" : locals ? "=locals,alloc" : "=alloc"));
+            return library::delete;
+        } catch (UnsupportedOperationException e) {
+            if (locals) {
+                throw e;
+            }
+            // The portable sampler may serve, and otherwise the agent says what is missing.
+            return () -> {};
+        }
     }
 }

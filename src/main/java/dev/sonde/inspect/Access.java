@@ -3,6 +3,7 @@ package dev.sonde.inspect;
 import static java.lang.invoke.MethodType.methodType;
 
 import dev.sonde.core.Core;
+import dev.sonde.core.Vm;
 import dev.sonde.hotspot.Internals;
 import dev.sonde.hotspot.LocalsSupport;
 import java.lang.invoke.MethodHandle;
@@ -71,7 +72,9 @@ record Access(Internals internals, MethodHandle threadState, LocalsSupport local
             try {
                 Core.attach();
                 MethodHandle state = fullAccess.findVirtual(Thread.class, "threadState", methodType(State.class));
-                result.complete(new Access(new Internals(fullAccess), state, LocalsSupport.find()));
+                // OpenJ9 is always read through JVMTI, which then tells whether it grants variables.
+                LocalsSupport locals = Vm.IS_OPENJ9 ? new LocalsSupport(true, false) : LocalsSupport.find();
+                result.complete(new Access(new Internals(fullAccess), state, locals));
             } catch (ReflectiveOperationException e) {
                 result.completeExceptionally(unknownJdk(e));
             } catch (RuntimeException | Error e) {

@@ -5,7 +5,7 @@ import java.util.List;
 
 /** Looks inside one thread, by the best way that this VM allows. */
 public final class Inspector {
-    private static final String LOCALS_WITHHELD = "No variables: the JVM grants them only if asked at start-up. "
+    static final String LOCALS_WITHHELD = "No variables: the JVM grants them only if asked at start-up. "
             + "Start it with `java -jar sonde.jar run --locals -- java ...`.";
 
     private static final String NO_JVMTI = "No frames: the JVM refused JVMTI, or ran out of memory.";

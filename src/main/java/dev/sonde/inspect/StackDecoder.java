@@ -1,6 +1,7 @@
 package dev.sonde.inspect;
 
 import dev.sonde.core.RawStack;
+import dev.sonde.core.Vm;
 import dev.sonde.hotspot.LocalsSupport;
 import dev.sonde.sample.CallFrame.Kind;
 import dev.sonde.store.Frame;
@@ -66,7 +67,8 @@ final class StackDecoder {
                 frames.stream().map(shown -> shown.frame().className()).toList());
         List<String> notes = new ArrayList<>();
         if (!held && !frames.isEmpty()) {
-            notes.add(SUSPENSION_WITHHELD);
+            // OpenJ9 lets any number of agents suspend threads.
+            notes.add(Vm.IS_OPENJ9 ? Inspector.LOCALS_WITHHELD : SUSPENSION_WITHHELD);
         }
         if (!withoutTable.isEmpty()) {
             int others = withoutTable.size() - 1;
