@@ -1,6 +1,7 @@
 package dev.sonde.command;
 
 import dev.sonde.core.LibraryCopy;
+import dev.sonde.inspect.OpenJ9Limits;
 import dev.sonde.sample.Metric;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -52,6 +53,8 @@ final class RunCommand implements Callable<Integer> {
             // Without these, the JIT records where inlined methods lie only at safepoints.
             line.add("-XX:+UnlockDiagnosticVMOptions");
             line.add("-XX:+DebugNonSafepoints");
+        } else if (locals) {
+            line.add(OpenJ9Limits.KEEP_VARIABLES);
         }
         Runnable cleanUp = addNativeAgent(line, java, parsed);
         line.addAll(arguments);

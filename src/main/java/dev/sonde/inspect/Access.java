@@ -72,8 +72,7 @@ record Access(Internals internals, MethodHandle threadState, LocalsSupport local
             try {
                 Core.attach();
                 MethodHandle state = fullAccess.findVirtual(Thread.class, "threadState", methodType(State.class));
-                // OpenJ9 is always read through JVMTI, which then tells whether it grants variables.
-                LocalsSupport locals = Vm.IS_OPENJ9 ? new LocalsSupport(true, false) : LocalsSupport.find();
+                LocalsSupport locals = Vm.IS_OPENJ9 ? OpenJ9Limits.support(fullAccess) : LocalsSupport.find();
                 result.complete(new Access(new Internals(fullAccess), state, locals));
             } catch (ReflectiveOperationException e) {
                 result.completeExceptionally(unknownJdk(e));

@@ -51,7 +51,7 @@ final class BareFrames {
                         .toList()));
     }
 
-    private static List<Activation> activations(List<StackTraceElement> stack) {
+    static List<Activation> activations(List<StackTraceElement> stack) {
         List<Activation> frames = new ArrayList<>();
         for (StackTraceElement element : stack) {
             if (frames.size() == MOST_FRAMES) {

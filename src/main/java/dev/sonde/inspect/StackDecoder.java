@@ -13,6 +13,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Turns the core's reading of a thread into an {@link Inspection}. */
 final class StackDecoder {
@@ -82,16 +83,21 @@ final class StackDecoder {
         if (cut) {
             notes.add(TOO_MANY);
         }
-        // HotSpot makes such an object on demand only for a platform thread.
-        if (thread.isVirtual() && support.objectsElided() && frames.stream().anyMatch(StackDecoder::hasNull)) {
+        if (Vm.IS_OPENJ9) {
+            if (support.objectsElided() && shows(frames, "null", "0", "0.0", "false")) {
+                notes.add(OpenJ9Limits.DOUBTFUL_ZERO);
+            }
+        } else if (thread.isVirtual() && support.objectsElided() && shows(frames, "null")) {
+            // HotSpot makes such an object on demand only for a platform thread.
             notes.add(DOUBTFUL_NULL);
         }
         return new Inspection(thread, state, frames, notes);
     }
 
-    private static boolean hasNull(Activation activation) {
-        return activation.arguments().containsValue("null")
-                || activation.locals().containsValue("null");
+    private static boolean shows(List<Activation> frames, String... values) {
+        return frames.stream()
+                .flatMap(frame -> Stream.concat(frame.arguments().values().stream(), frame.locals().values().stream()))
+                .anyMatch(Set.of(values)::contains);
     }
 
     private static Thread.State state(int bits) {

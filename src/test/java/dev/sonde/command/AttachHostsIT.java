@@ -105,6 +105,18 @@ class AttachHostsIT {
     }
 
     @Test
+    void aJavaWithoutTheAttachModuleStillAttaches() throws IOException {
+        try (Host host = new Host(Host.plain())) {
+            Jvm.Result result = Host.sonde("inspect", "-t", "main", host.pid())
+                    .flags("--limit-modules=java.instrument,java.management")
+                    .run();
+
+            assertThat(result.succeeded().out()).contains("Resident.main");
+            host.endsUndisturbed();
+        }
+    }
+
+    @Test
     void theDoctorFindsThatEachMetricWorksAndHowToGetWhatDoesNot() {
         String report = Host.sonde("doctor").run().succeeded().out();
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sonde.Sonde;
 import dev.sonde.core.LibraryCopy;
 import dev.sonde.testing.Forked;
+import dev.sonde.testing.FurtherJvms;
 import dev.sonde.testing.Jvm;
 import dev.sonde.testing.Work;
 import java.io.IOException;
@@ -18,6 +19,7 @@ import java.util.spi.ToolProvider;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
@@ -75,6 +77,25 @@ class InspectIT {
     @TestFactory
     Stream<DynamicTest> inARace() {
         return Suite.of(Race.class, LOCALS);
+    }
+
+    @TestFactory
+    @Tag("long")
+    Stream<DynamicTest> onOpenJ9() {
+        return FurtherJvms.openJ9().stream()
+                .flatMap(home -> Stream.of(
+                        Suite.on(home, OnOpenJ9.class, LOCALS + "=locals,alloc", TWO_CARRIERS),
+                        Suite.on(home, LateStart.class, LOCALS + "=alloc"),
+                        Suite.on(home, Race.class, LOCALS, OpenJ9Limits.KEEP_VARIABLES)))
+                .flatMap(tests -> tests);
+    }
+
+    @Test
+    void anUnknownOptionOfTheNativeAgentIsRefusedWithTheKnownOnes() {
+        Jvm.Result result = Jvm.bare(LOCALS + "=cpu", "--version").run();
+
+        assertThat(result.exitCode()).isNotZero();
+        assertThat(result.err()).contains("=locals,alloc, not =cpu");
     }
 
     @Test

@@ -7,6 +7,7 @@ import dev.sonde.testing.Jvm;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -18,8 +19,12 @@ public final class Suite {
     private Suite() {}
 
     static Stream<DynamicTest> of(Class<?> type, String... flags) {
+        return on(Jvm.defaultJdk(), type, flags);
+    }
+
+    static Stream<DynamicTest> on(Path jdk, Class<?> type, String... flags) {
         Jvm.Result result =
-                Jvm.of(Suite.class, type.getName()).flags(flags).run().succeeded();
+                Jvm.of(Suite.class, type.getName()).jdk(jdk).flags(flags).run().succeeded();
         assertThat(result.out() + result.err()).doesNotContain("WARNING", "Warning");
         return tests(type).stream()
                 .map(Method::getName)

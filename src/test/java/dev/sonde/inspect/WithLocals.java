@@ -147,6 +147,10 @@ public class WithLocals extends AnyJvm {
     }
 
     public void threadsThatInspectEachOtherAllFinish() throws Exception {
+        inspectEachOther(Thread.ofVirtual());
+    }
+
+    static void inspectEachOther(Thread.Builder first) throws Exception {
         AtomicReferenceArray<Thread> threads = new AtomicReferenceArray<>(3);
         List<FutureTask<Integer>> tasks = new ArrayList<>();
         for (int i = 0; i < threads.length(); i++) {
@@ -158,7 +162,7 @@ public class WithLocals extends AnyJvm {
                 }
                 return withheld;
             }));
-            threads.set(i, (i == 0 ? Thread.ofVirtual() : Thread.ofPlatform()).unstarted(tasks.get(i)));
+            threads.set(i, (i == 0 ? first : Thread.ofPlatform()).unstarted(tasks.get(i)));
         }
         for (int i = 0; i < threads.length(); i++) {
             threads.get(i).start();
