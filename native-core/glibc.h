@@ -9,4 +9,7 @@ UNVERSIONED(dlclose, dlclose);
 UNVERSIONED(dlopen, dlopen);
 UNVERSIONED(dlsym, dlsym);
 UNVERSIONED(pthread_getspecific, pthread_getspecific);
+UNVERSIONED(sem_init, sem_init);
+UNVERSIONED(sem_post, sem_post);
+UNVERSIONED(sem_wait, sem_wait);
 UNVERSIONED(__isoc23_strtol, strtol); // what the headers call since 2.38

@@ -1,6 +1,6 @@
 package dev.sonde.attach;
 
-import dev.sonde.core.Vm;
+import dev.sonde.openj9.OpenJ9;
 import java.io.File;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -46,7 +46,7 @@ final class AgentLoader {
             if (proc != null && proc.isOpenJ9()) {
                 return OpenJ9Line.open(proc);
             }
-            if (proc != null && (Vm.IS_OPENJ9 || !hasJdkAttach())) {
+            if (proc != null && (OpenJ9.IS_RUNNING || !hasJdkAttach())) {
                 return HotSpotLine.open(target.pid(), proc);
             }
             File trigger = proc == null || Files.exists(proc.trigger())

@@ -1,11 +1,11 @@
 package dev.sonde.attach;
 
-import dev.sonde.core.Vm;
 import dev.sonde.doorway.Doorway;
 import dev.sonde.engine.Engine;
 import dev.sonde.engine.Recordings;
 import dev.sonde.engine.Request;
 import dev.sonde.format.Formats;
+import dev.sonde.openj9.OpenJ9;
 import dev.sonde.store.Dataset;
 import dev.sonde.store.Provenance;
 import java.io.BufferedOutputStream;
@@ -156,7 +156,7 @@ public final class Visit {
     private Dataset noted(Dataset data) {
         Provenance made = data.provenance();
         List<String> notes = new ArrayList<>(made.notes());
-        if (!Vm.IS_OPENJ9) {
+        if (!OpenJ9.IS_RUNNING) {
             notes.add(JVMTI_NOTE);
         }
         if (besideAnotherCopy) {

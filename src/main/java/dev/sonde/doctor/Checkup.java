@@ -1,5 +1,6 @@
 package dev.sonde.doctor;
 
+import dev.sonde.openj9.OpenJ9;
 import dev.sonde.sample.CallFrame;
 import dev.sonde.sample.Metric;
 import dev.sonde.store.Dataset;
@@ -76,6 +77,9 @@ public final class Checkup {
                 .filter(frame -> frame.kind() == CallFrame.Kind.KERNEL)
                 .map(CallFrame::name)
                 .toList();
+        if (names.isEmpty() && OpenJ9.IS_RUNNING) {
+            throw new IllegalStateException("Samples reach into the kernel only on HotSpot.");
+        }
         if (names.isEmpty() && note(cpu, "Engine:").contains("portable")) {
             throw new IllegalStateException("Only the native core sees the kernel.");
         }

@@ -3,9 +3,9 @@ package dev.sonde.inspect;
 import static java.lang.invoke.MethodType.methodType;
 
 import dev.sonde.core.Core;
-import dev.sonde.core.Vm;
 import dev.sonde.hotspot.Internals;
 import dev.sonde.hotspot.LocalsSupport;
+import dev.sonde.openj9.OpenJ9;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodHandles.Lookup;
@@ -72,7 +72,7 @@ record Access(Internals internals, MethodHandle threadState, LocalsSupport local
             try {
                 Core.attach();
                 MethodHandle state = fullAccess.findVirtual(Thread.class, "threadState", methodType(State.class));
-                LocalsSupport locals = Vm.IS_OPENJ9 ? OpenJ9Limits.support(fullAccess) : LocalsSupport.find();
+                LocalsSupport locals = OpenJ9.IS_RUNNING ? OpenJ9Limits.support(fullAccess) : LocalsSupport.find();
                 result.complete(new Access(new Internals(fullAccess), state, locals));
             } catch (ReflectiveOperationException e) {
                 result.completeExceptionally(unknownJdk(e));

@@ -1,7 +1,7 @@
 package dev.sonde.inspect;
 
 import dev.sonde.core.RawStack;
-import dev.sonde.core.Vm;
+import dev.sonde.openj9.OpenJ9;
 import java.util.List;
 
 /** Looks inside one thread, by the best way that this VM allows. */
@@ -58,7 +58,7 @@ public final class Inspector {
     }
 
     private static Inspection read(Thread thread, Class<?> entry, Access access) {
-        if (Vm.IS_OPENJ9 && OpenJ9Limits.isUnsafe(thread)) {
+        if (OpenJ9.IS_RUNNING && OpenJ9Limits.isUnsafe(thread)) {
             List<Activation> bare = BareFrames.activations(List.of(thread.getStackTrace()));
             return new Inspection(thread, access.stateOf(thread), bare, List.of(OpenJ9Limits.UNSAFE));
         }

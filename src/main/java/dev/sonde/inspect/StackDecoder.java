@@ -1,8 +1,8 @@
 package dev.sonde.inspect;
 
 import dev.sonde.core.RawStack;
-import dev.sonde.core.Vm;
 import dev.sonde.hotspot.LocalsSupport;
+import dev.sonde.openj9.OpenJ9;
 import dev.sonde.sample.CallFrame.Kind;
 import dev.sonde.store.Frame;
 import dev.sonde.store.SnippetFrames;
@@ -69,7 +69,7 @@ final class StackDecoder {
         List<String> notes = new ArrayList<>();
         if (!held && !frames.isEmpty()) {
             // OpenJ9 lets any number of agents suspend threads.
-            notes.add(Vm.IS_OPENJ9 ? Inspector.LOCALS_WITHHELD : SUSPENSION_WITHHELD);
+            notes.add(OpenJ9.IS_RUNNING ? Inspector.LOCALS_WITHHELD : SUSPENSION_WITHHELD);
         }
         if (!withoutTable.isEmpty()) {
             int others = withoutTable.size() - 1;
@@ -83,7 +83,7 @@ final class StackDecoder {
         if (cut) {
             notes.add(TOO_MANY);
         }
-        if (Vm.IS_OPENJ9) {
+        if (OpenJ9.IS_RUNNING) {
             if (support.objectsElided() && shows(frames, "null", "0", "0.0", "false")) {
                 notes.add(OpenJ9Limits.DOUBTFUL_ZERO);
             }

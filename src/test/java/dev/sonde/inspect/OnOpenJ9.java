@@ -34,7 +34,7 @@ public class OnOpenJ9 extends AnyJvm {
         Thread thread = Thread.startVirtualThread(task);
 
         assertThat(task.get().frames().get(1).arguments()).containsExactly(entry("levels", "1"));
-        assertThat(task.get().frames().getLast().arguments()).containsEntry("this", Values.object(thread));
+        assertThat(call(task.get(), "VirtualThread.run").arguments()).containsEntry("this", Values.object(thread));
     }
 
     public void aZeroIsDoubted() {
