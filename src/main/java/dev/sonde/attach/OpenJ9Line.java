@@ -46,7 +46,7 @@ record OpenJ9Line(Socket socket) implements Line {
         Path request = folder.resolve("replyInfo");
         String key = UUID.randomUUID().toString();
         boolean six = proc.property("java.net.preferIPv6Addresses").orElse("").equalsIgnoreCase("true");
-        try (ServerSocket server = new ServerSocket(0, 0, InetAddress.getByName(six ? "::1" : "127.0.0.1"));
+        try (ServerSocket server = new ServerSocket(0, 0, InetAddress.ofLiteral(six ? "::1" : "127.0.0.1"));
                 OpenJ9Bell bell = new OpenJ9Bell(folder.resolve(".."))) {
             bell.awaitTurn();
             // A temporary file is private, as the target demands, and the move keeps it from reading half of it.

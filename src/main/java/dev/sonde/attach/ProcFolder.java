@@ -21,7 +21,8 @@ final class ProcFolder {
     private static final Path PROC = Path.of("/proc");
     private static final int LARGEST_FILE = 64 << 20;
     private static final long SIGQUIT_BIT = 1 << 2;
-    private static final Pattern FILE_OF_FLAGS = Pattern.compile("(?:@|-XX:VMOptionsFile=|-XX:Flags=|-Xoptionsfile=)(.+)");
+    private static final Pattern FILE_OF_FLAGS =
+            Pattern.compile("(?:@|-XX:VMOptionsFile=|-XX:Flags=|-Xoptionsfile=)(.+)");
 
     private final Path folder;
     private final List<String> status;
