@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatNullPointerException;
 
 import dev.sonde.sample.Sample;
 import dev.sonde.testing.Forked;
+import dev.sonde.testing.Obstacle;
 import dev.sonde.testing.Work;
 import java.util.List;
 import java.util.Map;
@@ -16,8 +17,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import org.junit.jupiter.api.Tag;
 import workloads.Labelled;
 
+@Tag(Obstacle.API)
 class LabelsIT {
     private static void work() {
         for (int i = 0; i < 600; i++) {

@@ -9,7 +9,7 @@ import dev.sonde.sample.Sample;
 import dev.sonde.sample.Sample.Accuracy;
 import dev.sonde.testing.Forked;
 import dev.sonde.testing.Forking;
-import dev.sonde.testing.Jvm;
+import dev.sonde.testing.Obstacle;
 import dev.sonde.testing.Work;
 import java.time.Duration;
 import java.util.BitSet;
@@ -64,19 +64,9 @@ class PortableIT {
                 .withMessageContainingAll("riscv64", "cannot sample live");
     }
 
-    /** Before JDK 24, granting it to some other module is what denies it. */
     @Test
     void whereNativeAccessIsDeniedItTakesOverAndNamesTheFlag() {
-        String denial =
-                Runtime.version().feature() >= 24 ? "--illegal-native-access=deny" : "--enable-native-access=jdk.jfr";
-
-        Forking.run(Jvm.bare(
-                denial,
-                "-cp",
-                Jvm.classPath(),
-                Forking.class.getName(),
-                getClass().getName(),
-                "denied"));
+        Forking.run(Forking.jvm(getClass(), "denied", "").despite(Obstacle.DENIED));
     }
 
     void denied() {

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import dev.sonde.sample.Metric;
 import dev.sonde.sample.Sample;
 import dev.sonde.testing.Forked;
+import dev.sonde.testing.Obstacle;
 import dev.sonde.testing.Work;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -16,8 +17,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import org.junit.jupiter.api.Tag;
 
 /** The front door, as a user meets it. */
+@Tag(Obstacle.API)
 class ProfilingIT {
     private static void before() {
         Work.burn(200);
@@ -37,7 +40,7 @@ class ProfilingIT {
         assertThat(profile.duration()).isGreaterThanOrEqualTo(Duration.ofMillis(500));
         assertThat(profile.trust().samples()).isBetween(30L, 70L);
         assertThat(profile.selfShare("Work.churn")).isGreaterThan(0.6);
-        assertThat(profile.toString()).contains("Work.churn", "Sonde's own walker, without JVMTI", "own threads used");
+        assertThat(profile.toString()).contains("Work.churn", Obstacle.current().explanation(), "own threads used");
         assertThat(profile.samples()).allSatisfy(sample -> {
             assertThat(sample.time()).isBetween(start, Instant.now());
             assertThat(sample.threadId()).isEqualTo(Thread.currentThread().threadId());

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.sonde.sample.Sample;
 import dev.sonde.testing.Forked;
+import dev.sonde.testing.Obstacle;
 import dev.sonde.testing.Samples;
 import dev.sonde.testing.Work;
 import java.time.Duration;
@@ -16,6 +17,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Tag;
 
 /** Windows and consumers. */
+@Tag(Obstacle.API)
 class RecordersIT {
     private static final Settings TASK = Settings.parse("cpu:1ms,scope=task");
 

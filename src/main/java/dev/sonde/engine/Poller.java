@@ -3,11 +3,14 @@ package dev.sonde.engine;
 import dev.sonde.label.Roster;
 import dev.sonde.portable.CpuRounds;
 import dev.sonde.portable.Glimpse;
+import dev.sonde.portable.PinnedMonitors;
 import dev.sonde.portable.ProcessClock;
+import dev.sonde.portable.VirtualFrames;
 import dev.sonde.portable.WaitRounds;
 import dev.sonde.sample.Metric;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.SplittableRandom;
@@ -29,6 +32,11 @@ final class Poller extends OwnThread {
     private final SplittableRandom random = new SplittableRandom();
     private volatile List<Recording> recordings;
 
+    /** For what only Flight Recorder sees of virtual threads. It is started once they have shown themselves. */
+    private volatile @Nullable Follower follower;
+
+    private @Nullable VirtualFrames virtualFrames;
+
     Poller(Metric metric, List<Recording> recordings, PortableSampler sampler) {
         super("poll-" + metric);
         this.metric = metric;
@@ -49,8 +57,24 @@ final class Poller extends OwnThread {
         }
     }
 
+    /** Null unless Flight Recorder was asked for. */
+    @Nullable
+    Follower follower() {
+        return follower;
+    }
+
     @Override
     void work() {
+        try {
+            poll();
+        } finally {
+            if (follower != null) {
+                follower.finish();
+            }
+        }
+    }
+
+    private void poll() {
         long last = System.nanoTime();
         long pause = 0;
         long lastCost = 0;
@@ -80,7 +104,7 @@ final class Poller extends OwnThread {
     private long round(List<Recording> served, long interval, long weight) {
         long before = ProcessClock.threadNanos();
         int depth = 1;
-        Set<Thread> always = new HashSet<>();
+        Set<Thread> always = Collections.newSetFromMap(new IdentityHashMap<>());
         for (Recording recording : served) {
             depth = Math.max(depth, recording.request().depth() + 1);
             Thread thread = recording.taskThread();
@@ -90,25 +114,51 @@ final class Poller extends OwnThread {
         }
         List<Glimpse> glimpses = new ArrayList<>();
         if (cpu != null) {
-            cpu.round(threads(), interval, Math.max(4, depth), glimpses::add);
+            cpu.round(threads(), interval, Math.max(4, depth), glimpses::add, frameless -> {
+                if (!awaitsFrames(frameless, interval)) {
+                    glimpses.add(frameless);
+                }
+            });
         } else {
             waits.round(threads(), always, weight, Math.max(4, depth), glimpses::add);
         }
         long cost = ProcessClock.threadNanos() - before;
-        sampler.offer(metric, System.nanoTime(), glimpses, interval, cost);
+        long now = System.nanoTime();
+        sampler.offer(metric, follower == null ? now : follower.completeUpTo(now), glimpses, interval, cost);
         return cost;
+    }
+
+    private boolean awaitsFrames(Glimpse frameless, long interval) {
+        if (virtualFrames == null) {
+            virtualFrames = new VirtualFrames(interval);
+            follower = sampler.follow(metric, virtualFrames);
+        }
+        virtualFrames.sampleEvery(interval);
+        return follower != null && follower.isRecording() && virtualFrames.hold(frameless);
+    }
+
+    private void meetCarrier(Thread carrier) {
+        Roster.disinherit(carrier.threadId());
+        if (metric == Metric.LOCK && follower == null && PinnedMonitors.areUsual()) {
+            follower = sampler.follow(metric, new PinnedMonitors());
+        }
     }
 
     private List<Thread> threads() {
         List<Thread> threads = new ArrayList<>();
         for (Thread thread : Threads.platform()) {
             if (thread.getClass().getName().equals("jdk.internal.misc.CarrierThread")) {
-                Roster.disinherit(thread.threadId());
+                meetCarrier(thread);
             }
-            if (!(thread instanceof OwnThread) && (metric == Metric.CPU || !Threads.isIdleService(thread))) {
+            if (!(thread instanceof OwnThread) && (metric == Metric.CPU || !isIdleService(thread))) {
                 threads.add(thread);
             }
         }
         return threads;
+    }
+
+    /** Flight Recorder's threads stay for good once a recording has needed them. */
+    private static boolean isIdleService(Thread thread) {
+        return Threads.isIdleService(thread) || thread.getName().startsWith("JFR ");
     }
 }

@@ -2,9 +2,10 @@ package dev.sonde.engine;
 
 import dev.sonde.core.Way;
 import dev.sonde.label.Roster;
-import dev.sonde.portable.AllocationStream;
+import dev.sonde.portable.AllocationEvents;
 import dev.sonde.portable.Glimpse;
 import dev.sonde.portable.ProcessClock;
+import dev.sonde.portable.Translation;
 import dev.sonde.sample.Metric;
 import dev.sonde.store.Dataset;
 import dev.sonde.store.Units;
@@ -25,7 +26,7 @@ final class PortableSampler implements Backend {
     private final Map<Metric, String> reasons = new EnumMap<>(Metric.class);
     private final Map<Metric, Poller> pollers = new EnumMap<>(Metric.class);
     private final AtomicLong ownCpu = new AtomicLong();
-    private volatile @Nullable AllocationStream allocations;
+    private @Nullable Follower allocations;
 
     private PortableSampler() {}
 
@@ -82,27 +83,31 @@ final class PortableSampler implements Backend {
                 pollers.remove(metric);
             }
         }
-        AllocationStream running = allocations;
         boolean wanted = AllocationSource.intervalFor(recordings) > 0;
-        if (running != null && !wanted) {
+        if (allocations != null && !wanted) {
+            allocations.finish();
             allocations = null;
-            running.close();
-        } else if (running == null && wanted) {
-            allocations = streamAllocations();
+        } else if (allocations == null && wanted) {
+            Follower follower = follow(Metric.ALLOC, new AllocationEvents());
+            follower.awaitRecording();
+            allocations = follower;
         }
     }
 
-    private AllocationStream streamAllocations() {
-        AllocationStream stream = new AllocationStream(
-                epoch, glimpse -> offer(Metric.ALLOC, glimpse.time(), List.of(glimpse), Long.MAX_VALUE, 0));
-        new OwnThread("allocations") {
-            @Override
-            void work() {
-                stream.run();
-            }
-        }.start();
-        stream.awaitStart();
-        return stream;
+    Follower follow(Metric metric, Translation translation) {
+        Follower follower = new Follower(metric, translation, this, epoch);
+        follower.start();
+        return follower;
+    }
+
+    private synchronized @Nullable Follower followerOf(Metric metric) {
+        Poller poller = pollers.get(metric);
+        return poller != null ? poller.follower() : metric == Metric.ALLOC ? allocations : null;
+    }
+
+    /** Counts CPU time as Sonde's own. */
+    void charge(long cost) {
+        ownCpu.addAndGet(cost);
     }
 
     /**
@@ -113,7 +118,7 @@ final class PortableSampler implements Backend {
      * @param cost the CPU time that taking them took
      */
     synchronized void offer(Metric metric, long upTo, List<Glimpse> glimpses, long pace, long cost) {
-        ownCpu.addAndGet(cost);
+        charge(cost);
         long now = System.nanoTime();
         for (Recording recording : List.copyOf(recordings)) {
             for (Glimpse glimpse : glimpses) {
@@ -134,9 +139,9 @@ final class PortableSampler implements Backend {
 
     @Override
     public Dataset call(Recording recording, Supplier<Dataset> work) {
-        AllocationStream stream = allocations;
-        if (stream != null && recording.request().isInBytes()) {
-            stream.catchUp();
+        Follower follower = followerOf(recording.request().metric());
+        if (follower != null) {
+            follower.catchUp();
         }
         synchronized (this) {
             return work.get();
@@ -171,7 +176,18 @@ final class PortableSampler implements Backend {
                 every + ", for platform threads, and for virtual threads that have used a label or a task.";
             case ALLOC, LIVE -> "Clock: Flight Recorder's allocation samples, up to 2,000 a second, at any interval.";
         };
-        return recording.dataset(meter, List.of(engine, clock), 0);
+        List<String> notes = new ArrayList<>(List.of(engine, clock));
+        Follower follower = followerOf(request.metric());
+        if (follower != null && !request.isInBytes()) {
+            notes.add(noteOnVirtualThreads(request.metric(), follower.isRecording()));
+        }
+        return recording.dataset(meter, notes, 0);
+    }
+
+    private static String noteOnVirtualThreads(Metric metric, boolean recorded) {
+        return "Virtual threads' " + (metric == Metric.CPU ? "frames" : "waits for monitors")
+                + " come from Flight Recorder, "
+                + (recorded ? "from the moment when it had started." : "which has not started yet, or cannot.");
     }
 
     @Override

@@ -4,8 +4,12 @@ import org.jspecify.annotations.Nullable;
 
 /** One thread's chain of labels and tasks. Only that thread changes it. */
 final class Holder {
-    /** The switches of the {@link Roster}, which is not even loaded while they are off. */
-    static volatile boolean rostered;
+    /**
+     * The switches of the {@link Roster}, which is not even loaded while they are off. Where the native core is sure
+     * not to serve, it is open from the start, so that labels from before the first recording count.
+     */
+    static volatile boolean rostered =
+            !"Linux".equals(System.getProperty("os.name")) || !"amd64".equals(System.getProperty("os.arch"));
 
     static volatile boolean keepingPast;
 

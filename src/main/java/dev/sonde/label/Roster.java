@@ -50,6 +50,8 @@ public final class Roster {
     private static final Births BIRTHS =
             new Births(() -> new Thread(null, null, "", 0, false).threadId(), (holder, id) -> put(id, holder));
 
+    private static int pastKeepers;
+
     private Roster() {}
 
     /** It stays open, since labels outlive recordings. The calling thread signs in. */
@@ -58,10 +60,11 @@ public final class Roster {
         Labels.holder();
     }
 
-    /** Whether {@link #of} is to answer for some seconds ago. */
-    public static void keepPast(boolean keep) {
-        Holder.keepingPast = keep;
-        for (int i = 0; !keep && i < LATEST.length(); i++) {
+    /** Says that the caller begins, or ends, to need {@link #of} to answer for some seconds ago. */
+    public static synchronized void keepPast(boolean keep) {
+        pastKeepers += keep ? 1 : -1;
+        Holder.keepingPast = pastKeepers > 0;
+        for (int i = 0; pastKeepers == 0 && i < LATEST.length(); i++) {
             LATEST.set(i, null);
         }
     }

@@ -2,6 +2,7 @@ package dev.sonde.portable;
 
 import dev.sonde.portable.Glimpses.Subject;
 import dev.sonde.sample.Metric;
+import dev.sonde.store.Flaw;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadInfo;
 import java.lang.management.ThreadMXBean;
@@ -41,7 +42,9 @@ public final class CpuRounds {
         }
     }
 
-    public void round(List<Thread> threads, long interval, int depth, Consumer<Glimpse> out) {
+    /** @param frameless takes the samples of virtual threads that run Java code, if their frames are out of reach */
+    public void round(
+            List<Thread> threads, long interval, int depth, Consumer<Glimpse> out, Consumer<Glimpse> frameless) {
         long[] moved = advance(threads);
         if (moved.length == 0) {
             return;
@@ -56,7 +59,8 @@ public final class CpuRounds {
                 // One of the VM's own, which OpenJ9 lists too. Its time shows as lost, as it does on HotSpot.
                 clock.owed = 0;
             } else if (Glimpses.isCarrying(info)) {
-                out.accept(glimpses.carried(Metric.CPU, time, clock.owed, info, depth));
+                Glimpse carried = glimpses.carried(Metric.CPU, time, clock.owed, info);
+                (carried.flaw() == Flaw.UNREACHED && !info.isInNative() ? frameless : out).accept(carried);
             } else if (isRunning(info, clock)) {
                 out.accept(glimpses.of(Metric.CPU, time, clock.owed, Subject.of(info), null, info.getStackTrace()));
             } else if (clock.owed >= MOST_OWED_INTERVALS * interval) {

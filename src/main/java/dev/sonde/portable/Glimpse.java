@@ -32,6 +32,10 @@ public record Glimpse(
         return new Glimpse(metric, time, weight, origin, tasks, isVirtual, all, Flaw.TRUNCATED);
     }
 
+    Glimpse weighing(long other) {
+        return new Glimpse(metric, time, other, origin, tasks, isVirtual, frames, flaw);
+    }
+
     @Override
     public Way way() {
         return Way.PORTABLE;

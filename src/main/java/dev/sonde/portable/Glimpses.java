@@ -41,12 +41,12 @@ final class Glimpses {
     }
 
     /** A sample of the virtual thread on a carrier. */
-    Glimpse carried(Metric metric, long time, long weight, ThreadInfo carrier, int depth) {
+    Glimpse carried(Metric metric, long time, long weight, ThreadInfo carrier) {
         long id = Math.max(0, carrier.getLockOwnerId());
         String name = carrier.getLockOwnerName();
         Thread thread = Roster.threadOf(id);
         Subject subject = new Subject(id, name == null ? "" : name, Thread.State.RUNNABLE, true);
-        return of(metric, time, weight, subject, null, thread == null ? null : PublicStacks.of(thread, depth));
+        return of(metric, time, weight, subject, null, thread == null ? null : PublicStacks.ofRunning(thread));
     }
 
     /**

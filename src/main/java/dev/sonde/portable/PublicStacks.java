@@ -11,7 +11,35 @@ import org.jspecify.annotations.Nullable;
 public final class PublicStacks {
     private static final boolean OPENJ9 = System.getProperty("java.vm.name", "").contains("OpenJ9");
 
+    private static final ClassValue<Boolean> OVERRIDES_STATE = new ClassValue<>() {
+        @Override
+        protected Boolean computeValue(Class<?> type) {
+            try {
+                return type.getMethod("getState").getDeclaringClass() != Thread.class;
+            } catch (NoSuchMethodException | LinkageError e) {
+                return true;
+            }
+        }
+    };
+
     private PublicStacks() {}
+
+    /** Runs none of the program's code. */
+    public static Thread.State stateOf(Thread thread) {
+        if (thread.isVirtual() || !OVERRIDES_STATE.get(thread.getClass())) {
+            return thread.getState();
+        }
+        ThreadInfo info = ManagementFactory.getThreadMXBean().getThreadInfo(thread.threadId());
+        if (info != null) {
+            return info.getThreadState();
+        }
+        return thread.getThreadGroup() == null ? Thread.State.TERMINATED : Thread.State.NEW;
+    }
+
+    /** That of a virtual thread that was just seen running, or null unless this VM can give that safely. */
+    static StackTraceElement @Nullable [] ofRunning(Thread virtual) {
+        return OPENJ9 ? virtual.getStackTrace() : null;
+    }
 
     /** Null for a virtual thread that is running, unless this VM can give that safely. */
     public static StackTraceElement @Nullable [] of(Thread thread, int depth) {

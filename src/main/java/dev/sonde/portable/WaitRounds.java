@@ -10,7 +10,10 @@ import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadInfo;
 import java.lang.management.ThreadMXBean;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
@@ -20,11 +23,22 @@ import org.jspecify.annotations.Nullable;
 public final class WaitRounds {
     private static final int MOST_OBSERVED = 16;
 
+    /** A brief wait is over before its stack is taken, so threads that waited lately are asked whatever their state. */
+    private static final int ROUNDS_UNDER_WATCH = 200;
+
     private final ThreadMXBean bean = ManagementFactory.getThreadMXBean();
     private final Glimpses glimpses = new Glimpses();
     private final Locks locks = new Locks();
     private final SplittableRandom random = new SplittableRandom();
     private final Metric metric;
+
+    /** The round in which each thread was last seen waiting for a lock. */
+    private final Map<Long, Long> lastWaits = new HashMap<>();
+
+    /** The classes that threads have been seen to park on as locks. */
+    private final Set<String> lockClasses = new HashSet<>();
+
+    private long rounds;
 
     public WaitRounds(Metric metric) {
         this.metric = metric;
@@ -32,6 +46,8 @@ public final class WaitRounds {
 
     /** Takes one round. The threads that began tasks are in {@code always}. */
     public void round(List<Thread> platform, Set<Thread> always, long weight, int depth, Consumer<Glimpse> out) {
+        rounds++;
+        lastWaits.values().removeIf(round -> rounds - round > ROUNDS_UNDER_WATCH);
         List<Thread> others = new ArrayList<>(platform);
         others.addAll(Roster.virtualThreads());
         others.removeIf(thread -> always.contains(thread) || !isWanted(thread));
@@ -49,7 +65,7 @@ public final class WaitRounds {
             long own = i < sure ? weight : Math.round((double) weight * stride);
             Glimpse glimpse = chosen.get(i).isVirtual()
                     ? virtual(chosen.get(i), time, own, depth)
-                    : platform(chosen.get(i), infos[i], time, own, depth);
+                    : platform(infos[i], time, own);
             if (glimpse != null) {
                 out.accept(glimpse);
             }
@@ -57,46 +73,64 @@ public final class WaitRounds {
     }
 
     private boolean isWanted(Thread thread) {
-        return metric == Metric.WALL || thread.getState() == Thread.State.BLOCKED || locks.parkedOn(thread) != null;
+        if (metric == Metric.WALL) {
+            return true;
+        }
+        Object lock = locks.parkedOn(thread);
+        if (lock != null) {
+            lockClasses.add(lock.getClass().getName());
+        }
+        boolean waits = lock != null || PublicStacks.stateOf(thread) == Thread.State.BLOCKED;
+        if (waits && !thread.isVirtual()) {
+            lastWaits.put(thread.threadId(), rounds);
+        }
+        return waits || lastWaits.containsKey(thread.threadId());
     }
 
-    private @Nullable Glimpse platform(Thread thread, @Nullable ThreadInfo info, long time, long weight, int depth) {
+    private @Nullable Glimpse platform(@Nullable ThreadInfo info, long time, long weight) {
         if (info == null || info.getStackTrace().length == 0) {
             return null;
         }
         if (Glimpses.isCarrying(info)) {
             // A virtual thread that is known is sampled in its own right.
             boolean counted = metric == Metric.LOCK || Roster.threadOf(info.getLockOwnerId()) != null;
-            return counted ? null : glimpses.carried(metric, time, weight, info, depth);
+            return counted ? null : glimpses.carried(metric, time, weight, info);
         }
-        LockInfo monitor = info.getThreadState() == Thread.State.BLOCKED ? info.getLockInfo() : null;
-        String type = monitor == null ? null : ClassNames.readableType(monitor.getClassName());
-        return waiting(thread, Subject.of(info), type, info.getStackTrace(), time, weight);
+        return waiting(Subject.of(info), lockOf(info), info.getStackTrace(), time, weight);
+    }
+
+    private @Nullable String lockOf(ThreadInfo info) {
+        LockInfo lock = info.getLockInfo();
+        if (lock == null) {
+            return null;
+        }
+        if (info.getThreadState() == Thread.State.BLOCKED) {
+            return ClassNames.readableType(lock.getClassName());
+        }
+        return lockClasses.contains(lock.getClassName()) ? ClassNames.lockAround(lock.getClassName()) : null;
     }
 
     private @Nullable Glimpse virtual(Thread thread, long time, long weight, int depth) {
         Subject subject = new Subject(thread.threadId(), thread.getName(), thread.getState(), true);
-        String type = subject.state() == Thread.State.BLOCKED ? "[unknown class]" : null;
-        return thread.isAlive() ? waiting(thread, subject, type, PublicStacks.of(thread, depth), time, weight) : null;
+        Object lock = subject.state() == Thread.State.RUNNABLE ? null : locks.parkedOn(thread);
+        String monitor = subject.state() == Thread.State.BLOCKED ? "[unknown class]" : null;
+        String type =
+                lock == null ? monitor : ClassNames.lockAround(lock.getClass().getName());
+        return thread.isAlive() ? waiting(subject, type, PublicStacks.of(thread, depth), time, weight) : null;
     }
 
-    /** @param monitor the class of the monitor that it is blocked on, if it is */
+    /** @param lock the class of the monitor or lock that it waits for, if it does */
     private @Nullable Glimpse waiting(
-            Thread thread,
-            Subject subject,
-            @Nullable String monitor,
-            StackTraceElement @Nullable [] stack,
-            long time,
-            long weight) {
+            Subject subject, @Nullable String lock, StackTraceElement @Nullable [] stack, long time, long weight) {
         if (metric == Metric.WALL) {
             return glimpses.of(metric, time, weight, subject, null, stack);
         }
-        if (stack == null || stack.length == 0 || stack[0].getMethodName().startsWith("wait")) {
+        if (lock == null
+                || stack == null
+                || stack.length == 0
+                || stack[0].getMethodName().startsWith("wait")) {
             return null;
         }
-        Object lock = subject.state() == Thread.State.RUNNABLE ? null : locks.parkedOn(thread);
-        String type =
-                lock == null ? monitor : ClassNames.lockAround(lock.getClass().getName());
-        return type == null ? null : glimpses.of(metric, time, weight, subject, type, stack);
+        return glimpses.of(metric, time, weight, subject, lock, stack);
     }
 }

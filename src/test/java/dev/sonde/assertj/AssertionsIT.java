@@ -10,6 +10,7 @@ import dev.sonde.Settings;
 import dev.sonde.Sonde;
 import dev.sonde.testing.Forked;
 import dev.sonde.testing.Jvm;
+import dev.sonde.testing.Obstacle;
 import dev.sonde.testing.Scratch;
 import dev.sonde.testing.Work;
 import java.io.File;
@@ -26,6 +27,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag(Obstacle.API)
 class AssertionsIT {
     private static final String SONDE = Jvm.jar().toString();
     private static final String ASSERTJ = Stream.of(Jvm.classPath().split(File.pathSeparator))

@@ -3,14 +3,17 @@ package dev.sonde.command;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sonde.testing.Jvm;
+import dev.sonde.testing.Obstacle;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import workloads.Leak;
 
+@Tag(Obstacle.API)
 class AgentIT {
     private static Jvm guest(String options, String... arguments) {
         return Guest.jvm(arguments).agent(options).flags("--enable-native-access=ALL-UNNAMED");

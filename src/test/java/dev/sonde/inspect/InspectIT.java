@@ -7,6 +7,7 @@ import dev.sonde.core.LibraryCopy;
 import dev.sonde.testing.Forked;
 import dev.sonde.testing.FurtherJvms;
 import dev.sonde.testing.Jvm;
+import dev.sonde.testing.Obstacle;
 import dev.sonde.testing.Work;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -42,6 +43,7 @@ class InspectIT {
     }
 
     @TestFactory
+    @Tag(Obstacle.API)
     Stream<DynamicTest> afterALateStart() {
         return Suite.of(LateStart.class, "-Xcheck:jni");
     }

@@ -5,16 +5,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sonde.Profile;
 import dev.sonde.sample.Metric;
 import dev.sonde.store.Dataset;
+import dev.sonde.testing.Obstacle;
 import dev.sonde.testing.Scratch;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Tag(Obstacle.API)
 class ProfiledIT {
     private static final long MILLISECOND = 1_000_000;
 

@@ -5,12 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sonde.Profile;
 import dev.sonde.testing.Fork;
 import dev.sonde.testing.Jvm;
+import dev.sonde.testing.Obstacle;
 import dev.sonde.testing.Scratch;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag(Obstacle.API)
 class SuiteIT {
     private final Path folder = Scratch.folder();
 

@@ -53,6 +53,7 @@ public final class Jvm {
     private Path folder = Scratch.folder();
     private Duration limit = Duration.ofSeconds(60);
     private String input = "";
+    private Obstacle obstacle = Obstacle.current();
 
     private Jvm(List<String> program) {
         this.program = program;
@@ -130,6 +131,11 @@ public final class Jvm {
         return this;
     }
 
+    public Jvm despite(Obstacle other) {
+        obstacle = other;
+        return this;
+    }
+
     public Jvm jdk(Path home) {
         jdk = home;
         return this;
@@ -156,7 +162,7 @@ public final class Jvm {
     public List<String> commandLine() {
         List<String> line = new ArrayList<>(wrapper);
         line.add(jdk.resolve("bin/java").toString());
-        line.addAll(flags);
+        line.addAll(obstacle.applyTo(flags));
         line.addAll(program);
         return line;
     }

@@ -1,0 +1,124 @@
+package dev.sonde.engine;
+
+import dev.sonde.label.Roster;
+import dev.sonde.portable.Flight;
+import dev.sonde.portable.Glimpse;
+import dev.sonde.portable.ProcessClock;
+import dev.sonde.portable.Translation;
+import dev.sonde.sample.Metric;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+
+/** Feeds the portable sampler from Flight Recorder. All of that runs on threads of Sonde's, which nobody interrupts. */
+final class Follower extends OwnThread {
+    private interface Errand {
+        void run(Flight flight) throws IOException;
+    }
+
+    /** How much of a thread's CPU time has been counted as Sonde's. */
+    private static final ThreadLocal<Long> CHARGED = ThreadLocal.withInitial(() -> 0L);
+
+    private final Metric metric;
+    private final Translation translation;
+    private final PortableSampler sampler;
+    private final long epoch;
+    private final CompletableFuture<Flight> flight = new CompletableFuture<>();
+    private volatile long reached = System.nanoTime();
+    private volatile boolean ended;
+
+    Follower(Metric metric, Translation translation, PortableSampler sampler, long epoch) {
+        super("flight-" + metric);
+        this.metric = metric;
+        this.translation = translation;
+        this.sampler = sampler;
+        this.epoch = epoch;
+    }
+
+    @Override
+    void work() {
+        Roster.keepPast(true);
+        try {
+            Flight started = new Flight(translation, epoch, this::offer);
+            sampler.charge(cost());
+            flight.complete(started);
+            started.run();
+        } catch (IOException | RuntimeException | Error e) {
+            if (!flight.completeExceptionally(e) && !ended) {
+                sampler.failed(e);
+            }
+        } finally {
+            Roster.keepPast(false);
+        }
+    }
+
+    private void offer(List<Glimpse> glimpses, long upTo) {
+        reached = Math.max(reached, upTo);
+        if (!ended) {
+            sampler.offer(metric, upTo, glimpses, translation.pace(), cost());
+        }
+    }
+
+    private static long cost() {
+        long before = CHARGED.get();
+        CHARGED.set(ProcessClock.threadNanos());
+        return CHARGED.get() - before;
+    }
+
+    /** Whether events are being recorded. Flight Recorder's first start takes the better part of a second. */
+    boolean isRecording() {
+        return flight.isDone() && !flight.isCompletedExceptionally();
+    }
+
+    /** @throws UnsupportedOperationException if events cannot be recorded */
+    void awaitRecording() {
+        try {
+            flight.join();
+        } catch (CompletionException e) {
+            switch (e.getCause()) {
+                case UnsupportedOperationException refusal -> throw refusal;
+                case Error error -> throw error;
+                case null, default ->
+                    throw new UnsupportedOperationException("Flight Recorder did not start (" + e.getCause() + ')', e);
+            }
+        }
+    }
+
+    /** The time before which no more samples will come from here, given that of the rounds. */
+    long completeUpTo(long time) {
+        return isRecording() ? Math.min(time, reached) : time;
+    }
+
+    /** Waits until all that was sampled before the call has been handed on. Not under the sampler's monitor. */
+    void catchUp() {
+        if (isRecording() && translation.awaitsEvents()) {
+            send(flight.join(), Flight::catchUp).join();
+        }
+    }
+
+    /** Does not wait. */
+    void finish() {
+        ended = true;
+        var _ = flight.thenCompose(started -> send(started, Flight::close));
+    }
+
+    private CompletableFuture<Boolean> send(Flight started, Errand errand) {
+        CompletableFuture<Boolean> done = new CompletableFuture<>();
+        new OwnThread("flight-errand") {
+            @Override
+            void work() {
+                try {
+                    errand.run(started);
+                } catch (IOException | RuntimeException | InternalError e) {
+                    if (!ended) {
+                        sampler.failed(e);
+                    }
+                } finally {
+                    done.complete(true);
+                }
+            }
+        }.start();
+        return done;
+    }
+}

@@ -1,0 +1,30 @@
+package dev.sonde.portable;
+
+import java.util.Map;
+import java.util.function.Consumer;
+import jdk.jfr.consumer.RecordedEvent;
+
+/** Makes samples of one kind of Flight Recorder's events. One thread at a time hands them in. */
+public interface Translation {
+    /** The name of the events' type. */
+    String event();
+
+    /** The settings for that type, which may change. */
+    Map<String, String> settings();
+
+    /** @param time when the event began, by {@link System#nanoTime()} */
+    void take(RecordedEvent event, long time, Consumer<Glimpse> out);
+
+    /** Learns that all events from before this time have come. */
+    default void reach(long time, Consumer<Glimpse> out) {}
+
+    /** Whether events that have yet to come could change a profile. */
+    default boolean awaitsEvents() {
+        return true;
+    }
+
+    /** The interval at which the samples are taken, if they have one. */
+    default long pace() {
+        return Long.MAX_VALUE;
+    }
+}

@@ -1,0 +1,57 @@
+package dev.sonde.testing;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/**
+ * What keeps the native core out of every forked JVM, by the setting {@code sonde.test.obstacle}. The tests that are
+ * tagged {@link #API} must pass under each, except those that are also tagged {@link #CORE}.
+ */
+public enum Obstacle {
+    NONE("", "Sonde's own walker, without JVMTI"),
+    /** Before JDK 24, granting native access to some other module is what denies it. */
+    DENIED(
+            Runtime.version().feature() >= 24 ? "--illegal-native-access=deny" : "--enable-native-access=jdk.jfr",
+            "--enable-native-access=ALL-UNNAMED"),
+    SYSTEM("-Dos.name=Mac OS X", "this is Mac OS X on"),
+    PROCESSOR("-Dos.arch=riscv64", "on riscv64");
+
+    public static final String API = "api";
+    public static final String CORE = "core";
+
+    private static final String SETTING = "sonde.test.obstacle";
+
+    private final String flag;
+    private final String explanation;
+
+    Obstacle(String flag, String explanation) {
+        this.flag = flag;
+        this.explanation = explanation;
+    }
+
+    /** The same in the tests' JVM and in its forks. */
+    public static Obstacle current() {
+        return valueOf(System.getProperty(SETTING, "none").toUpperCase(Locale.ROOT));
+    }
+
+    public static boolean isAbsent() {
+        return current() == NONE;
+    }
+
+    /** What a profile's trust says of the engine. */
+    public String explanation() {
+        return explanation;
+    }
+
+    List<String> applyTo(List<String> flags) {
+        List<String> all = new ArrayList<>(flags);
+        if (this == DENIED) {
+            all.removeIf(other -> other.startsWith("--enable-native-access"));
+        }
+        if (this != NONE) {
+            all.addAll(List.of(flag, "-D" + SETTING + '=' + this));
+        }
+        return all;
+    }
+}
