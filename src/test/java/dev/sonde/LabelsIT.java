@@ -22,8 +22,11 @@ import workloads.Labelled;
 
 @Tag(Obstacle.API)
 class LabelsIT {
+    /** The portable sampler's rounds may be 50 ms apart. */
+    private static final int CHURNS = Obstacle.isAbsent() ? 600 : 2400;
+
     private static void work() {
-        for (int i = 0; i < 600; i++) {
+        for (int i = 0; i < CHURNS; i++) {
             Work.churn();
         }
     }
@@ -49,6 +52,12 @@ class LabelsIT {
                 .filter(sample -> holds(sample, method) && holds(sample, "churn"))
                 .map(Sample::labels)
                 .collect(toSet());
+    }
+
+    /** The portable sampler has no frames for a virtual thread until Flight Recorder has started. */
+    private static boolean isVirtualWork(Sample sample, String method) {
+        return (holds(sample, method) && holds(sample, "churn"))
+                || (!Obstacle.isAbsent() && holds(sample, "[virtual thread]"));
     }
 
     @Forked
@@ -77,6 +86,7 @@ class LabelsIT {
                 .withMessage("value");
     }
 
+    @Tag(Obstacle.CORE)
     @Forked("-XX:+UseZGC -Xmx128m")
     void aLabelStaysWithAVirtualThreadFromCarrierToCarrier() {
         assertThat(Labelled.rightShare(1)).isGreaterThan(0.99);
@@ -104,9 +114,13 @@ class LabelsIT {
         }
         Profile profile = recorder.stop();
 
-        for (String method : List.of("first", "third", "fourth")) {
+        for (String method : List.of("first", "third")) {
             assertThat(labelsIn(method, profile)).as(method).containsExactly(Map.of("request", "7"));
         }
+        assertThat(profile.samples()
+                        .filter(sample -> isVirtualWork(sample, "fourth"))
+                        .map(Sample::labels))
+                .containsOnly(Map.of("request", "7"));
         assertThat(labelsIn("second", profile)).containsExactly(Map.of());
     }
 
@@ -129,7 +143,8 @@ class LabelsIT {
                 pool.submit(() -> Work.burn(400)).get();
             });
 
-            for (String method : List.of("first", "second", "third")) {
+            assertThat(profile.samples()).anyMatch(sample -> isVirtualWork(sample, "first"));
+            for (String method : List.of("second", "third")) {
                 assertThat(profile.share("LabelsIT." + method)).as(method).isPositive();
             }
             assertThat(profile.share("Work.burn")).isZero();

@@ -4,21 +4,28 @@ import static dev.sonde.testing.Samples.holds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.withinPercentage;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.sonde.sample.Sample;
 import dev.sonde.sample.Sample.Accuracy;
 import dev.sonde.testing.Forked;
 import dev.sonde.testing.Forking;
 import dev.sonde.testing.Obstacle;
+import dev.sonde.testing.Programs;
+import dev.sonde.testing.Samples;
 import dev.sonde.testing.Work;
 import java.time.Duration;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
+import jdk.jfr.FlightRecorder;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import workloads.Labelled;
+import workloads.Requests;
 
 /** The sampler that takes over where the native core cannot serve. */
 class PortableIT {
@@ -132,5 +139,87 @@ class PortableIT {
         assertThat(profile.selfShare("byte[]")).isGreaterThan(0.9);
         assertThat(profile.samples().filter(sample -> holds(sample, "allocate")).map(Sample::labels))
                 .contains(Map.of("step", "one"));
+    }
+
+    @Tag("long")
+    @Forked(FOREIGN)
+    void runningVirtualThreadsGetTheirFramesAndLabelsFromFlightRecorder() {
+        Settings settings = Settings.parse("cpu:1ms");
+        Programs.withVirtualFrames(settings, () -> {
+            Profile profile = Sonde.profile(settings, () -> Requests.main(new String[] {"1.5"}));
+
+            assertThat(profile.share("Requests.compute")).isGreaterThan(0.5);
+            assertThat(Programs.wholeRequests(profile)).isGreaterThan(0.95);
+            assertThat(Labelled.rightShare(1)).isGreaterThan(0.7);
+        });
+    }
+
+    @Forked(FOREIGN)
+    void aLabelFromBeforeTheFirstRecordingCountsAndFlightRecorderIsLeftAlone() {
+        try (var _ = Sonde.label("opened", "early")) {
+            CountDownLatch started = new CountDownLatch(1);
+            Thread early = Thread.ofPlatform().start(() -> {
+                ClocksIT.await(started);
+                childs();
+            });
+            Recorder recorder = Sonde.start(Settings.parse("cpu:2ms"));
+            started.countDown();
+            Work.join(early);
+
+            assertThat(recorder.stop().byLabel("opened").get("early").share("PortableIT.childs"))
+                    .isPositive();
+        }
+        assertThat(FlightRecorder.isInitialized()).isFalse();
+    }
+
+    @Forked(FOREIGN)
+    void aPinnedVirtualThreadsWaitForAMonitorComesFromFlightRecorder() throws InterruptedException {
+        assumeTrue(Runtime.version().feature() < 24, "Virtual threads are not pinned here.");
+        Object monitor = new BitSet();
+        Work.join(Thread.startVirtualThread(Work::churn));
+        Recorder recorder = Sonde.start(Settings.lock().thisTask());
+        while (!recorder.snapshot().trust().toString().contains("when it had started")) {
+            Thread.sleep(50);
+        }
+        Thread waiter;
+        synchronized (monitor) {
+            waiter = Thread.startVirtualThread(() -> enter(monitor));
+            while (waiter.getState() != Thread.State.BLOCKED) {
+                Thread.sleep(10);
+            }
+            Thread.sleep(200);
+        }
+        waiter.join();
+        Profile waits = recorder.stop().filter(sample -> holds(sample, "enter") && holds(sample, "java.util.BitSet"));
+
+        assertThat(waits.total()).isBetween(190_000_000L, waits.duration().toNanos());
+        assertThat(waits.samples().map(Sample::threadId)).containsOnly(waiter.threadId());
+    }
+
+    @Forked(FOREIGN)
+    void threadsThatAreMadeAtOnceAllStayInTheTask() {
+        CountDownLatch never = new CountDownLatch(1);
+        Runnable maker = () -> {
+            String name = Thread.currentThread().getName();
+            try (var _ = Sonde.label("maker", name)) {
+                for (int i = 0; i < 50; i++) {
+                    Thread.ofPlatform().daemon().name(name + " child").start(() -> ClocksIT.await(never));
+                }
+                ClocksIT.await(never);
+            }
+        };
+        Recorder task = Sonde.start(Settings.parse("wall:1ms,scope=task"));
+        for (int i = 0; i < 4; i++) {
+            Thread.ofPlatform().daemon().name("maker " + i).start(maker);
+        }
+        while (task.snapshot().samples().map(Sample::threadId).distinct().count() < 1 + 4 + 200) {
+            LockSupport.parkNanos(100_000_000);
+        }
+
+        assertThat(task.stop().byLabel("maker"))
+                .hasSize(4)
+                .allSatisfy((name, profile) -> assertThat(
+                                Samples.share(profile, sample -> sample.threadName().startsWith(name)))
+                        .isGreaterThan(0.9));
     }
 }

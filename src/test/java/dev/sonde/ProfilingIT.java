@@ -92,7 +92,9 @@ class ProfilingIT {
             rounds.incrementAndGet();
         });
 
-        assertThat(computed.share("slowToCompute")).isGreaterThan(0.5);
+        // Once inlined, it has no safepoint, so the portable sampler finds its time in the loop that repeats it.
+        assertThat(computed.share(Obstacle.isAbsent() ? "slowToCompute" : "Sonde.repeat"))
+                .isGreaterThan(0.5);
         assertThat(computed.duration()).isGreaterThanOrEqualTo(Duration.ofMillis(700));
         assertThat(rounds).hasValue(1);
         assertThatIllegalArgumentException().isThrownBy(() -> Sonde.profileFor(Duration.ZERO, Work::churn));

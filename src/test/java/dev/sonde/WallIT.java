@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.within;
 import dev.sonde.sample.Metric;
 import dev.sonde.testing.Forked;
 import dev.sonde.testing.Native;
+import dev.sonde.testing.Obstacle;
 import dev.sonde.testing.Work;
 import java.lang.Thread.State;
 import java.nio.file.Path;
@@ -20,6 +21,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongUnaryOperator;
+import org.junit.jupiter.api.Tag;
 import workloads.Sleepers;
 
 class WallIT {
@@ -39,6 +41,7 @@ class WallIT {
     }
 
     @Forked
+    @Tag(Obstacle.API)
     void aTasksTimeIsSplitBetweenRunningAndWaitingBesideACpuRecorder() throws InterruptedException {
         long[] napping = {0};
         Recorder cpu = Sonde.start(Settings.parse("cpu:1ms,scope=task"));

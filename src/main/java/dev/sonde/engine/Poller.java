@@ -22,6 +22,11 @@ final class Poller extends OwnThread {
     /** A round stops all threads. Rounds come later, and weigh more, if they would take more than this part of the time. */
     private static final int TIME_SHARE = 20;
 
+    /** A short profile needs its samples, and the first rounds are slow, so they may take a greater part. */
+    private static final int FIRST_TIME_SHARE = 3;
+
+    private static final long FIRST_COST_NANOS = 50_000_000;
+
     /** But a slow round may be chance, and must not leave a long gap. */
     private static final long LONGEST_STRETCH_NANOS = 50_000_000;
 
@@ -78,6 +83,7 @@ final class Poller extends OwnThread {
         long last = System.nanoTime();
         long pause = 0;
         long lastCost = 0;
+        long spent = 0;
         double jitter = random.nextDouble();
         for (List<Recording> served = recordings; !served.isEmpty(); served = recordings) {
             long interval = Tickers.intervalFor(metric, served);
@@ -95,7 +101,9 @@ final class Poller extends OwnThread {
                 sampler.failed(e);
             }
             last = now;
-            pause = Math.min(LONGEST_STRETCH_NANOS, TIME_SHARE * Math.min(cost, lastCost));
+            spent += cost;
+            int share = spent < FIRST_COST_NANOS ? FIRST_TIME_SHARE : TIME_SHARE;
+            pause = Math.min(LONGEST_STRETCH_NANOS, share * Math.min(cost, lastCost));
             lastCost = cost;
             jitter = random.nextDouble(0.75, 1.25);
         }

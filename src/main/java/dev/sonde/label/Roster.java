@@ -43,7 +43,7 @@ public final class Roster {
     private static final ReferenceQueue<Holder> GONE = new ReferenceQueue<>();
 
     /** Samples may come after their thread has ended, so the latest holders are kept from the collector. */
-    private static final AtomicReferenceArray<@Nullable Holder> LATEST = new AtomicReferenceArray<>(4096);
+    private static final AtomicReferenceArray<@Nullable Holder> LATEST = new AtomicReferenceArray<>(1 << 15);
 
     private static final AtomicInteger NEXT_LATEST = new AtomicInteger();
 
@@ -64,6 +64,9 @@ public final class Roster {
     public static synchronized void keepPast(boolean keep) {
         pastKeepers += keep ? 1 : -1;
         Holder.keepingPast = pastKeepers > 0;
+        if (keep) {
+            BY_ID.values().forEach(entry -> retain(entry.get()));
+        }
         for (int i = 0; pastKeepers == 0 && i < LATEST.length(); i++) {
             LATEST.set(i, null);
         }
@@ -98,8 +101,12 @@ public final class Roster {
         boolean own = holder.thread != null;
         BY_ID.merge(id, new Entry(id, holder, own), (old, next) -> old.own && !own ? old : next);
         if (Holder.keepingPast) {
-            LATEST.set(NEXT_LATEST.getAndIncrement() & (LATEST.length() - 1), holder);
+            retain(holder);
         }
+    }
+
+    private static void retain(@Nullable Holder holder) {
+        LATEST.set(NEXT_LATEST.getAndIncrement() & (LATEST.length() - 1), holder);
     }
 
     /** Notes that the calling thread's chain is about to change. */

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 
 /**
@@ -45,16 +46,12 @@ public final class CpuRounds {
     /** @param frameless takes the samples of virtual threads that run Java code, if their frames are out of reach */
     public void round(
             List<Thread> threads, long interval, int depth, Consumer<Glimpse> out, Consumer<Glimpse> frameless) {
-        long[] moved = advance(threads);
-        if (moved.length == 0) {
-            return;
-        }
+        List<Long> moved = advance(threads);
         long time = System.nanoTime();
-        for (ThreadInfo info : bean.getThreadInfo(moved, depth)) {
-            Clock clock = info == null ? null : clocks.get(info.getThreadId());
-            if (info == null || clock == null) {
-                continue;
-            }
+        for (Sighting sighting : Sighting.of(moved, depth)) {
+            ThreadInfo info = sighting.info();
+            Clock clock = Objects.requireNonNull(clocks.get(info.getThreadId()));
+            Subject subject = sighting.subject(Thread.State.RUNNABLE);
             if (info.getStackTrace().length == 0) {
                 // One of the VM's own, which OpenJ9 lists too. Its time shows as lost, as it does on HotSpot.
                 clock.owed = 0;
@@ -62,9 +59,8 @@ public final class CpuRounds {
                 Glimpse carried = glimpses.carried(Metric.CPU, time, clock.owed, info);
                 (carried.flaw() == Flaw.UNREACHED && !info.isInNative() ? frameless : out).accept(carried);
             } else if (isRunning(info, clock)) {
-                out.accept(glimpses.of(Metric.CPU, time, clock.owed, Subject.of(info), null, info.getStackTrace()));
+                out.accept(glimpses.of(Metric.CPU, time, clock.owed, subject, null, info.getStackTrace()));
             } else if (clock.owed >= MOST_OWED_INTERVALS * interval) {
-                Subject subject = new Subject(info.getThreadId(), info.getThreadName(), Thread.State.RUNNABLE, false);
                 out.accept(glimpses.of(Metric.CPU, time, clock.owed, subject, null, null));
             } else {
                 continue;
@@ -73,7 +69,7 @@ public final class CpuRounds {
         }
     }
 
-    private long[] advance(List<Thread> threads) {
+    private List<Long> advance(List<Thread> threads) {
         Map<Long, Clock> living = HashMap.newHashMap(threads.size());
         List<Long> moved = new ArrayList<>();
         long start = System.nanoTime();
@@ -92,7 +88,7 @@ public final class CpuRounds {
         }
         clocks = living;
         lastRound = start;
-        return moved.stream().mapToLong(Long::longValue).toArray();
+        return moved;
     }
 
     /** A thread that waits in native code is runnable to Java, but its clock stands still. */

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.ObjLongConsumer;
+import jdk.jfr.Enabled;
 import jdk.jfr.Event;
 import jdk.jfr.FlightRecorder;
 import jdk.jfr.Name;
@@ -34,12 +35,25 @@ public final class Flight implements AutoCloseable {
 
     /** Events come in order, so when this one has come, all before it have. It also compares the two clocks. */
     @Name(MARK)
+    @Enabled(false)
     @StackTrace(false)
     static final class Mark extends Event {
         long nanoTime;
         boolean isClose;
     }
 
+    private static final class Marker implements Runnable {
+        @Override
+        public void run() {
+            Mark mark = new Mark();
+            mark.nanoTime = System.nanoTime();
+            mark.begin();
+            mark.isClose = System.nanoTime() - mark.nanoTime < CLOSE_READING_NANOS;
+            mark.commit();
+        }
+    }
+
+    private final Marker marker = new Marker();
     private final Translation translation;
     private final ObjLongConsumer<List<Glimpse>> out;
     private final Recording recording;
@@ -68,10 +82,10 @@ public final class Flight implements AutoCloseable {
         this.translation = translation;
         this.epoch = epoch;
         this.out = out;
-        FlightRecorder.register(Mark.class);
         atExit = SpareFile.take();
         recording = new Recording();
         try {
+            FlightRecorder.addPeriodicEvent(Mark.class, marker);
             recording.setName("Sonde");
             recording.setMaxSize(16 << 20);
             recording.setMaxAge(Duration.ofSeconds(30));
@@ -87,7 +101,7 @@ public final class Flight implements AutoCloseable {
     }
 
     private void tune() {
-        Map<String, String> wanted = new HashMap<>(Map.of(MARK + "#enabled", "true"));
+        Map<String, String> wanted = new HashMap<>(Map.of(MARK + "#enabled", "true", MARK + "#period", "250 ms"));
         wanted.put(translation.event() + "#enabled", "true");
         translation.settings().forEach((name, value) -> wanted.put(translation.event() + '#' + name, value));
         if (!wanted.equals(settings)) {
@@ -99,11 +113,7 @@ public final class Flight implements AutoCloseable {
     /** Hands on samples until it is closed. */
     public void run() {
         stream.setStartTime(recording.getStartTime());
-        stream.onFlush(() -> {
-            tune();
-            mark();
-        });
-        mark();
+        stream.onFlush(this::tune);
         follow(stream);
     }
 
@@ -113,14 +123,6 @@ public final class Flight implements AutoCloseable {
         // The default prints. One event that cannot be read is one sample less.
         events.onError(_ -> {});
         events.start();
-    }
-
-    private static void mark() {
-        Mark mark = new Mark();
-        mark.nanoTime = System.nanoTime();
-        mark.begin();
-        mark.isClose = System.nanoTime() - mark.nanoTime < CLOSE_READING_NANOS;
-        mark.commit();
     }
 
     private synchronized void take(RecordedEvent event) {
@@ -210,6 +212,7 @@ public final class Flight implements AutoCloseable {
     }
 
     private void discard() throws IOException {
+        FlightRecorder.removePeriodicEvent(marker);
         try (atExit;
                 recording) {
             if (recording.getState() == RecordingState.RUNNING) {

@@ -20,9 +20,10 @@ final class Glimpses {
     private static final Frame UNREACHED = Frame.marker("virtual thread");
 
     /** A thread as a sample names it. */
-    record Subject(long id, String name, Thread.State state, boolean isVirtual) {
-        static Subject of(ThreadInfo info) {
-            return new Subject(info.getThreadId(), info.getThreadName(), info.getThreadState(), false);
+    record Subject(long id, String name, Thread.State state, boolean isVirtual, Roster.Belongings has) {
+        /** With the labels that it had at that time. */
+        static Subject at(long time, long id, String name, Thread.State state, boolean isVirtual) {
+            return new Subject(id, name, state, isVirtual, Roster.of(id, isVirtual, time));
         }
     }
 
@@ -45,12 +46,12 @@ final class Glimpses {
         long id = Math.max(0, carrier.getLockOwnerId());
         String name = carrier.getLockOwnerName();
         Thread thread = Roster.threadOf(id);
-        Subject subject = new Subject(id, name == null ? "" : name, Thread.State.RUNNABLE, true);
+        Subject subject = Subject.at(time, id, name == null ? "" : name, Thread.State.RUNNABLE, true);
         return of(metric, time, weight, subject, null, thread == null ? null : PublicStacks.ofRunning(thread));
     }
 
     /**
-     * A sample with the labels that its thread had then.
+     * A sample of any thread.
      *
      * @param type the class of the object or lock, if it has one
      * @param stack null where it is out of reach
@@ -73,10 +74,9 @@ final class Glimpses {
         if (!seen) {
             frames.add(subject.isVirtual ? UNREACHED : Frame.marker("running"));
         }
-        Roster.Belongings has = Roster.of(subject.id, subject.isVirtual, time);
-        Origin origin = new Origin(subject.id, subject.name, subject.state, has.labels());
+        Origin origin = new Origin(subject.id, subject.name, subject.state, subject.has.labels());
         Flaw flaw = seen ? Flaw.COOPERATIVE : subject.isVirtual ? Flaw.UNREACHED : Flaw.UNSEEN;
-        return new Glimpse(metric, time, weight, origin, has.tasks(), subject.isVirtual, frames, flaw);
+        return new Glimpse(metric, time, weight, origin, subject.has.tasks(), subject.isVirtual, frames, flaw);
     }
 
     private Frame frame(StackTraceElement element) {

@@ -26,7 +26,8 @@ final class RecordedGlimpses {
         if (group != null && "CarrierThreads".equals(group.getName())) {
             Roster.disinherit(thread.getJavaThreadId());
         }
-        Subject subject = new Subject(
+        Subject subject = Subject.at(
+                time,
                 thread.getJavaThreadId(),
                 Objects.requireNonNullElse(thread.getJavaName(), ""),
                 metric == Metric.LOCK ? Thread.State.BLOCKED : Thread.State.RUNNABLE,

@@ -6,14 +6,13 @@ import dev.sonde.sample.Metric;
 import dev.sonde.store.ClassNames;
 import dev.sonde.store.Locks;
 import java.lang.management.LockInfo;
-import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadInfo;
-import java.lang.management.ThreadMXBean;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
@@ -26,7 +25,6 @@ public final class WaitRounds {
     /** A brief wait is over before its stack is taken, so threads that waited lately are asked whatever their state. */
     private static final int ROUNDS_UNDER_WATCH = 200;
 
-    private final ThreadMXBean bean = ManagementFactory.getThreadMXBean();
     private final Glimpses glimpses = new Glimpses();
     private final Locks locks = new Locks();
     private final SplittableRandom random = new SplittableRandom();
@@ -58,17 +56,19 @@ public final class WaitRounds {
         for (double at = random.nextDouble(stride); at < others.size(); at += stride) {
             chosen.add(others.get((int) at));
         }
-        long[] ids = chosen.stream().mapToLong(Thread::threadId).toArray();
         long time = System.nanoTime();
-        ThreadInfo[] infos = ids.length == 0 ? new ThreadInfo[0] : bean.getThreadInfo(ids, depth);
-        for (int i = 0; i < ids.length; i++) {
+        Map<Long, Long> platformWeights = new HashMap<>();
+        for (int i = 0; i < chosen.size(); i++) {
             long own = i < sure ? weight : Math.round((double) weight * stride);
-            Glimpse glimpse = chosen.get(i).isVirtual()
-                    ? virtual(chosen.get(i), time, own, depth)
-                    : platform(infos[i], time, own);
-            if (glimpse != null) {
-                out.accept(glimpse);
+            if (chosen.get(i).isVirtual()) {
+                virtual(chosen.get(i), time, own, depth).ifPresent(out);
+            } else {
+                platformWeights.put(chosen.get(i).threadId(), own);
             }
+        }
+        for (Sighting sighting : Sighting.of(List.copyOf(platformWeights.keySet()), depth)) {
+            long own = platformWeights.getOrDefault(sighting.info().getThreadId(), weight);
+            platform(sighting, time, own).ifPresent(out);
         }
     }
 
@@ -87,16 +87,17 @@ public final class WaitRounds {
         return waits || lastWaits.containsKey(thread.threadId());
     }
 
-    private @Nullable Glimpse platform(@Nullable ThreadInfo info, long time, long weight) {
-        if (info == null || info.getStackTrace().length == 0) {
-            return null;
+    private Optional<Glimpse> platform(Sighting sighting, long time, long weight) {
+        ThreadInfo info = sighting.info();
+        if (info.getStackTrace().length == 0) {
+            return Optional.empty();
         }
         if (Glimpses.isCarrying(info)) {
             // A virtual thread that is known is sampled in its own right.
             boolean counted = metric == Metric.LOCK || Roster.threadOf(info.getLockOwnerId()) != null;
-            return counted ? null : glimpses.carried(metric, time, weight, info);
+            return counted ? Optional.empty() : Optional.of(glimpses.carried(metric, time, weight, info));
         }
-        return waiting(Subject.of(info), lockOf(info), info.getStackTrace(), time, weight);
+        return waiting(sighting.subject(info.getThreadState()), lockOf(info), info.getStackTrace(), time, weight);
     }
 
     private @Nullable String lockOf(ThreadInfo info) {
@@ -110,27 +111,29 @@ public final class WaitRounds {
         return lockClasses.contains(lock.getClassName()) ? ClassNames.lockAround(lock.getClassName()) : null;
     }
 
-    private @Nullable Glimpse virtual(Thread thread, long time, long weight, int depth) {
-        Subject subject = new Subject(thread.threadId(), thread.getName(), thread.getState(), true);
+    private Optional<Glimpse> virtual(Thread thread, long time, long weight, int depth) {
+        Subject subject = Subject.at(time, thread.threadId(), thread.getName(), thread.getState(), true);
         Object lock = subject.state() == Thread.State.RUNNABLE ? null : locks.parkedOn(thread);
         String monitor = subject.state() == Thread.State.BLOCKED ? "[unknown class]" : null;
         String type =
                 lock == null ? monitor : ClassNames.lockAround(lock.getClass().getName());
-        return thread.isAlive() ? waiting(subject, type, PublicStacks.of(thread, depth), time, weight) : null;
+        return thread.isAlive()
+                ? waiting(subject, type, PublicStacks.of(thread, depth), time, weight)
+                : Optional.empty();
     }
 
     /** @param lock the class of the monitor or lock that it waits for, if it does */
-    private @Nullable Glimpse waiting(
+    private Optional<Glimpse> waiting(
             Subject subject, @Nullable String lock, StackTraceElement @Nullable [] stack, long time, long weight) {
         if (metric == Metric.WALL) {
-            return glimpses.of(metric, time, weight, subject, null, stack);
+            return Optional.of(glimpses.of(metric, time, weight, subject, null, stack));
         }
         if (lock == null
                 || stack == null
                 || stack.length == 0
                 || stack[0].getMethodName().startsWith("wait")) {
-            return null;
+            return Optional.empty();
         }
-        return glimpses.of(metric, time, weight, subject, lock, stack);
+        return Optional.of(glimpses.of(metric, time, weight, subject, lock, stack));
     }
 }

@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import workloads.Crowded;
+import workloads.Requests;
 import workloads.Split;
 
 /** The truth and the cost of the portable sampler, at the default interval. The peer has none. */
@@ -24,7 +25,13 @@ final class PortableFigures implements Figure {
                                 .printed("round_ns")
                         / Observation.of(crowded(lab)).printed("round_ns"));
         Arrays.sort(slowdowns);
+        Observation requests = Observation.of(Profiler.SONDE, SETTINGS, INTERVAL, lab.workload(Requests.class, 20));
+        double framed = requests.nanosUnder(Requests.class, "handle");
+        double frameless = requests.nanos() * requests.share(frames -> frames.contains("[virtual thread]"));
         return List.of(
+                Row.alone(
+                        "Portable, Requests: virtual CPU under handle",
+                        "%.1f%%", 100 * framed / (framed + frameless), ""),
                 Row.alone("Portable, Split: largest error of a share", "%.2f pt", SplitAccuracy.shareError(split), "5"),
                 Row.alone("Portable: slowdown with 200 threads", "%+.1f%%", 100 * (slowdowns[ROUNDS / 2] - 1), "5%"));
     }

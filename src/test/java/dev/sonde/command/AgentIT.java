@@ -13,13 +13,13 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import workloads.Leak;
 
-@Tag(Obstacle.API)
 class AgentIT {
     private static Jvm guest(String options, String... arguments) {
         return Guest.jvm(arguments).agent(options).flags("--enable-native-access=ALL-UNNAMED");
     }
 
     @Test
+    @Tag(Obstacle.API)
     void withoutOptionsItPrintsTheHottestMethodsAndLeavesStandardOutputToTheProgram() {
         Jvm.Result result = guest("", "redirect").run().succeeded();
 
@@ -29,6 +29,7 @@ class AgentIT {
     }
 
     @Test
+    @Tag(Obstacle.API)
     void withAFileItPrintsOnlyThePath() {
         Jvm.Result result =
                 guest("cpu:1ms,threads,file=out.collapsed", "return").run().succeeded();
@@ -38,20 +39,24 @@ class AgentIT {
     }
 
     @Test
+    @Tag(Obstacle.API)
     void severalMetricsGoToAFileEachUnlessTheFormatHoldsSeveral() {
         Jvm.Result apart = Jvm.of(Leak.class, "0.5")
                 .agent("cpu:1ms,alloc,lock,file=out.collapsed")
                 .run();
-        Jvm.Result together = guest("cpu,live:1k,file=out.txt", "flags").run();
+        Jvm.Result together = guest(Obstacle.isAbsent() ? "cpu,live:1k,file=out.txt" : "cpu,wall,file=out.txt", "flags")
+                .run();
 
         assertThat(apart.succeeded().file("out-cpu.collapsed")).contains("Leak.main");
         assertThat(apart.file("out-alloc.collapsed")).contains("Leak.garbage;byte[] ");
         assertThat(apart.file("out-lock.collapsed")).doesNotContain("Leak.garbage");
-        assertThat(together.succeeded().file("out.txt")).contains("CPU profile: ", "Live profile: ");
+        assertThat(together.succeeded().file("out.txt"))
+                .contains("CPU profile: ", Obstacle.isAbsent() ? "Live profile: " : "Wall profile: ");
     }
 
     @ParameterizedTest
     @CsvSource({"exit, 7", "throw, 1"})
+    @Tag(Obstacle.API)
     void theProfileIsWrittenWhenTheProgramEndsAbruptly(String ending, int exitCode) {
         Jvm.Result result = guest("file=out.collapsed", ending).run();
 
@@ -61,6 +66,7 @@ class AgentIT {
 
     @ParameterizedTest
     @CsvSource({"INT, 130", "TERM, 143"})
+    @Tag(Obstacle.API)
     void theProfileIsWrittenOnASignal(String signal, int exitCode) throws Exception {
         Jvm.Result result = Signals.toProcess(signal, guest("file=out.collapsed", "wait"));
 
@@ -88,6 +94,7 @@ class AgentIT {
     }
 
     @Test
+    @Tag(Obstacle.API)
     void aProfileThatCannotBeSavedGoesToATemporaryFile(@TempDir Path temp) throws Exception {
         Path doomed = Files.createDirectory(temp.resolve("doomed"));
 

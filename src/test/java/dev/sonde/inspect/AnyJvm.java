@@ -6,9 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatNullPointerException;
 
 import dev.sonde.Sonde;
 import dev.sonde.ThreadSnapshot;
+import dev.sonde.testing.Obstacle;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.Tag;
 
 /** What holds however the JVM was started. */
 public class AnyJvm {
@@ -40,6 +42,7 @@ public class AnyJvm {
         assertThat(methods(snapshot)).endsWith("main");
     }
 
+    @Tag(Obstacle.CORE)
     public void theCallersInterruptAndBlockerAreKept() {
         Thread.currentThread().interrupt();
         LockSupport.setCurrentBlocker("mine");
@@ -55,7 +58,11 @@ public class AnyJvm {
             try (Subject subject = new Subject(builder, s -> s.spin(1))) {
                 ThreadSnapshot snapshot = Sonde.inspect(subject.thread);
                 assertThat(snapshot.state()).isEqualTo(Thread.State.RUNNABLE);
-                assertThat(methods(snapshot)).startsWith("spin").contains("run");
+                if (subject.thread.isVirtual() && !Obstacle.isAbsent()) {
+                    assertThat(snapshot.notes()).anyMatch(note -> note.contains("running virtual thread"));
+                } else {
+                    assertThat(methods(snapshot)).startsWith("spin").contains("run");
+                }
                 assertThat(snapshot.toString()).doesNotContain("at dev.sonde.inspect.Subject$$Lambda");
             }
             try (Subject subject = new Subject(builder, s -> s.park(1))) {
@@ -101,6 +108,7 @@ public class AnyJvm {
                 .orElseThrow();
     }
 
+    @Tag(Obstacle.CORE)
     public void aThreadsOwnOverridesAreNotCalled() throws InterruptedException {
         AtomicInteger calls = new AtomicInteger();
         FutureTask<ThreadSnapshot> gate = new FutureTask<>(() -> null);

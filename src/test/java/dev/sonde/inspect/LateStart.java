@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sonde.Sonde;
 import dev.sonde.ThreadSnapshot;
+import dev.sonde.testing.Obstacle;
 
 /** A JVM in which nobody asked for local variables. */
 public class LateStart extends AnyJvm {
@@ -13,6 +14,9 @@ public class LateStart extends AnyJvm {
         assertThat(snapshot.frames())
                 .isNotEmpty()
                 .allMatch(call -> call.arguments().isEmpty());
-        assertThat(snapshot.notes()).singleElement().asString().contains("run --locals");
+        assertThat(snapshot.notes())
+                .singleElement()
+                .asString()
+                .contains(Obstacle.isAbsent() ? "run --locals" : Obstacle.current().explanation());
     }
 }

@@ -3,6 +3,9 @@ package dev.sonde.testing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sonde.Profile;
+import dev.sonde.Recorder;
+import dev.sonde.Settings;
+import dev.sonde.Sonde;
 import dev.sonde.sample.CallFrame;
 import dev.sonde.sample.Sample;
 import java.io.IOException;
@@ -13,6 +16,7 @@ import java.util.List;
 import workloads.Churned;
 import workloads.Compile;
 import workloads.Relay;
+import workloads.Requests;
 
 /** Runs the workloads from inside a test. */
 public final class Programs {
@@ -53,6 +57,19 @@ public final class Programs {
                 profile.filter(sample -> Samples.names(sample.frames()).contains("workloads.Requests.compute")),
                 sample -> Samples.holds(sample, "handle")
                         && Collections.frequency(Samples.names(sample.frames()), "workloads.Requests.layer") == 41);
+    }
+
+    /**
+     * Does the work once running virtual threads have frames, which the portable sampler gets from a Flight Recorder
+     * that it starts in the background.
+     */
+    public static <E extends Throwable> void withVirtualFrames(Settings settings, Sonde.Work<E> work) throws E {
+        try (Recorder recorder = Sonde.start(settings)) {
+            while (recorder.snapshot().share("Requests.compute") == 0) {
+                Requests.main(new String[] {"0.1", "20"});
+            }
+            work.run();
+        }
     }
 
     public static void relay(long millis) {
