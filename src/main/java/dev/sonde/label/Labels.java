@@ -10,6 +10,9 @@ public final class Labels {
     /** Differs between two copies of Sonde in one process. */
     public static final long MARK = (System.nanoTime() * 0x9E3779B97F4A7C15L) | 1;
 
+    /** Without a grant, access may turn out to be denied, when it is too late to find the threads that have labels. */
+    private static final boolean MAY_BE_DENIED = !Labels.class.getModule().isNativeAccessEnabled();
+
     private static final ThreadLocal<Holder> HOLDERS = new InheritableThreadLocal<>() {
         @Override
         protected Holder initialValue() {
@@ -32,7 +35,7 @@ public final class Labels {
 
     static Holder holder() {
         Holder holder = HOLDERS.get();
-        if (Holder.rostered && holder.thread == null) {
+        if ((Holder.rostered || (MAY_BE_DENIED && !Thread.currentThread().isVirtual())) && holder.thread == null) {
             Roster.signIn(holder);
         }
         return holder;

@@ -24,6 +24,7 @@ public final class CpuRounds {
     private static final class Clock {
         long read;
         long owed;
+        boolean wasSampled;
     }
 
     private final ThreadMXBean bean = ManagementFactory.getThreadMXBean();
@@ -46,7 +47,7 @@ public final class CpuRounds {
     /** @param frameless takes the samples of virtual threads that run Java code, if their frames are out of reach */
     public void round(
             List<Thread> threads, long interval, int depth, Consumer<Glimpse> out, Consumer<Glimpse> frameless) {
-        List<Long> moved = advance(threads);
+        List<Long> moved = advance(threads, interval);
         long time = System.nanoTime();
         for (Sighting sighting : Sighting.of(moved, depth)) {
             ThreadInfo info = sighting.info();
@@ -66,10 +67,11 @@ public final class CpuRounds {
                 continue;
             }
             clock.owed = 0;
+            clock.wasSampled = true;
         }
     }
 
-    private List<Long> advance(List<Thread> threads) {
+    private List<Long> advance(List<Thread> threads, long interval) {
         Map<Long, Clock> living = HashMap.newHashMap(threads.size());
         List<Long> moved = new ArrayList<>();
         long start = System.nanoTime();
@@ -82,7 +84,10 @@ public final class CpuRounds {
                 // A thread that is new to Java may be old to the system, as main's is when it ends the VM.
                 clock.owed += Math.min(now - clock.read, passed);
                 clock.read = now;
-                moved.add(thread.threadId());
+                // Rounds come by the wall clock, but an interval is CPU time.
+                if (!clock.wasSampled || clock.owed >= interval - interval / 4) {
+                    moved.add(thread.threadId());
+                }
             }
             living.put(thread.threadId(), clock);
         }

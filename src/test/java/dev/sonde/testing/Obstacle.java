@@ -9,24 +9,27 @@ import java.util.Locale;
  * tagged {@link #API} must pass under each, except those that are also tagged {@link #CORE}.
  */
 public enum Obstacle {
-    NONE("", "Sonde's own walker, without JVMTI"),
+    NONE("Sonde's own walker, without JVMTI"),
     /** Before JDK 24, granting native access to some other module is what denies it. */
     DENIED(
-            Runtime.version().feature() >= 24 ? "--illegal-native-access=deny" : "--enable-native-access=jdk.jfr",
-            "--enable-native-access=ALL-UNNAMED"),
-    SYSTEM("-Dos.name=Mac OS X", "this is Mac OS X on"),
-    PROCESSOR("-Dos.arch=riscv64", "on riscv64");
+            "--enable-native-access=ALL-UNNAMED",
+            Runtime.version().feature() >= 24 ? "--illegal-native-access=deny" : "--enable-native-access=jdk.jfr"),
+    SYSTEM("this is Mac OS X on", "-Dos.name=Mac OS X"),
+    PROCESSOR("on riscv64", "-Dos.arch=riscv64"),
+    FOREIGN("this is Mac OS X on riscv64", "-Dos.name=Mac OS X", "-Dos.arch=riscv64");
 
     public static final String API = "api";
     public static final String CORE = "core";
 
     private static final String SETTING = "sonde.test.obstacle";
 
-    private final String flag;
     private final String explanation;
 
-    Obstacle(String flag, String explanation) {
-        this.flag = flag;
+    @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable
+    private final List<String> own;
+
+    Obstacle(String explanation, String... flags) {
+        this.own = List.of(flags);
         this.explanation = explanation;
     }
 
@@ -50,7 +53,8 @@ public enum Obstacle {
             all.removeIf(other -> other.startsWith("--enable-native-access"));
         }
         if (this != NONE) {
-            all.addAll(List.of(flag, "-D" + SETTING + '=' + this));
+            all.addAll(own);
+            all.add("-D" + SETTING + '=' + this);
         }
         return all;
     }
