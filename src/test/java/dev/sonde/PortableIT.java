@@ -4,7 +4,6 @@ import static dev.sonde.testing.Samples.holds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.withinPercentage;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.sonde.sample.Sample;
 import dev.sonde.sample.Sample.Accuracy;
@@ -24,6 +23,7 @@ import java.util.concurrent.locks.ReentrantLock;
 import jdk.jfr.FlightRecorder;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledForJreRange;
 import workloads.Labelled;
 import workloads.Requests;
 
@@ -173,8 +173,8 @@ class PortableIT {
     }
 
     @Forked(FOREIGN)
+    @EnabledForJreRange(maxVersion = 23, disabledReason = "Virtual threads are not pinned here.")
     void aPinnedVirtualThreadsWaitForAMonitorComesFromFlightRecorder() throws InterruptedException {
-        assumeTrue(Runtime.version().feature() < 24, "Virtual threads are not pinned here.");
         Object monitor = new BitSet();
         Work.join(Thread.startVirtualThread(Work::churn));
         Recorder recorder = Sonde.start(Settings.lock().thisTask());
@@ -196,7 +196,8 @@ class PortableIT {
         assertThat(waits.samples().map(Sample::threadId)).containsOnly(waiter.threadId());
     }
 
-    @Forked(FOREIGN)
+    /** A thread that the VM adds for itself uses up an id, and a race with that goes unseen. */
+    @Forked(FOREIGN + " -XX:+UseSerialGC -XX:-UseDynamicNumberOfCompilerThreads")
     void threadsThatAreMadeAtOnceAllStayInTheTask() {
         CountDownLatch never = new CountDownLatch(1);
         Runnable maker = () -> {
