@@ -98,6 +98,7 @@ static int32_t system_id_of(jthread thread) {
 // ---- CPU samples that the handler could not walk ----
 
 bool retake_later(workspace *space) {
+    space->cpu_time = read_clock(CLOCK_THREAD_CPUTIME_ID);
     for (int i = 0; i < MOST_WAITING; i++) {
         if (REPLACE(waiting[i], NULL, space)) return sem_post(&wanted), true;
     }
@@ -124,10 +125,12 @@ static void retake(JNIEnv *env, workspace *space, sonde_sample *sample) {
     jthread thread = platform_thread(env, sample->system_id);
     jthread mounted = thread != NULL ? partner(MOUNTED, thread) : NULL;
     thread = mounted != NULL ? mounted : thread;
-    int64_t since = sample->time > LOAD(openj9_resumed) ? sample->time : LOAD(openj9_resumed);
+    // A thread does not get on while it waits for a processor, or while it collects garbage.
+    bool near = sonde_cpu_time(sample->system_id) - space->cpu_time < LONGEST_DELAY ||
+                (LOAD(openj9_resumed) > sample->time && read_clock(CLOCK_MONOTONIC) - LOAD(openj9_resumed) < LONGEST_DELAY);
     bool same = thread != NULL && ((sample->flags & SONDE_SYSTEM_NAME) != 0 ||
                                    (int64_t)peek(peek((uintptr_t)thread) + vm.java_thread_id) == sample->thread_id);
-    if (!same || read_clock(CLOCK_MONOTONIC) - since > LONGEST_DELAY) return;
+    if (!same || !near) return;
     int outcome = ask_for_stack(space, thread, sample);
     bool taken = outcome == SONDE_WHOLE || outcome == SONDE_TRUNCATED;
     if (taken && (state_of(thread) & JVMTI_THREAD_STATE_RUNNABLE) == 0) {

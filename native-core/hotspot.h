@@ -125,6 +125,7 @@ typedef struct {
     remembered_rule rules[REMEMBERED_RULES];
     ASGCT_CallFrame frames[SONDE_MAX_DEPTH + 1];
     sonde_sample sample;
+    int64_t cpu_time;   // its thread's, when it was put off
     int native_outcome; // of the walk whose frames stand in until the sample is taken again
     _Alignas(16) uint8_t stack[1 << 17];
 } workspace;

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sonde.sample.CallFrame;
 import dev.sonde.sample.Sample;
+import dev.sonde.testing.Classes;
 import dev.sonde.testing.Forked;
 import dev.sonde.testing.Forking;
 import dev.sonde.testing.Scratch;
@@ -45,18 +46,7 @@ public class NamesIT {
     }
 
     private static byte[] rewritten(String from, String to) throws IOException {
-        try (InputStream in = NamesIT.class.getResourceAsStream("NamesIT$Class0000.class")) {
-            return new String(in.readAllBytes(), StandardCharsets.ISO_8859_1)
-                    .replace(from, to)
-                    .getBytes(StandardCharsets.ISO_8859_1);
-        }
-    }
-
-    private static final class Disposable extends ClassLoader {
-        Runnable define(byte[] bytes) throws ReflectiveOperationException {
-            return (Runnable)
-                    defineClass(null, bytes, 0, bytes.length).getConstructor().newInstance();
-        }
+        return Classes.rewritten(Class0000.class, from, to);
     }
 
     private static List<CallFrame> templateFrames(Sample sample) {
@@ -70,7 +60,7 @@ public class NamesIT {
         TreeMap<Instant, String> turns = new TreeMap<>();
         for (int i = 1001; i <= 1100; i++) {
             turns.put(Instant.now(), Integer.toString(i));
-            new Disposable().define(rewritten("0000", Integer.toString(i))).run();
+            Classes.disposable(rewritten("0000", Integer.toString(i))).run();
             System.gc();
         }
         assertThat(ManagementFactory.getClassLoadingMXBean().getUnloadedClassCount())
@@ -114,14 +104,7 @@ public class NamesIT {
     @Tag("long")
     @Test
     void namesSurviveRedefinition() throws IOException {
-        Path agent = Scratch.folder().resolve("agent.jar");
-        Manifest manifest = new Manifest();
-        manifest.getMainAttributes().putValue("Manifest-Version", "1.0");
-        manifest.getMainAttributes().putValue("Premain-Class", getClass().getName());
-        manifest.getMainAttributes().putValue("Can-Redefine-Classes", "true");
-        new JarOutputStream(Files.newOutputStream(agent), manifest).close();
-
-        Forking.run(Forking.jvm(getClass(), "redefineWhileSampling", "-javaagent:" + agent));
+        Forking.run(Forking.jvm(getClass(), "redefineWhileSampling", Classes.agentFlag(getClass())));
     }
 
     void redefineWhileSampling() throws Exception {

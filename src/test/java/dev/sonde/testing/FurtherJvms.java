@@ -16,9 +16,13 @@ public final class FurtherJvms {
 
     /** Those that are OpenJ9. Without one, the calling test is skipped. */
     public static List<Path> openJ9() {
-        List<Path> homes = all().filter(home -> Files.isDirectory(home.resolve("lib/j9vm")))
+        List<Path> homes = all().filter(FurtherJvms::isOpenJ9)
                 .toList();
         return homes.isEmpty() ? abort("Not run: no OpenJ9 was given. Name one with -D" + SETTING + "=HOME.") : homes;
+    }
+
+    public static boolean isOpenJ9(Path home) {
+        return Files.isDirectory(home.resolve("lib/j9vm"));
     }
 
     private static Stream<Path> all() {

@@ -1,0 +1,56 @@
+package dev.sonde.matrix;
+
+import dev.sonde.testing.FurtherJvms;
+import dev.sonde.testing.Jvm;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A JDK, and the flags of one of its collectors or ways of running. */
+public record Mode(Path jdk, String name, List<String> flags) {
+    private record Row(String flags, int firstJdk, int lastJdk, boolean corner) {}
+
+    private static final List<Row> HOTSPOT = List.of(
+            new Row("-XX:+UseG1GC", 22, 99, false),
+            new Row("-XX:+UseZGC", 22, 99, true),
+            new Row("-XX:+UseZGC -XX:+ZGenerational", 22, 22, true),
+            new Row("-XX:+UseZGC -XX:-ZGenerational", 23, 23, false),
+            new Row("-XX:+UseSerialGC", 22, 99, false),
+            new Row("-XX:+UseParallelGC", 22, 99, false),
+            new Row("-XX:+UseShenandoahGC", 22, 99, true),
+            new Row("-Xint", 22, 99, true),
+            new Row("-XX:TieredStopAtLevel=1", 22, 99, true),
+            new Row("-XX:+UnlockExperimentalVMOptions -XX:+UseCompactObjectHeaders", 24, 99, true));
+
+    private static final List<Row> OPENJ9 = List.of(
+            new Row("-Xgcpolicy:gencon", 22, 99, false),
+            new Row("-Xgcpolicy:balanced", 22, 99, true),
+            new Row("-Xgcpolicy:gencon -Xgc:concurrentScavenge", 22, 99, true),
+            new Row("-Xrs", 22, 99, true));
+
+    /** Those that this JDK has, its default first. The corners differ most from that. */
+    public static List<Mode> of(Path jdk, boolean cornersOnly) throws IOException {
+        boolean openJ9 = FurtherJvms.isOpenJ9(jdk);
+        int version = Integer.parseInt(
+                Files.readString(jdk.resolve("release")).replaceAll("(?s).*JAVA_(RUNTIME_)?VERSION=\"(\\d+).*", "$2"));
+        List<Mode> modes = new ArrayList<>();
+        for (Row row : openJ9 ? OPENJ9 : HOTSPOT) {
+            if (version >= row.firstJdk && version <= row.lastJdk && (row.corner || !cornersOnly)) {
+                String name = (openJ9 ? "OpenJ9 " : "") + version + " " + row.flags;
+                modes.add(new Mode(jdk, name, List.of(row.flags.split(" ", -1))));
+            }
+        }
+        return modes;
+    }
+
+    public Jvm apply(Jvm jvm) {
+        return jvm.jdk(jdk).flags(flags.toArray(String[]::new));
+    }
+
+    /** Some builds leave out a collector. */
+    public boolean isBuiltIn() {
+        return apply(Jvm.bare("-version")).run().exitCode() == 0;
+    }
+}

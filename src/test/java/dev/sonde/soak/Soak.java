@@ -1,0 +1,79 @@
+package dev.sonde.soak;
+
+import dev.sonde.matrix.Mode;
+import dev.sonde.testing.Classes;
+import dev.sonde.testing.Jvm;
+import dev.sonde.testing.Native;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The command behind {@code bin/soak}. */
+@Command(name = "bin/soak", description = "Samples every metric at its fastest while the program does its worst.")
+public final class Soak implements Callable<Integer> {
+    private static final Pattern SUMMARY = Pattern.compile("storm (samples=(\\d+) cycles=(\\d+).*)");
+
+    @Parameters(paramLabel = "JDK", description = "The home of each JDK (default: the build's).")
+    private List<Path> jdks = List.of(Jvm.defaultJdk());
+
+    @Option(names = "--only", paramLabel = "REGEX", description = "Only the modes whose flags hold this, such as G1.")
+    private Pattern only = Pattern.compile("");
+
+    @Option(names = "--seconds", paramLabel = "N", description = "How long each JVM is stormed (default: 60).")
+    private double seconds = 60;
+
+    @Option(names = "--help", usageHelp = true, description = "Show this help.")
+    boolean help;
+
+    private long samples;
+    private long cycles;
+
+    public static void main(String[] arguments) {
+        System.exit(new CommandLine(new Soak()).execute(arguments));
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        Path library = Native.compile("long spin(long n) { volatile long x = 0; while (n--) x += n; return x; }");
+        int passed = 0;
+        int failed = 0;
+        for (Path jdk : jdks) {
+            for (Mode mode : Mode.of(jdk, false)) {
+                if (only.matcher(mode.name()).find() && mode.isBuiltIn()) {
+                    boolean survived = survives(mode, library);
+                    passed += survived ? 1 : 0;
+                    failed += survived ? 0 : 1;
+                }
+            }
+        }
+        System.out.printf(
+                "soak: %d passed, %d failed; %,d samples, %,d starts and stops%n", passed, failed, samples, cycles);
+        return passed > 0 && failed == 0 ? 0 : 1;
+    }
+
+    private boolean survives(Mode mode, Path library) throws IOException {
+        Jvm jvm = mode.apply(Jvm.of(Storm.class, Double.toString(seconds), library.toString()))
+                .flags("-Xms128m", "-Xmx128m", Classes.agentFlag(Stresses.class))
+                .limit(Duration.ofSeconds(150 + (long) (1.2 * seconds)));
+        try {
+            Jvm.Result result = jvm.run();
+            Matcher summary = SUMMARY.matcher(result.out());
+            boolean good = summary.find() && result.exitCode() == 0;
+            System.out.println(mode.name() + ": " + (good ? summary.group(1) : result));
+            samples += good ? Long.parseLong(summary.group(2)) : 0;
+            cycles += good ? Long.parseLong(summary.group(3)) : 0;
+            return good;
+        } catch (AssertionError crashOrHang) {
+            System.out.println(mode.name() + ": " + crashOrHang.getMessage());
+            return false;
+        }
+    }
+}
