@@ -132,10 +132,10 @@ static inline uintptr_t call_before(uintptr_t pc) {
         return pc + (uintptr_t)(intptr_t)(int32_t)(code >> 32);
     }
     bool by_register = (code >> 48 & 0xF8FF) == 0xD0FF;
-    // Without an offset, with one of a byte and of four; each with and without an index; and relative to the pc.
+    // Without an offset, with one of a byte and of four; each with and without an index; absolute; and relative to the pc.
     bool by_memory = (code >> 48 & 0xF8FF) == 0x10FF || (code >> 40 & 0xFFFF) == 0x14FF ||
                      (code >> 40 & 0xF8FF) == 0x50FF || (code >> 32 & 0xFFFF) == 0x54FF ||
-                     (code >> 16 & 0xF8FF) == 0x90FF || (code >> 8 & 0xFFFF) == 0x94FF ||
+                     (code >> 16 & 0xF8FF) == 0x90FF || (code >> 8 & 0xFFFF) == 0x94FF || (code >> 8 & 0xFFFFFF) == 0x2514FF ||
                      (code >> 16 & 0xFFFF) == 0x15FF;
     return by_register || by_memory ? UNKNOWN_TARGET : NO_CALL;
 }

@@ -34,4 +34,9 @@ public final class Recorder implements AutoCloseable {
     public void close() {
         stop();
     }
+
+    @Override
+    public String toString() {
+        return (result.get() == null ? "Recording " : "Recorded ") + recording;
+    }
 }

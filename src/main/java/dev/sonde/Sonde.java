@@ -1,5 +1,6 @@
 package dev.sonde;
 
+import dev.sonde.engine.Recording;
 import dev.sonde.engine.Request.Scope;
 import dev.sonde.inspect.Inspector;
 import dev.sonde.label.Carried;
@@ -185,6 +186,12 @@ public final class Sonde {
     }
 
     private static Recorder start(Settings settings, Scope unlessChosen) {
-        return new Recorder(Objects.requireNonNull(settings, "settings").start(unlessChosen));
+        Recording recording = Objects.requireNonNull(settings, "settings").start(unlessChosen);
+        try {
+            return new Recorder(recording);
+        } catch (VirtualMachineError e) {
+            recording.abandon();
+            throw e;
+        }
     }
 }

@@ -6,5 +6,8 @@ package dev.sonde.core;
  * @param userOnly whether they must never cut a system call short, and need not see the kernel
  */
 public record ClockPlan(long interval, boolean timersOnly, boolean userOnly) {
+    /** While a change may have got half-way. */
+    public static final ClockPlan UNKNOWN = new ClockPlan(0, true, true);
+
     public static final ClockPlan NONE = new ClockPlan(0, false, false);
 }

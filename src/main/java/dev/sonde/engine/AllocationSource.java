@@ -37,6 +37,14 @@ final class AllocationSource {
      * drew for an earlier interval. A short task would end before that, so its thread allocates until it is sampled.
      */
     static void primeCallingThread() {
+        try {
+            allocateUntilSampled();
+        } catch (AssertionError | VirtualMachineError e) {
+            OwnThread.rethrowUnlessShortage(e);
+        }
+    }
+
+    private static void allocateUntilSampled() {
         int self = Core.systemId();
         long before = Allocations.timesSampled(self);
         for (int done = 0; done < MOST_PRIMED_BYTES && Allocations.timesSampled(self) == before; ) {

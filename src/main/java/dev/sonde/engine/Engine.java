@@ -27,7 +27,12 @@ public final class Engine {
     /** As {@link #start(Request)}, with someone to hand each sample to. */
     public static Recording start(Request request, @Nullable Consumer<? super Sample> consumer) {
         Recording recording = prepare(request, consumer);
-        recording.begin();
+        try {
+            recording.begin();
+        } catch (RuntimeException | Error e) {
+            recording.abandon();
+            throw e;
+        }
         return recording;
     }
 

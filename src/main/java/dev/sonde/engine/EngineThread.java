@@ -1,12 +1,12 @@
 package dev.sonde.engine;
 
+import dev.sonde.core.Answer;
 import dev.sonde.core.Core;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodHandles.Lookup;
-import java.util.ArrayDeque;
+import java.util.LinkedList;
 import java.util.Queue;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -19,20 +19,19 @@ final class EngineThread extends OwnThread implements Consumer<Object> {
     /** Long enough that one short profile after another does not set up the ring each time. */
     private static final long LINGER_NANOS = 500_000_000;
 
-    private static final long PAUSE_NANOS = 10_000_000;
-
-    private record Job<T>(Function<Sampler, T> work, CompletableFuture<T> result) {
+    private record Job<T>(Function<Sampler, T> work, Answer<T> answer) {
         void run(Sampler sampler) {
             try {
-                result.complete(work.apply(sampler));
+                answer.give(work.apply(sampler));
             } catch (RuntimeException | Error e) {
-                result.completeExceptionally(e);
+                answer.fail(e);
             }
         }
     }
 
-    /** Also the lock for {@link #current}. */
-    private static final Queue<Job<?>> JOBS = new ArrayDeque<>();
+    /** Also the lock for {@link #current}. An ArrayDeque that cannot grow on a full heap loses all that it holds. */
+    @SuppressWarnings("JdkObsolete")
+    private static final Queue<Job<?>> JOBS = new LinkedList<>();
 
     private static @Nullable EngineThread current;
 
@@ -45,7 +44,7 @@ final class EngineThread extends OwnThread implements Consumer<Object> {
 
     /** Runs the work on the engine's thread, and waits for it whether or not the caller is interrupted. */
     static <T> T call(Function<Sampler, T> work) {
-        Job<T> job = new Job<>(work, new CompletableFuture<>());
+        Job<T> job = new Job<>(work, new Answer<>());
         synchronized (JOBS) {
             if (current == null) {
                 EngineThread thread = new EngineThread();
@@ -54,16 +53,17 @@ final class EngineThread extends OwnThread implements Consumer<Object> {
             }
             JOBS.add(job);
             if (current.attached) {
-                Core.wake();
+                wake();
             }
         }
+        return job.answer.await();
+    }
+
+    private static void wake() {
         try {
-            return job.result.join();
-        } catch (CompletionException e) {
-            if (e.getCause() instanceof Error error) {
-                throw error;
-            }
-            throw e.getCause() instanceof RuntimeException cause ? cause : e;
+            Core.wake();
+        } catch (AssertionError | VirtualMachineError e) {
+            // The job is in the queue, so its caller must stay for the answer. The engine soon wakes by itself.
         }
     }
 
@@ -108,7 +108,7 @@ final class EngineThread extends OwnThread implements Consumer<Object> {
             } catch (RuntimeException | Error e) {
                 // If this thread ended, every caller would wait for ever. The heap may just be full for a moment.
                 sampler.failed(e);
-                Core.await(PAUSE_NANOS);
+                LockSupport.parkNanos(PAUSE_NANOS);
             }
         }
     }
@@ -125,8 +125,8 @@ final class EngineThread extends OwnThread implements Consumer<Object> {
             if (!JOBS.isEmpty()) {
                 return false;
             }
-            current = null;
             sampler.close();
+            current = null;
             return true;
         }
     }
@@ -135,7 +135,7 @@ final class EngineThread extends OwnThread implements Consumer<Object> {
         synchronized (JOBS) {
             current = null;
             for (Job<?> job = JOBS.poll(); job != null; job = JOBS.poll()) {
-                job.result.completeExceptionally(cause);
+                job.answer.fail(cause);
             }
         }
     }

@@ -1,12 +1,17 @@
 package dev.sonde.engine;
 
+import dev.sonde.core.Answer;
 import dev.sonde.core.Core;
 import dev.sonde.store.Origin;
 import java.util.HashSet;
 import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
 
 /** A thread of Sonde's. It has no clock, its CPU time is counted apart, and it holds on to nothing of the program's. */
 abstract class OwnThread extends Thread {
+    /** How long to wait for room when the heap is full. */
+    static final long PAUSE_NANOS = 10_000_000;
+
     private static final String PREFIX = "sonde-";
 
     /** The ids of the latest, kept after their end, since their last samples are read later. */
@@ -22,6 +27,7 @@ abstract class OwnThread extends Thread {
 
     private static long endedCpuTime;
 
+    private final Answer<Boolean> done = new Answer<>();
     private int systemId;
 
     OwnThread(String job) {
@@ -55,25 +61,47 @@ abstract class OwnThread extends Thread {
 
     abstract void work();
 
+    /** The heap or the stack may run out at any step. Neither may keep the work from being done, or reach the program. */
     @Override
     public void run() {
-        synchronized (IDS) {
-            LIVING.add(threadId());
-        }
         boolean clocked = Core.isLoaded();
-        if (clocked) {
-            giveUpClock();
-        }
+        insist(clocked, true);
         try {
             work();
-        } catch (OutOfMemoryError e) {
-            // The program's own handler of uncaught errors must not hear of it.
+        } catch (AssertionError | VirtualMachineError e) {
+            rethrowUnlessShortage(e);
         } finally {
-            if (clocked) {
-                settleCpuTime();
-            }
-            synchronized (IDS) {
-                LIVING.remove(threadId());
+            done.give(true);
+            insist(clocked, false);
+        }
+    }
+
+    /** Waits until {@link #work} has returned. */
+    final void awaitEnd() {
+        done.await();
+    }
+
+    static void rethrowUnlessShortage(Error error) {
+        if (!(Answer.unwrapped(error) instanceof VirtualMachineError)) {
+            throw error;
+        }
+    }
+
+    private void insist(boolean clocked, boolean beginning) {
+        while (true) {
+            try {
+                synchronized (IDS) {
+                    var _ = beginning ? LIVING.add(threadId()) : LIVING.remove(threadId());
+                }
+                if (clocked && beginning) {
+                    giveUpClock();
+                } else if (clocked) {
+                    settleCpuTime();
+                }
+                return;
+            } catch (AssertionError | VirtualMachineError e) {
+                rethrowUnlessShortage(e);
+                LockSupport.parkNanos(PAUSE_NANOS);
             }
         }
     }

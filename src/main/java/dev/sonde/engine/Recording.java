@@ -50,7 +50,12 @@ public final class Recording {
     private final Backend sampler;
     private final @Nullable Delivery delivery;
     private volatile @Nullable Beginning beginning;
-    private volatile @Nullable Meter closing;
+    private volatile boolean ended;
+    private volatile long endTime;
+
+    /** Missing after the end only if the heap was full then. Under this object's lock. */
+    private @Nullable Meter closing;
+
     private volatile @Nullable Dataset result;
     private @Nullable Books books;
 
@@ -99,10 +104,22 @@ public final class Recording {
 
     /** Ends the recording without waiting for its samples. */
     public void end() {
-        readMeter(true);
+        try {
+            readMeter(true);
+        } catch (AssertionError | VirtualMachineError e) {
+            OwnThread.rethrowUnlessShortage(e);
+        }
         Beginning from = beginning;
         if (from != null && from.task != null) {
             from.task.close();
+        }
+    }
+
+    /** Ends a recording that nobody will ask for. It works on a full heap. */
+    public void abandon() {
+        end();
+        if (delivery != null) {
+            delivery.finish();
         }
     }
 
@@ -112,8 +129,7 @@ public final class Recording {
     }
 
     boolean endedBefore(long time) {
-        Meter end = closing;
-        return end != null && end.time() - time < 0;
+        return ended && endTime - time < 0;
     }
 
     private Dataset warned(Dataset data) {
@@ -122,9 +138,11 @@ public final class Recording {
 
     /** Null once the recording has ended, since its sampler may be gone soon after. */
     private synchronized @Nullable Meter readMeter(boolean last) {
-        if (closing != null) {
+        if (ended) {
             return null;
         }
+        endTime = System.nanoTime();
+        ended = last;
         Meter now = sampler.meter();
         closing = last ? now : null;
         return now;
@@ -133,15 +151,18 @@ public final class Recording {
     Dataset finish() {
         Dataset last = result;
         if (last == null) {
-            last = sampler.remove(this, Objects.requireNonNull(closing));
+            last = sampler.remove(this, closingMeter());
             result = last;
         }
         return last;
     }
 
+    private synchronized Meter closingMeter() {
+        return closing != null ? closing : sampler.meter();
+    }
+
     private boolean isAfterEnd(Taken sample) {
-        Meter end = closing;
-        return end != null && sample.time() > end.time();
+        return ended && sample.time() > endTime;
     }
 
     Request request() {
@@ -167,7 +188,7 @@ public final class Recording {
 
     /** Lets go of what has left the window. */
     void age(long now) {
-        if (books != null && closing == null && books.history.isDue(now)) {
+        if (books != null && !ended && books.history.isDue(now)) {
             books.runningTime.settleAll();
             books.history.turn(sampler.meter());
             books.sink.forgetStacks();
@@ -271,7 +292,8 @@ public final class Recording {
     Dataset dataset(Meter meter, List<String> firstNotes, long collectionNanos) {
         Books open = Objects.requireNonNull(books);
         open.runningTime.settleAll();
-        History.Stretch kept = open.history.until(meter, Objects.requireNonNull(beginning).nanoTime);
+        Beginning from = beginning;
+        History.Stretch kept = open.history.until(meter, from == null ? meter.time() : from.nanoTime);
         Survivors live = open.survivors;
         List<Event> events = live == null ? kept.events() : live.between(epoch + kept.from(), epoch + meter.time());
         List<String> notes = new ArrayList<>(firstNotes);
@@ -285,6 +307,11 @@ public final class Recording {
                 Duration.ofNanos(meter.time() - kept.from()),
                 events,
                 kept.account().provenance(notes));
+    }
+
+    @Override
+    public String toString() {
+        return request.toString();
     }
 
     /** Lets go of all that it has gathered. */

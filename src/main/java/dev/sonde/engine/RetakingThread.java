@@ -1,11 +1,10 @@
 package dev.sonde.engine;
 
 import dev.sonde.core.Core;
-import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
 
 /** On OpenJ9, lends the core a thread on which to ask for the stacks that the handler could not walk. */
 final class RetakingThread extends OwnThread {
-    private final CompletableFuture<Boolean> stopped = new CompletableFuture<>();
     private volatile boolean finished;
 
     private RetakingThread() {
@@ -24,18 +23,20 @@ final class RetakingThread extends OwnThread {
     void finish() {
         finished = true;
         Core.wakeRetaker();
-        stopped.join();
+        awaitEnd();
     }
 
     @Override
     void work() {
-        try {
-            while (!finished) {
-                Core.retake(true);
+        for (boolean drained = false; !drained; ) {
+            try {
+                boolean last = finished;
+                Core.retake(!last);
+                drained = last;
+            } catch (AssertionError | VirtualMachineError e) {
+                rethrowUnlessShortage(e);
+                LockSupport.parkNanos(PAUSE_NANOS);
             }
-            Core.retake(false);
-        } finally {
-            stopped.complete(true);
         }
     }
 }

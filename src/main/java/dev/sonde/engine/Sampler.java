@@ -1,6 +1,7 @@
 package dev.sonde.engine;
 
 import dev.sonde.core.Allocations;
+import dev.sonde.core.Answer;
 import dev.sonde.core.ClockPlan;
 import dev.sonde.core.Core;
 import dev.sonde.core.RawMethod;
@@ -57,6 +58,7 @@ final class Sampler implements Backend, Session.Reader, AutoCloseable {
     private final AllocationSource allocations = new AllocationSource(session);
 
     private @Nullable RetakingThread retaking;
+    private boolean adjusted = true;
     private ClockPlan plan = ClockPlan.NONE;
     private long collectedAt = System.nanoTime();
     private long collectionTook;
@@ -103,15 +105,14 @@ final class Sampler implements Backend, Session.Reader, AutoCloseable {
         recordings.add(recording);
         try {
             adjust();
+            recording.open(meter());
             if (delivery != null) {
                 delivery.start();
             }
         } catch (RuntimeException | Error e) {
-            recordings.remove(recording);
-            adjust();
+            drop(recording);
             throw e;
         }
-        recording.open(meter());
         lastStart = System.nanoTime();
         return recording;
     }
@@ -132,8 +133,9 @@ final class Sampler implements Backend, Session.Reader, AutoCloseable {
     }
 
     private void admit() {
-        for (Recording next = joining.poll(); next != null; next = joining.poll()) {
+        for (Recording next = joining.peek(); next != null; next = joining.peek()) {
             recordings.add(next);
+            joining.remove();
         }
     }
 
@@ -153,16 +155,33 @@ final class Sampler implements Backend, Session.Reader, AutoCloseable {
 
     @Override
     public Dataset remove(Recording recording, Meter meter) {
+        Dataset data;
         try {
-            return snapshot(recording, meter);
-        } finally {
-            recordings.remove(recording);
+            data = snapshot(recording, meter);
+        } catch (RuntimeException | Error e) {
+            // While the heap is full, the samples are kept for the next attempt.
+            if (!(Answer.unwrapped(e) instanceof OutOfMemoryError)) {
+                drop(recording);
+            }
+            throw e;
+        }
+        drop(recording);
+        return data;
+    }
+
+    private void drop(Recording recording) {
+        recordings.remove(recording);
+        try {
             recording.close();
             adjust();
+        } catch (RuntimeException | Error e) {
+            adjusted = false;
+            failed(e);
         }
     }
 
     private void adjust() {
+        adjusted = false;
         int deepest = LEAST_DEPTH;
         boolean timers = false;
         ways.clear();
@@ -187,11 +206,12 @@ final class Sampler implements Backend, Session.Reader, AutoCloseable {
             session.makeRoomFor(betweenSamples);
         }
         serve(recordings, ways.isEmpty() ? ClockPlan.NONE : new ClockPlan(interval, timers, cpu == Long.MAX_VALUE));
+        adjusted = true;
     }
 
     private void serve(List<Recording> served, ClockPlan wanted) {
         if (!wanted.equals(plan)) {
-            plan = ClockPlan.NONE;
+            plan = ClockPlan.UNKNOWN;
             stopRetaking();
             retaking = OpenJ9.IS_RUNNING && !wanted.equals(ClockPlan.NONE) ? RetakingThread.begin() : null;
             session.start(wanted);
@@ -243,6 +263,9 @@ final class Sampler implements Backend, Session.Reader, AutoCloseable {
     }
 
     void work() {
+        if (!adjusted) {
+            adjust();
+        }
         boolean walking = walksNativeFrames();
         if (recompiler.isWanted()) {
             session.preview(recompiler);
@@ -338,8 +361,9 @@ final class Sampler implements Backend, Session.Reader, AutoCloseable {
 
     @Override
     public void close() {
-        // What the last callbacks left in the ring may hold references.
+        serve(List.of(), ClockPlan.NONE);
         stopRetaking();
+        // What the last callbacks left in the ring may hold references.
         read();
         session.close();
     }

@@ -14,7 +14,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import java.util.SplittableRandom;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -42,7 +41,6 @@ final class Ticker extends OwnThread {
     private IdentityHashMap<Set<?>, Iterator<?>> cursors = new IdentityHashMap<>();
     private volatile List<Recording> recordings;
     private volatile boolean finished;
-    private final CompletableFuture<Boolean> stopped = new CompletableFuture<>();
 
     /** The core reads this field. It holds threads and, after them, their locks. */
     private @Nullable Object[] subjects = new Object[4 * MOST_OBSERVED];
@@ -72,19 +70,11 @@ final class Ticker extends OwnThread {
     void finish() {
         finished = true;
         LockSupport.unpark(this);
-        stopped.join();
+        awaitEnd();
     }
 
     @Override
     void work() {
-        try {
-            tickUntilFinished();
-        } finally {
-            stopped.complete(true);
-        }
-    }
-
-    private void tickUntilFinished() {
         // The first tick comes at a random moment and weighs a whole interval, which makes up for the unseen end.
         long next = System.nanoTime() + random.nextLong(interval);
         long last = next - interval;
@@ -97,14 +87,16 @@ final class Ticker extends OwnThread {
                 LockSupport.parkNanos(next - now);
                 continue;
             }
-            long cpuTime = ownCpuTime();
+            long cost = 0;
             try {
+                long cpuTime = ownCpuTime();
                 tick(now - last);
-            } catch (OutOfMemoryError e) {
+                cost = ownCpuTime() - cpuTime;
+            } catch (AssertionError | VirtualMachineError e) {
+                rethrowUnlessShortage(e);
                 count = 0;
             }
             last = now;
-            long cost = ownCpuTime() - cpuTime;
             // Varying the period keeps it out of step with the work.
             double stretch = (double) Math.min(cost, lastCost) / (double) Math.min(TICK_BUDGET_NANOS, interval / 10);
             next = now + (long) ((double) interval * random.nextDouble(0.75, 1.25) * Math.max(1, stretch));

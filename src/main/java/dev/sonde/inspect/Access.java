@@ -2,6 +2,7 @@ package dev.sonde.inspect;
 
 import static java.lang.invoke.MethodType.methodType;
 
+import dev.sonde.core.Answer;
 import dev.sonde.core.Core;
 import dev.sonde.hotspot.Internals;
 import dev.sonde.hotspot.LocalsSupport;
@@ -9,8 +10,6 @@ import dev.sonde.openj9.OpenJ9;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodHandles.Lookup;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -40,7 +39,7 @@ record Access(Internals internals, MethodHandle threadState, LocalsSupport local
     }
 
     private static final class Finder extends Thread implements Consumer<Object> {
-        private final CompletableFuture<Access> result = new CompletableFuture<>();
+        private final Answer<Access> result = new Answer<>();
         private Lookup fullAccess = MethodHandles.publicLookup();
 
         Finder() {
@@ -51,14 +50,7 @@ record Access(Internals internals, MethodHandle threadState, LocalsSupport local
         /** Waits whether or not the caller is interrupted. */
         Access find() {
             start();
-            try {
-                return result.join();
-            } catch (CompletionException e) {
-                if (e.getCause() instanceof Error error) {
-                    throw error;
-                }
-                throw e.getCause() instanceof RuntimeException cause ? cause : e;
-            }
+            return result.await();
         }
 
         /** The core calls this while it attaches. */
@@ -73,11 +65,11 @@ record Access(Internals internals, MethodHandle threadState, LocalsSupport local
                 Core.attach();
                 MethodHandle state = fullAccess.findVirtual(Thread.class, "threadState", methodType(State.class));
                 LocalsSupport locals = OpenJ9.IS_RUNNING ? OpenJ9Limits.support(fullAccess) : LocalsSupport.find();
-                result.complete(new Access(new Internals(fullAccess), state, locals));
+                result.give(new Access(new Internals(fullAccess), state, locals));
             } catch (ReflectiveOperationException e) {
-                result.completeExceptionally(unknownJdk(e));
+                result.fail(unknownJdk(e));
             } catch (RuntimeException | Error e) {
-                result.completeExceptionally(e);
+                result.fail(e);
             }
         }
     }

@@ -30,6 +30,12 @@ public record Mode(Path jdk, String name, List<String> flags) {
             new Row("-Xgcpolicy:gencon -Xgc:concurrentScavenge", 22, 99, true),
             new Row("-Xrs", 22, 99, true));
 
+    /**
+     * OpenJ9 would dump its heap whenever that is full. And 0.51 crashes, with no profiler in it, when virtual threads
+     * give up their carriers at contended monitors.
+     */
+    private static final String OPENJ9_ALWAYS = " -Xdump:none -XX:-YieldPinnedVirtualThreads";
+
     /** Those that this JDK has, its default first. The corners differ most from that. */
     public static List<Mode> of(Path jdk, boolean cornersOnly) throws IOException {
         boolean openJ9 = FurtherJvms.isOpenJ9(jdk);
@@ -39,7 +45,7 @@ public record Mode(Path jdk, String name, List<String> flags) {
         for (Row row : openJ9 ? OPENJ9 : HOTSPOT) {
             if (version >= row.firstJdk && version <= row.lastJdk && (row.corner || !cornersOnly)) {
                 String name = (openJ9 ? "OpenJ9 " : "") + version + " " + row.flags;
-                modes.add(new Mode(jdk, name, List.of(row.flags.split(" ", -1))));
+                modes.add(new Mode(jdk, name, List.of((row.flags + (openJ9 ? OPENJ9_ALWAYS : "")).split(" ", -1))));
             }
         }
         return modes;

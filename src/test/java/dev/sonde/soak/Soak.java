@@ -27,6 +27,9 @@ public final class Soak implements Callable<Integer> {
     @Option(names = "--only", paramLabel = "REGEX", description = "Only the modes whose flags hold this, such as G1.")
     private Pattern only = Pattern.compile("");
 
+    @Option(names = "--without", paramLabel = "REGEX", description = "Steps to leave out, such as 'heap|wall.*'.")
+    private String without = "";
+
     @Option(names = "--seconds", paramLabel = "N", description = "How long each JVM is stormed (default: 60).")
     private double seconds = 60;
 
@@ -61,8 +64,8 @@ public final class Soak implements Callable<Integer> {
 
     private boolean survives(Mode mode, Path library) throws IOException {
         Jvm jvm = mode.apply(Jvm.of(Storm.class, Double.toString(seconds), library.toString()))
-                .flags("-Xms128m", "-Xmx128m", Classes.agentFlag(Stresses.class))
-                .limit(Duration.ofSeconds(150 + (long) (1.2 * seconds)));
+                .flags("-Xms128m", "-Xmx128m", "-Dwithout=" + without, Classes.agentFlag(Stresses.class))
+                .limit(Duration.ofSeconds(60 + (long) (1.2 * seconds)));
         try {
             Jvm.Result result = jvm.run();
             Matcher summary = SUMMARY.matcher(result.out());

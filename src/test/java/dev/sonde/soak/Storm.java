@@ -5,12 +5,17 @@ import dev.sonde.Settings;
 import dev.sonde.Sonde;
 import dev.sonde.testing.Work;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadInfo;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 
 /**
  * Runs in each JVM of the soak. Usage: Storm SECONDS LIBRARY. It storms twice, and compares what is left after each;
@@ -31,6 +36,7 @@ public final class Storm {
     private final List<Settings> floods = granted("alloc:1", "live:1");
     private final List<Settings> brief =
             granted("cpu:100us", "cpu:1ms,scope=task", "wall:100us,depth=8", "lock", "alloc,scope=task");
+    private final ReadWriteLock room = new ReentrantReadWriteLock();
     private final Path library;
     private volatile boolean storming;
 
@@ -70,15 +76,49 @@ public final class Storm {
         // A class that fails to initialise on a full heap is lost for good, to any program. So each step comes first.
         LockSupport.parkNanos(nanos * 3 / 4);
         do {
-            Stresses.exhaustHeap();
+            if (!isLeftOut("heap")) {
+                exhaustHeap();
+            }
             LockSupport.parkNanos(Math.min(end - System.nanoTime(), 5000 * MILLISECOND));
         } while (end - System.nanoTime() > 0);
         storming = false;
         for (Thread thread : threads) {
-            thread.join();
+            if (!thread.join(Duration.ofSeconds(40))) {
+                reportHang();
+            }
         }
         threads.clear();
         return Footprint.atRest();
+    }
+
+    private static void reportHang() {
+        for (ThreadInfo thread : ManagementFactory.getThreadMXBean().dumpAllThreads(false, false)) {
+            System.err.print(thread);
+        }
+        Runtime.getRuntime().halt(2);
+    }
+
+    /** The JDK may lose a virtual thread for good if the heap is full while it is scheduled. */
+    private Step withRoom(Step step) {
+        return turn -> {
+            room.readLock().lock();
+            try {
+                step.take(turn);
+            } finally {
+                room.readLock().unlock();
+            }
+        };
+    }
+
+    private void exhaustHeap() {
+        room.writeLock().lock();
+        try {
+            Stresses.exhaustHeap();
+        } catch (OutOfMemoryError _) {
+            // Even sleeping may need memory.
+        } finally {
+            room.writeLock().unlock();
+        }
     }
 
     private void begin() {
@@ -86,8 +126,8 @@ public final class Storm {
         repeat("classes", 5, Stresses::loadAndUnload);
         repeat("redefine", 10, Stresses::redefine);
         repeat("deoptimise", 5, Stresses::deoptimise);
-        repeat("overflow", 50, Stresses::overflow);
-        repeat("threads", 5, Stresses::comeAndGo);
+        repeat("overflow", 50, withRoom(Stresses::overflow));
+        repeat("threads", 5, withRoom(Stresses::comeAndGo));
         repeat("libraries", 20, _ -> Stresses.openAndClose(library));
         for (Settings settings : standing) {
             repeat(settings.toString(), 0, _ -> record(settings, 1000 * MILLISECOND));
@@ -125,6 +165,9 @@ public final class Storm {
     }
 
     private void repeat(String name, long pauseMillis, Step step) {
+        if (isLeftOut(name)) {
+            return;
+        }
         threads.add(Thread.ofPlatform().name(name).daemon().start(() -> {
             for (int turn = 0; storming; turn++) {
                 try {
@@ -137,6 +180,10 @@ public final class Storm {
                 }
             }
         }));
+    }
+
+    private static boolean isLeftOut(String name) {
+        return name.matches(System.getProperty("without", ""));
     }
 
     private void note(Throwable thrown) {
