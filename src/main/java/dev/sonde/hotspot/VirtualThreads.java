@@ -62,6 +62,8 @@ public final class VirtualThreads {
     static @Nullable Object get(MethodHandle getter, Object owner) {
         try {
             return (Object) getter.invokeExact(owner);
+        } catch (RuntimeException | Error e) {
+            throw e;
         } catch (Throwable e) {
             throw new IllegalStateException(e);
         }

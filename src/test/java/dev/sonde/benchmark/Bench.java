@@ -20,6 +20,7 @@ public final class Bench implements Runnable {
         NATIVE,
         BRIEF,
         REQUESTS,
+        SLEEPERS,
         LABELS,
         ALLOC,
         LIVE,
@@ -46,6 +47,7 @@ public final class Bench implements Runnable {
                 case NATIVE -> new NativeStacks();
                 case BRIEF -> new BriefThreads();
                 case REQUESTS -> new VirtualStacks();
+                case SLEEPERS -> VirtualStacks::sleepers;
                 case LABELS -> new LabelFigures();
                 case TESTS -> new SuiteCost();
                 case YIELDS -> new YieldCost();

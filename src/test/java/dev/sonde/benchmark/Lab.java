@@ -44,7 +44,7 @@ final class Lab {
                 .jdk(jdk)
                 .flags("-Djava.io.tmpdir=" + Scratch.folder())
                 .flags(flags.toArray(String[]::new))
-                .limit(Duration.ofSeconds(60 + 3 * (long) length));
+                .limit(Duration.ofSeconds(30 + 3 * (long) length));
     }
 
     /** Gives any JVM the chosen JDK and flags. */

@@ -23,7 +23,6 @@ final class VirtualStacks implements Figure {
                 1,
                 profiler ->
                         Observation.of(profiler, "wall", Duration.ofMillis(10), lab.workload(Requests.class, SECONDS)));
-        Observation many = Observation.of(lab.workload(Sleepers.class, 10, "100000"));
         double truth = THREADS * lab.seconds(SECONDS) * 1e9;
         return List.of(
                 Row.of(
@@ -40,7 +39,12 @@ final class VirtualStacks implements Figure {
                         "Requests, wall: in waitForReply",
                         "%.2f%%",
                         wall.median(seen -> 100 * seen.nanosUnder(Requests.class, "waitForReply") / seen.nanos()),
-                        "at least 90%"),
+                        "at least 90%"));
+    }
+
+    static List<Row> sleepers(Lab lab) {
+        Observation many = Observation.of(lab.workload(Sleepers.class, 10, "100000"));
+        return List.of(
                 Row.alone("100,000 sleepers, wall: total", "%+.1f%%", many.printed("total_error"), "within 5%"),
                 Row.alone("100,000 sleepers, wall: share of one core", "%.1f%%", many.printed("core"), "under 5%"),
                 Row.alone("100,000 sleepers, wall: CPU in the first 2 s", "%.0f ms", many.printed("first_ms"), ""));

@@ -56,6 +56,11 @@ public final class Storm {
     public static void main(String[] arguments) throws IOException, InterruptedException {
         long half = (long) (Double.parseDouble(arguments[0]) * 500) * MILLISECOND;
         Storm storm = new Storm(Path.of(arguments[1]));
+        Thread.setDefaultUncaughtExceptionHandler((thread, thrown) -> {
+            if (thread.getName().startsWith("sonde-")) {
+                storm.failure.compareAndSet(null, thrown);
+            }
+        });
         Footprint first = storm.rage(half);
         Footprint second = storm.rage(half);
         List<String> faults = second.faultsSince(first);
