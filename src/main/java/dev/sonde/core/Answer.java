@@ -40,7 +40,7 @@ public final class Answer<T> {
                 if (cause != null) {
                     throw (Error) unwrapped(cause);
                 }
-                LockSupport.park(this);
+                LockSupport.park(); // without a blocker, since that would clear the caller's own
                 interrupted |= Thread.interrupted();
             }
         } finally {

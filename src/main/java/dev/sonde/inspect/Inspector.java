@@ -2,6 +2,7 @@ package dev.sonde.inspect;
 
 import dev.sonde.core.RawStack;
 import dev.sonde.openj9.OpenJ9;
+import dev.sonde.portable.PublicStacks;
 import java.util.List;
 
 /** Looks inside one thread, by the best way that this VM allows. */
@@ -36,7 +37,7 @@ public final class Inspector {
         } catch (UnsupportedOperationException e) {
             obstacle = "No variables. " + e.getMessage();
         }
-        Thread.State before = access == null ? thread.getState() : access.stateOf(thread);
+        Thread.State before = access == null ? PublicStacks.stateOf(thread) : access.stateOf(thread);
         if (before == Thread.State.NEW) {
             return new Inspection(thread, before, List.of(), List.of("The thread has not been started."));
         }
@@ -52,9 +53,10 @@ public final class Inspector {
 
     private static Inspection readPortably(Thread thread, Class<?> entry, String obstacle) {
         List<Activation> frames = BareFrames.portably(thread, entry);
+        Thread.State state = PublicStacks.stateOf(thread);
         return frames == null
-                ? new Inspection(thread, thread.getState(), List.of(), List.of(OUT_OF_REACH, obstacle))
-                : new Inspection(thread, thread.getState(), frames, List.of(obstacle));
+                ? new Inspection(thread, state, List.of(), List.of(OUT_OF_REACH, obstacle))
+                : new Inspection(thread, state, frames, List.of(obstacle));
     }
 
     private static Inspection read(Thread thread, Class<?> entry, Access access) {

@@ -41,8 +41,8 @@ public enum Flaw {
             "Sonde's own walker is exact; the note on the engine says what keeps it out"),
     UNREACHED(
             PARTIAL,
-            "fell on running virtual threads, whose frames no public API gives safely, and stand under [virtual thread]",
-            "run the work on a platform thread, or where Sonde's own walker serves"),
+            "fell on running virtual threads whose frames Flight Recorder did not give, and stand under [virtual thread]",
+            "record cpu for longer, with the module jdk.jfr; or run where Sonde's own walker serves"),
     HALTED(
             BIASED,
             "were taken just after their signal, where their thread could next stop",

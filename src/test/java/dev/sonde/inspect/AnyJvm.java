@@ -10,7 +10,6 @@ import dev.sonde.testing.Obstacle;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
-import org.junit.jupiter.api.Tag;
 
 /** What holds however the JVM was started. */
 public class AnyJvm {
@@ -42,7 +41,6 @@ public class AnyJvm {
         assertThat(methods(snapshot)).endsWith("main");
     }
 
-    @Tag(Obstacle.CORE)
     public void theCallersInterruptAndBlockerAreKept() {
         Thread.currentThread().interrupt();
         LockSupport.setCurrentBlocker("mine");
@@ -108,7 +106,6 @@ public class AnyJvm {
                 .orElseThrow();
     }
 
-    @Tag(Obstacle.CORE)
     public void aThreadsOwnOverridesAreNotCalled() throws InterruptedException {
         AtomicInteger calls = new AtomicInteger();
         FutureTask<ThreadSnapshot> gate = new FutureTask<>(() -> null);

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import dev.sonde.testing.Jvm;
-import dev.sonde.testing.Obstacle;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
@@ -14,12 +13,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
-import org.junit.jupiter.api.Tag;
 
-/**
- * Runs each public method of a class as a test, all in one forked JVM, since a fork costs more than they do. The only
- * tag that one may have is {@link Obstacle#CORE}.
- */
+/** Runs each public method of a class as a test, all in one forked JVM, since a fork costs more than they do. */
 public final class Suite {
     private Suite() {}
 
@@ -42,7 +37,6 @@ public final class Suite {
         return Arrays.stream(type.getMethods())
                 .filter(method -> method.getDeclaringClass() != Object.class)
                 .filter(method -> !Modifier.isStatic(method.getModifiers()))
-                .filter(method -> Obstacle.isAbsent() || !method.isAnnotationPresent(Tag.class))
                 .sorted(Comparator.comparing(Method::getName))
                 .toList();
     }
