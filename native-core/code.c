@@ -10,9 +10,7 @@ static uintptr_t find_in_heap(uintptr_t heap, uintptr_t low, uintptr_t pc) {
     uintptr_t segment = (pc - low) >> shift;
     for (int hops = 0; hops < MOST_HOPS; hops++) {
         uint8_t back = peek8(map + segment);
-        if (back == FREE_SEGMENT || back > segment) {
-            return 0;
-        }
+        if (back == FREE_SEGMENT || back > segment) return 0;
         if (back == 0) {
             uintptr_t block = low + (segment << shift);
             uintptr_t blob = block + vm.block_size;
@@ -27,18 +25,14 @@ uintptr_t find_blob(uintptr_t pc) {
     for (int64_t i = 0; i < vm.code_heap_count && in_code_cache(pc); i++) {
         uintptr_t heap = peek(vm.code_heaps_at + i * 8);
         uintptr_t low = peek(heap + vm.heap_low);
-        if (pc >= low && pc < peek(heap + vm.heap_high)) {
-            return find_in_heap(heap, low, pc);
-        }
+        if (pc >= low && pc < peek(heap + vm.heap_high)) return find_in_heap(heap, low, pc);
     }
     return 0;
 }
 
 bool blob_is_named(uintptr_t blob, const char *prefix) {
     for (uintptr_t name = peek(blob + vm.blob_name); *prefix != 0; name++, prefix++) {
-        if (peek8(name) != (uint8_t)*prefix) {
-            return false;
-        }
+        if (peek8(name) != (uint8_t)*prefix) return false;
     }
     return true;
 }
@@ -70,9 +64,7 @@ code_place find_place(uintptr_t nmethod, uintptr_t pc) {
             high = middle;
         }
     }
-    if (low == count) {
-        return (code_place){0, false};
-    }
+    if (low == count) return (code_place){0, false};
     uintptr_t record = records + low * vm.pc_size;
     return (code_place){scope_at(nmethod, peek32(record + vm.pc_scope)),
                         (int32_t)peek32(record + vm.pc_offset) == wanted};
@@ -84,9 +76,7 @@ static uint32_t read_number(uintptr_t *at) {
     for (unsigned shift = 0; shift <= 24; shift += 6) {
         uint32_t byte = peek8((*at)++);
         sum += (byte - 1) << shift;
-        if (byte < 192) {
-            break;
-        }
+        if (byte < 192) break;
     }
     return sum;
 }
@@ -108,12 +98,8 @@ static int check_scopes(uintptr_t nmethod) {
     uintptr_t scope = find_place(nmethod, code_start(nmethod)).scope;
     uintptr_t method = 0;
     int bci = 0;
-    if (scope == 0) {
-        return 0;
-    }
-    for (int i = 0; scope != 0 && i < MOST_SCOPES; i++) {
-        scope = read_scope(nmethod, scope, &method, &bci);
-    }
+    if (scope == 0) return 0;
+    for (int i = 0; scope != 0 && i < MOST_SCOPES; i++) scope = read_scope(nmethod, scope, &method, &bci);
     return method == peek(nmethod + vm.nmethod_method) ? 1 : -1;
 }
 

@@ -57,7 +57,10 @@ int ask_for_stack(workspace *space, jthread thread, sonde_sample *sample) {
             space->frames[f] = (ASGCT_CallFrame){(int32_t)frames[f].location, SONDE_INTERPRETED + frames[f].kind % 3U,
                                                  (uint64_t)frames[f].method};
         }
-        outcome = count == 0 ? 0 : !openj9_name(space, sample) ? RING_FULL : count > depth ? SONDE_TRUNCATED : SONDE_WHOLE;
+        outcome = count == 0                    ? 0
+                  : !openj9_name(space, sample) ? RING_FULL
+                  : count > depth               ? SONDE_TRUNCATED
+                                                : SONDE_WHOLE;
         if (outcome == SONDE_WHOLE) openj9_learn_entry(&space->frames[count - 1]);
         openj9_release();
     }
@@ -99,9 +102,8 @@ static int32_t system_id_of(jthread thread) {
 
 bool retake_later(workspace *space) {
     space->cpu_time = read_clock(CLOCK_THREAD_CPUTIME_ID);
-    for (int i = 0; i < MOST_WAITING; i++) {
+    for (int i = 0; i < MOST_WAITING; i++)
         if (REPLACE(waiting[i], NULL, space)) return sem_post(&wanted), true;
-    }
     return false;
 }
 
@@ -126,8 +128,9 @@ static void retake(JNIEnv *env, workspace *space, sonde_sample *sample) {
     jthread mounted = thread != NULL ? partner(MOUNTED, thread) : NULL;
     thread = mounted != NULL ? mounted : thread;
     // A thread does not get on while it waits for a processor, or while it collects garbage.
-    bool near = sonde_cpu_time(sample->system_id) - space->cpu_time < LONGEST_DELAY ||
-                (LOAD(openj9_resumed) > sample->time && read_clock(CLOCK_MONOTONIC) - LOAD(openj9_resumed) < LONGEST_DELAY);
+    bool near =
+        sonde_cpu_time(sample->system_id) - space->cpu_time < LONGEST_DELAY ||
+        (LOAD(openj9_resumed) > sample->time && read_clock(CLOCK_MONOTONIC) - LOAD(openj9_resumed) < LONGEST_DELAY);
     bool same = thread != NULL && ((sample->flags & SONDE_SYSTEM_NAME) != 0 ||
                                    (int64_t)peek(peek((uintptr_t)thread) + vm.java_thread_id) == sample->thread_id);
     if (!same || !near) return;
@@ -175,8 +178,11 @@ static bool observe(JNIEnv *env, workspace *space, jthread thread, jobject lock,
     bool moved = state_of(thread) != state;
     if (sample->outcome == 0 || (locks && moved)) return false;
     if (carrier != NULL && sample->frame_count > 0 && (moved || (runnable && space->frames[0].lineno >= 0))) {
-        *sample = (sonde_sample){.time = sample->time, .weight = sample->weight, .system_id = sample->system_id,
-                                 .outcome = SONDE_RUNNING, .flags = sample->flags};
+        *sample = (sonde_sample){.time = sample->time,
+                                 .weight = sample->weight,
+                                 .system_id = sample->system_id,
+                                 .outcome = SONDE_RUNNING,
+                                 .flags = sample->flags};
     }
     char *type = NULL;
     if (locks && JVMTI(GetClassSignature, (*env)->GetObjectClass(env, lock), &type, NULL) != 0) return false;
@@ -193,7 +199,8 @@ int64_t observe_cooperatively(workspace *space, const sonde_observation *request
     jobjectArray subjects = field != NULL ? (*env)->GetObjectField(env, self, field) : NULL;
     for (jsize i = (jsize)request->from; subjects != NULL && i < request->to && enter_jni() != NULL; i++) {
         sonde_sample sample = observation_for(request);
-        jobject lock = request->blockers ? (*env)->GetObjectArrayElement(env, subjects, i + (jsize)request->blockers) : NULL;
+        jobject lock =
+            request->blockers ? (*env)->GetObjectArrayElement(env, subjects, i + (jsize)request->blockers) : NULL;
         if (observe(env, space, (*env)->GetObjectArrayElement(env, subjects, i), lock, &sample)) {
             publish_observation(space, &sample);
         }

@@ -57,9 +57,7 @@ static int visit_library(struct dl_phdr_info *info, size_t size, void *result) {
             library.dynamic = (const void *)start;
         }
     }
-    if (library.text_start == 0 || library.dynamic == NULL) {
-        return 0;
-    }
+    if (library.text_start == 0 || library.dynamic == NULL) return 0;
     *(vm_library *)result = library;
     return 1;
 }
@@ -122,9 +120,7 @@ static void lend_lookup(JNIEnv *env) {
     jobject self = field ? current_thread(env) : NULL;
     jmethodID accept =
         self ? (*env)->GetMethodID(env, (*env)->GetObjectClass(env, self), "accept", "(Ljava/lang/Object;)V") : NULL;
-    if (accept != NULL) {
-        (*env)->CallVoidMethod(env, self, accept, (*env)->GetStaticObjectField(env, lookups, field));
-    }
+    if (accept != NULL) (*env)->CallVoidMethod(env, self, accept, (*env)->GetStaticObjectField(env, lookups, field));
 }
 
 static int read_changes(struct dl_phdr_info *info, size_t size, void *changes) {
@@ -166,9 +162,7 @@ static JavaVM *find_java_vm(void) {
     bool readable = list != 0 && find_vm_library(&library);
     for (uintptr_t code = list; readable && code < list + LONGEST_FUNCTION; code++) {
         uintptr_t address = address_loaded_by((const uint8_t *)code);
-        if (is_java_vm(&library, address)) {
-            return (JavaVM *)address;
-        }
+        if (is_java_vm(&library, address)) return (JavaVM *)address;
     }
     return NULL;
 }
@@ -177,9 +171,7 @@ int64_t sonde_attach(int64_t unused) {
     (void)unused;
     java_vm = find_java_vm();
     JNIEnv *env = enter_jni();
-    if (env == NULL) {
-        return -1;
-    }
+    if (env == NULL) return -1;
     own_process = getpid();
     on_openj9 = loaded_symbol(OPENJ9_THREADS, "omrthread_create") != 0;
     if (!on_openj9) find_thread_key(env);

@@ -142,9 +142,7 @@ static bool read_stack(reading *r) {
     rewind(r->answer);
     r->used = 0;
     (void)fprintf(r->answer, "%d.%d.", state, r->still);
-    for (jint depth = 0; depth < count && depth < MOST_FRAMES; depth++) {
-        read_frame(r, depth, frames[depth]);
-    }
+    for (jint depth = 0; depth < count && depth < MOST_FRAMES; depth++) read_frame(r, depth, frames[depth]);
     (void)fprintf(r->answer, "%s%c", count > MOST_FRAMES ? "T." : "", '\0');
     return !r->still || (*tool)->GetStackTrace(tool, r->thread, 0, MOST_FRAMES + 1, later, &later_count) != 0 ||
            (count == later_count && memcmp(frames, later, count * sizeof *frames) == 0);
@@ -159,9 +157,7 @@ static void read_thread(reading *r, bool is_current) {
     jvmtiError refusal = may_suspend ? (*tool)->SuspendThread(tool, r->thread) : JVMTI_ERROR_NOT_AVAILABLE;
     r->still = (has_variables && is_current) || refusal == 0 || refusal == JVMTI_ERROR_THREAD_SUSPENDED;
     // A suspended carrier stops only once its virtual thread has left it, so its stack may move one more time.
-    for (int reads = 1; !read_stack(r); reads++) {
-        r->still = reads < MOST_READS;
-    }
+    for (int reads = 1; !read_stack(r); reads++) r->still = reads < MOST_READS;
     if (refusal == 0) (*tool)->ResumeThread(tool, r->thread);
     if (may_suspend) (*tool)->RelinquishCapabilities(tool, &SUSPENSION);
 }

@@ -13,9 +13,7 @@ enum { NATIVE_PLACE = -3, GC_ACTIVE = -2, LONGEST_HOLD = 1000000000, KNOWN_ENTRI
 jvmtiEnv *openj9_tool;
 int64_t openj9_resumed;
 
-static struct {
-    int64_t going_on, begun;
-} pauses;
+static struct { int64_t going_on, begun; } pauses;
 static vm_library interpreter, compiler;
 static int holders;
 static bool vm_ended, checking;
@@ -183,7 +181,8 @@ uintptr_t openj9_walk(workspace *space, ucontext_t *context, sonde_sample *sampl
     }
     if (held) openj9_release();
     *again = sample->outcome < 0 || sample->outcome == SONDE_RUNNING || sample->outcome == SONDE_CUT_SHORT;
-    space->native_outcome = sample->frame_count > 0 ? sample->outcome : walk_stack(space, 0, context, (int)session->depth, sample);
+    space->native_outcome =
+        sample->frame_count > 0 ? sample->outcome : walk_stack(space, 0, context, (int)session->depth, sample);
     sample->outcome = sample->outcome == 0 ? space->native_outcome : sample->outcome;
     return thread;
 }

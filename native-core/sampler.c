@@ -22,9 +22,7 @@ static bool borrowed[WORKSPACES];
 
 workspace *borrow_workspace(void) {
     for (int i = 0; i < WORKSPACES; i++) {
-        if (!LOAD(borrowed[i]) && !__atomic_exchange_n(&borrowed[i], true, __ATOMIC_ACQUIRE)) {
-            return &workspaces[i];
-        }
+        if (!LOAD(borrowed[i]) && !__atomic_exchange_n(&borrowed[i], true, __ATOMIC_ACQUIRE)) return &workspaces[i];
     }
     return NULL;
 }
@@ -38,7 +36,10 @@ void identify_caller(workspace *space, uintptr_t thread, int64_t last_ids[2], so
     // A whole stack shows whose it is. For the rest, what is mounted is the better guess.
     bool carriers =
         sample->way == SONDE_WALKER && sample->outcome == SONDE_WHOLE && (sample->flags & SONDE_VIRTUAL) == 0;
-    uintptr_t object = epoch == 0 ? 0 : on_openj9 ? peek(thread + vm.thread_object) : carriers ? 0 : mounted_thread(thread);
+    uintptr_t object = epoch == 0  ? 0
+                       : on_openj9 ? peek(thread + vm.thread_object)
+                       : carriers  ? 0
+                                   : mounted_thread(thread);
     bool is_virtual = object != 0 && (!on_openj9 || heap_field(object, vm.java_thread_holder) == 0);
     sample->flags |= is_virtual ? SONDE_VIRTUAL : 0;
     object = epoch == 0 || object != 0 || on_openj9 ? object : heap_handle(thread + vm.thread_object);
@@ -63,9 +64,7 @@ bool publish(const workspace *space, const sonde_sample *sample) {
     size_t frames_size = sample->frame_count * sizeof *space->frames;
     size_t size = sizeof *sample + frames_size + sample->identity_size;
     uint8_t *record = sample->outcome == RING_FULL ? NULL : ring_claim(session, size);
-    if (record == NULL) {
-        return false;
-    }
+    if (record == NULL) return false;
     memcpy(record + sizeof sample->header, &sample->time, sizeof *sample - sizeof sample->header);
     memcpy(record + sizeof *sample, space->frames, frames_size);
     memcpy(record + sizeof *sample + frames_size, space->identity, sample->identity_size);
@@ -103,10 +102,12 @@ static void take_sample(tick due, int64_t time, int way, thread_clock *clock, uc
     *sample = (sonde_sample){.time = time, .weight = due.weight, .hidden = due.hidden, .system_id = clock->owner};
     sample->way = way;
     bool again = false;
-    uintptr_t thread = on_openj9 ? openj9_walk(space, context, sample, &again) : hotspot_walk(space, clock, context, sample);
+    uintptr_t thread =
+        on_openj9 ? openj9_walk(space, context, sample, &again) : hotspot_walk(space, clock, context, sample);
     identify_caller(space, thread, clock->java_ids, sample);
     // The sooner the reader asks the VM for a stack that could not be walked, the nearer the answer is to the truth.
-    bool urgent = !on_openj9 && (sample->outcome < 0 || sample->outcome > SONDE_TRUNCATED) && (sample->flags & SONDE_VIRTUAL) == 0;
+    bool urgent = !on_openj9 && (sample->outcome < 0 || sample->outcome > SONDE_TRUNCATED) &&
+                  (sample->flags & SONDE_VIRTUAL) == 0;
     if (!again || !retake_later(space)) publish_tick(space);
     if (urgent) sonde_wake(0);
 }
@@ -138,9 +139,7 @@ static bool is_available(int signal) {
     struct sigaction action = {.sa_handler = SIG_IGN};
     Dl_info symbol;
     siginfo_t request = {.si_signo = signal};
-    if (sigaction(signal, NULL, &action) != 0 || action.sa_sigaction == NULL) {
-        return action.sa_sigaction == NULL;
-    }
+    if (sigaction(signal, NULL, &action) != 0 || action.sa_sigaction == NULL) return action.sa_sigaction == NULL;
     if (dladdr(action.sa_sigaction, &symbol) && symbol.dli_sname && strcmp(symbol.dli_sname, "sonde_on_signal") == 0) {
         action.sa_sigaction(0, &request, NULL);
     }
@@ -151,20 +150,14 @@ static bool is_available(int signal) {
 // a signal that nobody handles, or an idle copy's, and never leaves it unhandled: a late one would end the process.
 static int claim_signal(void) {
     int signal = is_available(SIGSTKFLT) ? SIGSTKFLT : is_available(SIGPWR) ? SIGPWR : 0;
-    for (int other = SIGRTMAX - 3; signal == 0 && other >= SIGRTMIN; other--) {
-        signal = is_available(other) ? other : 0;
-    }
-    if (signal == 0) {
-        return -EBUSY;
-    }
+    for (int other = SIGRTMAX - 3; signal == 0 && other >= SIGRTMIN; other--) signal = is_available(other) ? other : 0;
+    if (signal == 0) return -EBUSY;
     struct sigaction action = {.sa_sigaction = sonde_on_signal, .sa_flags = SA_SIGINFO | SA_RESTART};
     // No other handler may interrupt a walk and never return to it, but the VM must see the faults of its reads.
     sigfillset(&action.sa_mask);
     sigdelset(&action.sa_mask, SIGSEGV);
     sigdelset(&action.sa_mask, SIGBUS);
-    if (sigaction(signal, &action, NULL) != 0) {
-        return -errno;
-    }
+    if (sigaction(signal, &action, NULL) != 0) return -errno;
     STORE(own_signal, signal);
     return signal;
 }
@@ -172,32 +165,22 @@ static int claim_signal(void) {
 int64_t sonde_stop(int64_t unused) {
     (void)unused;
     __atomic_store_n(&sampling, false, __ATOMIC_SEQ_CST);
-    while (__atomic_load_n(&handlers_in_flight, __ATOMIC_SEQ_CST) != 0) {
-        sched_yield();
-    }
+    while (__atomic_load_n(&handlers_in_flight, __ATOMIC_SEQ_CST) != 0) sched_yield();
     clocks_stop();
-    if (LOAD(own_signal) > 0) {
-        STORE(own_signal, -own_signal);
-    }
+    if (LOAD(own_signal) > 0) STORE(own_signal, -own_signal);
     return 0;
 }
 
 int64_t sonde_start(int64_t session_at) {
     sonde_stop(0);
     session = (sonde_session *)session_at;
-    if (session->interval == 0) {
-        return 0;
-    }
+    if (session->interval == 0) return 0;
     int signal = claim_signal();
-    if (signal < 0) {
-        return signal;
-    }
+    if (signal < 0) return signal;
     watch_births();
     __atomic_store_n(&sampling, true, __ATOMIC_SEQ_CST);
     int result = clocks_start(signal);
-    if (result < 0) {
-        sonde_stop(0);
-    }
+    if (result < 0) sonde_stop(0);
     return result;
 }
 

@@ -175,146 +175,46 @@ enum sonde_rule {
 // this VM lacks is -1.
 typedef struct sonde_vm {
     int64_t code_heaps_at; // an array of CodeHeap*
-    int64_t code_heap_count;
-    int64_t code_low_at;
-    int64_t code_high_at;
-    int64_t heap_low;
-    int64_t heap_high;
-    int64_t heap_segments;
-    int64_t heap_segment_shift;
-    int64_t block_used;
-    int64_t block_size;
+    int64_t code_heap_count, code_low_at, code_high_at, heap_low, heap_high, heap_segments, heap_segment_shift,
+        block_used, block_size;
 
-    int64_t blob_name;
-    int64_t blob_size;
-    int64_t blob_header_size;
-    int64_t blob_frame_size;
-    int64_t blob_frame_complete;
-    int64_t upcall_frame_data;
+    int64_t blob_name, blob_size, blob_header_size, blob_frame_size, blob_frame_complete, upcall_frame_data;
 
     // A section of a compiled method is at base + offset + offset, each read from the field given here. Without
     // a base, it counts from the method's own address.
-    int64_t code_base;
-    int64_t code_offset;
-    int64_t stubs_offset;
-    int64_t debug_base;
-    int64_t pcs_offset;
-    int64_t pcs_end_offset;
-    int64_t scopes_base;
-    int64_t scopes_offset;
-    int64_t metadata_base;
-    int64_t metadata_offset;
-    int64_t metadata_short_offset;
-    int64_t nmethod_size;
-    int64_t nmethod_method;
-    int64_t nmethod_id;
-    int64_t nmethod_original_pc;
+    int64_t code_base, code_offset, stubs_offset, debug_base, pcs_offset, pcs_end_offset, scopes_base, scopes_offset,
+        metadata_base, metadata_offset, metadata_short_offset, nmethod_size, nmethod_method, nmethod_id,
+        nmethod_original_pc;
     int64_t last_old_id; // code up to this id lacks debug information between safepoints; -1: all code so far
-    int64_t pc_size;
-    int64_t pc_offset;
-    int64_t pc_scope;
+    int64_t pc_size, pc_offset, pc_scope;
 
-    int64_t interpreter_low_at;
-    int64_t interpreter_high_at;
-    int64_t call_return_at;
-    int64_t wrapper_anchor;
-    int64_t anchor_size;
-    int64_t anchor_sp;
-    int64_t anchor_pc;
-    int64_t anchor_fp;
+    int64_t interpreter_low_at, interpreter_high_at, call_return_at, wrapper_anchor, anchor_size, anchor_sp, anchor_pc,
+        anchor_fp;
 
-    int64_t method_const;
-    int64_t method_flags;
-    int64_t const_size;
-    int64_t const_pool;
-    int64_t const_flags;
-    int64_t const_has_lines;
-    int64_t const_code_size;
-    int64_t const_name;
-    int64_t const_descriptor;
-    int64_t pool_size;
-    int64_t pool_holder;
-    int64_t pool_cache;
-    int64_t class_name;
-    int64_t symbol_hash;
-    int64_t symbol_length;
-    int64_t symbol_body;
+    int64_t method_const, method_flags, const_size, const_pool, const_flags, const_has_lines, const_code_size,
+        const_name, const_descriptor, pool_size, pool_holder, pool_cache, class_name, symbol_hash, symbol_length,
+        symbol_body;
 
-    int64_t thread_anchor;
-    int64_t thread_stack_base;
-    int64_t thread_state;
-    int64_t state_in_java;
-    int64_t thread_terminated;
-    int64_t thread_alive;
-    int64_t thread_object;
-    int64_t thread_system;
-    int64_t system_id;
-    int64_t thread_monitor;
-    int64_t monitor_object;
-    int64_t thread_allocated;
-    int64_t buffer_start;
-    int64_t buffer_top;
+    int64_t thread_anchor, thread_stack_base, thread_state, state_in_java, thread_terminated, thread_alive,
+        thread_object, thread_system, system_id, thread_monitor, monitor_object, thread_allocated, buffer_start,
+        buffer_top;
 
     int64_t collector; // a sonde_collector
-    int64_t collecting_at;
-    int64_t collections_at;
+    int64_t collecting_at, collections_at;
     int64_t narrow; // whether references take 32 bits
-    int64_t narrow_base_at;
-    int64_t narrow_shift;
-    int64_t z_good_mask_at;
-    int64_t z_bad_mask_at;
-    int64_t z_offset_mask;
-    int64_t z_young_table_at;
-    int64_t z_old_table_at;
-    int64_t z_forwarding_start;
-    int64_t z_forwarding_shift;
-    int64_t z_forwarding_length;
-    int64_t z_forwarding_size;
+    int64_t narrow_base_at, narrow_shift, z_good_mask_at, z_bad_mask_at, z_offset_mask, z_young_table_at,
+        z_old_table_at, z_forwarding_start, z_forwarding_shift, z_forwarding_length, z_forwarding_size;
 
     int64_t header_class; // the word that holds an object's class, less the bits that these two shifts drop
-    int64_t header_left_shift;
-    int64_t header_right_shift;
-    int64_t class_base_at;
-    int64_t class_shift;
-    int64_t array_length;
-    int64_t bytes_start;
-    int64_t objects_start;
-    int64_t string_value;
-    int64_t string_coder;
-    int64_t java_thread_id;
-    int64_t java_thread_name;
-    int64_t java_thread_address;
-    int64_t java_thread_holder;
-    int64_t holder_status;
-    int64_t java_thread_blocker;
+    int64_t header_left_shift, header_right_shift, class_base_at, class_shift, array_length, bytes_start, objects_start,
+        string_value, string_coder, java_thread_id, java_thread_name, java_thread_address, java_thread_holder,
+        holder_status, java_thread_blocker;
 
-    int64_t java_thread_continuation;
-    int64_t continuation_task;
-    int64_t continuation_tail;
-    int64_t task_thread;
-    int64_t virtual_continuation;
-    int64_t virtual_carrier;
-    int64_t virtual_state;
-    int64_t chunk_parent;
-    int64_t chunk_start;
-    int64_t chunk_sp;
-    int64_t chunk_bottom;
-    int64_t chunk_size;
-    int64_t chunk_arguments;
+    int64_t java_thread_continuation, continuation_task, continuation_tail, task_thread, virtual_continuation,
+        virtual_carrier, virtual_state, chunk_parent, chunk_start, chunk_sp, chunk_bottom, chunk_size, chunk_arguments;
 
-    int64_t java_thread_locals;
-    int64_t locals_table;
-    int64_t local_value;
-    int64_t mark;
-    int64_t holder_mark;
-    int64_t holder_innermost;
-    int64_t link_outer;
-    int64_t link_key;
-    int64_t link_value;
-    int64_t link_task;
-    int64_t link_inherited;
-    int64_t link_block;
-    int64_t block_closed;
+    int64_t java_thread_locals, locals_table, local_value, mark, holder_mark, holder_innermost, link_outer, link_key,
+        link_value, link_task, link_inherited, link_block, block_closed;
 } sonde_vm;
 
 enum sonde_collector { SONDE_PAUSING = 0, SONDE_SHENANDOAH = 1, SONDE_Z = 2, SONDE_Z_SINGLE = 3 };
@@ -340,7 +240,8 @@ int64_t sonde_use_openj9(int64_t layout);
 enum sonde_retake_mode { SONDE_WAIT = 1, SONDE_DRAIN = 2, SONDE_WAKE = 3 };
 
 // On OpenJ9, completes and writes the samples that the handler could not walk. One thread must keep calling it with
-// SONDE_WAIT while the clocks run, which any other can end with SONDE_WAKE, and with SONDE_DRAIN once they have stopped.
+// SONDE_WAIT while the clocks run, which any other can end with SONDE_WAKE, and with SONDE_DRAIN once they have
+// stopped.
 int64_t sonde_retake(int64_t mode);
 
 // Points the walker at an array of sonde_library that ends with a start of 0.

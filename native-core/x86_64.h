@@ -113,9 +113,7 @@ static inline uintptr_t next_release(uintptr_t pc) {
     enum { REACH = 512 };
     for (uintptr_t at = pc; at < pc + REACH; at++) {
         uint64_t code = peek(at);
-        if ((code & 0xFFFDFF) == 0xC48148) {
-            return (code & 0x200) != 0 ? code >> 24 & 0x7F : (uint32_t)(code >> 24);
-        }
+        if ((code & 0xFFFDFF) == 0xC48148) return (code & 0x200) != 0 ? code >> 24 & 0x7F : (uint32_t)(code >> 24);
     }
     return 0;
 }
@@ -125,18 +123,15 @@ enum { NO_CALL = 0, UNKNOWN_TARGET = 1 };
 // Where the instruction that ends at pc calls to.
 static inline uintptr_t call_before(uintptr_t pc) {
     uint64_t code = peek(pc - 8); // its last byte is the instruction's last
-    if (code >> 40 == 0xD2FF41 && (peek(pc - 13) & 0xFFFF) == 0xBA49) {
-        return peek(pc - 11); // mov r10, target; call r10
-    }
-    if ((code >> 24 & 0xFF) == 0xE8) {
-        return pc + (uintptr_t)(intptr_t)(int32_t)(code >> 32);
-    }
+    if (code >> 40 == 0xD2FF41 && (peek(pc - 13) & 0xFFFF) == 0xBA49) return peek(pc - 11); // mov r10, target; call r10
+    if ((code >> 24 & 0xFF) == 0xE8) return pc + (uintptr_t)(intptr_t)(int32_t)(code >> 32);
     bool by_register = (code >> 48 & 0xF8FF) == 0xD0FF;
-    // Without an offset, with one of a byte and of four; each with and without an index; absolute; and relative to the pc.
+    // Without an offset, with one of a byte and of four; each with and without an index; absolute; and relative to the
+    // pc.
     bool by_memory = (code >> 48 & 0xF8FF) == 0x10FF || (code >> 40 & 0xFFFF) == 0x14FF ||
                      (code >> 40 & 0xF8FF) == 0x50FF || (code >> 32 & 0xFFFF) == 0x54FF ||
-                     (code >> 16 & 0xF8FF) == 0x90FF || (code >> 8 & 0xFFFF) == 0x94FF || (code >> 8 & 0xFFFFFF) == 0x2514FF ||
-                     (code >> 16 & 0xFFFF) == 0x15FF;
+                     (code >> 16 & 0xF8FF) == 0x90FF || (code >> 8 & 0xFFFF) == 0x94FF ||
+                     (code >> 8 & 0xFFFFFF) == 0x2514FF || (code >> 16 & 0xFFFF) == 0x15FF;
     return by_register || by_memory ? UNKNOWN_TARGET : NO_CALL;
 }
 
