@@ -14,16 +14,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** A profile or a baseline, and whether it is enough to judge by. */
 final class Evidence {
     static final int FEWEST_SAMPLES = 30;
-
-    private static final Pattern SAVED_STRAYS = Pattern.compile(
-            "(\\d+\\.\\d)% of the program's [\\w ]+ ran outside this task, and is not shown: (.*)\\. Cure: .*",
-            Pattern.DOTALL);
 
     private final String role;
     private final Dataset data;
@@ -94,7 +88,7 @@ final class Evidence {
     }
 
     void requireInScope() {
-        Strays strays = strays();
+        Strays strays = data.provenance().strays();
         if (strays.share() > 0.5) {
             throw new Objection(
                     "Most of the work ran outside the " + role + "'s scope: " + Units.percent(strays.share())
@@ -102,15 +96,5 @@ final class Evidence {
                     "Cure: hand pools their work through Sonde.wrap or Sonde.wrapExecutor, or record with wholeJvm()"
                             + " (scope=jvm).");
         }
-    }
-
-    /** A saved profile keeps only the warning about them. */
-    private Strays strays() {
-        return data.provenance().warnings().stream()
-                .map(SAVED_STRAYS::matcher)
-                .filter(Matcher::matches)
-                .map(warning -> new Strays(Double.parseDouble(warning.group(1)) / 100, warning.group(2)))
-                .findFirst()
-                .orElse(data.provenance().strays());
     }
 }

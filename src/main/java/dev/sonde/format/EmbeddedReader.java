@@ -12,6 +12,7 @@ import dev.sonde.store.Origin;
 import dev.sonde.store.Provenance;
 import dev.sonde.store.Stack;
 import dev.sonde.store.StackTable;
+import dev.sonde.store.Strays;
 import java.io.IOException;
 import java.time.DateTimeException;
 import java.time.Duration;
@@ -40,6 +41,7 @@ final class EmbeddedReader {
     private final List<Event> events = new ArrayList<>();
     private final StackTable table = new StackTable(Integer.MAX_VALUE);
     private final Lines lines;
+    private Strays strays = Strays.NONE;
     private int[] depths = new int[64];
     private long previousTime;
     private long total;
@@ -66,6 +68,7 @@ final class EmbeddedReader {
         section("losses", this::loss);
         section("warnings", row -> warnings.add(text(row)));
         section("notes", row -> notes.add(text(row)));
+        section("strays", row -> strays = parse(text(row), Strays::parse, "a share from 0 to 1 and a place"));
         section("strings", row -> strings.add(text(row)));
         section("frames", row -> frames.add(frame(numbers(row, 5))));
         section("stacks", row -> stacks.add(stack(numbers(row, 2))));
@@ -82,7 +85,7 @@ final class EmbeddedReader {
             }
             warnings.add(FileErrors.keptBefore(e));
         }
-        return new Dataset(metric, interval, start, duration, events, new Provenance(losses, warnings, notes));
+        return new Dataset(metric, interval, start, duration, events, new Provenance(losses, warnings, notes, strays));
     }
 
     /** Refuses what does not fit in nanoseconds, as no recording's duration does. */

@@ -68,6 +68,7 @@ final class EmbeddedWriter {
         section("losses", new TreeMap<>(data.provenance().losses()).entrySet(), EmbeddedWriter::loss);
         section("warnings", data.provenance().warnings(), QuotedText::quote);
         section("notes", data.provenance().notes(), QuotedText::quote);
+        section("strays", data.provenance().strays().saved(), QuotedText::quote);
         section("strings", strings.values, QuotedText::quote);
         section("frames", frameRows, row -> row);
         stacks(frameOfStack);

@@ -5,6 +5,7 @@ import dev.sonde.store.Dataset;
 import dev.sonde.store.Event;
 import dev.sonde.store.Loss;
 import dev.sonde.store.Provenance;
+import dev.sonde.store.Strays;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -18,6 +19,7 @@ final class Draft {
     final Map<Loss, Long> losses = new EnumMap<>(Loss.class);
     final List<String> warnings = new ArrayList<>();
     final List<String> notes = new ArrayList<>();
+    Strays strays = Strays.NONE;
 
     private long total;
     private long count;
@@ -39,6 +41,6 @@ final class Draft {
     }
 
     Dataset finish(Metric metric, long interval, Instant start, Duration duration) {
-        return new Dataset(metric, interval, start, duration, events, new Provenance(losses, warnings, notes));
+        return new Dataset(metric, interval, start, duration, events, new Provenance(losses, warnings, notes, strays));
     }
 }

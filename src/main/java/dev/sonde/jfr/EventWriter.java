@@ -61,6 +61,7 @@ final class EventWriter {
         Provenance provenance = data.provenance();
         provenance.warnings().forEach(text -> remark(data, "warning", text, 0));
         provenance.notes().forEach(text -> remark(data, "note", text, 0));
+        provenance.strays().saved().forEach(text -> remark(data, "strays", text, 0));
         new TreeMap<>(provenance.losses()).forEach((loss, weight) -> remark(data, "loss", loss.name(), weight));
     }
 

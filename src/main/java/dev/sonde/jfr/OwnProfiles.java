@@ -9,6 +9,7 @@ import dev.sonde.store.Flaw;
 import dev.sonde.store.Frame;
 import dev.sonde.store.Loss;
 import dev.sonde.store.Stack;
+import dev.sonde.store.Strays;
 import dev.sonde.store.Units;
 import java.io.IOException;
 import java.time.DateTimeException;
@@ -109,8 +110,17 @@ final class OwnProfiles {
         switch (event.text("kind")) {
             case "warning" -> draft.warnings.add(event.text("text"));
             case "note" -> draft.notes.add(event.text("text"));
+            case "strays" -> draft.strays = strays(event);
             case "loss" -> draft.losses.put(constant(Loss.class, event, "text"), event.atLeast(0, "weight"));
             default -> throw event.fault("a remark is of no known kind");
+        }
+    }
+
+    private static Strays strays(Row event) throws IOException {
+        try {
+            return Strays.parse(event.text("text"));
+        } catch (NumberFormatException e) {
+            throw event.fault("the share of work outside the task is not a number from 0 to 1");
         }
     }
 

@@ -6,6 +6,7 @@ import dev.sonde.sample.Metric;
 import dev.sonde.store.Dataset;
 import dev.sonde.store.Loss;
 import dev.sonde.store.Provenance;
+import dev.sonde.store.Strays;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
@@ -39,6 +40,7 @@ final class Comments {
         }
         provenance.warnings().forEach(text -> lines.add(shown + "warning: " + text));
         provenance.notes().forEach(text -> lines.add(hidden + "note: " + text));
+        provenance.strays().saved().forEach(text -> lines.add(hidden + "strays: " + text));
         String headline = data.trustText().lines().findFirst().orElseThrow();
         lines.add(shown + "trust: " + headline.replaceFirst("^Trust: ", ""));
         return lines;
@@ -55,6 +57,7 @@ final class Comments {
         Instant start = data.start();
         Duration duration = data.duration();
         int spans = 0;
+        Strays strays = Strays.NONE;
         Map<Loss, Long> losses = new EnumMap<>(Loss.class);
         List<String> warnings = new ArrayList<>(data.provenance().warnings());
         List<String> notes = new ArrayList<>(data.provenance().notes());
@@ -79,6 +82,7 @@ final class Comments {
                         }
                         case "warning" -> warnings.add(text);
                         case "note" -> notes.add(text);
+                        case "strays" -> strays = strays.orLarger(Strays.parse(text));
                         default -> addLoss(own.group(2), text, losses);
                     }
                 } catch (NumberFormatException | DateTimeParseException | ArithmeticException _) {
@@ -86,7 +90,8 @@ final class Comments {
                 }
             }
         }
-        return new Dataset(metric, interval, start, duration, data.events(), new Provenance(losses, warnings, notes));
+        Provenance provenance = new Provenance(losses, warnings, notes, strays);
+        return new Dataset(metric, interval, start, duration, data.events(), provenance);
     }
 
     private static void addLoss(String name, String weight, Map<Loss, Long> losses) {

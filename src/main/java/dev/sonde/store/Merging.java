@@ -33,6 +33,7 @@ public final class Merging {
         Map<Loss, Long> losses = new EnumMap<>(Loss.class);
         Set<String> warnings = new LinkedHashSet<>();
         Set<String> notes = new LinkedHashSet<>(List.of("Merged from " + Units.count(parts.size()) + " profiles."));
+        Strays strays = Strays.NONE;
         long interval = Long.MAX_VALUE;
         long total = 0;
         for (Dataset part : parts) {
@@ -41,6 +42,7 @@ public final class Merging {
             part.provenance().losses().forEach((loss, weight) -> losses.merge(loss, weight, Merging::sum));
             warnings.addAll(part.provenance().warnings());
             notes.addAll(part.provenance().notes());
+            strays = strays.orLarger(part.provenance().strays());
             interval = Math.min(interval, part.interval());
         }
         // Collapsed text has no times, and must not stretch the span back to 1970.
@@ -59,7 +61,7 @@ public final class Merging {
                 start,
                 Duration.between(start, end),
                 new StackMerger().events(events),
-                new Provenance(losses, first(warnings), first(notes)));
+                new Provenance(losses, first(warnings), first(notes), strays));
     }
 
     private static long sum(long one, long other) {

@@ -1,6 +1,7 @@
 package dev.sonde.store;
 
 import dev.sonde.sample.Metric;
+import java.util.List;
 
 /**
  * The program's work that ran outside a recorded task, and in no other task either.
@@ -10,6 +11,26 @@ import dev.sonde.sample.Metric;
  */
 public record Strays(double share, String where) {
     public static final Strays NONE = new Strays(0, "");
+
+    /** The form in which every format saves them: the share, a space and the place. {@link #NONE} gives nothing. */
+    public List<String> saved() {
+        return equals(NONE) ? List.of() : List.of(share + " " + where);
+    }
+
+    /** @throws NumberFormatException unless it is what {@link #saved} gives */
+    public static Strays parse(String saved) {
+        int space = saved.indexOf(' ');
+        double share = Double.parseDouble(saved.substring(0, Math.max(0, space)));
+        if (share >= 0 && share <= 1) {
+            return new Strays(share, saved.substring(space + 1));
+        }
+        throw new NumberFormatException("not a share");
+    }
+
+    /** What holds for two profiles together: they are no more in scope than the worse of them. */
+    public Strays orLarger(Strays other) {
+        return equals(NONE) || other.share > share ? other : this;
+    }
 
     /** What strays are measured by in a profile of this metric. */
     public static String measure(Metric metric) {

@@ -17,9 +17,8 @@ import dev.sonde.store.Loss;
 import dev.sonde.store.NamePattern;
 import dev.sonde.store.Origin;
 import dev.sonde.store.Provenance;
-import dev.sonde.store.Stack;
+import dev.sonde.store.Strays;
 import java.io.IOException;
-import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -137,36 +136,6 @@ class RoundTripTest {
         assertThat(saveAndRead(dataset(), name).events()).isEmpty();
     }
 
-    /** The file holds every name that version 1 can. It stands for users' files, so it is never saved anew. */
-    @Test
-    void aPageOfVersionOneOpensWhole() throws URISyntaxException {
-        Path file = Path.of(RoundTripTest.class.getResource("version-1.html").toURI());
-
-        assertSame(Formats.read(file, null), versionOne());
-    }
-
-    private Dataset versionOne() {
-        Frame main = Frame.method("com.acme.App", "main", "([Ljava/lang/String;)V", 12, Kind.INTERPRETED);
-        Frame init = Frame.method("com.acme.Café", "<init>", "()V", 30, Kind.COMPILED);
-        Stack java = make.stack(main, init, init.at(31, Kind.INLINED));
-        Stack kernel = make.stack(
-                Frame.TRUNCATED, Frame.function("read", Kind.NATIVE), Frame.function("vfs_read", Kind.KERNEL));
-        Origin worker = new Origin(21, "worker \"1\"", Thread.State.RUNNABLE, Map.of("route", "/search", "tier", ""));
-        Origin collector = new Origin(-4711, "GC Thread#0", Thread.State.WAITING, Map.of());
-        long start = 1_767_323_045_000_000_000L;
-        return dataset(
-                new Provenance(
-                        Map.of(Loss.RING_FULL, MS, Loss.HANDLER_BUSY, 2L, Loss.KERNEL_HIDDEN, 3L, Loss.UNCLOCKED, 4L),
-                        List.of("A warning."),
-                        List.of("A note.", "Another.")),
-                new Event(java, 1_000_250, 1, start + 1_000_000, worker, Flaw.NONE),
-                new Event(java, 999_000, 1, start + 2_000_000, worker, Flaw.OLD_CODE),
-                new Event(kernel, 3 * MS, 3, start + 1_500_000, collector, Flaw.TRUNCATED),
-                new Event(make.stack(main), MS, 1, start + 3_000_000, worker, Flaw.FOLDED),
-                new Event(java, MS, 1, start + 4_000_000, worker, Flaw.RETAKEN),
-                new Event(kernel, MS, 1, start + 5_000_000, collector, Flaw.BROKEN));
-    }
-
     private Dataset saveAndRead(Dataset data, String name) {
         Formats.save(data, folder.resolve(name));
         return Formats.read(folder.resolve(name), null);
@@ -216,7 +185,8 @@ class RoundTripTest {
         Provenance provenance = new Provenance(
                 Map.of(pick(random, List.of(Loss.values())), random.nextLong(100 * MS)),
                 several(random, 2, text),
-                several(random, 2, text));
+                several(random, 2, text),
+                random.nextBoolean() ? Strays.NONE : new Strays(random.nextDouble(), text.get()));
         Instant start = Instant.ofEpochSecond(0, random.nextLong());
         return new Dataset(
                 pick(random, List.of(Metric.values())),

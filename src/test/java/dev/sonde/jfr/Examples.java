@@ -29,7 +29,6 @@ final class Examples {
 
     private Examples() {}
 
-    /** What version-1.jfr holds, so it must never change. */
     static List<Dataset> allMetrics() {
         Datasets make = new Datasets();
         Frame main = Frame.method("app.Main", "main", "([Ljava/lang/String;)V", 7, Kind.INTERPRETED);

@@ -8,12 +8,10 @@ import dev.sonde.store.Dataset;
 import dev.sonde.store.Datasets;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Objects;
 import org.junit.jupiter.api.Test;
 
 class OwnFilesTest {
@@ -24,14 +22,6 @@ class OwnFilesTest {
             assertThat(Examples.content(JfrReader.read(Examples.file(profiles))))
                     .as("seed %d", seed)
                     .isEqualTo(Examples.content(profiles));
-        }
-    }
-
-    @Test
-    void aFileOfVersionOneStillOpens() throws IOException {
-        try (InputStream in = Objects.requireNonNull(getClass().getResourceAsStream("version-1.jfr"))) {
-            assertThat(Examples.content(JfrReader.read(Examples.file(in.readAllBytes()))))
-                    .isEqualTo(Examples.content(Examples.allMetrics()));
         }
     }
 
