@@ -20,7 +20,7 @@ public final class Fork implements AutoCloseable {
     private final long deadline;
     private final Process process;
 
-    Fork(List<String> command, Path folder, String input, Duration limit) {
+    public Fork(List<String> command, Path folder, String input, Duration limit) {
         this.folder = folder;
         this.limit = limit;
         this.deadline = System.nanoTime() + limit.toNanos();
