@@ -15,7 +15,10 @@ final class CollapsedNames {
             + "(<init>|<clinit>|\\p{javaJavaIdentifierStart}[^.(:/]*)(\\([^ ()]*\\)[^ :]+)?(?::(\\d{1,9}))?");
 
     private static final Pattern INTERNAL_NAME = Pattern.compile("[\\p{javaJavaIdentifierPart}/.+-]+");
-    private static final Pattern LIBRARY = Pattern.compile(".*\\.so(\\.\\d+)*(\\+0x\\p{XDigit}+)?");
+
+    /** A group that may give back what it took costs a frame of the stack each time round. */
+    private static final Pattern LIBRARY = Pattern.compile(".*\\.so(?:\\.\\d++)*+(\\+0x\\p{XDigit}+)?");
+
     private static final Pattern TYPE = Pattern.compile(".*\\[]|(.*[./])?\\p{Lu}[^./: ]*");
 
     private CollapsedNames() {}

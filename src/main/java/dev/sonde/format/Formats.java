@@ -6,6 +6,7 @@ import dev.sonde.store.Echo;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -98,9 +99,11 @@ public final class Formats {
      */
     public static List<Dataset> readAll(Path file, Metric unnamed) {
         try {
-            return ProfileReader.read(file, unnamed).stream()
-                    .map(data -> FileErrors.named(file, data))
-                    .toList();
+            List<Dataset> profiles = new ArrayList<>();
+            for (Dataset data : ProfileReader.read(file, unnamed)) {
+                profiles.add(FileErrors.named(file, Plausible.of(data)));
+            }
+            return List.copyOf(profiles);
         } catch (IOException e) {
             throw FileErrors.cannot("read", file, e);
         } catch (OutOfMemoryError e) {

@@ -8,12 +8,14 @@ import dev.sonde.store.Flaw;
 import dev.sonde.store.Origin;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
 
 /** Writes pprof. Nothing refers to what comes after it, so any beginning of the file is a profile too. */
 public final class PprofWriter {
@@ -59,7 +61,7 @@ public final class PprofWriter {
         pending.number(Schema.PERIOD, first.interval())
                 .number(Schema.DEFAULT_TYPE, tables.string(SampleTypes.name(first.metric())))
                 .number(Schema.TIME, Instant.EPOCH.until(start, ChronoUnit.NANOS))
-                .number(Schema.DURATION, start.until(end, ChronoUnit.NANOS));
+                .number(Schema.DURATION, TimeUnit.NANOSECONDS.convert(Duration.between(start, end)));
         for (Dataset data : profiles) {
             Comments.of(data).forEach(line -> pending.number(Schema.COMMENT, tables.string(line)));
         }

@@ -8,7 +8,6 @@ import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Timeout;
@@ -70,12 +69,6 @@ class DamagedElfTest {
                     .isNotEmpty();
         }
         library.addressOf("counter");
-        long[] table = library.unwindTable();
-        long[] addresses = Arrays.stream(table).map(row -> row & 0xffff_ffffL).toArray();
-        assertThat(addresses).isSorted().doesNotHaveDuplicates();
-        if (table.length > 0) {
-            assertThat(addresses[table.length - 1]).isLessThanOrEqualTo(library.end() - library.start());
-            assertThat(table[table.length - 1] >>> 32).isZero();
-        }
+        SymbolTrials.requireOrderedTable(library);
     }
 }
