@@ -33,6 +33,9 @@ public final class Bench implements Runnable {
         PAGE,
         YIELDS,
         STOLEN,
+        OVERHEAD,
+        START,
+        THOUSANDS,
         MEMORY,
         WINDOW;
 
@@ -52,6 +55,9 @@ public final class Bench implements Runnable {
                 case TESTS -> new SuiteCost();
                 case YIELDS -> new YieldCost();
                 case STOLEN -> new SampleCost();
+                case OVERHEAD -> new TotalCost();
+                case START -> StartFigures::starts;
+                case THOUSANDS -> StartFigures::thousands;
                 case ALLOC -> EventFigures::allocation;
                 case LIVE -> EventFigures::live;
                 case LOCK -> EventFigures::locks;

@@ -24,7 +24,7 @@ final class SampleCost implements Figure {
                     name + "median ratio of paired turns",
                     "%.2f",
                     profiler -> profiler == Profiler.SONDE ? turns.printed("ratio") : 1,
-                    depth == 100 ? "at most 1" : ""));
+                    "at most 0.7"));
             var trials = lab.inTurns(
                     1, profiler -> Observation.of(profiler, INTERVAL, lab.workload(Stolen.class, 2, "" + depth)));
             // Too few pauses would mean that the median is that of the kernel's own interrupts.
