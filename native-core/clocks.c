@@ -10,6 +10,7 @@
 #include <stdlib.h>
 #include <sys/ioctl.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
@@ -22,6 +23,8 @@ enum {
     TICKS_PER_PERIOD = 16    // changing a period costs as much as a sample, so it is not done for each
 };
 
+static const char THREADS[] = "/proc/self/task";
+
 static thread_clock clocks[MOST_CLOCKS];
 static thread_clock *by_descriptor[MOST_DESCRIPTORS];
 static uint8_t has_clock[MOST_THREAD_IDS / 8];
@@ -31,6 +34,7 @@ static uint8_t has_clock[MOST_THREAD_IDS / 8];
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static int clocks_used;
 static int first_free;
+static unsigned clocked; // the bits that are set in has_clock
 static int clock_signal; // 0 while stopped
 static int best_kind;
 static rlim_t descriptor_limit;
@@ -199,9 +203,10 @@ static bool is_clocked(pid_t thread) {
     return thread >= MOST_THREAD_IDS || (has_clock[thread / 8] >> thread % 8 & 1) != 0;
 }
 
-static void mark_clocked(pid_t thread, bool clocked) {
-    int bit = 1 << thread % 8;
-    has_clock[thread / 8] = clocked ? has_clock[thread / 8] | bit : has_clock[thread / 8] & ~bit;
+static void mark_clocked(pid_t thread, bool marked) {
+    if (is_clocked(thread) == marked) return;
+    has_clock[thread / 8] ^= 1 << thread % 8;
+    ADD(clocked, marked ? 1 : -1);
 }
 
 static void open_clock(pid_t thread) {
@@ -241,7 +246,7 @@ static void close_clock_of(pid_t thread) {
 }
 
 static int find_threads(void) {
-    DIR *threads = opendir("/proc/self/task");
+    DIR *threads = opendir(THREADS);
     if (threads == NULL) return -errno;
     // NOLINTNEXTLINE(concurrency-mt-unsafe): the stream is this call's own
     for (struct dirent *entry; (entry = readdir(threads)) != NULL;) {
@@ -305,8 +310,12 @@ void clocks_stop(void) {
 
 int64_t sonde_find_threads(int64_t unused) {
     (void)unused;
-    enum { CHECKED_AT_ONCE = 64 };
-    static int next;
+    enum { CHECKED_AT_ONCE = 64, MOST_SKIPPED = 20 };
+    static int next, skipped;
+    // The folder's links count the threads. Only if as many came as went does the count miss them for a while.
+    struct stat folder;
+    if (syscall(SYS_newfstatat, AT_FDCWD, THREADS, &folder, 0) == 0 && folder.st_nlink == LOAD(clocked) + 2 && ++skipped < MOST_SKIPPED) return 0;
+    skipped = 0;
     pthread_mutex_lock(&lock);
     int result = clock_signal == 0 ? 0 : find_threads();
     // Most threads close their own clock. The others are looked for a few at a time.

@@ -146,10 +146,12 @@ static void walk_java(void *argument) {
     sonde_sample *sample = c->sample;
     ASGCT_CallFrame *frames = c->space->frames;
     frame top = interrupted_frame(c->context);
-    sample->outcome = asgct_walk(c->context, frames, (int)session->depth, &sample->frame_count);
-    if (sample->frame_count == 0) return;
     bool compiled = top.fp == c->thread && !holds(&compiler, top.pc) &&
                     top.sp + SPARE_STACK - word_at(c->thread + THREAD_STACK_LIMIT) < LARGEST_FRAME;
+    // Without a frame it finds no caller, and skips to the last interpreted one without saying so.
+    if (compiled && may_lack_frame(top.pc)) return;
+    sample->outcome = asgct_walk(c->context, frames, (int)session->depth, &sample->frame_count);
+    if (sample->frame_count == 0) return;
     if (!compiled && frames[0].lineno != NATIVE_PLACE) {
         sample->frame_count = 0;
         sample->outcome = SONDE_RUNNING;
@@ -158,7 +160,7 @@ static void walk_java(void *argument) {
     for (int i = 0; i < sample->frame_count; i++) frames[i].tag = SONDE_COMPILED;
     sample->flags |= compiled ? SONDE_OLD_CODE : 0;
     sample->outcome = openj9_name(c->space, sample) ? sample->outcome : RING_FULL;
-    // In a prologue, the walk may take a zero for the end of the stack.
+    // The walk may take a stray zero for the end of the stack.
     const ASGCT_CallFrame *last = &frames[sample->frame_count - 1];
     if (sample->outcome == SONDE_WHOLE && LOAD(*entry_slot(last)) != last->method_id) sample->outcome = SONDE_CUT_SHORT;
 }

@@ -41,6 +41,14 @@ __attribute__((naked, unused)) static void call_on_stack(__attribute__((unused))
     __asm__("push %rbp; mov %rsp, %rbp; mov %rdx, %rsp; call *%rsi; leave; ret");
 }
 
+// Whether OpenJ9's compiled code may have no frame here: it is about to return, or to lower the stack pointer.
+static inline bool may_lack_frame(uintptr_t pc) {
+    uint8_t code[48];
+    bool lacks = !read_own_memory(code, pc, sizeof code) || (code[0] | 1) == 0xC3;
+    for (size_t i = 2; i < sizeof code; i++) lacks |= code[i - 2] == 0x48 && (code[i - 1] | 2) == 0x83 && code[i] == 0xEC;
+    return lacks;
+}
+
 static inline uintptr_t interpreter_bcp(const ucontext_t *context) {
     return reg(context, REG_R13);
 }

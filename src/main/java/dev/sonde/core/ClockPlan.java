@@ -10,4 +10,9 @@ public record ClockPlan(long interval, boolean timersOnly, boolean userOnly) {
     public static final ClockPlan UNKNOWN = new ClockPlan(0, true, true);
 
     public static final ClockPlan NONE = new ClockPlan(0, false, false);
+
+    /** A record's own {@code equals} takes 15 ms to link, which the first start would wait for. */
+    public boolean isSameAs(ClockPlan other) {
+        return interval == other.interval && timersOnly == other.timersOnly && userOnly == other.userOnly;
+    }
 }

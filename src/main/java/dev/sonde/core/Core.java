@@ -5,6 +5,7 @@ import dev.sonde.bindings.sonde_vm;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -73,8 +74,15 @@ public final class Core {
     /** The address of a symbol that the VM exports, or 0. */
     public static long vmSymbol(String name) {
         try (Arena arena = Arena.ofConfined()) {
-            return sonde_h.sonde_vm_symbol(arena.allocateFrom(name).address());
+            return sonde_h.sonde_vm_symbol(cString(arena, name));
         }
+    }
+
+    /** {@link Arena#allocateFrom(String)} takes 10 ms to link. */
+    private static long cString(Arena arena, String ascii) {
+        MemorySegment text = arena.allocate(ascii.length() + 1L);
+        Fields.view(text).put(ascii.getBytes(StandardCharsets.ISO_8859_1));
+        return text.address();
     }
 
     /** Gives the walker a value for each field of {@code sonde_vm}, and says whether the VM fits them. */
@@ -109,7 +117,9 @@ public final class Core {
             }
             values[i] = value;
         }
-        return sonde_vm.allocate(arena).copyFrom(MemorySegment.ofArray(values)).address();
+        MemorySegment struct = arena.allocate((long) values.length * Long.BYTES, Long.BYTES);
+        Fields.view(struct).asLongBuffer().put(values);
+        return struct.address();
     }
 
     /** On OpenJ9, completes the samples that the handler could not walk, after waiting for one or without. */
@@ -154,9 +164,9 @@ public final class Core {
         return sonde_h.sonde_use_asgct(0) >= 0;
     }
 
-    /** Sleeps until the time is up, {@link #wake} is called or the ring needs reading. For one thread only. */
-    public static void await(long nanos) {
-        sonde_h.sonde_wait(nanos);
+    /** Sleeps until the time is up, or returns true once woken or the ring needs reading. For one thread only. */
+    public static boolean await(long nanos) {
+        return sonde_h.sonde_wait(nanos) != 0;
     }
 
     public static void wake() {

@@ -103,7 +103,7 @@ final class Decoder {
         } else {
             mend(raw, outcome);
         }
-        count = snippets.tidy(frames, count);
+        count = table.hasMetJshell() || flaw == Flaw.RETAKEN ? snippets.tidy(frames, count) : count;
         decoded = true;
     }
 

@@ -56,6 +56,11 @@ final class EngineThread extends OwnThread implements Consumer<Object> {
                 wake();
             }
         }
+        try {
+            var _ = Core.isLoaded() ? null : Preloader.load();
+        } catch (VirtualMachineError | LinkageError e) {
+            // The job is in the queue, so its caller must stay for the answer.
+        }
         return job.answer.await();
     }
 
@@ -103,8 +108,7 @@ final class EngineThread extends OwnThread implements Consumer<Object> {
                 if (sampler.isIdle() && System.nanoTime() - lastBusy >= LINGER_NANOS && retire(sampler)) {
                     return;
                 }
-                Core.await(sampler.isIdle() ? LINGER_NANOS : sampler.patience());
-                sampler.work();
+                sampler.work(Core.await(sampler.isIdle() ? LINGER_NANOS : sampler.patience()));
             } catch (RuntimeException | Error e) {
                 // If this thread ended, every caller would wait for ever. The heap may just be full for a moment.
                 sampler.failed(e);

@@ -8,6 +8,7 @@ import dev.sonde.openj9.OpenJ9;
 import dev.sonde.sample.CallFrame.Kind;
 import dev.sonde.store.ClassNames;
 import dev.sonde.store.Frame;
+import dev.sonde.store.SnippetFrames;
 import org.jspecify.annotations.Nullable;
 
 /** Names the frames in the ring, and remembers a bounded number of them. */
@@ -31,6 +32,7 @@ final class FrameTable {
     private PairMap<Frame> frames = new PairMap<>();
 
     private int unloadings;
+    private boolean metJshell;
 
     FrameTable(Session session, NativeCode nativeCode) {
         this.nativeCode = nativeCode;
@@ -61,8 +63,13 @@ final class FrameTable {
             return new Method(Frame.function(nativeCode.stub(raw.id(), raw.name()), Kind.STUB), lines);
         }
         String className = ClassNames.readable(raw.className());
+        metJshell |= SnippetFrames.isJshells(className);
         Kind kind = raw.isNative() ? Kind.NATIVE : Kind.COMPILED;
         return new Method(Frame.method(className, raw.name(), raw.descriptor(), Frame.NO_LINE, kind), lines);
+    }
+
+    boolean hasMetJshell() {
+        return metJshell;
     }
 
     Frame frame(RawSample sample, int index) {

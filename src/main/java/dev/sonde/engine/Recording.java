@@ -128,6 +128,11 @@ public final class Recording {
         return result != null;
     }
 
+    /** Whether it must have its samples soon after they are taken. */
+    boolean isUrgent() {
+        return ended || delivery != null || (books != null && books.history.isDue(System.nanoTime()));
+    }
+
     boolean endedBefore(long time) {
         return ended && endTime - time < 0;
     }

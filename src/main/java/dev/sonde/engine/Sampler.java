@@ -35,6 +35,11 @@ final class Sampler implements Backend, Session.Reader, AutoCloseable {
     private static final long MILLISECOND = 1_000_000;
     private static final long HEAD_START_NANOS = 60 * MILLISECOND;
     private static final long EAGER_NANOS = 500 * MILLISECOND;
+    /** By then, most libraries that the program uses have been met and have their tables. */
+    private static final long SETTLING_NANOS = 3000 * MILLISECOND;
+
+    private static final long LAZY_NANOS = 1000 * MILLISECOND;
+
     /** An ended recording that nobody has asked for by then is finished unasked. */
     private static final long UNCLAIMED_NANOS = 10 * MILLISECOND;
 
@@ -63,6 +68,7 @@ final class Sampler implements Backend, Session.Reader, AutoCloseable {
     private long collectedAt = System.nanoTime();
     private long collectionTook;
     private long lastStart;
+    private long lastRead;
     private long lastSearchTook;
     private long nextThreadSearch = System.nanoTime();
 
@@ -210,10 +216,10 @@ final class Sampler implements Backend, Session.Reader, AutoCloseable {
     }
 
     private void serve(List<Recording> served, ClockPlan wanted) {
-        if (!wanted.equals(plan)) {
+        if (!wanted.isSameAs(plan)) {
             plan = ClockPlan.UNKNOWN;
             stopRetaking();
-            retaking = OpenJ9.IS_RUNNING && !wanted.equals(ClockPlan.NONE) ? RetakingThread.begin() : null;
+            retaking = OpenJ9.IS_RUNNING && wanted.interval() != 0 ? RetakingThread.begin() : null;
             session.start(wanted);
             plan = wanted;
         }
@@ -262,7 +268,8 @@ final class Sampler implements Backend, Session.Reader, AutoCloseable {
         return OpenJ9.IS_RUNNING ? !ways.isEmpty() : ways.contains(Way.WALKER);
     }
 
-    void work() {
+    /** @param called whether the core has asked for its reader */
+    void work(boolean called) {
         if (!adjusted) {
             adjust();
         }
@@ -277,23 +284,41 @@ final class Sampler implements Backend, Session.Reader, AutoCloseable {
         if (walking && !NATIVE_CODE.hasBegun()) {
             NATIVE_CODE.begin();
         }
-        read();
-        if (walking) {
-            NATIVE_CODE.work();
+        if (called || !mayPutOffReading()) {
+            lastRead = System.nanoTime();
+            read();
+            if (walking) {
+                NATIVE_CODE.work();
+            }
+            tend();
         }
         long now = System.nanoTime();
-        for (Recording recording : List.copyOf(recordings)) {
-            recording.age(now);
-            if (recording.endedBefore(now - UNCLAIMED_NANOS)) {
-                recording.finish();
-            }
-        }
         if (now - nextThreadSearch >= 0) {
             session.findThreads();
             // With thousands of threads a search takes milliseconds, and must be rarer. One slow search may be chance.
             long took = System.nanoTime() - now;
             nextThreadSearch = now + Math.max(THREAD_SEARCH_NANOS, 200 * Math.min(took, lastSearchTook));
             lastSearchTook = took;
+        }
+    }
+
+    /** A sample costs less among many, whose code and tables are in the processor's caches. */
+    private boolean mayPutOffReading() {
+        long now = System.nanoTime();
+        boolean may = now - lastStart > SETTLING_NANOS && now - lastRead < LAZY_NANOS && joining.isEmpty();
+        for (int i = 0; may && i < recordings.size(); i++) {
+            may = !recordings.get(i).isUrgent();
+        }
+        return may && !ways.contains(Way.ASGCT);
+    }
+
+    private void tend() {
+        long now = System.nanoTime();
+        for (Recording recording : List.copyOf(recordings)) {
+            recording.age(now);
+            if (recording.endedBefore(now - UNCLAIMED_NANOS)) {
+                recording.finish();
+            }
         }
     }
 

@@ -50,8 +50,10 @@ public final class Internals {
             if (fieldOffset == null) {
                 fieldOffset = unsafe("objectFieldOffset", long.class, Class.class, String.class);
             }
-            return number(call(fieldOffset, Class.forName(className, false, Internals.class.getClassLoader()), field));
-        } catch (ReflectiveOperationException e) {
+            return (long) fieldOffset.invokeExact(Class.forName(className, false, Internals.class.getClassLoader()), field);
+        } catch (OutOfMemoryError | StackOverflowError e) {
+            throw e;
+        } catch (Throwable e) {
             throw new UnknownVmException("it has no field " + className + '.' + field, e);
         }
     }

@@ -89,9 +89,14 @@ public final class SnippetFrames {
         return className.startsWith(WRAPPER);
     }
 
+    /** Only a stack with such a class needs tidying. */
+    public static boolean isJshells(String className) {
+        return isSnippet(className) || className.startsWith(RUNNER);
+    }
+
     private static boolean holdsJshell(Frame[] frames, int count) {
         for (int i = 0; i < count; i++) {
-            if (isSnippet(frames[i].className()) || frames[i].className().startsWith(RUNNER)) {
+            if (isJshells(frames[i].className())) {
                 return true;
             }
         }

@@ -30,6 +30,9 @@ public final class Soak implements Callable<Integer> {
     @Option(names = "--without", paramLabel = "REGEX", description = "Steps to leave out, such as 'heap|wall.*'.")
     private String without = "";
 
+    @Option(names = "--interval", paramLabel = "TIME", description = "Of the standing recorders (default: 100us).")
+    private String interval = "100us";
+
     @Option(names = "--seconds", paramLabel = "N", description = "How long each JVM is stormed (default: 60).")
     private double seconds = 60;
 
@@ -64,7 +67,7 @@ public final class Soak implements Callable<Integer> {
 
     private boolean survives(Mode mode, Path library) throws IOException {
         Jvm jvm = mode.apply(Jvm.of(Storm.class, Double.toString(seconds), library.toString()))
-                .flags("-Xms128m", "-Xmx128m", "-Dwithout=" + without, Classes.agentFlag(Stresses.class))
+                .flags("-Xms128m", "-Xmx128m", "-Dwithout=" + without, "-Dinterval=" + interval, Classes.agentFlag(Stresses.class))
                 .limit(Duration.ofSeconds(60 + (long) (1.2 * seconds)));
         try {
             Jvm.Result result = jvm.run();
