@@ -27,6 +27,7 @@ public final class Bench implements Runnable {
         LOCK,
         GARBAGE,
         PORTABLE,
+        JFR,
         TESTS,
         CONVERT,
         ATTACH,
@@ -58,6 +59,7 @@ public final class Bench implements Runnable {
                 case OVERHEAD -> new TotalCost();
                 case START -> StartFigures::starts;
                 case THOUSANDS -> StartFigures::thousands;
+                case JFR -> new FlightRecorderFigures();
                 case ALLOC -> EventFigures::allocation;
                 case LIVE -> EventFigures::live;
                 case LOCK -> EventFigures::locks;
