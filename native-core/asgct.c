@@ -32,7 +32,8 @@ static void JNICALL ignore_class(jvmtiEnv *tool, JNIEnv *env, jthread thread, jc
 int64_t sonde_use_asgct(int64_t unused) {
     (void)unused;
     int64_t function = sonde_vm_symbol((int64_t) "AsyncGetCallTrace");
-    if (function == 0 || (*java_vm)->GetEnv(java_vm, (void **)&jvmti, JVMTI_VERSION_1_2) != JNI_OK) return -1;
+    if (function == 0) return -1;
+    if (jvmti == NULL && (*java_vm)->GetEnv(java_vm, (void **)&jvmti, JVMTI_VERSION_1_2) != JNI_OK) return -1;
     jvmtiCapabilities lines = {.can_get_line_numbers = 1};
     jvmtiEventCallbacks callbacks = {.ClassLoad = ignore_class, .ClassPrepare = make_method_ids};
     (*jvmti)->AddCapabilities(jvmti, &lines);

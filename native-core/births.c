@@ -23,7 +23,8 @@ static void *sonde_thread(void *argument) {
     birth own = *(birth *)argument;
     free(argument);
     STORE(thread_entry, (uintptr_t)__builtin_return_address(0));
-    clock_thread_began();
+    // A tail call, so that idle copies of Sonde leave no frames under a thread.
+    if (!clock_thread_began()) return own.body(own.argument);
     void *result = own.body(own.argument);
     clock_thread_ends();
     return result;

@@ -346,8 +346,9 @@ int64_t sonde_exempt(int64_t exempt) {
     return 0;
 }
 
-void clock_thread_began(void) {
+bool clock_thread_began(void) {
     renew_own_clock(true);
+    return LOAD(clock_signal) != 0;
 }
 
 void clock_thread_ends(void) {

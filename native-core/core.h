@@ -69,7 +69,7 @@ void clock_sampled(thread_clock *clock, int64_t nanos);
 // The rest is not for handlers.
 int clocks_start(int signal);
 void clocks_stop(void);
-void clock_thread_began(void);
+bool clock_thread_began(void); // whether clocks are running
 void clock_thread_ends(void);
 
 // ---- allocations.c ----

@@ -4,6 +4,7 @@
 #include <string.h>
 
 enum { LONGEST_TEXT = 256, MOST_THREAD_LOCALS = 256, MOST_LINKS = 128, ROOM_FOR_TASKS = 256 };
+enum { HOLDER_MARK, HOLDER_INNERMOST, HOLDER_SIZE = 6 }; // as in Holder.java
 
 // The VM's other threads are smaller objects; only a JavaThread holds this magic number, or the next while it exits.
 bool is_java_thread(uintptr_t thread) {
@@ -22,14 +23,20 @@ static uint8_t *append_text(uint8_t *out, uintptr_t string) {
     return out + sizeof text + padded;
 }
 
+// The value of an AtomicLong, or 0 for null.
+static int64_t number_in(uintptr_t box) {
+    return box == 0 ? 0 : (int64_t)peek(box + vm.holder_mark);
+}
+
 // A thread's labels hang from one of its inheritable thread-locals, which a number tells from the program's.
 static uintptr_t innermost_link(uintptr_t object) {
     uintptr_t table = heap_field(heap_field(object, vm.java_thread_locals), vm.locals_table);
     uint32_t length = table == 0 ? 0 : peek32(table + vm.array_length);
     for (uint32_t i = 0; i < length && i < MOST_THREAD_LOCALS; i++) {
         uintptr_t holder = heap_field(heap_element(table, i), vm.local_value);
-        if (holder != 0 && (int64_t)peek(holder + vm.holder_mark) == vm.mark) {
-            return heap_field(holder, vm.holder_innermost);
+        if (holder == 0 || peek32(holder + vm.array_length) != HOLDER_SIZE) continue;
+        if (number_in(heap_element(holder, HOLDER_MARK)) == vm.mark) {
+            return heap_field(heap_element(holder, HOLDER_INNERMOST), vm.holder_innermost);
         }
     }
     return 0;
@@ -37,20 +44,20 @@ static uintptr_t innermost_link(uintptr_t object) {
 
 // Link.isInForce, in Java, gives the same rule.
 static bool is_in_force(uintptr_t link, bool is_virtual) {
-    return (is_virtual && peek8(link + vm.link_inherited) != 0) ||
-           peek8(heap_field(link, vm.link_block) + vm.block_closed) == 0;
+    return (is_virtual && heap_element(link, vm.link_inherited) != 0) ||
+           peek8(heap_element(link, vm.link_block) + vm.block_closed) == 0;
 }
 
 static uint8_t *append_labels(uint8_t *out, const uint8_t *end, uintptr_t object, bool is_virtual) {
     enum { LONGEST_LABEL = 8 + 2 * (sizeof(sonde_text) + LONGEST_TEXT) };
     uintptr_t link = innermost_link(object);
-    for (int i = 0; link != 0 && i < MOST_LINKS && out + 8 <= end; i++, link = heap_field(link, vm.link_outer)) {
-        int64_t task = (int64_t)peek(link + vm.link_task);
+    for (int i = 0; link != 0 && i < MOST_LINKS && out + 8 <= end; i++, link = heap_element(link, vm.link_outer)) {
+        int64_t task = number_in(heap_element(link, vm.link_task));
         if (!is_in_force(link, is_virtual) || (task == 0 && out + LONGEST_LABEL + ROOM_FOR_TASKS > end)) continue;
         memcpy(out, &task, sizeof task);
         out += sizeof task;
         if (task == 0) {
-            out = append_text(append_text(out, heap_field(link, vm.link_key)), heap_field(link, vm.link_value));
+            out = append_text(append_text(out, heap_element(link, vm.link_key)), heap_element(link, vm.link_value));
         }
     }
     return out;

@@ -244,7 +244,7 @@ enum sonde_retake_mode { SONDE_WAIT = 1, SONDE_DRAIN = 2, SONDE_WAKE = 3 };
 // stopped.
 int64_t sonde_retake(int64_t mode);
 
-// Points the walker at an array of sonde_library that ends with a start of 0.
+// Points the walker at an array of sonde_library that ends with a start of 0. Returns the earlier array, or 0.
 int64_t sonde_use_libraries(int64_t list);
 // A number that changes whenever a library is loaded or unloaded.
 int64_t sonde_library_changes(int64_t unused);

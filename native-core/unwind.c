@@ -6,9 +6,9 @@ static uintptr_t libraries;
 static uint64_t version;
 
 int64_t sonde_use_libraries(int64_t list) {
-    STORE(libraries, (uintptr_t)list);
+    uintptr_t earlier = __atomic_exchange_n(&libraries, (uintptr_t)list, __ATOMIC_SEQ_CST);
     ADD(version, 1);
-    return 0;
+    return (int64_t)earlier;
 }
 
 static uint64_t search_table(uintptr_t library, uint32_t offset) {

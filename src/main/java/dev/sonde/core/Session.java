@@ -23,8 +23,8 @@ public final class Session implements AutoCloseable {
     private static final int EBUSY = 16;
     private static final int MEGABYTE = 1 << 20;
 
-    /** The core remembers what it has described for as long as the process lives, so no session may repeat one. */
-    private static long generations;
+    /** The core remembers what it has described, even to an earlier copy of Sonde, so no session may repeat one. */
+    private static long generations = System.nanoTime();
 
     private final Arena arena = Arena.ofShared();
     private final MemorySegment struct = sonde_session.allocate(arena);

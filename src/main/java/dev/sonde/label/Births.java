@@ -22,7 +22,7 @@ final class Births {
             long id,
             long after,
             @Nullable Link chain,
-            @Nullable WeakReference<Holder> holder) {}
+            @Nullable WeakReference<Object> holder) {}
 
     private final @Nullable Claim[] claims = new Claim[REMEMBERED_IDS];
     private final LongSupplier ids;
@@ -47,9 +47,8 @@ final class Births {
     /** Called in the constructor of the child's thread. */
     synchronized void claim(Holder maker, Holder child) {
         long next = nextId();
-        long after = maker.lastId;
-        maker.lastId = next;
-        child.lastId = next;
+        long after = maker.replaceLastId(next);
+        child.replaceLastId(next);
         long id = next - 1;
         while (claimOf(id) != null) {
             id--;
@@ -57,7 +56,7 @@ final class Births {
         if (next - id >= REMEMBERED_IDS) {
             return;
         }
-        Claim own = new Claim(id, after, child.innermost, new WeakReference<>(child));
+        Claim own = new Claim(id, after, child.innermost(), child.weakly());
         List<Claim> rivals = new ArrayList<>(List.of(own));
         for (long later = id + 1; later < next; later++) {
             Claim other = claimOf(later);
@@ -85,15 +84,15 @@ final class Births {
         }
         Link chain = null;
         for (Link link : links) {
-            chain = link.copy(chain, link.block, true);
+            chain = link.copy(chain, link.block(), true);
         }
-        Holder common = new Holder(chain);
+        Holder common = Holder.with(chain);
         for (Claim rival : rivals) {
-            Holder holder = rival.holder == null ? null : rival.holder.get();
+            Holder holder = Holder.behind(rival.holder);
             if (holder != null) {
-                holder.standIn = common;
+                holder.keepAlive(common);
             }
-            claims[slot(rival.id)] = new Claim(rival.id, after, chain, new WeakReference<>(common));
+            claims[slot(rival.id)] = new Claim(rival.id, after, chain, common.weakly());
             out.accept(common, rival.id);
         }
     }

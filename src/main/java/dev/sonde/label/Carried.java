@@ -1,6 +1,7 @@
 package dev.sonde.label;
 
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** A thread's labels and tasks at one moment, to be put on any thread, any number of times. */
 public final class Carried {
@@ -12,12 +13,12 @@ public final class Carried {
 
     /** Puts them in place of the calling thread's own, until that is closed. */
     public Opening enter() {
-        Block block = new Block();
+        AtomicLong block = new AtomicLong();
         Link chain = null;
         for (Link link : links) {
             chain = link.copy(chain, block, false);
         }
         Holder holder = Labels.holder();
-        return new Opening(holder, block, chain, holder.innermost, true);
+        return new Opening(holder, block, chain, holder.innermost(), true);
     }
 }

@@ -1,5 +1,9 @@
 package dev.sonde.label;
 
+import java.lang.ref.WeakReference;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** One thread's chain of labels and tasks. Only that thread changes it. */
@@ -13,33 +17,93 @@ final class Holder {
 
     static volatile boolean keepingPast;
 
-    /** How the core tells this from the values of other thread-locals. */
-    final long mark = Labels.MARK;
+    /** How the core tells a holder from the values of other thread-locals. */
+    private static final AtomicLong OWN_MARK = new AtomicLong(Labels.MARK);
 
-    /** Volatile for the signal handler's sake: the JIT would drop a store that the next one overwrites. */
-    volatile @Nullable Link innermost;
+    // identity.c knows the first two places, and the size.
+    private static final int MARK = 0;
+    private static final int INNERMOST = 1;
+    private static final int THREAD = 2;
+    private static final int PAST = 3;
+    private static final int LAST_ID = 4;
+    private static final int STAND_IN = 5;
+    private static final int SIZE = 6;
 
-    /** These two serve the {@link Roster}, and are null unless it asks for them. */
-    volatile @Nullable Thread thread;
+    final @Nullable Object[] slots;
 
-    volatile Roster.@Nullable Past past;
+    private Holder(@Nullable Object[] slots) {
+        this.slots = slots;
+    }
 
-    /** These two serve {@link Births}: an id that is older than this thread's next child, and what to keep alive. */
-    long lastId;
+    static Holder with(@Nullable Link innermost) {
+        Holder holder = new Holder(new Object[SIZE]);
+        holder.slots[MARK] = OWN_MARK;
+        // Volatile for the signal handler's sake: the JIT would drop a store that the next one overwrites.
+        holder.slots[INNERMOST] = new AtomicReference<@Nullable Object>(Link.stored(innermost));
+        holder.slots[PAST] = new AtomicReference<@Nullable Object>();
+        return holder;
+    }
+
+    static Holder of(Object stored) {
+        return new Holder((Object[]) stored);
+    }
+
+    static @Nullable Holder behind(@Nullable WeakReference<Object> reference) {
+        Object stored = reference == null ? null : reference.get();
+        return stored == null ? null : of(stored);
+    }
+
+    WeakReference<Object> weakly() {
+        return new WeakReference<>(slots);
+    }
+
+    @SuppressWarnings("unchecked")
+    private AtomicReference<@Nullable Object> cell(int place) {
+        return (AtomicReference<@Nullable Object>) Objects.requireNonNull(slots[place]);
+    }
 
     @Nullable
-    Holder standIn;
+    Link innermost() {
+        return Link.of(cell(INNERMOST).get());
+    }
 
-    Holder(@Nullable Link innermost) {
-        this.innermost = innermost;
+    @SuppressWarnings("ReferenceEquality") // it is this very link that matters
+    boolean endsIn(@Nullable Link link) {
+        return cell(INNERMOST).get() == Link.stored(link);
     }
 
     void set(@Nullable Link next) {
         if (keepingPast) {
-            Roster.note(this, next);
-        } else if (past != null) {
-            past = null;
+            cell(PAST).set(Roster.extended(this, next).slots);
+        } else if (cell(PAST).get() != null) {
+            cell(PAST).set(null);
         }
-        innermost = next;
+        cell(INNERMOST).set(Link.stored(next));
+    }
+
+    /** This and the past serve the {@link Roster}, and are null unless it asks for them. */
+    @Nullable
+    Thread thread() {
+        return (Thread) slots[THREAD];
+    }
+
+    void belongTo(Thread thread) {
+        slots[THREAD] = thread;
+    }
+
+    @Nullable
+    Past past() {
+        return Past.of(cell(PAST).get());
+    }
+
+    /** Notes, for {@link Births}, an id that is older than this thread's next child, and gives the one before. */
+    long replaceLastId(long id) {
+        long last = slots[LAST_ID] instanceof Long known ? known : 0;
+        slots[LAST_ID] = id;
+        return last;
+    }
+
+    void keepAlive(Holder standIn) {
+        slots[STAND_IN] = standIn.slots;
     }
 }

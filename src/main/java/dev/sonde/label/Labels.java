@@ -1,5 +1,6 @@
 package dev.sonde.label;
 
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,29 +14,30 @@ public final class Labels {
     /** Without a grant, access may turn out to be denied, when it is too late to find the threads that have labels. */
     private static final boolean MAY_BE_DENIED = !Labels.class.getModule().isNativeAccessEnabled();
 
-    private static final ThreadLocal<Holder> HOLDERS = new InheritableThreadLocal<>() {
+    private static final ThreadLocal<Object> HOLDERS = new InheritableThreadLocal<>() {
         @Override
-        protected Holder initialValue() {
-            return new Holder(null);
+        protected Object initialValue() {
+            return Holder.with(null).slots;
         }
 
         @Override
-        protected Holder childValue(Holder parent) {
-            Link innermost = parent.innermost;
+        protected Object childValue(Object stored) {
+            Holder parent = Holder.of(stored);
+            Link innermost = parent.innermost();
             Holder child =
-                    new Holder(innermost == null || TestWorkers.isOneBeingMade() ? null : condense(innermost, true));
+                    Holder.with(innermost == null || TestWorkers.isOneBeingMade() ? null : condense(innermost, true));
             if (Holder.rostered) {
                 Roster.signInChild(parent, child);
             }
-            return child;
+            return child.slots;
         }
     };
 
     private Labels() {}
 
     static Holder holder() {
-        Holder holder = HOLDERS.get();
-        if ((Holder.rostered || (MAY_BE_DENIED && !Thread.currentThread().isVirtual())) && holder.thread == null) {
+        Holder holder = Holder.of(HOLDERS.get());
+        if ((Holder.rostered || (MAY_BE_DENIED && !Thread.currentThread().isVirtual())) && holder.thread() == null) {
             Roster.signIn(holder);
         }
         return holder;
@@ -51,24 +53,24 @@ public final class Labels {
     }
 
     public static Carried capture() {
-        return new Carried(Link.visible(holder().innermost));
+        return new Carried(Link.visible(holder().innermost()));
     }
 
     private static Opening add(String key, String value, long task) {
         Holder holder = holder();
-        Link previous = holder.innermost;
+        Link previous = holder.innermost();
         while (previous != null && !previous.isInForce()) {
-            previous = previous.outer;
+            previous = previous.outer();
         }
-        Link outer = previous != null && previous.length >= Link.LONGEST_CHAIN ? condense(previous, false) : previous;
-        Block block = new Block();
+        Link outer = previous != null && previous.length() >= Link.LONGEST_CHAIN ? condense(previous, false) : previous;
+        AtomicLong block = new AtomicLong();
         return new Opening(holder, block, new Link(outer, key, value, task, block, false), previous, false);
     }
 
     private static @Nullable Link condense(@Nullable Link innermost, boolean forChild) {
         Link chain = null;
         for (Link link : Link.visible(innermost)) {
-            chain = link.copy(chain, link.block, forChild || link.inherited);
+            chain = link.copy(chain, link.block(), forChild || link.inherited());
         }
         return chain;
     }

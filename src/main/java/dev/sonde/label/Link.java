@@ -3,11 +3,13 @@ package dev.sonde.label;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** A label, or membership of a task, and the chain around it. Immutable. Not a record, whose fields have no known offsets. */
+/** A label, or membership of a task, and the chain around it. Immutable. */
 final class Link {
     /** A longer chain is condensed, so that scopes which are never closed take bounded memory. */
     static final int LONGEST_CHAIN = 96;
@@ -15,38 +17,80 @@ final class Link {
     private static final int MOST_LABELS = 32;
     private static final int MOST_TASKS = 32;
 
-    final @Nullable Link outer;
-    final String key;
-    final String value;
+    // layout.txt gives the core these places.
+    private static final int OUTER = 0;
+    private static final int KEY = 1;
+    private static final int VALUE = 2;
+    private static final int TASK = 3;
+    private static final int BLOCK = 4;
+    private static final int INHERITED = 5;
+    private static final int LENGTH = 6;
+
+    private final @Nullable Object[] slots;
+
+    private Link(@Nullable Object[] slots) {
+        this.slots = slots;
+    }
+
+    Link(@Nullable Link outer, String key, String value, long task, AtomicLong block, boolean inherited) {
+        this(new Object[LENGTH + 1]);
+        slots[OUTER] = stored(outer);
+        slots[KEY] = key;
+        slots[VALUE] = value;
+        slots[TASK] = task == 0 ? null : new AtomicLong(task);
+        slots[BLOCK] = block;
+        slots[INHERITED] = inherited ? Boolean.TRUE : null;
+        slots[LENGTH] = outer == null ? 1 : outer.length() + 1;
+    }
+
+    static @Nullable Link of(@Nullable Object stored) {
+        return stored == null ? null : new Link((Object[]) stored);
+    }
+
+    static @Nullable Object stored(@Nullable Link link) {
+        return link == null ? null : link.slots;
+    }
+
+    @Nullable
+    Link outer() {
+        return of(slots[OUTER]);
+    }
+
+    String key() {
+        return (String) Objects.requireNonNull(slots[KEY]);
+    }
+
+    String value() {
+        return (String) Objects.requireNonNull(slots[VALUE]);
+    }
 
     /** 0 for a label. */
-    final long task;
+    long task() {
+        return slots[TASK] instanceof AtomicLong task ? task.get() : 0;
+    }
 
-    final Block block;
+    /** See {@link Blocks}. */
+    AtomicLong block() {
+        return (AtomicLong) Objects.requireNonNull(slots[BLOCK]);
+    }
 
     /** Whether it came from the thread that made this one. */
-    final boolean inherited;
+    boolean inherited() {
+        return slots[INHERITED] != null;
+    }
 
-    final int length;
-
-    Link(@Nullable Link outer, String key, String value, long task, Block block, boolean inherited) {
-        this.outer = outer;
-        this.key = key;
-        this.value = value;
-        this.task = task;
-        this.block = block;
-        this.inherited = inherited;
-        this.length = outer == null ? 1 : outer.length + 1;
+    int length() {
+        return (Integer) Objects.requireNonNull(slots[LENGTH]);
     }
 
     /** For the calling thread. The core has the same rule. */
     boolean isInForce() {
-        return !block.closed || (inherited && Thread.currentThread().isVirtual());
+        return block().get() == 0 || (inherited() && Thread.currentThread().isVirtual());
     }
 
     /** The same for any thread, at a time by {@link System#nanoTime()}. */
     boolean wasInForce(boolean isVirtual, long time) {
-        return !block.closed || block.closedAt > time || (inherited && isVirtual);
+        return Blocks.wasOpen(block(), time) || (inherited() && isVirtual);
     }
 
     /** The links of a chain that are in force and not hidden by an inner one, outermost first. */
@@ -58,9 +102,9 @@ final class Link {
         List<Link> links = new ArrayList<>();
         Set<String> keys = new HashSet<>();
         int tasks = 0;
-        for (Link link = innermost; link != null; link = link.outer) {
+        for (Link link = innermost; link != null; link = link.outer()) {
             if (inForce.test(link)
-                    && (link.task != 0 ? tasks++ < MOST_TASKS : keys.size() < MOST_LABELS && keys.add(link.key))) {
+                    && (link.task() != 0 ? tasks++ < MOST_TASKS : keys.size() < MOST_LABELS && keys.add(link.key()))) {
                 links.add(link);
             }
         }
@@ -70,13 +114,13 @@ final class Link {
     /** Whether both stand for one opening of a label, or for one task. */
     @SuppressWarnings("ReferenceEquality") // it is this very block that matters
     boolean isCopyOf(Link other) {
-        return task == other.task
-                && key.equals(other.key)
-                && value.equals(other.value)
-                && (block == other.block || task != 0);
+        return task() == other.task()
+                && key().equals(other.key())
+                && value().equals(other.value())
+                && (block() == other.block() || task() != 0);
     }
 
-    Link copy(@Nullable Link newOuter, Block newBlock, boolean nowInherited) {
-        return new Link(newOuter, key, value, task, newBlock, nowInherited);
+    Link copy(@Nullable Link newOuter, AtomicLong newBlock, boolean nowInherited) {
+        return new Link(newOuter, key(), value(), task(), newBlock, nowInherited);
     }
 }

@@ -22,15 +22,12 @@ public final class Roster {
         static final Belongings NONE = new Belongings(Map.of(), List.of());
     }
 
-    /** What a thread's chain became at some moment, and what it was before. */
-    record Past(long time, @Nullable Link chain, @Nullable Past earlier, int length) {}
-
-    private static final class Entry extends WeakReference<Holder> {
+    private static final class Entry extends WeakReference<Object> {
         final long id;
         final boolean own;
 
         Entry(long id, Holder holder, boolean own) {
-            super(holder, GONE);
+            super(holder.slots, GONE);
             this.id = id;
             this.own = own;
         }
@@ -40,7 +37,7 @@ public final class Roster {
     private static final int LONGEST_LABEL = 256;
 
     private static final Map<Long, Entry> BY_ID = new ConcurrentHashMap<>();
-    private static final ReferenceQueue<Holder> GONE = new ReferenceQueue<>();
+    private static final ReferenceQueue<Object> GONE = new ReferenceQueue<>();
 
     /** Samples may come after their thread has ended, so the latest holders are kept from the collector. */
     private static final AtomicReferenceArray<@Nullable Holder> LATEST = new AtomicReferenceArray<>(1 << 15);
@@ -65,7 +62,7 @@ public final class Roster {
         pastKeepers += keep ? 1 : -1;
         Holder.keepingPast = pastKeepers > 0;
         if (keep) {
-            BY_ID.values().forEach(entry -> retain(entry.get()));
+            BY_ID.values().forEach(entry -> retain(Holder.behind(entry)));
         }
         for (int i = 0; pastKeepers == 0 && i < LATEST.length(); i++) {
             LATEST.set(i, null);
@@ -73,8 +70,8 @@ public final class Roster {
     }
 
     static void signIn(Holder own) {
-        own.thread = Thread.currentThread();
-        put(own.thread.threadId(), own);
+        own.belongTo(Thread.currentThread());
+        put(Thread.currentThread().threadId(), own);
     }
 
     static void signInChild(Holder maker, Holder child) {
@@ -98,7 +95,7 @@ public final class Roster {
             BY_ID.remove(((Entry) gone).id, gone);
         }
         // A thread's own word beats its maker's.
-        boolean own = holder.thread != null;
+        boolean own = holder.thread() != null;
         BY_ID.merge(id, new Entry(id, holder, own), (old, next) -> old.own && !own ? old : next);
         if (Holder.keepingPast) {
             retain(holder);
@@ -109,38 +106,35 @@ public final class Roster {
         LATEST.set(NEXT_LATEST.getAndIncrement() & (LATEST.length() - 1), holder);
     }
 
-    /** Notes that the calling thread's chain is about to change. */
-    static void note(Holder own, @Nullable Link next) {
-        Past last = own.past != null ? own.past : new Past(Long.MIN_VALUE, own.innermost, null, 1);
-        if (last.length >= 2 * LONGEST_PAST) {
-            last = shortened(last);
-        }
-        own.past = new Past(System.nanoTime(), next, last, last.length + 1);
+    /** The past of the calling thread, whose chain is about to change. */
+    static Past extended(Holder own, @Nullable Link next) {
+        Past known = own.past();
+        Past last = known != null ? known : new Past(Long.MIN_VALUE, own.innermost(), null);
+        return new Past(System.nanoTime(), next, last.length() >= 2 * LONGEST_PAST ? shortened(last) : last);
     }
 
     private static Past shortened(Past latest) {
         List<Past> kept = new ArrayList<>();
-        for (Past past = latest; past != null && kept.size() < LONGEST_PAST; past = past.earlier) {
+        for (Past past = latest; past != null && kept.size() < LONGEST_PAST; past = past.earlier()) {
             kept.add(past);
         }
-        Past shorter = new Past(Long.MIN_VALUE, null, null, 1);
+        Past shorter = new Past(Long.MIN_VALUE, null, null);
         for (Past past : kept.reversed()) {
-            shorter = new Past(past.time, past.chain, shorter, shorter.length + 1);
+            shorter = new Past(past.time(), past.chain(), shorter);
         }
         return shorter;
     }
 
     private static @Nullable Holder holderOf(long threadId) {
-        Entry entry = BY_ID.get(threadId);
-        Holder holder = entry == null ? null : entry.get();
-        Thread thread = holder == null ? null : holder.thread;
+        Holder holder = Holder.behind(BY_ID.get(threadId));
+        Thread thread = holder == null ? null : holder.thread();
         return thread != null && thread.threadId() != threadId ? null : holder;
     }
 
     /** The thread, if it has signed in itself. */
     public static @Nullable Thread threadOf(long threadId) {
         Holder holder = holderOf(threadId);
-        return holder == null ? null : holder.thread;
+        return holder == null ? null : holder.thread();
     }
 
     /** The living virtual threads that have signed in themselves. */
@@ -161,20 +155,20 @@ public final class Roster {
         if (holder == null) {
             return Belongings.NONE;
         }
-        Link chain = holder.innermost;
-        for (Past past = Holder.keepingPast ? holder.past : null; past != null; past = past.earlier) {
-            chain = past.chain;
-            if (past.time <= time) {
+        Link chain = holder.innermost();
+        for (Past past = Holder.keepingPast ? holder.past() : null; past != null; past = past.earlier()) {
+            chain = past.chain();
+            if (past.time() <= time) {
                 break;
             }
         }
         Map<String, String> labels = new HashMap<>();
         List<Long> tasks = new ArrayList<>();
         for (Link link : Link.visible(chain, next -> next.wasInForce(isVirtual, time))) {
-            if (link.task != 0) {
-                tasks.add(link.task);
+            if (link.task() != 0) {
+                tasks.add(link.task());
             } else {
-                labels.put(cut(link.key), cut(link.value));
+                labels.put(cut(link.key()), cut(link.value()));
             }
         }
         return new Belongings(Map.copyOf(labels), tasks);

@@ -6,12 +6,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** Makers take their two steps, getting an id and claiming one, in orders that real threads meet only by chance. */
 class BirthsTest {
-    private final Link task = new Link(null, "", "", 7, new Block(), false);
+    private final Link task = new Link(null, "", "", 7, new AtomicLong(), false);
     private final Map<Long, Holder> told = new HashMap<>();
     private final Map<Long, String> truth = new HashMap<>();
     private long lastId = 1;
@@ -24,12 +25,12 @@ class BirthsTest {
 
         Maker(int number) {
             name = "maker " + number;
-            holder = new Holder(new Link(task, "maker", name, 0, new Block(), false));
+            holder = Holder.with(new Link(task, "maker", name, 0, new AtomicLong(), false));
         }
 
         void step() {
             if (making) {
-                births.claim(holder, new Holder(holder.innermost));
+                births.claim(holder, Holder.with(holder.innermost()));
             } else {
                 truth.put(++lastId, name);
             }
@@ -43,8 +44,8 @@ class BirthsTest {
     }
 
     private List<String> valuesOf(long id) {
-        return Link.visible(told.get(id).innermost).stream()
-                .map(link -> link.task == 0 ? link.value : "task")
+        return Link.visible(told.get(id).innermost()).stream()
+                .map(link -> link.task() == 0 ? link.value() : "task")
                 .toList();
     }
 
