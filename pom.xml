@@ -11,6 +11,13 @@
   <name>Sonde</name>
   <description>A sampling profiler that is a Java library</description>
 
+  <licenses>
+    <license>
+      <name>Apache-2.0</name>
+      <url>https://www.apache.org/licenses/LICENSE-2.0.txt</url>
+    </license>
+  </licenses>
+
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>22</maven.compiler.release>
@@ -102,6 +109,19 @@
 
   <build>
     <finalName>sonde</finalName>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>${project.basedir}</directory>
+        <targetPath>META-INF</targetPath>
+        <includes>
+          <include>LICENSE</include>
+          <include>NOTICE</include>
+        </includes>
+      </resource>
+    </resources>
     <plugins>
       <!-- Maven itself may run on an older Java. Every tool and test JVM comes from the JDK chosen here. -->
       <plugin>
@@ -323,6 +343,70 @@
           </execution>
         </executions>
       </plugin>
+
+      <!-- The sources and the Javadoc wait for the install phase, so that they do not slow the tests. -->
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.4.0</version>
+        <executions>
+          <execution>
+            <phase>install</phase>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>3.12.0</version>
+        <configuration>
+          <sourceFileIncludes>
+            <include>module-info.java</include>
+            <include>dev/sonde/*.java</include>
+            <include>dev/sonde/assertj/*.java</include>
+            <include>dev/sonde/junit/*.java</include>
+            <include>dev/sonde/sample/*.java</include>
+          </sourceFileIncludes>
+          <!-- A comment has a tag only where its sentence leaves something out. -->
+          <doclint>all,-missing</doclint>
+          <notimestamp>true</notimestamp>
+          <quiet>true</quiet>
+          <bottom>Licensed under the Apache License, Version 2.0.</bottom>
+          <additionalJOptions>
+            <option>-J-XX:TieredStopAtLevel=1</option>
+            <option>-J-XX:+UseSerialGC</option>
+          </additionalJOptions>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>install</phase>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+
+      <plugin>
+        <artifactId>maven-install-plugin</artifactId>
+        <version>3.2.0</version>
+        <executions>
+          <!-- The default execution would come first in its phase, before those two jars are made. -->
+          <execution>
+            <id>default-install</id>
+            <phase>none</phase>
+          </execution>
+          <execution>
+            <id>install-last</id>
+            <phase>install</phase>
+            <goals>
+              <goal>install</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
     </plugins>
   </build>
 
@@ -357,6 +441,58 @@
                 </configuration>
               </execution>
             </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- bin/api-diff builds the earlier jar, and names it in this property. -->
+    <profile>
+      <id>api-diff</id>
+      <activation>
+        <property>
+          <name>sonde.earlier</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>com.github.siom79.japicmp</groupId>
+            <artifactId>japicmp-maven-plugin</artifactId>
+            <version>0.27.0</version>
+            <configuration>
+              <oldVersion>
+                <file>
+                  <path>${sonde.earlier}</path>
+                </file>
+              </oldVersion>
+              <newVersion>
+                <file>
+                  <path>${sonde.jar}</path>
+                </file>
+              </newVersion>
+              <parameter>
+                <includes>
+                  <include>dev.sonde</include>
+                  <include>dev.sonde.assertj</include>
+                  <include>dev.sonde.junit</include>
+                  <include>dev.sonde.sample</include>
+                </includes>
+                <includeExclusively>true</includeExclusively>
+                <onlyModified>true</onlyModified>
+                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+                <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+                <overrideCompatibilityChangeParameters>
+                  <!-- Users implement only the functional interfaces, to which javac lets nobody add. -->
+                  <overrideCompatibilityChangeParameter>
+                    <compatibilityChange>METHOD_ADDED_TO_INTERFACE</compatibilityChange>
+                    <binaryCompatible>true</binaryCompatible>
+                    <sourceCompatible>true</sourceCompatible>
+                    <semanticVersionLevel>MINOR</semanticVersionLevel>
+                  </overrideCompatibilityChangeParameter>
+                </overrideCompatibilityChangeParameters>
+              </parameter>
+            </configuration>
           </plugin>
         </plugins>
       </build>
