@@ -16,39 +16,39 @@ public enum Flaw {
                     + " -XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints avoids it"),
     COARSE(
             EXACT,
-            "were walked by OpenJ9, which cannot tell an inlined method that makes no call from the one around it",
+            "came from OpenJ9, which cannot tell an inlined method that makes no call from the one around it",
             "keep a suspect apart with -Xjit:dontInline={*.name*}"),
-    TRUNCATED(PARTIAL, "were deeper than the limit, and stand under [truncated]", "raise the setting 'depth'"),
+    TRUNCATED(PARTIAL, "went deeper than the limit, which shows as [truncated]", "raise the setting 'depth'"),
     FOLDED(
             PARTIAL,
-            "did not fit the bound on stacks, and end in [too many stacks]",
+            "did not fit the bound on stacks, which shows as [too many stacks]",
             "record for a shorter time, at a longer interval or with a larger heap"),
     NATIVE_GAP(
             PARTIAL,
-            "have all their Java frames, but [unknown native frames] among the native ones",
+            "got all Java frames, but [unknown native frames] among the native ones",
             "a few are normal just after a library is loaded; otherwise build it with unwind tables"),
     SWITCHING(
             PARTIAL,
-            "fell while a virtual thread's frames were being frozen, thawed or moved, and have only the others",
+            "fell while a virtual thread's frames were being frozen, thawed or moved, and got only the others",
             "none is needed; many of them show a program that spends its time switching threads"),
     UNSEEN(
             PARTIAL,
-            "found a thread running that its CPU clock never met, and stand under [running]",
+            "found a thread running that its CPU clock never met, which shows as [running]",
             "use a shorter interval"),
     COOPERATIVE(
             BIASED,
-            "were taken by the portable sampler, where their thread could stop, and have only Java frames",
+            "came from the portable sampler, which waits for a thread to stop and gets only Java frames",
             "Sonde's own walker is exact; the note on the engine says what keeps it out"),
     UNREACHED(
             PARTIAL,
-            "fell on running virtual threads whose frames Flight Recorder did not give, and stand under [virtual thread]",
+            "fell on a running virtual thread that Flight Recorder missed, which shows as [virtual thread]",
             "record cpu for longer, with the module jdk.jfr; or run where Sonde's own walker serves"),
     HALTED(
             BIASED,
-            "were taken just after their signal, where their thread could next stop",
+            "came just after the signal, where the thread could next stop",
             "AsyncGetCallTrace is exact; the note on the engine says what keeps it out"),
-    RETAKEN(BIASED, "could not be walked, and were taken again at the thread's next safepoint", Cures.WALK),
-    BROKEN(PARTIAL, "could not be walked to the end, and stand under a frame that names the reason", Cures.WALK);
+    RETAKEN(BIASED, "could not be walked, and got the stack at the thread's next safepoint", Cures.WALK),
+    BROKEN(PARTIAL, "could not be walked to the end, and got a frame that names the reason", Cures.WALK);
 
     private final Accuracy accuracy;
     private final String reason;
@@ -64,7 +64,7 @@ public enum Flaw {
         return accuracy;
     }
 
-    /** Completes a sentence that begins with a number of samples. */
+    /** Completes a sentence that begins with one sample or several, so it is in the past tense. */
     String reason() {
         return reason;
     }
@@ -74,6 +74,7 @@ public enum Flaw {
     }
 
     private static final class Cures {
-        static final String WALK = "a few are normal; if there are many, use the default engine on HotSpot 22 to 25";
+        static final String WALK = "a few are normal, and on OpenJ9 so are all outside compiled code and native"
+                + " methods; otherwise leave out the setting 'engine', or see the note on the engine";
     }
 }

@@ -2,7 +2,7 @@ package dev.sonde.store;
 
 /** Why time that was used is in no sample, and what a user can do about it. Saved files hold these names. */
 public enum Loss {
-    RING_FULL("came faster than Sonde's reader could take them", "use a longer interval or a smaller depth"),
+    RING_FULL("came faster than Sonde's reader could follow", "use a longer interval or a smaller depth"),
     HANDLER_BUSY("came while too many threads were being sampled at once", "use a longer interval"),
     KERNEL_HIDDEN(
             "fell in the kernel, which perf hides from this user",
@@ -20,7 +20,7 @@ public enum Loss {
         this.cure = cure;
     }
 
-    /** Completes a sentence that begins with a number of samples. */
+    /** As {@link Flaw#reason}. */
     String reason() {
         return reason;
     }

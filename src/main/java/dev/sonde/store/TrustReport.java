@@ -85,13 +85,13 @@ final class TrustReport implements Trust {
         lines.addAll(provenance.warnings());
         flaws.forEach((flaw, count) -> {
             if (flaw != Flaw.NONE) {
-                lines.add(line(Units.count(count), flaw.reason(), flaw.cure()));
+                lines.add(line(counted(count, "sample"), flaw.reason(), flaw.cure()));
             }
         });
         for (Loss loss : Loss.values()) {
             long count = intervals(provenance.losses().getOrDefault(loss, 0L));
             if (count > 0) {
-                lines.add(line(Units.count(count) + " lost samples", loss.reason(), loss.cure()));
+                lines.add(line(counted(count, "lost sample"), loss.reason(), loss.cure()));
             }
         }
         lines.addAll(provenance.notes());
@@ -99,7 +99,7 @@ final class TrustReport implements Trust {
     }
 
     private String headline() {
-        String counts = "Trust: " + Units.count(samples()) + (samples() == 1 ? " sample: " : " samples: ")
+        String counts = "Trust: " + counted(samples(), "sample") + ": "
                 + Units.count(exact()) + " exact, " + Units.count(biased()) + " biased, " + Units.count(partial())
                 + " partial; " + Units.count(lost()) + " lost.";
         if (samples() == 0) {
@@ -107,6 +107,10 @@ final class TrustReport implements Trust {
         }
         return counts + " Margin of error (95%): " + Units.points(margin(0.5)) + " points on a share of 50%, "
                 + Units.points(margin(0.05)) + " on 5%.";
+    }
+
+    private static String counted(long count, String noun) {
+        return Units.count(count) + ' ' + noun + (count == 1 ? "" : "s");
     }
 
     private static String line(String subject, String reason, String cure) {

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.within;
 import dev.sonde.sample.Trust;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class TrustReportTest {
@@ -41,12 +42,22 @@ class TrustReportTest {
                 .containsSubsequence(
                         "1,234 samples",
                         "A warning.",
-                        "4 " + Flaw.TRUNCATED.reason(),
+                        "4 samples " + Flaw.TRUNCATED.reason(),
                         Flaw.TRUNCATED.cure(),
                         "7 lost samples " + Loss.RING_FULL.reason(),
                         Loss.RING_FULL.cure(),
                         "A note.")
                 .doesNotContain(Flaw.FOLDED.reason(), Loss.UNCLOCKED.reason());
+    }
+
+    @Test
+    void aCountOfOneIsWordedInTheSingular() {
+        Event[] ones = Stream.of(Flaw.values()).map(flaw -> samples(1, flaw)).toArray(Event[]::new);
+        Provenance oneLost = new Provenance(Map.of(Loss.RING_FULL, MS), List.of(), List.of());
+
+        assertThat(dataset(oneLost, ones).trust().toString().lines().skip(1))
+                .hasSize(Flaw.values().length)
+                .allMatch(line -> line.matches("  1 (lost )?sample (?!were|have|are).*"));
     }
 
     @Test
