@@ -65,13 +65,15 @@ final class AttachCommand implements Callable<Integer> {
         }
         format.checkAbsent();
         options.output().check(options.metrics());
-        Set<Path> names = options.output().files(options.metrics()).keySet();
-        List<Dataset> profiles = record(Targets.find(jvm), options, length, names);
-        AwaitedFiles files = new AwaitedFiles(options);
+        Target target = Targets.find(jvm);
+        Output output = options.output().ofProcess(target.pid());
+        Set<Path> names = output.files(options.metrics()).keySet();
+        List<Dataset> profiles = record(target, options, length, names);
+        AwaitedFiles files = new AwaitedFiles(names);
         try {
             TopCommand.print(profiles);
         } finally {
-            options.output().deliver(profiles, messages);
+            output.deliver(profiles, messages);
         }
         return files.unwritten().isEmpty() ? 0 : SondeCommand.FAILED;
     }

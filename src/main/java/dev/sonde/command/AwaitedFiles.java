@@ -8,13 +8,14 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** The files that a recording is to write. An old profile cannot pass for one of them. */
 final class AwaitedFiles {
     private final Map<Path, List<Object>> before = new LinkedHashMap<>();
 
-    AwaitedFiles(AgentOptions options) {
-        options.output().files(options.metrics()).keySet().forEach(file -> before.put(file, fingerprint(file)));
+    AwaitedFiles(Set<Path> files) {
+        files.forEach(file -> before.put(file, fingerprint(file)));
     }
 
     /** A pipe or a device keeps no trace of a write, and so is never among them. */

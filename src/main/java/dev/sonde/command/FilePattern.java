@@ -6,16 +6,23 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
 import java.time.format.ResolverStyle;
+import java.util.HashSet;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A file in whose name {@code %t} stands for a time, {@code %p} for this process's id and {@code %%} for itself. */
+/** A file in whose name {@code %t} stands for a time, {@code %p} for a process's id and {@code %%} for itself. */
 record FilePattern(Path file) {
+    /** The process and the time for which a name was chosen. */
+    record Maker(long pid, Instant time) {}
+
     private static final Pattern PLACEHOLDER = Pattern.compile("%[tp%]");
-    private static final Pattern STAMP = Pattern.compile("(?=(\\d{8}-\\d{6}))");
 
     /** In UTC, where no hour comes twice. */
     private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("uuuuMMdd-HHmmss", Locale.ROOT)
@@ -30,28 +37,52 @@ record FilePattern(Path file) {
         return hasTime() || holds("%p");
     }
 
+    /** This process's file for that time. */
     Path at(Instant time) {
-        Matcher placeholders = PLACEHOLDER.matcher(name());
-        if (!placeholders.find()) {
-            return file;
-        }
-        return file.resolveSibling(placeholders.replaceAll(found -> switch (found.group()) {
+        return replace(placeholder -> switch (placeholder) {
             case "%t" -> TIME.format(time);
             case "%p" -> Long.toString(ProcessHandle.current().pid());
             default -> "%";
-        }));
+        });
     }
 
-    /** The time for which this process would choose just this name, if there is one. */
-    @Nullable
-    Instant timeOf(String name) {
-        for (Matcher stamp = STAMP.matcher(name); stamp.find(); ) {
-            Instant time = parse(stamp.group(1));
-            if (time != null && at(time).getFileName().toString().equals(name)) {
-                return time;
-            }
+    /** The same pattern with {@code %p} filled in. */
+    Path ofProcess(long pid) {
+        return replace(placeholder -> placeholder.equals("%p") ? Long.toString(pid) : placeholder);
+    }
+
+    /** Reads the names that a pattern with a time can give. Without {@code %p}, their maker is this process. */
+    Function<String, Optional<Maker>> reader() {
+        Pattern shape = shape();
+        boolean namesProcess = holds("%p");
+        long self = ProcessHandle.current().pid();
+        return name -> {
+            Matcher match = shape.matcher(name);
+            return Optional.ofNullable(match.matches() ? parse(match.group("t")) : null)
+                    .map(time -> new Maker(namesProcess ? Long.parseLong(match.group("p")) : self, time));
+        };
+    }
+
+    private Pattern shape() {
+        StringBuilder shape = new StringBuilder();
+        Set<String> seen = new HashSet<>();
+        for (String part : PLACEHOLDER.splitWithDelimiters(name(), -1)) {
+            shape.append(
+                    switch (part) {
+                        case "%t" -> seen.add(part) ? "(?<t>\\d{8}-\\d{6})" : "\\k<t>";
+                        case "%p" -> seen.add(part) ? "(?<p>[1-9]\\d{0,9})" : "\\k<p>";
+                        case "%%" -> "%";
+                        default -> Pattern.quote(part);
+                    });
         }
-        return null;
+        return Pattern.compile(shape.toString());
+    }
+
+    private Path replace(UnaryOperator<String> value) {
+        Matcher placeholders = PLACEHOLDER.matcher(name());
+        return placeholders.find()
+                ? file.resolveSibling(placeholders.replaceAll(found -> value.apply(found.group())))
+                : file;
     }
 
     private static @Nullable Instant parse(String stamp) {

@@ -26,6 +26,11 @@ record Output(@Nullable Path file, boolean threads, boolean summary) {
         return file == null ? Map.of() : Formats.spread(metrics, new FilePattern(file).at(start));
     }
 
+    /** The same for the profiles of another process, which {@code %p} then stands for. */
+    Output ofProcess(long pid) {
+        return file == null ? this : new Output(new FilePattern(file).ofProcess(pid), threads, summary);
+    }
+
     /** Throws now what saving would throw at the end. */
     void check(List<Metric> metrics) {
         files(metrics, Instant.now()).keySet().forEach(Formats::checkWritable);
@@ -51,7 +56,7 @@ record Output(@Nullable Path file, boolean threads, boolean summary) {
 
     void summarise(List<Dataset> profiles, Messages messages) {
         if (summary) {
-            show(profiles, messages);
+            messages.show(summaries(profiles));
         }
     }
 
@@ -67,8 +72,8 @@ record Output(@Nullable Path file, boolean threads, boolean summary) {
         return spread;
     }
 
-    private static void show(List<Dataset> profiles, Messages messages) {
-        messages.show(profiles.stream().map(Formats::summary).collect(Collectors.joining("\n\n")));
+    static String summaries(List<Dataset> profiles) {
+        return profiles.stream().map(Formats::summary).collect(Collectors.joining("\n\n"));
     }
 
     private static void save(List<Dataset> profiles, Path file, Messages messages) {
@@ -82,7 +87,7 @@ record Output(@Nullable Path file, boolean threads, boolean summary) {
         } catch (IOException | UncheckedIOException e) {
             messages.say("A temporary file failed too: " + e.getMessage());
             if (!summary) {
-                show(profiles, messages);
+                messages.show(summaries(profiles));
             }
         }
     }

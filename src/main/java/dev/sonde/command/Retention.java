@@ -1,5 +1,6 @@
 package dev.sonde.command;
 
+import dev.sonde.command.FilePattern.Maker;
 import dev.sonde.format.Formats;
 import dev.sonde.sample.Metric;
 import java.io.IOException;
@@ -9,27 +10,40 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Function;
 
-/** Deletes the oldest periods' files. It touches only plain files with names that this process would itself choose. */
+/** Deletes the oldest periods' files. It touches only plain files with names of this process or of an ended run. */
 final class Retention {
+    /** The newest file of a running process is of a period that began less than two periods ago. */
+    private static final int SILENT_PERIODS = 3;
+
     private final Path folder;
-    private final List<FilePattern> patterns;
+    private final List<Function<String, Optional<Maker>>> readers;
     private final FleetOptions bounds;
 
     Retention(Path file, List<Metric> metrics, FleetOptions bounds) {
         folder = file.toAbsolutePath().resolveSibling("");
-        patterns = Formats.spread(metrics, file).keySet().stream()
-                .map(FilePattern::new)
+        readers = Formats.spread(metrics, file).keySet().stream()
+                .map(name -> new FilePattern(name).reader())
                 .toList();
         this.bounds = bounds;
     }
 
     /** @param latest the period that was just written, which stays whatever its size, and whatever the clock did */
     void enforce(Instant latest) throws IOException {
-        NavigableMap<Instant, List<Path>> periods = list();
+        NavigableMap<Instant, List<Path>> periods = new TreeMap<>();
+        list().forEach((pid, own) -> {
+            if (pid == ProcessHandle.current().pid() || hasEnded(pid, own.lastKey(), latest)) {
+                own.forEach((time, files) -> periods.computeIfAbsent(time, _ -> new ArrayList<>())
+                        .addAll(files));
+            }
+        });
         long bytes = size(periods.getOrDefault(latest, List.of()));
         periods.remove(latest);
         int kept = 1;
@@ -52,19 +66,28 @@ final class Retention {
         }
     }
 
-    private NavigableMap<Instant, List<Path>> list() throws IOException {
-        NavigableMap<Instant, List<Path>> periods = new TreeMap<>();
+    /** A process in another container or on another host cannot be seen from here, but its new files can. */
+    private boolean hasEnded(long pid, Instant itsLatest, Instant latest) {
+        return itsLatest.plus(bounds.every().multipliedBy(SILENT_PERIODS)).isBefore(latest)
+                && ProcessHandle.of(pid).isEmpty();
+    }
+
+    /** The files by process, and then by period. */
+    private Map<Long, NavigableMap<Instant, List<Path>>> list() throws IOException {
+        Map<Long, NavigableMap<Instant, List<Path>>> runs = new HashMap<>();
         try (DirectoryStream<Path> all = Files.newDirectoryStream(folder)) {
             for (Path file : all) {
-                for (FilePattern pattern : patterns) {
-                    Instant time = pattern.timeOf(file.getFileName().toString());
-                    if (time != null && Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)) {
-                        periods.computeIfAbsent(time, _ -> new ArrayList<>()).add(file);
+                for (Function<String, Optional<Maker>> reader : readers) {
+                    Maker maker = reader.apply(file.getFileName().toString()).orElse(null);
+                    if (maker != null && Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)) {
+                        runs.computeIfAbsent(maker.pid(), _ -> new TreeMap<>())
+                                .computeIfAbsent(maker.time(), _ -> new ArrayList<>())
+                                .add(file);
                     }
                 }
             }
         }
-        return periods;
+        return runs;
     }
 
     /** A file that somebody has just taken away counts as empty. */

@@ -59,7 +59,8 @@ final class RunCommand implements Callable<Integer> {
         Runnable cleanUp = addNativeAgent(line, java, parsed);
         line.addAll(arguments);
 
-        AwaitedFiles files = new AwaitedFiles(parsed);
+        AwaitedFiles files =
+                new AwaitedFiles(parsed.output().files(parsed.metrics()).keySet());
         int exitCode = Program.run(line, cleanUp);
         for (Path file : files.unwritten()) {
             new Messages(System.err)

@@ -2,7 +2,6 @@ package dev.sonde.command;
 
 import dev.sonde.attach.Targets;
 import dev.sonde.engine.Request;
-import dev.sonde.format.Formats;
 import dev.sonde.store.Dataset;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,7 +10,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -56,7 +54,7 @@ final class TopCommand implements Runnable {
     private List<String> subjects = new ArrayList<>();
 
     static void print(List<Dataset> profiles) {
-        StandardOutput.println(profiles.stream().map(Formats::summary).collect(Collectors.joining("\n\n")));
+        StandardOutput.println(Output.summaries(profiles));
     }
 
     @Override

@@ -44,15 +44,15 @@ class AttachIT {
 
     @Test
     void itSavesEachMetricOfAJvmThatIsChosenByName() {
-        Jvm.Result result = Host.sonde("attach", "-e", "cpu:1ms,alloc:16k", "-d", "700ms", NAME)
+        Jvm.Result result = Host.sonde("attach", "-e", "cpu:1ms,alloc:16k", "-d", "700ms", "-f", "%p.html", NAME)
                 .run()
                 .succeeded();
 
         assertThat(result.out()).contains("CPU profile", "Allocation profile");
         assertThat(result.err()).contains(host.pid()).doesNotContain("\r", "\033");
-        assertThat(Profile.read(result.folder().resolve("sonde-cpu.html")).share("Resident.serve"))
+        assertThat(Profile.read(result.folder().resolve(host.pid() + "-cpu.html")).share("Resident.serve"))
                 .isPositive();
-        assertThat(Profile.read(result.folder().resolve("sonde-alloc.html")).share("Resident.allocate"))
+        assertThat(Profile.read(result.folder().resolve(host.pid() + "-alloc.html")).share("Resident.allocate"))
                 .isGreaterThan(0.5);
     }
 

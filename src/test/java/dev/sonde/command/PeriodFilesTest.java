@@ -42,7 +42,7 @@ class PeriodFilesTest {
     @Test
     void theOldestPeriodsGoAndNothingElseDoes() throws IOException {
         List<String> others = List.of(
-                "a-" + PID + "0-20200101-000000-cpu.collapsed",
+                "a-0" + PID + "-20200101-000000-cpu.collapsed",
                 "a-" + PID + "-20200101-000000-cpu.collapsed.bak",
                 "a-" + PID + "-20200101-000000-wall.collapsed",
                 "a-" + PID + "-20201301-000000-cpu.collapsed");
@@ -62,6 +62,27 @@ class PeriodFilesTest {
                 .contains(
                         "a-" + PID + "-20260102-030605-cpu.collapsed", "a-" + PID + "-20260102-030705-lock.collapsed");
         assertThat(err.size()).isZero();
+    }
+
+    @Test
+    void theBoundTakesInEndedRunsButNotThoseThatLiveOrStillWrite() throws IOException {
+        long running = ProcessHandle.current().parent().orElseThrow().pid();
+        List<String> others = List.of(
+                running + "-20200101-000000.pb.gz",
+                "2000000001-20200101-000000.pb.gz",
+                "2000000001-20260102-030305.pb.gz");
+        for (String name : others) {
+            Files.createFile(folder.resolve(name));
+        }
+        Files.createFile(folder.resolve("2000000002-20200101-000000.pb.gz"));
+        Files.createFile(folder.resolve("2000000003-20200101-000100.pb.gz"));
+
+        saver("keep=2", "%p-%t.pb.gz").accept(0);
+
+        assertThat(folder.toFile().list())
+                .hasSize(5)
+                .containsAll(others)
+                .contains("2000000003-20200101-000100.pb.gz", PID + "-20260102-030405.pb.gz");
     }
 
     @Test
