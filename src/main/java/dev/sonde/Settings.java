@@ -75,8 +75,10 @@ public final class Settings {
         return with(request.withDepth(frames));
     }
 
-    /** Records only the task that starts the recording: its thread, the threads that it starts and the work that it wraps.
-     * It is the default of {@code profile} and {@code profileFor}. */
+    /**
+     * Records only the task that starts the recording: its thread, the threads that it starts and the work that it
+     * wraps. It is the default of {@code profile} and {@code profileFor}.
+     */
     public Settings thisTask() {
         return with(request.withScope(Request.Scope.TASK));
     }

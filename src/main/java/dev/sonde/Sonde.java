@@ -25,7 +25,8 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  *
  * <p>What the work throws passes through unchanged, and ends the recording. Where the native core cannot serve, a
- * portable sampler does. For a metric that neither can sample, each method throws an {@link UnsupportedOperationException} that says why, before the work runs.
+ * portable sampler does. For a metric that neither can sample, each method throws an
+ * {@link UnsupportedOperationException} that says why, before the work runs.
  */
 public final class Sonde {
     /**
@@ -80,7 +81,7 @@ public final class Sonde {
         return profileFor(duration, Settings.cpu(), work);
     }
 
-    /** As {@link #profileFor(Duration, Settings, Work)}. The result is consumed, so that the JIT cannot drop the work. */
+    /** As {@link #profileFor(Duration, Settings, Work)}, and consumes the result, so that the JIT keeps the work. */
     public static <E extends Throwable> Profile profileFor(Duration duration, Settings settings, Computation<E> work)
             throws E {
         Objects.requireNonNull(work, "work");

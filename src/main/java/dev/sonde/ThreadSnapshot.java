@@ -32,7 +32,7 @@ public final class ThreadSnapshot {
             return activation.frame();
         }
 
-        /** {@code this} and the arguments, in order. Without {@code javac -g} their names are {@code arg0} and so on. */
+        /** {@code this} and the arguments, in order. Without {@code javac -g} they are {@code arg0} and so on. */
         public Map<String, String> arguments() {
             return activation.arguments();
         }

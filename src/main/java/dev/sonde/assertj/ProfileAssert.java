@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  * profile cannot tell: it has too few samples, the pattern names no method, or most of the work ran outside its scope.
  * A failure saves the flame graph and links it.
  *
- * <p>Shares and patterns are those of {@link Profile#share}. The class is open only for AssertJ's soft assertions.
+ * <p>Shares and patterns are those of {@link Profile#share}. The class is open only for AssertJ's soft assertions:
+ * do not extend it.
  */
 public class ProfileAssert extends AbstractAssert<ProfileAssert, Profile> {
     private final @Nullable AssertionErrorCollector collector;
@@ -67,8 +68,8 @@ public class ProfileAssert extends AbstractAssert<ProfileAssert, Profile> {
     }
 
     /**
-     * Verifies that the time in the profile, summed over its threads, is within a budget: CPU time, wall time or time blocked. Work that was too fast to get
-     * many samples passes if its whole interval is within the budget.
+     * Verifies that the time in the profile, summed over its threads, is within a budget: CPU time, wall time or time
+     * blocked. Work that was too fast to get many samples passes if its whole interval is within the budget.
      */
     public ProfileAssert totalsAtMost(Duration budget) {
         if (!Objects.requireNonNull(budget, "budget").isPositive()) {

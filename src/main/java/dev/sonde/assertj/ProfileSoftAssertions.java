@@ -4,7 +4,7 @@ import dev.sonde.Profile;
 import org.assertj.core.api.SoftAssertions;
 
 /** AssertJ's soft assertions, with those on profiles added. {@code SoftAssertionsExtension} can supply it. */
-public class ProfileSoftAssertions extends SoftAssertions {
+public final class ProfileSoftAssertions extends SoftAssertions {
     /** Collects failures until {@link #assertAll()}. */
     public ProfileSoftAssertions() {}
 
