@@ -22,6 +22,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>22</maven.compiler.release>
     <sonde.jar>${project.build.directory}/sonde.jar</sonde.jar>
+    <sonde.javadoc>${project.build.directory}/sonde-javadoc</sonde.javadoc>
     <junit.version>5.14.5</junit.version>
     <excludedGroups>long</excludedGroups>
     <jmh.version>1.37</jmh.version>
@@ -154,6 +155,22 @@
               <sources>
                 <source>bindings</source>
               </sources>
+            </configuration>
+          </execution>
+          <!-- This only names the jar, which the exec plugin makes afterwards. -->
+          <execution>
+            <id>javadoc</id>
+            <phase>install</phase>
+            <goals>
+              <goal>attach-artifact</goal>
+            </goals>
+            <configuration>
+              <artifacts>
+                <artifact>
+                  <file>${sonde.javadoc}.jar</file>
+                  <classifier>javadoc</classifier>
+                </artifact>
+              </artifacts>
             </configuration>
           </execution>
         </executions>
@@ -319,6 +336,51 @@
               </arguments>
             </configuration>
           </execution>
+          <!-- The Javadoc plugin cannot read this module when Maven itself runs on an older Java. -->
+          <execution>
+            <id>javadoc</id>
+            <phase>install</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>javadoc</executable>
+              <arguments>
+                <argument>-J-XX:TieredStopAtLevel=1</argument>
+                <argument>-J-XX:+UseSerialGC</argument>
+                <argument>-quiet</argument>
+                <argument>-notimestamp</argument>
+                <argument>-encoding</argument>
+                <argument>UTF-8</argument>
+                <!-- A comment has a tag only where its sentence leaves something out. -->
+                <argument>-Xdoclint:all,-missing</argument>
+                <argument>--module=dev.sonde</argument>
+                <argument>--source-path=src/main/java${path.separator}bindings</argument>
+                <argument>--module-path</argument>
+                <classpath/>
+                <argument>-d</argument>
+                <argument>${sonde.javadoc}</argument>
+              </arguments>
+              <classpathScope>compile</classpathScope>
+            </configuration>
+          </execution>
+          <execution>
+            <id>javadoc-jar</id>
+            <phase>install</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>jar</executable>
+              <arguments>
+                <argument>--create</argument>
+                <argument>--file=${sonde.javadoc}.jar</argument>
+                <argument>-C</argument>
+                <argument>${sonde.javadoc}</argument>
+                <argument>.</argument>
+              </arguments>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
 
@@ -353,37 +415,6 @@
             <phase>install</phase>
             <goals>
               <goal>jar-no-fork</goal>
-            </goals>
-          </execution>
-        </executions>
-      </plugin>
-
-      <plugin>
-        <artifactId>maven-javadoc-plugin</artifactId>
-        <version>3.12.0</version>
-        <configuration>
-          <sourceFileIncludes>
-            <include>module-info.java</include>
-            <include>dev/sonde/*.java</include>
-            <include>dev/sonde/assertj/*.java</include>
-            <include>dev/sonde/junit/*.java</include>
-            <include>dev/sonde/sample/*.java</include>
-          </sourceFileIncludes>
-          <!-- A comment has a tag only where its sentence leaves something out. -->
-          <doclint>all,-missing</doclint>
-          <notimestamp>true</notimestamp>
-          <quiet>true</quiet>
-          <bottom>Licensed under the Apache License, Version 2.0.</bottom>
-          <additionalJOptions>
-            <option>-J-XX:TieredStopAtLevel=1</option>
-            <option>-J-XX:+UseSerialGC</option>
-          </additionalJOptions>
-        </configuration>
-        <executions>
-          <execution>
-            <phase>install</phase>
-            <goals>
-              <goal>jar</goal>
             </goals>
           </execution>
         </executions>

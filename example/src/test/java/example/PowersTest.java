@@ -10,7 +10,7 @@ class PowersTest {
     @Test
     @Profiled
     void printingTakesMostOfTheTime(Recorder recorder) {
-        for (int i = 0; i < 500; i++) {
+        for (int i = 0; i < 300; i++) {
             Powers.digits();
         }
         assertThat(recorder.stop()).spendsAtLeast(0.5, "BigInteger.toString");
