@@ -3,6 +3,7 @@ package dev.sonde.command;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URISyntaxException;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
@@ -27,7 +28,17 @@ final class AgentJar {
         }
     }
 
+    /** For another JVM to load. */
     static Path own() {
+        Path jar = origin();
+        if (!jar.getFileSystem().equals(FileSystems.getDefault())) {
+            throw new IllegalStateException("This Sonde is linked into a runtime image, so it has no jar to give"
+                    + " another JVM. Use: java -jar sonde.jar ...");
+        }
+        return jar;
+    }
+
+    static Path origin() {
         try {
             return Path.of(AgentJar.class
                     .getProtectionDomain()

@@ -20,6 +20,6 @@ final class DoctorCommand implements Callable<Integer> {
                         System.getProperty("os.name"),
                         System.getProperty("os.version"),
                         System.getProperty("os.arch")));
-        return Checkup.run(AgentJar.own(), StandardOutput::println) ? 0 : SondeCommand.FAILED;
+        return Checkup.run(AgentJar.origin(), StandardOutput::println) ? 0 : SondeCommand.FAILED;
     }
 }
