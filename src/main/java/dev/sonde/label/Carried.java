@@ -19,6 +19,6 @@ public final class Carried {
             chain = link.copy(chain, block, false);
         }
         Holder holder = Labels.holder();
-        return new Opening(holder, block, chain, holder.innermost(), true);
+        return new Opening(holder, block, Link.stored(chain), holder.storedChain(), true);
     }
 }

@@ -64,21 +64,22 @@ final class Holder {
 
     @Nullable
     Link innermost() {
-        return Link.of(cell(INNERMOST).get());
+        return Link.of(storedChain());
     }
 
-    @SuppressWarnings("ReferenceEquality") // it is this very link that matters
-    boolean endsIn(@Nullable Link link) {
-        return cell(INNERMOST).get() == Link.stored(link);
+    @Nullable
+    Object storedChain() {
+        return cell(INNERMOST).get();
     }
 
-    void set(@Nullable Link next) {
+    /** @param next a chain as it is stored */
+    void set(@Nullable Object next) {
         if (keepingPast) {
-            cell(PAST).set(Roster.extended(this, next).slots);
+            cell(PAST).set(Roster.extended(this, Link.of(next)).slots);
         } else if (cell(PAST).get() != null) {
             cell(PAST).set(null);
         }
-        cell(INNERMOST).set(Link.stored(next));
+        cell(INNERMOST).set(next);
     }
 
     /** This and the past serve the {@link Roster}, and are null unless it asks for them. */

@@ -64,7 +64,8 @@ public final class Labels {
         }
         Link outer = previous != null && previous.length() >= Link.LONGEST_CHAIN ? condense(previous, false) : previous;
         AtomicLong block = new AtomicLong();
-        return new Opening(holder, block, new Link(outer, key, value, task, block, false), previous, false);
+        Link added = new Link(outer, key, value, task, block, false);
+        return new Opening(holder, block, Link.stored(added), Link.stored(previous), false);
     }
 
     private static @Nullable Link condense(@Nullable Link innermost, boolean forChild) {

@@ -6,15 +6,17 @@ import org.jspecify.annotations.Nullable;
 /** Links that were put on a thread. Any thread may close it, at any time, and more than once. */
 public final class Opening implements AutoCloseable {
     private final Thread owner = Thread.currentThread();
-    private final Holder holder;
     private final AtomicLong block;
-    private final @Nullable Link added;
-    private final @Nullable Link previous;
     private final boolean replacing;
 
+    // As they are stored: a view that is kept in a field would have to be allocated.
+    private final Object holder;
+    private final @Nullable Object added;
+    private final @Nullable Object previous;
+
     /** @param replacing whether closing also takes off what was left open inside */
-    Opening(Holder holder, AtomicLong block, @Nullable Link added, @Nullable Link previous, boolean replacing) {
-        this.holder = holder;
+    Opening(Holder holder, AtomicLong block, @Nullable Object added, @Nullable Object previous, boolean replacing) {
+        this.holder = holder.slots;
         this.block = block;
         this.added = added;
         this.previous = previous;
@@ -24,11 +26,12 @@ public final class Opening implements AutoCloseable {
 
     /** Links that cannot be taken off at once are passed over by all who read them, and dropped later. */
     @Override
-    @SuppressWarnings("ReferenceEquality") // it is this very thread that matters
+    @SuppressWarnings("ReferenceEquality") // it is this very link and thread that matter
     public void close() {
         Blocks.close(block);
-        if (owner == Thread.currentThread() && (replacing || holder.endsIn(added))) {
-            holder.set(previous);
+        Holder own = Holder.of(holder);
+        if (owner == Thread.currentThread() && (replacing || own.storedChain() == added)) {
+            own.set(previous);
         }
     }
 }

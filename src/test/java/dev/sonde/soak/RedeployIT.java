@@ -33,8 +33,8 @@ class RedeployIT {
     @Test
     void anApplicationThatBundlesSondeLeavesNothingBehindHoweverOftenItIsDeployed() {
         Jvm jvm = Forking.jvm(getClass(), "redeploy", "-D" + SETTING + '=' + DEPLOYMENTS)
-                // The optimising compiler's own memory would hide a leak.
-                .flags("-XX:TieredStopAtLevel=1")
+                // The optimising compiler's own memory, or a heap that changes size, would hide a leak.
+                .flags("-XX:TieredStopAtLevel=1", "-Xms128m", "-Xmx128m", "-XX:+AlwaysPreTouch")
                 // The JDK softly remembers the last record that was compared, of whichever loader.
                 .flags("-XX:SoftRefLRUPolicyMSPerMB=0")
                 .limit(Duration.ofSeconds(120 + 5L * DEPLOYMENTS));
@@ -46,6 +46,7 @@ class RedeployIT {
         Native libc = Native.of("""
                 #include <malloc.h>
                 long in_use(long unused) {
+                    malloc_trim(0); // or what is free would count as resident
                     struct mallinfo all = mallinfo();
                     return (long)all.uordblks + all.hblkhd;
                 }
@@ -54,16 +55,16 @@ class RedeployIT {
         pool.submit(() -> {}).get();
         deployAndCollect(pool);
         deployAndCollect(pool);
-        Footprint before = Footprint.atRest();
         long allocated = libc.call("in_use", 0);
+        Footprint before = Footprint.atRest();
         int signals = handledSignals();
 
         for (int done = 2 * WAVE; done < DEPLOYMENTS; done += WAVE) {
             deployAndCollect(pool);
         }
 
-        Footprint after = Footprint.atRest();
         long growth = (libc.call("in_use", 0) - allocated) >> 10;
+        Footprint after = Footprint.atRest();
         long libraries = mappings("r-xp", "sonde-" + ProcessHandle.current().pid() + '-');
         System.out.printf(
                 "%d deployments: %s, malloc %+d kB, libraries %d%n",
