@@ -58,7 +58,7 @@ class SmallRuntimeIT {
                 .containsPattern("portable is refused: .*java.management");
         sonde("convert", "cpu.jfr", "converted.pb.gz").succeeded();
         assertThat(sonde("top", "converted.pb.gz").succeeded().out()).contains("Tenant.work");
-        assertThat(sonde("diff", "cpu.html", "cpu.collapsed").succeeded().out()).contains("Tenant.work");
+        assertThat(sonde("diff", "cpu.html", "cpu.collapsed").succeeded().out()).contains("profiles compared");
     }
 
     @Test

@@ -110,6 +110,10 @@ final class EngineThread extends OwnThread implements Consumer<Object> {
                 }
                 sampler.work(Core.await(sampler.isIdle() ? LINGER_NANOS : sampler.patience()));
             } catch (RuntimeException | Error e) {
+                if (sampler.isIdle() && isUndeployed()) {
+                    abandon(sampler, e);
+                    return;
+                }
                 // If this thread ended, every caller would wait for ever. The heap may just be full for a moment.
                 sampler.failed(e);
                 LockSupport.parkNanos(PAUSE_NANOS);
@@ -132,6 +136,14 @@ final class EngineThread extends OwnThread implements Consumer<Object> {
             sampler.close();
             current = null;
             return true;
+        }
+    }
+
+    private static void abandon(Sampler sampler, Throwable cause) {
+        try {
+            sampler.close();
+        } finally {
+            refuseAll(cause);
         }
     }
 

@@ -8,7 +8,7 @@ import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 
 /** A thread of Sonde's. It has no clock, its CPU time is counted apart, and it holds on to nothing of the program's. */
-abstract class OwnThread extends Thread {
+abstract class OwnThread extends Thread implements Thread.UncaughtExceptionHandler {
     /** How long to wait for room when the heap is full. */
     static final long PAUSE_NANOS = 10_000_000;
 
@@ -35,6 +35,7 @@ abstract class OwnThread extends Thread {
         super(Threads.rootGroup(), null, PREFIX.concat(job), 0, false);
         setDaemon(true);
         setContextClassLoader(null);
+        setUncaughtExceptionHandler(this);
         note(this);
     }
 
@@ -73,6 +74,27 @@ abstract class OwnThread extends Thread {
         } finally {
             done.give(true);
             insist(clocked, false);
+        }
+    }
+
+    @Override
+    public void uncaughtException(Thread thread, Throwable cause) {
+        if (!isUndeployed()) {
+            Threads.rootGroup().uncaughtException(thread, cause);
+        }
+    }
+
+    /**
+     * Whether Sonde's class loader has been closed. A container does that as soon as the last recorder is, while these
+     * threads may still need a class. Their work is then of use to nobody.
+     */
+    static boolean isUndeployed() {
+        try {
+            return OwnThread.class.getResource("OwnThread.class") == null;
+        } catch (IllegalStateException closed) {
+            return true;
+        } catch (VirtualMachineError shortage) {
+            return false;
         }
     }
 

@@ -2,6 +2,8 @@ package dev.sonde.soak;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sonde.Settings;
+import dev.sonde.Sonde;
 import dev.sonde.testing.Deployment;
 import dev.sonde.testing.Forking;
 import dev.sonde.testing.Jvm;
@@ -17,6 +19,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -40,6 +43,36 @@ class RedeployIT {
                 .limit(Duration.ofSeconds(120 + 5L * DEPLOYMENTS));
 
         System.out.print(Forking.run(jvm).out());
+    }
+
+    @Test
+    void aLoaderThatIsClosedStraightAfterItsRecorderGoesWithoutAWord() {
+        Jvm.Result result = Forking.run(Forking.jvm(getClass(), "undeployAtOnce", "-XX:SoftRefLRUPolicyMSPerMB=0"));
+
+        assertThat(result.out() + result.err()).isEmpty();
+    }
+
+    /** Records for no time at all. */
+    public static final class Hasty implements Consumer<String> {
+        @Override
+        public void accept(String settings) {
+            Sonde.start(Settings.parse(settings)).close();
+        }
+    }
+
+    void undeployAtOnce() throws Exception {
+        List<WeakReference<ClassLoader>> loaders = new ArrayList<>();
+        for (String settings : List.of("cpu:1ms", "wall", "alloc", "lock", "cpu,engine=portable")) {
+            loaders.add(deployInHaste(settings));
+        }
+        assertCollected(loaders);
+    }
+
+    private static WeakReference<ClassLoader> deployInHaste(String settings) throws Exception {
+        try (Deployment deployment = new Deployment()) {
+            deployment.<Consumer<String>>make(Hasty.class).accept(settings);
+            return new WeakReference<>(deployment.loader());
+        }
     }
 
     void redeploy() throws Exception {
@@ -82,6 +115,10 @@ class RedeployIT {
         for (int i = 0; i < WAVE; i++) {
             loaders.add(deploy(pool));
         }
+        assertCollected(loaders);
+    }
+
+    private static void assertCollected(List<WeakReference<ClassLoader>> loaders) throws InterruptedException {
         for (int i = 0; i < 60 && !loaders.isEmpty(); i++) {
             Thread.sleep(300);
             System.gc();
