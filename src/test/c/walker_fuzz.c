@@ -19,7 +19,7 @@ static pthread_t forger;
 static uintptr_t (*real_fetch)(uintptr_t address, uintptr_t otherwise);
 static uint64_t seed = 1;
 static uintptr_t real_pcs[KEPT_PCS];
-static int64_t walks, most_reads, outcomes, starts[PLACES];
+static int64_t walks, most_reads, outcomes[RING_FULL + 1], starts[PLACES];
 
 static struct {
     bool active;
@@ -134,7 +134,7 @@ static int forged_walk(workspace *space, uintptr_t thread, const ucontext_t *rea
     require(identity.identity_size >= 0 && identity.identity_size <= IDENTITY_SIZE, "a write beyond the identity");
     require(outcome == RING_FULL || (outcome >= SONDE_WHOLE && outcome <= SONDE_UNSTARTED), "no known outcome");
     most_reads = forgery.reads > most_reads ? forgery.reads : most_reads;
-    outcomes |= outcome == RING_FULL ? 0 : 1 << outcome;
+    outcomes[outcome]++;
     ADD(walks, 1);
     return outcome;
 }
@@ -181,8 +181,8 @@ int64_t fuzz_starts(int64_t place) {
     return starts[place];
 }
 
-int64_t fuzz_met_outcome(int64_t outcome) {
-    return outcomes >> outcome & 1;
+int64_t fuzz_outcomes(int64_t outcome) {
+    return outcomes[outcome];
 }
 
 int64_t fuzz_most_reads(int64_t unused) {

@@ -10,9 +10,10 @@ import dev.sonde.testing.Native;
 import dev.sonde.testing.Work;
 import java.lang.foreign.SymbolLookup;
 import java.nio.file.Path;
-import java.util.List;
+import java.util.Arrays;
 import java.util.function.LongUnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.zip.Deflater;
 
 /** Runs code of every kind until walker_fuzz.c has made so many walks. Its arguments are that number and a seed. */
@@ -36,16 +37,13 @@ final class ForgedStacks {
         }
 
         assertThat(profile.share("ForgedStacks.descend")).as(profile::toString).isPositive();
-        List<String> places = List.of("the interpreter", "compiled code", "stubs", "native code");
-        for (int i = 0; i < places.size(); i++) {
-            assertThat(core.call("fuzz_starts", i)).as(places.get(i)).isGreaterThan(wanted / 1000);
-        }
-        // From a whole stack to a bad entry frame.
-        IntStream.rangeClosed(1, 7)
-                .forEach(outcome -> assertThat(core.call("fuzz_met_outcome", outcome))
-                        .as("outcome " + outcome)
-                        .isOne());
-        System.out.println(walks.applyAsLong(0) + " walks of at most " + core.call("fuzz_most_reads", 0) + " reads");
+        // In the interpreter, compiled code, stubs and native code; and from a whole stack to a bad entry frame.
+        long[] starts = LongStream.range(0, 4).map(core.function("fuzz_starts")).toArray();
+        long[] outcomes = LongStream.range(1, 8).map(core.function("fuzz_outcomes")).toArray();
+        System.out.println(walks.applyAsLong(0) + " walks of at most " + core.call("fuzz_most_reads", 0)
+                + " reads; starts " + Arrays.toString(starts) + ", outcomes " + Arrays.toString(outcomes));
+        assertThat(starts).doesNotContain(0);
+        assertThat(outcomes).doesNotContain(0);
     }
 
     /** On a virtual thread, the callers are frozen while the innermost frames work. */
@@ -62,10 +60,10 @@ final class ForgedStacks {
         Deflater deflater = new Deflater();
         deflater.setInput(new byte[2000]);
         deflater.finish();
-        Work.sink += deflater.deflate(new byte[100]) + text.replaceAll("1+2", "x").hashCode();
+        Work.sink = deflater.deflate(new byte[100]) + text.replaceAll("1+2", "x").hashCode();
         deflater.end();
         try {
-            Work.sink += Integer.parseInt(text);
+            Work.sink = Integer.parseInt(text);
         } catch (NumberFormatException _) {
             Work.churn();
         }

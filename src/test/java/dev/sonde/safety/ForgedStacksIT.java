@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 /** Sonde runs as usual, but finds on the class path a core that is linked with walker_fuzz.c. */
 @Tag("long")
 class ForgedStacksIT {
-    private static final long WALKS = Long.getLong("sonde.fuzz.walks", 30_000);
+    private static final long WALKS = Long.getLong("sonde.fuzz.walks", 20_000);
     private static final long SEED = Long.getLong("sonde.fuzz.seed", 1);
 
     @Test

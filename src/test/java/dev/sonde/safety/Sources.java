@@ -41,8 +41,8 @@ final class Sources {
 
     /** Builds a harness that includes what it needs of the core. */
     String program(String harness, String flags) {
-        run(("gcc -std=gnu11 -D_GNU_SOURCE -U_FORTIFY_SOURCE -I. -o program test/" + harness + ' ' + flags).split(" "))
-                .succeeded();
+        String command = "gcc -std=gnu11 -D_GNU_SOURCE -U_FORTIFY_SOURCE -I. -o program test/" + harness + ' ' + flags;
+        run(command.split(" ", -1)).succeeded();
         return folder.resolve("program").toString();
     }
 
