@@ -40,6 +40,8 @@ class RedeployIT {
                 .flags("-XX:TieredStopAtLevel=1", "-Xms128m", "-Xmx128m", "-XX:+AlwaysPreTouch")
                 // The JDK softly remembers the last record that was compared, of whichever loader.
                 .flags("-XX:SoftRefLRUPolicyMSPerMB=0")
+                // glibc keeps some free memory in each of its arenas, and every new thread may take another.
+                .under("env", "MALLOC_ARENA_MAX=1")
                 .limit(Duration.ofSeconds(120 + 5L * DEPLOYMENTS));
 
         System.out.print(Forking.run(jvm).out());
@@ -108,6 +110,8 @@ class RedeployIT {
         assertThat(mappings("", "perf_event")).isZero();
         assertThat(handledSignals()).isEqualTo(signals);
         assertThat(growth).isLessThan(8 << 10);
+        // Each deployment leaves an idle thread of this test's, with its stack.
+        assertThat((after.resident() - before.resident()) >> 10).isLessThan((16 << 10) + 128L * DEPLOYMENTS);
     }
 
     private static void deployAndCollect(Executor pool) throws Exception {
