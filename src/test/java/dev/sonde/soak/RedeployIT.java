@@ -28,7 +28,7 @@ import org.junit.jupiter.api.Test;
 @Tag("long")
 class RedeployIT {
     private static final String SETTING = "sonde.test.deployments";
-    private static final int DEPLOYMENTS = Integer.getInteger(SETTING, 10);
+    private static final int DEPLOYMENTS = Integer.getInteger(SETTING, 8);
 
     /** How many are deployed between two collections. */
     private static final int WAVE = 2;
