@@ -58,6 +58,7 @@ public final class Recording {
 
     private volatile @Nullable Dataset result;
     private @Nullable Books books;
+    private long openedAt;
 
     /** @param epoch what turns {@link System#nanoTime()} into nanoseconds since 1970 */
     Recording(Request request, Way way, long epoch, Backend sampler, @Nullable Delivery delivery) {
@@ -179,6 +180,7 @@ public final class Recording {
     }
 
     void open(Meter meter) {
+        openedAt = meter.time();
         History history = new History(request, epoch, meter);
         SampleSink sink = new SampleSink(request, epoch, history, delivery);
         Survivors survivors = request.metric() == Metric.LIVE ? new Survivors(request.interval()) : null;
@@ -276,7 +278,7 @@ public final class Recording {
     /** Counts a sample, and says whose it is if it falls in this recording's span and scope. */
     private @Nullable Origin admit(Taken sample, long weight, Whose whose, Account account) {
         Beginning from = beginning;
-        if (isAfterEnd(sample)) {
+        if (sample.time() < openedAt || isAfterEnd(sample)) {
             return null;
         }
         if (from == null || sample.time() < from.nanoTime) {

@@ -67,6 +67,7 @@ final class Sampler implements Backend, Session.Reader, AutoCloseable {
     private ClockPlan plan = ClockPlan.NONE;
     private long collectedAt = System.nanoTime();
     private long collectionTook;
+    private long flushedAt = System.nanoTime();
     private long lastStart;
     private long lastRead;
     private long lastSearchTook;
@@ -106,7 +107,10 @@ final class Sampler implements Backend, Session.Reader, AutoCloseable {
 
     Recording add(Request request, @Nullable Delivery delivery) {
         Way way = walkers.prepare(request);
-        read();
+        // What is in the ring must be weighed at the pace at which it was taken.
+        if (request.interval() < Tickers.intervalFor(request.metric(), recordings)) {
+            read();
+        }
         Recording recording = new Recording(request, way, epoch, this, delivery);
         recordings.add(recording);
         try {
@@ -147,7 +151,10 @@ final class Sampler implements Backend, Session.Reader, AutoCloseable {
 
     @Override
     public Dataset snapshot(Recording recording, Meter meter) {
-        flush();
+        // When the reader is behind, one reading serves all who asked meanwhile.
+        if (meter.time() - flushedAt >= 0) {
+            flush();
+        }
         Request request = recording.request();
         // One collection serves all recordings that had ended by then.
         if (request.metric() == Metric.LIVE && meter.time() - collectedAt >= 0) {
@@ -341,9 +348,11 @@ final class Sampler implements Backend, Session.Reader, AutoCloseable {
 
     /** A handler may have lost its processor between claim and commit, with finished samples behind its own. */
     private void flush() {
+        long now = System.nanoTime();
         for (int i = 0; i < 1000 && !read(); i++) {
             Core.await(MILLISECOND);
         }
+        flushedAt = now;
     }
 
     @Override
