@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
@@ -81,12 +82,12 @@ public final class Storm {
         long end = System.nanoTime() + nanos;
         begin();
         // A class that fails to initialise on a full heap is lost for good, to any program. So each step comes first.
-        LockSupport.parkNanos(nanos * 3 / 4);
+        LockSupport.parkNanos(Math.min(nanos * 3 / 4, 15_000 * MILLISECOND));
         do {
             if (!isLeftOut("heap")) {
                 exhaustHeap();
             }
-            LockSupport.parkNanos(Math.min(end - System.nanoTime(), 5000 * MILLISECOND));
+            LockSupport.parkNanos(Math.min(end - System.nanoTime(), 3000 * MILLISECOND));
         } while (end - System.nanoTime() > 0);
         storming = false;
         for (Thread thread : threads) {
@@ -117,8 +118,10 @@ public final class Storm {
         };
     }
 
-    private void exhaustHeap() {
-        room.writeLock().lock();
+    private void exhaustHeap() throws InterruptedException {
+        if (!room.writeLock().tryLock(40, TimeUnit.SECONDS)) {
+            reportHang();
+        }
         try {
             Stresses.exhaustHeap();
         } catch (OutOfMemoryError _) {
