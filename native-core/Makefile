@@ -8,7 +8,7 @@ HEADERS = $(wildcard *.h)
 
 # Some compilers fortify by default, which calls functions that musl lacks.
 CFLAGS = -std=gnu11 -D_GNU_SOURCE -O2 -fPIC -fvisibility=hidden -fno-omit-frame-pointer -Wall -Wextra -Werror \
-         -U_FORTIFY_SOURCE -include glibc.h -isystem "$(JDK)/include" -isystem "$(JDK)/include/linux"
+         -Wno-unused-parameter -U_FORTIFY_SOURCE -include glibc.h -isystem "$(JDK)/include" -isystem "$(JDK)/include/linux"
 # now: a signal handler must not enter the lazy binder. nodelete: a late signal must still find its handler.
 # symbolic: each copy in a process must use its own handler.
 LDFLAGS = -shared -Wl,-z,now -Wl,-Bsymbolic -Wl,-z,nodelete -Wl,-z,noexecstack -Wl,--as-needed

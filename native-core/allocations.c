@@ -1,9 +1,6 @@
 // Allocation samples, from JVMTI's event. It comes on the allocating thread, outside any signal handler.
 #include "openj9.h"
 
-#include <sched.h>
-#include <string.h>
-
 enum { ATTEMPTS = 3, OWN_THREAD = 0xFF };
 
 typedef enum { PUBLISHED, DROPPED, DISTURBED } fate;
@@ -50,7 +47,6 @@ static fate record(sonde_sample sample, const char *type, bool last_attempt) {
 
 static void JNICALL on_allocation(jvmtiEnv *jvmti, JNIEnv *env, jthread thread, jobject object, jclass type,
                                   jlong size) {
-    (void)thread;
     int64_t id = on_openj9 ? sonde_system_id(0) : peek32(peek(vm_thread() + vm.thread_system) + vm.system_id);
     pid_t self = (pid_t)id & (MOST_THREAD_IDS - 1);
     char *name = NULL;
@@ -86,18 +82,18 @@ int64_t sonde_allocations(int64_t bytes) {
     if (tool == NULL && (*java_vm)->GetEnv(java_vm, (void **)&tool, JVMTI_VERSION_21) != JNI_OK) return -1;
     if (bytes == 0) {
         __atomic_store_n(&interval, 0, __ATOMIC_SEQ_CST);
-        (*tool)->SetEventNotificationMode(tool, JVMTI_DISABLE, JVMTI_EVENT_SAMPLED_OBJECT_ALLOC, NULL);
-        (*tool)->RelinquishCapabilities(tool, &sampling);
+        JVMTI(SetEventNotificationMode, JVMTI_DISABLE, JVMTI_EVENT_SAMPLED_OBJECT_ALLOC, NULL);
+        JVMTI(RelinquishCapabilities, &sampling);
         while (__atomic_load_n(&callbacks_in_flight, __ATOMIC_SEQ_CST) != 0) sched_yield();
         return 0;
     }
     jvmtiEventCallbacks callbacks = {.SampledObjectAlloc = on_allocation};
-    if ((*tool)->AddCapabilities(tool, &sampling) != JVMTI_ERROR_NONE) return -2;
-    (*tool)->SetEventCallbacks(tool, &callbacks, sizeof callbacks);
-    (*tool)->SetHeapSamplingInterval(tool, (jint)bytes);
+    if (JVMTI(AddCapabilities, &sampling) != JVMTI_ERROR_NONE) return -2;
+    JVMTI(SetEventCallbacks, &callbacks, sizeof callbacks);
+    JVMTI(SetHeapSamplingInterval, (jint)bytes);
     STORE(tracking, session->tracks_objects != 0);
     STORE(interval, bytes);
-    return -(int64_t)(*tool)->SetEventNotificationMode(tool, JVMTI_ENABLE, JVMTI_EVENT_SAMPLED_OBJECT_ALLOC, NULL);
+    return -(int64_t)JVMTI(SetEventNotificationMode, JVMTI_ENABLE, JVMTI_EVENT_SAMPLED_OBJECT_ALLOC, NULL);
 }
 
 int64_t sonde_times_sampled(int64_t system_id) {
@@ -116,6 +112,5 @@ int64_t sonde_forget(int64_t object) {
 }
 
 int64_t sonde_collect(int64_t unused) {
-    (void)unused;
     return -(int64_t)(*tool)->ForceGarbageCollection(tool);
 }

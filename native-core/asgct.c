@@ -1,8 +1,6 @@
 // The other exact way to walk: the VM's AsyncGetCallTrace. It needs no knowledge of the VM's layout, but JVMTI.
 #include "openj9.h"
 
-#include <string.h>
-
 typedef struct {
     JNIEnv *env;
     jint count;
@@ -10,43 +8,35 @@ typedef struct {
 } call_trace;
 
 static void (*async_get_call_trace)(call_trace *trace, jint depth, void *context);
-static jvmtiEnv *jvmti;
-
-static void release(void *memory) {
-    (*jvmti)->Deallocate(jvmti, memory);
-}
+static jvmtiEnv *tool;
 
 // AsyncGetCallTrace cannot make a method's id. Listing a class's methods makes them all.
 static void JNICALL make_method_ids(jvmtiEnv *tool, JNIEnv *env, jthread thread, jclass type) {
-    (void)env, (void)thread;
     jint count = 0;
     jmethodID *methods = NULL;
-    if ((*tool)->GetClassMethods(tool, type, &count, &methods) == JVMTI_ERROR_NONE) release(methods);
+    if (JVMTI(GetClassMethods, type, &count, &methods) == JVMTI_ERROR_NONE) RELEASE(methods);
 }
 
 // AsyncGetCallTrace refuses to work unless someone listens to this event.
-static void JNICALL ignore_class(jvmtiEnv *tool, JNIEnv *env, jthread thread, jclass type) {
-    (void)tool, (void)env, (void)thread, (void)type;
-}
+static void JNICALL ignore_class(jvmtiEnv *tool, JNIEnv *env, jthread thread, jclass type) {}
 
 int64_t sonde_use_asgct(int64_t unused) {
-    (void)unused;
     int64_t function = sonde_vm_symbol((int64_t) "AsyncGetCallTrace");
     if (function == 0) return -1;
-    if (jvmti == NULL && (*java_vm)->GetEnv(java_vm, (void **)&jvmti, JVMTI_VERSION_1_2) != JNI_OK) return -1;
+    if (tool == NULL && (*java_vm)->GetEnv(java_vm, (void **)&tool, JVMTI_VERSION_1_2) != JNI_OK) return -1;
     jvmtiCapabilities lines = {.can_get_line_numbers = 1};
     jvmtiEventCallbacks callbacks = {.ClassLoad = ignore_class, .ClassPrepare = make_method_ids};
-    (*jvmti)->AddCapabilities(jvmti, &lines);
-    (*jvmti)->SetEventCallbacks(jvmti, &callbacks, sizeof callbacks);
-    (*jvmti)->SetEventNotificationMode(jvmti, JVMTI_ENABLE, JVMTI_EVENT_CLASS_LOAD, NULL);
-    (*jvmti)->SetEventNotificationMode(jvmti, JVMTI_ENABLE, JVMTI_EVENT_CLASS_PREPARE, NULL);
+    JVMTI(AddCapabilities, &lines);
+    JVMTI(SetEventCallbacks, &callbacks, sizeof callbacks);
+    JVMTI(SetEventNotificationMode, JVMTI_ENABLE, JVMTI_EVENT_CLASS_LOAD, NULL);
+    JVMTI(SetEventNotificationMode, JVMTI_ENABLE, JVMTI_EVENT_CLASS_PREPARE, NULL);
     JNIEnv *env = enter_jni();
     if (env == NULL) return -1;
     jint count = 0;
     jclass *types = NULL;
-    bool listed = (*jvmti)->GetLoadedClasses(jvmti, &count, &types) == JVMTI_ERROR_NONE;
-    for (jint i = 0; i < count; i++) make_method_ids(jvmti, env, NULL, types[i]);
-    release(types);
+    bool listed = JVMTI(GetLoadedClasses, &count, &types) == JVMTI_ERROR_NONE;
+    for (jint i = 0; i < count; i++) make_method_ids(tool, env, NULL, types[i]);
+    RELEASE(types);
     leave_jni(env);
     async_get_call_trace = (void (*)(call_trace *, jint, void *))function;
     return listed ? 0 : -1;
@@ -75,13 +65,13 @@ int32_t append_lines(jvmtiEnv *tool, uint8_t *out, jmethodID method) {
     enum { MOST_LINES = SONDE_DESCRIPTION_SIZE / 16 };
     jint count = 0;
     jvmtiLineNumberEntry *lines = NULL;
-    if ((*tool)->GetLineNumberTable(tool, method, &count, &lines) != JVMTI_ERROR_NONE) return 0;
+    if (JVMTI(GetLineNumberTable, method, &count, &lines) != JVMTI_ERROR_NONE) return 0;
     int32_t size = 0;
     for (jint i = 0; i < count && i < MOST_LINES; i++) {
         int32_t pair[2] = {(int32_t)lines[i].start_location, lines[i].line_number};
         size += append(&out, (const char *)pair, sizeof pair);
     }
-    (*tool)->Deallocate(tool, (unsigned char *)lines);
+    RELEASE(lines);
     return size;
 }
 
@@ -101,20 +91,20 @@ int64_t sonde_describe(int64_t method_id) {
     char *descriptor = NULL;
     jint modifiers = 0;
     // The class comes first: a reference to it keeps the method from being unloaded meanwhile.
-    bool alive = method != NULL && (*jvmti)->GetMethodDeclaringClass(jvmti, method, &type) == JVMTI_ERROR_NONE &&
-                 (*jvmti)->GetClassSignature(jvmti, type, &signature, NULL) == JVMTI_ERROR_NONE &&
-                 (*jvmti)->GetMethodName(jvmti, method, &name, &descriptor, NULL) == JVMTI_ERROR_NONE &&
-                 (*jvmti)->GetMethodModifiers(jvmti, method, &modifiers) == JVMTI_ERROR_NONE;
+    bool alive = method != NULL && JVMTI(GetMethodDeclaringClass, method, &type) == JVMTI_ERROR_NONE &&
+                 JVMTI(GetClassSignature, type, &signature, NULL) == JVMTI_ERROR_NONE &&
+                 JVMTI(GetMethodName, method, &name, &descriptor, NULL) == JVMTI_ERROR_NONE &&
+                 JVMTI(GetMethodModifiers, method, &modifiers) == JVMTI_ERROR_NONE;
     if (alive) {
         record->access_flags = (uint32_t)modifiers;
         record->class_size = append(&out, signature + 1, strlen(signature) - 2); // without its L and ;
         record->name_size = append(&out, name, strlen(name));
         record->descriptor_size = append(&out, descriptor, strlen(descriptor));
-        record->lines_size = append_lines(jvmti, out, method);
+        record->lines_size = append_lines(tool, out, method);
     }
-    release(signature);
-    release(name);
-    release(descriptor);
+    RELEASE(signature);
+    RELEASE(name);
+    RELEASE(descriptor);
     leave_jni(env);
     return alive ? 0 : -1;
 }

@@ -2,11 +2,6 @@
 #include "core.h"
 
 #include <elf.h>
-#include <pthread.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 typedef void *(*thread_body)(void *);
 typedef int (*thread_maker)(pthread_t *, const pthread_attr_t *, thread_body, void *);

@@ -3,17 +3,11 @@
 #include "core.h"
 
 #include <dirent.h>
-#include <errno.h>
 #include <fcntl.h>
 #include <linux/perf_event.h>
-#include <pthread.h>
-#include <stdlib.h>
 #include <sys/ioctl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
-#include <time.h>
-#include <unistd.h>
 
 enum {
     MOST_CLOCKS = 1 << 16,
@@ -51,7 +45,6 @@ int64_t sonde_cpu_time(int64_t system_id) {
 }
 
 int64_t sonde_system_id(int64_t unused) {
-    (void)unused;
     return syscall(SYS_gettid);
 }
 
@@ -309,12 +302,13 @@ void clocks_stop(void) {
 }
 
 int64_t sonde_find_threads(int64_t unused) {
-    (void)unused;
     enum { CHECKED_AT_ONCE = 64, MOST_SKIPPED = 20 };
     static int next, skipped;
     // The folder's links count the threads. Only if as many came as went does the count miss them for a while.
     struct stat folder;
-    if (syscall(SYS_newfstatat, AT_FDCWD, THREADS, &folder, 0) == 0 && folder.st_nlink == LOAD(clocked) + 2 && ++skipped < MOST_SKIPPED) return 0;
+    if (syscall(SYS_newfstatat, AT_FDCWD, THREADS, &folder, 0) == 0 && folder.st_nlink == LOAD(clocked) + 2 &&
+        ++skipped < MOST_SKIPPED)
+        return 0;
     skipped = 0;
     pthread_mutex_lock(&lock);
     int result = clock_signal == 0 ? 0 : find_threads();

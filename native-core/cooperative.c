@@ -2,8 +2,6 @@
 #include "openj9.h"
 
 #include <semaphore.h>
-#include <stdlib.h>
-#include <string.h>
 
 enum { WITH_KINDS = 4 | 8, MOST_WAITING = 32, KNOWN_THREADS = 1024, LONGEST_DELAY = 20000000, ATTEMPTS = 3 };
 enum { STACK, SYSTEM_ID, VM_THREAD, MOUNTED, CARRIER, NAMES, EXTENSIONS };
@@ -15,20 +13,21 @@ typedef struct {
     void *native_frame;
 } extended_frame;
 
+static jvmtiEnv *tool;
 static jvmtiExtensionFunction extensions[EXTENSIONS];
 static workspace *waiting[MOST_WAITING];
 static sem_t wanted;
 
-#define JVMTI(name, ...) (*openj9_tool)->name(openj9_tool, __VA_ARGS__)
-#define EXTENSION(name, ...) extensions[name](openj9_tool, __VA_ARGS__)
+#define EXTENSION(name, ...) extensions[name](tool, __VA_ARGS__)
 
-bool find_extensions(void) {
+bool find_extensions(jvmtiEnv *taken) {
     static const char *const IDS[] = {"com.ibm.GetStackTraceExtended",
                                       "com.ibm.GetOSThreadID",
                                       "com.ibm.GetJ9vmThread",
                                       "com.sun.hotspot.functions.GetVirtualThread",
                                       "com.sun.hotspot.functions.GetCarrierThread",
                                       "com.ibm.GetMethodAndClassNames"};
+    tool = taken;
     jint count = 0, found = 0;
     jvmtiExtensionFunctionInfo *all = NULL; // a few kilobytes in many pieces, which are left for good
     JVMTI(GetExtensionFunctions, &count, &all);
@@ -78,7 +77,7 @@ int32_t openj9_lines(uint8_t *out, uintptr_t method) {
     uint64_t epoch = heap_epoch();
     EXTENSION(NAMES, &method, 1, &answer, out, &room);
     if (answer.error != 0 || !openj9_hold(epoch)) return 0;
-    int32_t size = append_lines(openj9_tool, out, (jmethodID)(uintptr_t[2]){method, 0});
+    int32_t size = append_lines(tool, out, (jmethodID)(uintptr_t[2]){method, 0});
     openj9_release();
     return size;
 }
@@ -116,7 +115,7 @@ static jthread platform_thread(JNIEnv *env, int32_t system_id) {
     if (system_id_of(found) == system_id) return found;
     for (JVMTI(GetAllThreads, &count, &all); count > 0 && system_id_of(all[count - 1]) != system_id;) count--;
     found = count > 0 ? all[count - 1] : NULL;
-    JVMTI(Deallocate, (unsigned char *)all);
+    RELEASE(all);
     if (*slot != NULL) (*env)->DeleteWeakGlobalRef(env, *slot);
     *slot = found != NULL ? (*env)->NewWeakGlobalRef(env, found) : NULL;
     return found;
@@ -186,7 +185,7 @@ static bool observe(JNIEnv *env, workspace *space, jthread thread, jobject lock,
     }
     char *type = NULL;
     if (locks && JVMTI(GetClassSignature, (*env)->GetObjectClass(env, lock), &type, NULL) != 0) return false;
-    if (locks) put_type(space, sample, (uintptr_t)type, strlen(type)), JVMTI(Deallocate, (unsigned char *)type);
+    if (locks) put_type(space, sample, (uintptr_t)type, strlen(type)), RELEASE(type);
     uint64_t epoch = heap_epoch();
     return identify(space, peek((uintptr_t)thread), epoch, sample);
 }

@@ -1,15 +1,21 @@
 // What the core's files share. Everything here may be called from a signal handler, unless it says otherwise.
-#ifndef CORE_H
-#define CORE_H
+#pragma once
 
 #include "sonde.h"
 
+#include <dlfcn.h>
+#include <errno.h>
+#include <pthread.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdbool.h>
 #include <stddef.h>
-#include <stdint.h>
-#include <sys/types.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
 #include <time.h>
+#include <unistd.h>
 
 #define LOAD(place) __atomic_load_n(&(place), __ATOMIC_ACQUIRE)
 #define STORE(place, value) __atomic_store_n(&(place), value, __ATOMIC_RELEASE)
@@ -41,8 +47,7 @@ void ring_commit(void *record, size_t size, int type);
 // ---- clocks.c ----
 
 typedef struct {
-    int64_t weight;
-    int64_t hidden;
+    int64_t weight, hidden;
 } tick;
 
 typedef struct {
@@ -121,5 +126,3 @@ uintptr_t vm_thread(void);
 
 // Returns a sonde_outcome or one of AsyncGetCallTrace's codes.
 int asgct_walk(void *context, ASGCT_CallFrame *frames, int limit, int *count);
-
-#endif

@@ -2,12 +2,8 @@
 #include "host.h"
 #include "x86_64.h"
 
-#include <dlfcn.h>
 #include <link.h>
-#include <pthread.h>
-#include <sys/syscall.h>
 #include <sys/uio.h>
-#include <unistd.h>
 
 enum { MOST_KEYS = 128, LARGEST_THREAD = 8192 };
 
@@ -34,7 +30,6 @@ bool read_own_memory(void *to, uintptr_t from, size_t size) {
 }
 
 static int visit_library(struct dl_phdr_info *info, size_t size, void *result) {
-    (void)size;
     uintptr_t inside = ((vm_library *)result)->text_start;
     vm_library library = {.base = info->dlpi_addr};
     for (int i = 0; i < info->dlpi_phnum; i++) {
@@ -124,7 +119,6 @@ static void lend_lookup(JNIEnv *env) {
 }
 
 static int read_changes(struct dl_phdr_info *info, size_t size, void *changes) {
-    (void)size;
     *(int64_t *)changes = (int64_t)(info->dlpi_adds + info->dlpi_subs);
     return 1;
 }
@@ -168,7 +162,6 @@ static JavaVM *find_java_vm(void) {
 }
 
 int64_t sonde_attach(int64_t unused) {
-    (void)unused;
     java_vm = find_java_vm();
     JNIEnv *env = enter_jni();
     if (env == NULL) return -1;

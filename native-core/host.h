@@ -1,10 +1,13 @@
 // The VM's own interfaces, for the files that call JNI or JVMTI.
-#ifndef HOST_H
-#define HOST_H
+#pragma once
 
 #include "core.h"
 
-#include <jni.h>
+#include <jvmti.h>
+
+// Calls a function of the JVMTI environment that is named tool where this stands.
+#define JVMTI(name, ...) (*tool)->name(tool, __VA_ARGS__)
+#define RELEASE(memory) JVMTI(Deallocate, (unsigned char *)(memory))
 
 extern JavaVM *java_vm;
 
@@ -16,5 +19,3 @@ void leave_jni(JNIEnv *env);
 
 // A downcall cannot pass objects, so they travel through the calling Thread object. NULL after an exception.
 jobject current_thread(JNIEnv *env);
-
-#endif

@@ -1,6 +1,5 @@
 // What the files that read HotSpot's memory share. All of it may be called from a signal handler.
-#ifndef HOTSPOT_H
-#define HOTSPOT_H
+#pragma once
 
 #include "core.h"
 
@@ -186,5 +185,3 @@ typedef enum { CALLED, INTERRUPTED, OUTERMOST, LOST } unwinding;
 // Moves from a native frame to the one below, and says how that one came to leave off. The place is the pc whose
 // rule applies.
 unwinding unwind(workspace *space, frame *f, uintptr_t place);
-
-#endif

@@ -1,8 +1,6 @@
 // Whose sample it is: the Java thread's id, name and labels, copied from the heap.
 #include "hotspot.h"
 
-#include <string.h>
-
 enum { LONGEST_TEXT = 256, MOST_THREAD_LOCALS = 256, MOST_LINKS = 128, ROOM_FOR_TASKS = 256 };
 enum { HOLDER_MARK, HOLDER_INNERMOST, HOLDER_SIZE = 6 }; // as in Holder.java
 

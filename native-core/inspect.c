@@ -13,10 +13,6 @@
 //   U for a frame whose class was unloaded; T for frames beyond the most
 #include "host.h"
 
-#include <jvmti.h>
-#include <stdlib.h>
-#include <string.h>
-
 enum { MOST_FRAMES = 2048, MOST_READS = 3, STATIC = 0x8, NATIVE = 0x100 };
 
 typedef struct {
@@ -34,7 +30,6 @@ static jvmtiEnv *tool;
 // A VM grants these later only if some agent asked at start-up. Only one at a time can sample allocations, so that
 // right is given back; OpenJ9 keeps the event available.
 JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *options, void *reserved) {
-    (void)reserved;
     static const jvmtiCapabilities SAMPLING = {.can_generate_sampled_object_alloc_events = 1};
     const char *wanted = options != NULL && *options != '\0' ? options : "locals";
     bool locals = strstr(wanted, "locals") != NULL, alloc = strstr(wanted, "alloc") != NULL;
@@ -43,24 +38,20 @@ JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *options, void *reserved) {
         return JNI_ERR;
     }
     if ((*vm)->GetEnv(vm, (void **)&tool, JVMTI_VERSION_21) != JNI_OK) return JNI_OK;
-    if (locals) (*tool)->AddCapabilities(tool, &(jvmtiCapabilities){.can_access_local_variables = 1});
-    if (alloc && (*tool)->AddCapabilities(tool, &SAMPLING) == 0) (*tool)->RelinquishCapabilities(tool, &SAMPLING);
+    if (locals) JVMTI(AddCapabilities, &(jvmtiCapabilities){.can_access_local_variables = 1});
+    if (alloc && JVMTI(AddCapabilities, &SAMPLING) == 0) JVMTI(RelinquishCapabilities, &SAMPLING);
     return JNI_OK;
-}
-
-static void release(void *memory) {
-    (*tool)->Deallocate(tool, memory);
 }
 
 static void read_variable(reading *r, jint depth, jint slot, const char *name, char type) {
     jvalue value = {.j = 0};
     bool is_object = type == 'L' || type == '[';
     bool fits = ++r->used < (*r->env)->GetArrayLength(r->env, r->objects);
-    bool found = fits && (is_object     ? (*tool)->GetLocalObject(tool, r->thread, depth, slot, &value.l)
-                          : type == 'J' ? (*tool)->GetLocalLong(tool, r->thread, depth, slot, &value.j)
-                          : type == 'D' ? (*tool)->GetLocalDouble(tool, r->thread, depth, slot, &value.d)
-                          : type == 'F' ? (*tool)->GetLocalFloat(tool, r->thread, depth, slot, &value.f)
-                                        : (*tool)->GetLocalInt(tool, r->thread, depth, slot, &value.i)) == 0;
+    bool found = fits && (is_object     ? JVMTI(GetLocalObject, r->thread, depth, slot, &value.l)
+                          : type == 'J' ? JVMTI(GetLocalLong, r->thread, depth, slot, &value.j)
+                          : type == 'D' ? JVMTI(GetLocalDouble, r->thread, depth, slot, &value.d)
+                          : type == 'F' ? JVMTI(GetLocalFloat, r->thread, depth, slot, &value.f)
+                                        : JVMTI(GetLocalInt, r->thread, depth, slot, &value.i)) == 0;
     if (found && is_object) {
         (*r->env)->SetObjectArrayElement(r->env, r->objects, r->used, value.l);
         (*r->env)->DeleteLocalRef(r->env, value.l);
@@ -88,11 +79,11 @@ static jint line_of(jvmtiFrameInfo frame) {
     jint count = 0;
     jvmtiLineNumberEntry *lines = NULL;
     jvmtiLineNumberEntry best = {.start_location = -1, .line_number = -1};
-    (*tool)->GetLineNumberTable(tool, frame.method, &count, &lines);
+    JVMTI(GetLineNumberTable, frame.method, &count, &lines);
     for (jint i = 0; i < count; i++) {
         if (lines[i].start_location <= frame.location && lines[i].start_location > best.start_location) best = lines[i];
     }
-    release(lines);
+    RELEASE(lines);
     return best.line_number;
 }
 
@@ -101,11 +92,11 @@ static void read_method(reading *r, jint depth, jvmtiFrameInfo frame, const char
     char *descriptor = NULL;
     jint modifiers = 0, arguments = 0, slots = 0, count = 0;
     jvmtiLocalVariableEntry *table = NULL;
-    if ((*tool)->GetMethodName(tool, frame.method, &name, &descriptor, NULL) != 0) return;
-    (*tool)->GetMethodModifiers(tool, frame.method, &modifiers);
-    (*tool)->GetArgumentsSize(tool, frame.method, &arguments);
-    (*tool)->GetMaxLocals(tool, frame.method, &slots);
-    bool bare = r->still && slots > 0 && (*tool)->GetLocalVariableTable(tool, frame.method, &count, &table) != 0;
+    if (JVMTI(GetMethodName, frame.method, &name, &descriptor, NULL) != 0) return;
+    JVMTI(GetMethodModifiers, frame.method, &modifiers);
+    JVMTI(GetArgumentsSize, frame.method, &arguments);
+    JVMTI(GetMaxLocals, frame.method, &slots);
+    bool bare = r->still && slots > 0 && JVMTI(GetLocalVariableTable, frame.method, &count, &table) != 0;
     (void)fprintf(r->answer, "F.%s.%s.%s.%d.%d.%d.%d.", signature, name, descriptor, line_of(frame),
                   (modifiers & NATIVE) != 0, arguments, bare);
     if (bare) read_arguments(r, depth, descriptor, (modifiers & STATIC) == 0);
@@ -113,23 +104,23 @@ static void read_method(reading *r, jint depth, jvmtiFrameInfo frame, const char
         if (frame.location >= table[i].start_location && frame.location < table[i].start_location + table[i].length) {
             read_variable(r, depth, table[i].slot, table[i].name, table[i].signature[0]);
         }
-        release(table[i].name), release(table[i].signature), release(table[i].generic_signature);
+        RELEASE(table[i].name), RELEASE(table[i].signature), RELEASE(table[i].generic_signature);
     }
-    release(table), release(name), release(descriptor);
+    RELEASE(table), RELEASE(name), RELEASE(descriptor);
 }
 
 static void read_frame(reading *r, jint depth, jvmtiFrameInfo frame) {
     jclass type = NULL; // keeps the method loaded, should the thread run on
     char *signature = NULL;
-    if ((*tool)->GetMethodDeclaringClass(tool, frame.method, &type) != 0 ||
-        (*tool)->GetClassSignature(tool, type, &signature, NULL) != 0) {
+    if (JVMTI(GetMethodDeclaringClass, frame.method, &type) != 0 ||
+        JVMTI(GetClassSignature, type, &signature, NULL) != 0) {
         (void)fputs("U.", r->answer);
     } else if (r->skip_through != NULL) {
         r->skip_through = strcmp(signature, r->skip_through) == 0 ? NULL : r->skip_through;
     } else if (strchr(signature, '.') == NULL) { // only a hidden class has a dot
         read_method(r, depth, frame, signature);
     }
-    release(signature);
+    RELEASE(signature);
     (*r->env)->DeleteLocalRef(r->env, type);
 }
 
@@ -137,14 +128,14 @@ static void read_frame(reading *r, jint depth, jvmtiFrameInfo frame) {
 static bool read_stack(reading *r) {
     static jvmtiFrameInfo frames[MOST_FRAMES + 1], later[MOST_FRAMES + 1];
     jint state = 0, count = 0, later_count = 0;
-    if ((*tool)->GetStackTrace(tool, r->thread, 0, MOST_FRAMES + 1, frames, &count) != 0) count = 0;
-    (*tool)->GetThreadState(tool, r->thread, &state);
+    if (JVMTI(GetStackTrace, r->thread, 0, MOST_FRAMES + 1, frames, &count) != 0) count = 0;
+    JVMTI(GetThreadState, r->thread, &state);
     rewind(r->answer);
     r->used = 0;
     (void)fprintf(r->answer, "%d.%d.", state, r->still);
     for (jint depth = 0; depth < count && depth < MOST_FRAMES; depth++) read_frame(r, depth, frames[depth]);
     (void)fprintf(r->answer, "%s%c", count > MOST_FRAMES ? "T." : "", '\0');
-    return !r->still || (*tool)->GetStackTrace(tool, r->thread, 0, MOST_FRAMES + 1, later, &later_count) != 0 ||
+    return !r->still || JVMTI(GetStackTrace, r->thread, 0, MOST_FRAMES + 1, later, &later_count) != 0 ||
            (count == later_count && memcmp(frames, later, count * sizeof *frames) == 0);
 }
 
@@ -152,20 +143,20 @@ static bool read_stack(reading *r) {
 static void read_thread(reading *r, bool is_current) {
     static const jvmtiCapabilities SUSPENSION = {.can_suspend = 1};
     // Without variables to read, nothing needs the thread to stand still.
-    bool has_variables = (*tool)->AddCapabilities(tool, &(jvmtiCapabilities){.can_access_local_variables = 1}) == 0;
-    bool may_suspend = has_variables && !is_current && (*tool)->AddCapabilities(tool, &SUSPENSION) == 0;
-    jvmtiError refusal = may_suspend ? (*tool)->SuspendThread(tool, r->thread) : JVMTI_ERROR_NOT_AVAILABLE;
+    bool has_variables = JVMTI(AddCapabilities, &(jvmtiCapabilities){.can_access_local_variables = 1}) == 0;
+    bool may_suspend = has_variables && !is_current && JVMTI(AddCapabilities, &SUSPENSION) == 0;
+    jvmtiError refusal = may_suspend ? JVMTI(SuspendThread, r->thread) : JVMTI_ERROR_NOT_AVAILABLE;
     r->still = (has_variables && is_current) || refusal == 0 || refusal == JVMTI_ERROR_THREAD_SUSPENDED;
     // A suspended carrier stops only once its virtual thread has left it, so its stack may move one more time.
     for (int reads = 1; !read_stack(r); reads++) r->still = reads < MOST_READS;
-    if (refusal == 0) (*tool)->ResumeThread(tool, r->thread);
-    if (may_suspend) (*tool)->RelinquishCapabilities(tool, &SUSPENSION);
+    if (refusal == 0) JVMTI(ResumeThread, r->thread);
+    if (may_suspend) JVMTI(RelinquishCapabilities, &SUSPENSION);
 }
 
 int64_t sonde_inspect(int64_t request) {
     static const jvmtiCapabilities NEEDED = {.can_get_line_numbers = 1};
     bool able = (tool != NULL || (*java_vm)->GetEnv(java_vm, (void **)&tool, JVMTI_VERSION_21) == JNI_OK) &&
-                (*tool)->AddCapabilities(tool, &NEEDED) == 0;
+                JVMTI(AddCapabilities, &NEEDED) == 0;
     JNIEnv *env = able ? enter_jni() : NULL;
     if (env == NULL) return -1;
     jobject self = current_thread(env);

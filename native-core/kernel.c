@@ -2,17 +2,17 @@
 #include "core.h"
 
 #include <linux/perf_event.h>
-#include <sys/mman.h>
 
 // The buffers are locked memory, and each takes one of the process's mappings.
 enum { PAGE = 4096, BUFFER_SIZE = 2 * PAGE, MOST_BUFFERS = 256, WORDS = PAGE / 8 };
 
 static int buffers;
 
+// By system call, since this is in the handler and an allocator may stand in for mmap.
 void *map_kernel_buffer(int descriptor) {
-    void *buffer = ADD(buffers, 1) < MOST_BUFFERS
-                       ? mmap(NULL, BUFFER_SIZE, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0)
-                       : MAP_FAILED;
+    void *buffer = ADD(buffers, 1) < MOST_BUFFERS ? (void *)syscall(SYS_mmap, NULL, BUFFER_SIZE + 0L,
+                                                                    PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0L)
+                                                  : MAP_FAILED;
     if (buffer == MAP_FAILED) {
         ADD(buffers, -1);
         return NULL;

@@ -2,8 +2,6 @@
 // Sonde never stands between the VM, or any other library, and a SIGSEGV.
 #include "x86_64.h"
 
-#include <string.h>
-
 sonde_vm vm;
 uintptr_t (*safe_fetch)(uintptr_t address, uintptr_t otherwise);
 

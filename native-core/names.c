@@ -2,8 +2,6 @@
 // can be unloaded, and its memory given to another, before the reader's turn comes.
 #include "hotspot.h"
 
-#include <string.h>
-
 enum { TOLD_SLOTS = 1 << 15, LONGEST_NAME = 4096, LONGEST_LINES = 32768, LONGEST_STUB_NAME = 96 };
 
 // Hashes of what the reader has been told. Forgetting one only costs a second telling.

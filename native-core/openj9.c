@@ -3,14 +3,11 @@
 #include "openj9.h"
 #include "x86_64.h"
 
-#include <sched.h>
-
 // The first fields of J9Method, J9ROMMethod, J9Class and J9ROMClass, which the self-check proves, and of J9VMThread.
 enum { METHOD_POOL = 8, POOL_FLAGS = 15, ROM_METHOD_SIZE = 20, ROM_SIGNATURE = 4, ROM_MODIFIERS = 8, CLASS_ROM = 8 };
-enum { ROM_CLASS_NAME = 8, THREAD_STACK_LIMIT = 88, SPARE_STACK = 8192 };
+enum { ROM_CLASS_NAME = 8, THREAD_STACK_LIMIT = 88, SPARE_STACK = 8192, C_STACK = 1 << 20 };
 enum { NATIVE_PLACE = -3, GC_ACTIVE = -2, LONGEST_HOLD = 1000000000, KNOWN_ENTRIES = 256 };
 
-jvmtiEnv *openj9_tool;
 int64_t openj9_resumed;
 
 static struct { int64_t going_on, begun; } pauses;
@@ -31,7 +28,6 @@ void openj9_release(void) {
 
 // The wait is bounded, so that a walk which never ends does not stop the whole VM.
 static void JNICALL pause_begins(jvmtiEnv *tool) {
-    (void)tool;
     ADD(pauses.going_on, 1);
     int64_t start = read_clock(CLOCK_MONOTONIC);
     while (ADD(holders, 0) != 0 && read_clock(CLOCK_MONOTONIC) - start < LONGEST_HOLD) sched_yield();
@@ -39,13 +35,11 @@ static void JNICALL pause_begins(jvmtiEnv *tool) {
 }
 
 static void JNICALL pause_ends(jvmtiEnv *tool) {
-    (void)tool;
     STORE(openj9_resumed, read_clock(CLOCK_MONOTONIC));
     if (LOAD(pauses.going_on) > 0) ADD(pauses.going_on, -1);
 }
 
 static void JNICALL vm_ends(jvmtiEnv *tool, JNIEnv *env) {
-    (void)env;
     STORE(vm_ended, true);
     pause_begins(tool);
 }
@@ -57,6 +51,7 @@ static uintptr_t fetch_by_kernel(uintptr_t address, uintptr_t otherwise) {
 }
 
 static bool take_jvmti(void) {
+    jvmtiEnv *tool = NULL;
     static const jvmtiCapabilities WANTED[] = {{.can_generate_garbage_collection_events = 1},
                                                {.can_get_line_numbers = 1},
                                                {.can_get_current_contended_monitor = 1}};
@@ -64,13 +59,13 @@ static bool take_jvmti(void) {
                                         JVMTI_EVENT_VM_DEATH};
     jvmtiEventCallbacks callbacks = {
         .GarbageCollectionStart = pause_begins, .GarbageCollectionFinish = pause_ends, .VMDeath = vm_ends};
-    bool taken = (*java_vm)->GetEnv(java_vm, (void **)&openj9_tool, JVMTI_VERSION_21) == JNI_OK &&
-                 (*openj9_tool)->SetEventCallbacks(openj9_tool, &callbacks, sizeof callbacks) == 0;
+    bool taken = (*java_vm)->GetEnv(java_vm, (void **)&tool, JVMTI_VERSION_21) == JNI_OK &&
+                 JVMTI(SetEventCallbacks, &callbacks, sizeof callbacks) == 0;
     for (int i = 0; taken && i < 3; i++) {
-        (*openj9_tool)->AddCapabilities(openj9_tool, &WANTED[i]); // one at a time, since it grants all or none
-        taken = (*openj9_tool)->SetEventNotificationMode(openj9_tool, JVMTI_ENABLE, EVENTS[i], NULL) == 0;
+        JVMTI(AddCapabilities, &WANTED[i]); // one at a time, since it grants all or none
+        taken = JVMTI(SetEventNotificationMode, JVMTI_ENABLE, EVENTS[i], NULL) == 0;
     }
-    return taken && find_extensions();
+    return taken && find_extensions(tool);
 }
 
 int64_t sonde_use_openj9(int64_t layout) {
@@ -146,11 +141,13 @@ static void walk_java(void *argument) {
     sonde_sample *sample = c->sample;
     ASGCT_CallFrame *frames = c->space->frames;
     frame top = interrupted_frame(c->context);
-    bool compiled = top.fp == c->thread && !holds(&compiler, top.pc) &&
+    // Compiled code that calls a native method moves to the C stack, at whose top the C library keeps its thread.
+    bool compiled = top.fp == c->thread && !holds(&compiler, top.pc) && (uintptr_t)pthread_self() - top.sp > C_STACK &&
                     top.sp + SPARE_STACK - word_at(c->thread + THREAD_STACK_LIMIT) < LARGEST_FRAME;
     // Without a frame it finds no caller, and skips to the last interpreted one without saying so.
     if (compiled && may_lack_frame(top.pc)) return;
-    sample->outcome = asgct_walk(c->context, frames, (int)session->depth, &sample->frame_count);
+    // Given a context, it rewrites the thread's roots for a moment. In a native call, others may be reading them.
+    sample->outcome = asgct_walk(compiled ? c->context : NULL, frames, (int)session->depth, &sample->frame_count);
     if (sample->frame_count == 0) return;
     if (!compiled && frames[0].lineno != NATIVE_PLACE) {
         sample->frame_count = 0;
@@ -165,13 +162,16 @@ static void walk_java(void *argument) {
     if (sample->outcome == SONDE_WHOLE && LOAD(*entry_slot(last)) != last->method_id) sample->outcome = SONDE_CUT_SHORT;
 }
 
+void openj9_probe(workspace *space) {
+    space->sample = (sonde_sample){.flags = 0};
+    checking = true;
+    space->sample.outcome = ask_for_stack(space, NULL, &space->sample);
+    checking = false;
+    identify_caller(space, (uintptr_t)current_env(), (int64_t[2]){0, 0}, &space->sample);
+    publish_tick(space);
+}
+
 uintptr_t openj9_walk(workspace *space, ucontext_t *context, sonde_sample *sample, bool *again) {
-    if (context == NULL) {
-        checking = true;
-        sample->outcome = ask_for_stack(space, NULL, sample);
-        checking = false;
-        return (uintptr_t)current_env();
-    }
     bool held = openj9_hold((uint32_t)LOAD(pauses.begun) + 1UL);
     uintptr_t thread = LOAD(vm_ended) ? 0 : (uintptr_t)current_env();
     sample->outcome = thread == 0 ? 0 : held ? SONDE_RUNNING : GC_ACTIVE;

@@ -1,15 +1,11 @@
 // What the files that serve OpenJ9 share.
-#ifndef OPENJ9_H
-#define OPENJ9_H
+#pragma once
 
 #include "host.h"
 #include "hotspot.h"
 
-#include <jvmti.h>
-
 // ---- openj9.c ----
 
-extern jvmtiEnv *openj9_tool;
 // When the last pause ended, by CLOCK_MONOTONIC.
 extern int64_t openj9_resumed;
 
@@ -21,6 +17,7 @@ void openj9_release(void);
 bool openj9_name(workspace *space, const sonde_sample *sample);
 // Notes the outermost frame of a stack that is sure to be whole.
 void openj9_learn_entry(const ASGCT_CallFrame *outermost);
+void openj9_probe(workspace *space);
 // In the handler. Walks the Java frames if it may and can, else the native ones. Returns the thread's JNIEnv or 0,
 // and says whether its stack should be asked for again.
 uintptr_t openj9_walk(workspace *space, ucontext_t *context, sonde_sample *sample, bool *again);
@@ -28,7 +25,7 @@ uintptr_t openj9_walk(workspace *space, ucontext_t *context, sonde_sample *sampl
 // ---- cooperative.c ----
 
 // Whether the VM has all the extensions that are needed.
-bool find_extensions(void);
+bool find_extensions(jvmtiEnv *taken);
 // The frames of a thread, or of the caller for NULL, where it next can stop. Returns a sonde_outcome or RING_FULL.
 int ask_for_stack(workspace *space, jthread thread, sonde_sample *sample);
 // In the handler. Hands the workspace and its sample over to sonde_retake, unless too many are waiting.
@@ -40,5 +37,3 @@ int32_t openj9_lines(uint8_t *out, uintptr_t method);
 // ---- asgct.c ----
 
 int32_t append_lines(jvmtiEnv *tool, uint8_t *out, jmethodID method);
-
-#endif

@@ -6,8 +6,6 @@
 #include "host.h"
 #include "hotspot.h"
 
-#include <string.h>
-
 typedef jint (*discarder)(JNIEnv *env, jobject unused, jobject method, jboolean on_stack_replacement);
 
 // Most words that are tried point at code, which is not read, so that it need not be paged in.

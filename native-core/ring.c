@@ -3,9 +3,6 @@
 #include "core.h"
 
 #include <linux/futex.h>
-#include <sys/syscall.h>
-#include <time.h>
-#include <unistd.h>
 
 static int wanted; // whether the reader has been called since it last went to sleep
 
@@ -41,7 +38,6 @@ void ring_commit(void *record, size_t size, int type) {
 }
 
 int64_t sonde_wake(int64_t unused) {
-    (void)unused;
     if (__atomic_exchange_n(&wanted, 1, __ATOMIC_SEQ_CST) == 0) {
         syscall(SYS_futex, &wanted, FUTEX_WAKE_PRIVATE, 1, NULL, NULL, 0);
     }

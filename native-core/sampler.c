@@ -1,10 +1,6 @@
 // The signal handler, and the session that it serves. It takes no lock and allocates nothing.
 #include "openj9.h"
 
-#include <dlfcn.h>
-#include <errno.h>
-#include <sched.h>
-#include <string.h>
 #include <sys/prctl.h>
 
 enum { WORKSPACES = 64 };
@@ -163,7 +159,6 @@ static int claim_signal(void) {
 }
 
 int64_t sonde_stop(int64_t unused) {
-    (void)unused;
     __atomic_store_n(&sampling, false, __ATOMIC_SEQ_CST);
     while (__atomic_load_n(&handlers_in_flight, __ATOMIC_SEQ_CST) != 0) sched_yield();
     clocks_stop();
@@ -186,6 +181,6 @@ int64_t sonde_start(int64_t session_at) {
 
 int64_t sonde_probe(int64_t unused) {
     thread_clock none = {.owner = (pid_t)sonde_system_id(unused)};
-    take_sample((tick){0, 0}, 0, SONDE_WALKER, &none, NULL);
+    on_openj9 ? openj9_probe(borrow_workspace()) : take_sample((tick){0, 0}, 0, SONDE_WALKER, &none, NULL);
     return 0;
 }

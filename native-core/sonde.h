@@ -11,8 +11,7 @@
 
 // Each record begins with this header, at a multiple of 8 bytes. The size is written last; 0 means "not yet".
 typedef struct sonde_record {
-    int32_t size;
-    int32_t type;
+    int32_t size, type;
 } sonde_record;
 
 enum sonde_record_type { SONDE_PADDING = 1, SONDE_SAMPLE = 2, SONDE_METHOD = 3 };
@@ -87,11 +86,7 @@ typedef struct sonde_sample {
     int64_t thread_id; // Java's, or 0
     int32_t system_id;
     int32_t status; // for wall time: Thread's threadStatus or, if unmounted, VirtualThread's state
-    int32_t way;
-    int32_t outcome;
-    int32_t flags;
-    int32_t frame_count;
-    int32_t identity_size;
+    int32_t way, outcome, flags, frame_count, identity_size;
 } sonde_sample;
 
 // Followed by the class's name, the method's name, its descriptor and its line table. The core writes it while the
@@ -99,11 +94,8 @@ typedef struct sonde_sample {
 typedef struct sonde_method {
     sonde_record header;
     uint64_t method_id;
-    uint32_t tag;
-    uint32_t access_flags;
-    int32_t class_size;
-    int32_t name_size;
-    int32_t descriptor_size;
+    uint32_t tag, access_flags;
+    int32_t class_size, name_size, descriptor_size;
     int32_t lines_size; // HotSpot's compressed table; from sonde_describe, pairs of 32-bit index and line
 } sonde_method;
 
@@ -121,8 +113,7 @@ typedef struct sonde_session {
     uint64_t ring;
     uint64_t capacity;    // a power of two
     uint64_t description; // where sonde_describe writes
-    int64_t interval;
-    int64_t depth;
+    int64_t interval, depth;
     int64_t ways; // a set of sonde_way: each tick gives one sample for each
     int64_t timers_only;
     int64_t user_only; // whether a clock must never cut a system call short, and need not see the kernel
@@ -132,21 +123,14 @@ typedef struct sonde_session {
     // The core writes these.
     uint64_t head;     // bytes claimed
     int64_t lost_full; // nanoseconds
-    int64_t lost_busy;
-    int64_t lost_wall;
-    int64_t lost_lock;
-    int64_t lost_bytes;
+    int64_t lost_busy, lost_wall, lost_lock, lost_bytes;
     int64_t clock_kinds; // a set of sonde_clock_kind
     int64_t perf_error;  // the errno with which perf was last refused
 } sonde_session;
 
 // The threads to observe are in an array that a field of the calling Thread object refers to.
 typedef struct sonde_observation {
-    int64_t subjects_field;
-    int64_t from;
-    int64_t to;
-    int64_t are_virtual;
-    int64_t weight;
+    int64_t subjects_field, from, to, are_virtual, weight;
     int64_t blockers; // for lock waits: how far after each thread the array has its lock, or null for a monitor
 } sonde_observation;
 
@@ -154,10 +138,7 @@ typedef struct sonde_observation {
 // which it begins to apply; 16 for a number of words; 8 for a sonde_rule; and 8 for how many words below the caller's
 // stack pointer its frame pointer is saved, or 0 if that is unchanged.
 typedef struct sonde_library {
-    uint64_t start;
-    uint64_t end;
-    uint64_t rows;
-    uint64_t row_count;
+    uint64_t start, end, rows, row_count;
 } sonde_library;
 
 // Where the caller's stack pointer is.

@@ -4,8 +4,6 @@
 // and believes only one from which the whole rest of the stack checks out.
 #include "walker.h"
 
-#include <string.h>
-
 enum {
     MOST_GUESSES = 64,
     MOST_NESTED_GUESSES = 6,

@@ -1,6 +1,5 @@
 // What the two halves of the walker share: walker.c for a thread's stack, frozen.c for frames on the heap.
-#ifndef WALKER_H
-#define WALKER_H
+#pragma once
 
 #include "x86_64.h"
 
@@ -14,11 +13,7 @@ typedef struct {
     bool in_java;          // if not, the thread has no Java frames but those from its anchor on
     uintptr_t anchored_pc; // where it left Java
     bool yielding;         // it is freezing its frames
-    int limit;
-    int count;
-    int flags;
-    int guesses;
-    int nesting;
+    int limit, count, flags, guesses, nesting;
 } walk;
 
 // Whether a frame stands at a call that the VM knows as one, so that nothing is pushed on top of it.
@@ -33,5 +28,3 @@ int compiled_frame(walk *w, frame *f, uintptr_t nmethod, footing how);
 int continuation_method(walk *w, uintptr_t nmethod);
 // For a pc in the stubs that thaw frames. The return barrier is one: the frames below it are still frozen.
 int continuation_stub(walk *w, bool at_return_barrier);
-
-#endif

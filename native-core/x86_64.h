@@ -1,6 +1,5 @@
 // All that the core knows about x86-64: registers, HotSpot's frames, and a few instructions.
-#ifndef X86_64_H
-#define X86_64_H
+#pragma once
 
 #include "hotspot.h"
 
@@ -35,9 +34,7 @@ static inline frame interrupted_frame(const ucontext_t *context) {
     return (frame){reg(context, REG_RIP), reg(context, REG_RSP), reg(context, REG_RBP)};
 }
 
-__attribute__((naked, unused)) static void call_on_stack(__attribute__((unused)) void *argument,
-                                                         __attribute__((unused)) void (*function)(void *),
-                                                         __attribute__((unused)) void *top) {
+__attribute__((naked, unused)) static void call_on_stack(void *argument, void (*function)(void *), void *top) {
     __asm__("push %rbp; mov %rsp, %rbp; mov %rdx, %rsp; call *%rsi; leave; ret");
 }
 
@@ -45,7 +42,8 @@ __attribute__((naked, unused)) static void call_on_stack(__attribute__((unused))
 static inline bool may_lack_frame(uintptr_t pc) {
     uint8_t code[48];
     bool lacks = !read_own_memory(code, pc, sizeof code) || (code[0] | 1) == 0xC3;
-    for (size_t i = 2; i < sizeof code; i++) lacks |= code[i - 2] == 0x48 && (code[i - 1] | 2) == 0x83 && code[i] == 0xEC;
+    for (size_t i = 2; i < sizeof code; i++)
+        lacks |= code[i - 2] == 0x48 && (code[i - 1] | 2) == 0x83 && code[i] == 0xEC;
     return lacks;
 }
 
@@ -153,5 +151,3 @@ static inline uintptr_t address_loaded_by(const uint8_t *code) {
 
 // A generational ZGC pointer has one of four bits set to say which relocations it has seen. The address is above it.
 enum { Z_FIRST_REMAP_BIT = 12, Z_REMEMBERED = 0x30 };
-
-#endif

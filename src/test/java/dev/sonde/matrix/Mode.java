@@ -31,10 +31,10 @@ public record Mode(Path jdk, String name, List<String> flags) {
             new Row("-Xrs", 22, 99, true));
 
     /**
-     * OpenJ9 would dump its heap whenever that is full. And 0.51 crashes, with no profiler in it, when virtual threads
+     * OpenJ9 would dump its heap whenever that is full, and go on failing allocations after it. And 0.51 crashes, with no profiler in it, when virtual threads
      * give up their carriers at contended monitors.
      */
-    private static final String OPENJ9_ALWAYS = " -Xdump:none -XX:-YieldPinnedVirtualThreads";
+    private static final String OPENJ9_ALWAYS = " -Xdump:none -Xdisableexcessivegc -XX:-YieldPinnedVirtualThreads";
 
     /** Those that this JDK has, its default first. The corners differ most from that. */
     public static List<Mode> of(Path jdk, boolean cornersOnly) throws IOException {

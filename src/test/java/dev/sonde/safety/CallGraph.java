@@ -31,8 +31,7 @@ final class CallGraph {
     /** Each function that calls through a pointer, with the most such calls in one copy of it. */
     final Map<String, Integer> indirect = new TreeMap<>();
 
-    /** @param neverTaken calls to leave out, each as "caller > callee" */
-    CallGraph(String listing, Set<String> roots, Set<String> neverTaken) {
+    CallGraph(String listing, Set<String> roots) {
         List<String> instructions = new ArrayList<>();
         Deque<Visit> waiting = new ArrayDeque<>();
         for (String line : listing.lines().toList()) {
@@ -53,7 +52,7 @@ final class CallGraph {
         }
         Set<Long> seen = new HashSet<>();
         for (Visit visit = waiting.poll(); visit != null; visit = waiting.poll()) {
-            if (neverTaken.stream().noneMatch(visit.path::endsWith) && seen.add(visit.address)) {
+            if (seen.add(visit.address)) {
                 follow(visit, waiting);
             }
         }

@@ -20,9 +20,6 @@ class SignalSafetyTest {
     /** The second is what safe_fetch points to on OpenJ9. */
     private static final Set<String> ROOTS = Set.of("sonde_on_signal", "fetch_by_kernel");
 
-    /** It makes this call only without a signal's context, which is for sonde_probe. */
-    private static final Set<String> NEVER_TAKEN = Set.of("openj9_walk > ask_for_stack");
-
     /** From POSIX.1-2017's list of async-signal-safe functions. */
     private static final Set<String> POSIX = Set.of(
             "clock_gettime",
@@ -39,10 +36,9 @@ class SignalSafetyTest {
             "__errno_location", "errno lies in libc's static thread-local block, and POSIX lets a handler use it",
             "__stack_chk_fail", "some compilers add it, and it only ends a process whose stack is already smashed",
             "ioctl", "a bare system call, which sets the period of a perf event",
-            "mmap", "a bare system call without MAP_FIXED, which maps a perf event's buffer",
             "prctl", "a bare system call, which reads the thread's name",
             "pthread_getspecific", "it only indexes the thread's own table, and HotSpot's handlers call it too",
-            "syscall", "a bare system call: a futex's wake, or process_vm_readv");
+            "syscall", "a bare system call: a futex's wake, process_vm_readv, or mmap without MAP_FIXED");
 
     @Test
     void theHandlerInTheBuiltLibraryReachesOnlySafeFunctions() throws IOException {
@@ -85,7 +81,7 @@ class SignalSafetyTest {
                 .run("objdump", "--disassemble", "--no-show-raw-insn", library.toString())
                 .succeeded()
                 .out();
-        return new CallGraph(listing, ROOTS, NEVER_TAKEN);
+        return new CallGraph(listing, ROOTS);
     }
 
     private static Map<String, String> unsafe(CallGraph graph) {

@@ -62,6 +62,8 @@ public final class Storm {
         Thread.setDefaultUncaughtExceptionHandler((thread, thrown) -> {
             if (thread.getName().startsWith("sonde-")) {
                 storm.failure.compareAndSet(null, thrown);
+            } else if (thread.getName().equals("main")) {
+                thrown.printStackTrace();
             }
         });
         Footprint first = storm.rage(half);
