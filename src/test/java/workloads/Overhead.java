@@ -22,7 +22,10 @@ public final class Overhead {
         try (Stream<Path> threads = Files.list(Path.of("/proc/self/task"))) {
             for (Path thread : threads.toList()) {
                 if (Files.readString(thread.resolve("comm")).startsWith("sonde-")) {
-                    OWN.put(thread, Long.parseLong(Files.readString(thread.resolve("schedstat")).split(" ", 2)[0]));
+                    OWN.put(
+                            thread,
+                            Long.parseLong(Files.readString(thread.resolve("schedstat"))
+                                    .split(" ", 2)[0]));
                 }
             }
         } catch (IOException aThreadEnded) {
@@ -48,7 +51,8 @@ public final class Overhead {
             long own = ownNanos(), all = processNanos();
             Compile.main(half);
             System.out.println("first_own=" + own + " first_all=" + all + " second_own=" + (ownNanos() - own)
-                    + " second_all=" + (processNanos() - all) + " samples=" + recorder.stop().trust().samples());
+                    + " second_all=" + (processNanos() - all) + " samples="
+                    + recorder.stop().trust().samples());
         }
     }
 }

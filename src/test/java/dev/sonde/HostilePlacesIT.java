@@ -51,7 +51,8 @@ class HostilePlacesIT {
     /** The wrapper, if this machine lets a JVM start under it. */
     private String[] allowed(String... wrapper) {
         // Through env, a missing program is an exit code too.
-        Jvm.Result trial = Jvm.bare("-version").under("env").under(wrapper).in(folder).run();
+        Jvm.Result trial =
+                Jvm.bare("-version").under("env").under(wrapper).in(folder).run();
         assumeTrue(trial.exitCode() == 0, "Not run: this machine refuses " + List.of(wrapper) + ": " + trial.err());
         return wrapper;
     }
@@ -67,7 +68,11 @@ class HostilePlacesIT {
 
     @Test
     void aRelativeTemporaryFolderServesAndIsLeftEmpty() {
-        String out = tenant("cpu").flags("-Djava.io.tmpdir=temporary").run().succeeded().out();
+        String out = tenant("cpu")
+                .flags("-Djava.io.tmpdir=temporary")
+                .run()
+                .succeeded()
+                .out();
 
         assertThat(out).contains("cpu is right", WALKER).containsPattern("loaded from .*/temporary/sonde-");
         assertThat(folder.resolve("temporary")).isEmptyDirectory();
@@ -123,7 +128,8 @@ class HostilePlacesIT {
                 .contains("cpu is right", "cpu:1ms is right", "wall is right", "alloc:16k is right", WALKER)
                 .doesNotContain("portable");
         Path paranoia = Path.of("/proc/sys/kernel/perf_event_paranoid");
-        if (Files.exists(paranoia) && Integer.parseInt(Files.readAllLines(paranoia).getFirst()) >= 2) {
+        if (Files.exists(paranoia)
+                && Integer.parseInt(Files.readAllLines(paranoia).getFirst()) >= 2) {
             assertThat(out).contains("POSIX timers");
         }
     }

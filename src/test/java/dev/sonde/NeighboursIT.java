@@ -181,7 +181,8 @@ class NeighboursIT {
         @Override
         public Map<String, Long> apply(Runnable work) {
             Map<String, Long> totals = new HashMap<>();
-            try (var _ = Sonde.label("copy", String.valueOf(getClass().getClassLoader().getName()))) {
+            try (var _ = Sonde.label(
+                    "copy", String.valueOf(getClass().getClassLoader().getName()))) {
                 Sonde.profile(Samples.FAST, () -> Work.join(Thread.ofPlatform().start(work)))
                         .filter(sample -> Samples.holds(sample, "computing"))
                         .byLabel("copy")

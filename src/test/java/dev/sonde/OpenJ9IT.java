@@ -130,7 +130,8 @@ class OpenJ9IT {
         Profile waits = wall.stop().filter(sample -> !sample.threadName().equals("main"));
 
         // This JIT may turn the recursion in between into a loop.
-        assertThat(cpu.filter(sample -> sample.frames().toString().contains("Requests.compute")).share("Requests.handle"))
+        assertThat(cpu.filter(sample -> sample.frames().toString().contains("Requests.compute"))
+                        .share("Requests.handle"))
                 .isGreaterThan(0.95);
         assertThat(cpu.samples().filter(sample -> holds(sample, "handle")).map(Sample::frames))
                 .noneMatch(frames -> frames.toString().contains("runWorker"));

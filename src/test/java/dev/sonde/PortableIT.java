@@ -219,8 +219,8 @@ class PortableIT {
 
         assertThat(task.stop().byLabel("maker"))
                 .hasSize(4)
-                .allSatisfy((name, profile) -> assertThat(
-                                Samples.share(profile, sample -> sample.threadName().startsWith(name)))
+                .allSatisfy((name, profile) -> assertThat(Samples.share(
+                                profile, sample -> sample.threadName().startsWith(name)))
                         .isGreaterThan(0.9));
     }
 }

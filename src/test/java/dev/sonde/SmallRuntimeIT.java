@@ -37,7 +37,11 @@ class SmallRuntimeIT {
     }
 
     private Jvm.Result sonde(String... arguments) {
-        return Jvm.bare("-m", "dev.sonde").with(arguments).jdk(RUNTIME).in(folder).run();
+        return Jvm.bare("-m", "dev.sonde")
+                .with(arguments)
+                .jdk(RUNTIME)
+                .in(folder)
+                .run();
     }
 
     @Test
@@ -50,8 +54,7 @@ class SmallRuntimeIT {
     void aProgramProfilesItselfAndTheCommandReadsWhatItSaved() {
         String classes = Jvm.testClasses().toString();
 
-        Jvm.Result result =
-                java("-cp", classes, Tenant.class.getName(), "cpu", "wall", "alloc:16k", "engine=portable");
+        Jvm.Result result = java("-cp", classes, Tenant.class.getName(), "cpu", "wall", "alloc:16k", "engine=portable");
 
         assertThat(result.succeeded().out())
                 .contains("cpu is right", "wall is right", "alloc:16k is right", "Sonde's own walker")
@@ -66,6 +69,8 @@ class SmallRuntimeIT {
         Jvm.Result result = sonde("run", "--", RUNTIME.resolve("bin/java").toString(), "-version");
 
         assertThat(result.exitCode()).isNotZero();
-        assertThat(result.err()).contains("runtime image", "java -jar sonde.jar").doesNotContain("\tat ");
+        assertThat(result.err())
+                .contains("runtime image", "java -jar sonde.jar")
+                .doesNotContain("\tat ");
     }
 }

@@ -37,7 +37,8 @@ final class OpenJ9Bell implements Closeable {
     OpenJ9Bell(Path common) throws IOException {
         this.common = common;
         try (Arena arena = Arena.ofConfined()) {
-            long name = arena.allocateFrom(common.resolve("_notifier").toString()).address();
+            long name =
+                    arena.allocateFrom(common.resolve("_notifier").toString()).address();
             semaphore = Libc.call("semget", Libc.call("ftok", name, PROJECT, 0), 0, 0);
         }
         if (semaphore < 0) {

@@ -40,8 +40,8 @@ final class Retention {
         NavigableMap<Instant, List<Path>> periods = new TreeMap<>();
         list().forEach((pid, own) -> {
             if (pid == ProcessHandle.current().pid() || hasEnded(pid, own.lastKey(), latest)) {
-                own.forEach((time, files) -> periods.computeIfAbsent(time, _ -> new ArrayList<>())
-                        .addAll(files));
+                own.forEach((time, files) ->
+                        periods.computeIfAbsent(time, _ -> new ArrayList<>()).addAll(files));
             }
         });
         long bytes = size(periods.getOrDefault(latest, List.of()));

@@ -52,6 +52,8 @@ public final class Answer<T> {
 
     /** The bindings wrap whatever a downcall throws, which can only be a lack of heap or stack. */
     public static Throwable unwrapped(Throwable thrown) {
-        return thrown instanceof AssertionError && thrown.getCause() instanceof VirtualMachineError cause ? cause : thrown;
+        return thrown instanceof AssertionError && thrown.getCause() instanceof VirtualMachineError cause
+                ? cause
+                : thrown;
     }
 }

@@ -48,8 +48,8 @@ public final class Core {
             load();
         }
         if (sonde_h.sonde_attach(0) < 0) {
-            throw new UnsupportedOperationException(
-                    "Sonde's native core is for HotSpot and OpenJ9; this is " + System.getProperty("java.vm.name") + ".");
+            throw new UnsupportedOperationException("Sonde's native core is for HotSpot and OpenJ9; this is "
+                    + System.getProperty("java.vm.name") + ".");
         }
     }
 

@@ -191,7 +191,8 @@ public final class RawSample implements Taken {
     /** A hash of the frames and of how their walk went. */
     public long hashStack() {
         long seed = ((long) narrow(sonde_sample.outcome$offset()) << 5)
- | (isRetaken() ? 2L * way().bit() : 0) | (inOldCode() ? 1 : 0);
+                | (isRetaken() ? 2L * way().bit() : 0)
+                | (inOldCode() ? 1 : 0);
         return hash(seed, frame(0), frame(frameCount()));
     }
 

@@ -82,7 +82,9 @@ public final class Session implements AutoCloseable {
     public void sampleAllocations(long interval, boolean tracking) {
         fields.set(sonde_session.tracks_objects$offset(), tracking ? 1 : 0);
         long result = sonde_h.sonde_allocations(interval);
-        if (result == -2 && interval != 0 && System.getProperty("java.vm.name", "").contains("OpenJ9")) {
+        if (result == -2
+                && interval != 0
+                && System.getProperty("java.vm.name", "").contains("OpenJ9")) {
             throw new IllegalStateException("OpenJ9 samples allocations only if an agent asked at start-up, for one"
                     + " profiler at a time, and not under -Xgcpolicy:balanced or metronome. Use 'sonde.jar run', or"
                     + " 'unzip -j sonde.jar dev/sonde/core/" + Library.RESOURCE + "' and start the JVM with"

@@ -131,9 +131,8 @@ final class Decoder {
     private void mend(RawSample raw, Outcome failure) {
         // On OpenJ9 the core has tried already.
         boolean hopeless = OpenJ9.IS_RUNNING || failure == Outcome.NO_JAVA_FRAME || raw.threadId() == 0;
-        Frame[] retaken = hopeless || raw.isVirtual() || raw.hasType()
-                ? null
-                : retaker.retake(raw.threadId(), raw.time());
+        Frame[] retaken =
+                hopeless || raw.isVirtual() || raw.hasType() ? null : retaker.retake(raw.threadId(), raw.time());
         if (retaken != null) {
             frames = retaken;
             count = retaken.length;

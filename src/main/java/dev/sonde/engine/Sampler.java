@@ -268,7 +268,10 @@ final class Sampler implements Backend, Session.Reader, AutoCloseable {
             return MILLISECOND;
         }
         // A method id must be looked up before its class is unloaded, and old code should not stay for long.
-        return ((ways.contains(Way.ASGCT) && !OpenJ9.IS_RUNNING) || System.nanoTime() - lastStart < EAGER_NANOS ? 10 : 100) * MILLISECOND;
+        return ((ways.contains(Way.ASGCT) && !OpenJ9.IS_RUNNING) || System.nanoTime() - lastStart < EAGER_NANOS
+                        ? 10
+                        : 100)
+                * MILLISECOND;
     }
 
     private boolean walksNativeFrames() {

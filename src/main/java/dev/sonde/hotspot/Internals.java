@@ -50,7 +50,8 @@ public final class Internals {
             if (fieldOffset == null) {
                 fieldOffset = unsafe("objectFieldOffset", long.class, Class.class, String.class);
             }
-            return (long) fieldOffset.invokeExact(Class.forName(className, false, Internals.class.getClassLoader()), field);
+            return (long)
+                    fieldOffset.invokeExact(Class.forName(className, false, Internals.class.getClassLoader()), field);
         } catch (OutOfMemoryError | StackOverflowError e) {
             throw e;
         } catch (Throwable e) {

@@ -105,6 +105,8 @@ public final class Layout {
             return internals.arrayStart(word.substring(0, word.length() - 2).toUpperCase(Locale.ROOT));
         }
         int hash = word.indexOf('#');
-        return hash < 0 ? Objects.requireNonNull(structs).get(word) : internals.fieldOffset(word.substring(0, hash), word.substring(hash + 1));
+        return hash < 0
+                ? Objects.requireNonNull(structs).get(word)
+                : internals.fieldOffset(word.substring(0, hash), word.substring(hash + 1));
     }
 }

@@ -28,11 +28,13 @@ public final class LockWaits {
         try {
             Class<?> holder = Class.forName("java.lang.Thread$FieldHolder");
             virtualType = Class.forName("java.lang.VirtualThread");
-            status = general(statusIsKept
-                    ? MethodHandles.filterReturnValue(
-                            lookup.findGetter(Thread.class, "holder", holder),
-                            lookup.findGetter(holder, "threadStatus", int.class))
-                    : lookup.findVirtual(Thread.class, "threadState", MethodType.methodType(Thread.State.class)));
+            status = general(
+                    statusIsKept
+                            ? MethodHandles.filterReturnValue(
+                                    lookup.findGetter(Thread.class, "holder", holder),
+                                    lookup.findGetter(holder, "threadStatus", int.class))
+                            : lookup.findVirtual(
+                                    Thread.class, "threadState", MethodType.methodType(Thread.State.class)));
             virtualState = general(lookup.findGetter(virtualType, "state", int.class));
             carrier = general(lookup.findGetter(virtualType, "carrierThread", Thread.class));
         } catch (ReflectiveOperationException e) {

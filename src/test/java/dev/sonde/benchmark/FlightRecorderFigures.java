@@ -34,7 +34,8 @@ final class FlightRecorderFigures implements Figure {
     }
 
     private static Row row(String name, List<RecordedEvent> samples, Predicate<RecordedEvent> test) {
-        return Row.alone("JFR, " + name, "%.2f%%", 100.0 * samples.stream().filter(test).count() / samples.size(), "");
+        return Row.alone(
+                "JFR, " + name, "%.2f%%", 100.0 * samples.stream().filter(test).count() / samples.size(), "");
     }
 
     private static Predicate<RecordedEvent> holding(String method) {

@@ -65,7 +65,8 @@ final class Lab {
                     if (profiler == Profiler.SONDE) {
                         throw e;
                     }
-                    System.out.println("The peer's run failed: " + e.toString().lines().limit(8).toList());
+                    System.out.println("The peer's run failed: "
+                            + e.toString().lines().limit(8).toList());
                 }
             }
         }
@@ -79,7 +80,9 @@ final class Lab {
                         .mapToDouble(value)
                         .sorted()
                         .toArray();
-                return sorted.length == 0 ? Double.NaN : (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
+                return sorted.length == 0
+                        ? Double.NaN
+                        : (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
             };
         }
     }

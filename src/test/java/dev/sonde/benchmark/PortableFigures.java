@@ -31,7 +31,9 @@ final class PortableFigures implements Figure {
         return List.of(
                 Row.alone(
                         "Portable, Requests: virtual CPU under handle",
-                        "%.1f%%", 100 * framed / (framed + frameless), ""),
+                        "%.1f%%",
+                        100 * framed / (framed + frameless),
+                        ""),
                 Row.alone("Portable, Split: largest error of a share", "%.2f pt", SplitAccuracy.shareError(split), "5"),
                 Row.alone("Portable: slowdown with 200 threads", "%+.1f%%", 100 * (slowdowns[ROUNDS / 2] - 1), "5%"));
     }

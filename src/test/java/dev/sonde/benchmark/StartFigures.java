@@ -18,12 +18,21 @@ final class StartFigures {
                 lab.inTurns(1, profiler -> Observation.of(lab.prepare(Jvm.of(Starts.class, profiler.name(), "more"))));
         return List.of(
                 Row.of("First start", "%.0f ms", first.median(seen -> seen.printed("first_ms")), GOAL),
-                Row.of("Start and stop, 5 ms after the last", "%.2f ms", later.median(seen -> seen.printed("soon_ms")), GOAL),
-                Row.of("Start and stop, 0.8 s after the last", "%.2f ms", later.median(seen -> seen.printed("late_ms")), GOAL));
+                Row.of(
+                        "Start and stop, 5 ms after the last",
+                        "%.2f ms",
+                        later.median(seen -> seen.printed("soon_ms")),
+                        GOAL),
+                Row.of(
+                        "Start and stop, 0.8 s after the last",
+                        "%.2f ms",
+                        later.median(seen -> seen.printed("late_ms")),
+                        GOAL));
     }
 
     static List<Row> thousands(Lab lab) {
-        Observation seen = Observation.of(lab.prepare(Jvm.of(Thousands.class, "5000")).limit(Duration.ofMinutes(3)));
+        Observation seen =
+                Observation.of(lab.prepare(Jvm.of(Thousands.class, "5000")).limit(Duration.ofMinutes(3)));
         return List.of(
                 Row.alone("5,000 threads: first start", "%.0f ms", seen.printed("start_ms"), "under 1,000"),
                 Row.alone("5,000 threads: without a sample", "%.0f", seen.printed("unsampled"), "0"));

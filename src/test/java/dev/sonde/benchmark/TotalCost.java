@@ -10,7 +10,8 @@ final class TotalCost implements Figure {
 
     @Override
     public List<Row> measure(Lab lab) {
-        double price = Observation.of(lab.workload(StolenInTurns.class, 2, "100")).printed("sonde_ns");
+        double price =
+                Observation.of(lab.workload(StolenInTurns.class, 2, "100")).printed("sonde_ns");
         Observation seen = Observation.of(lab.workload(Overhead.class, 60, ShareUnder.SOURCES));
         double all = seen.printed("first_all") + seen.printed("second_all");
         double samples = 100 * seen.printed("samples") * price / all;

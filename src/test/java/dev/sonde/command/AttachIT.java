@@ -50,9 +50,11 @@ class AttachIT {
 
         assertThat(result.out()).contains("CPU profile", "Allocation profile");
         assertThat(result.err()).contains(host.pid()).doesNotContain("\r", "\033");
-        assertThat(Profile.read(result.folder().resolve(host.pid() + "-cpu.html")).share("Resident.serve"))
+        assertThat(Profile.read(result.folder().resolve(host.pid() + "-cpu.html"))
+                        .share("Resident.serve"))
                 .isPositive();
-        assertThat(Profile.read(result.folder().resolve(host.pid() + "-alloc.html")).share("Resident.allocate"))
+        assertThat(Profile.read(result.folder().resolve(host.pid() + "-alloc.html"))
+                        .share("Resident.allocate"))
                 .isGreaterThan(0.5);
     }
 

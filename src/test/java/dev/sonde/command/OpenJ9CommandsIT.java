@@ -31,8 +31,9 @@ class OpenJ9CommandsIT {
     }
 
     private static void assertProfiles(Jvm command, Host host) {
-        Jvm.Result result =
-                command.with("attach", "-i", "1ms", "-d", "1s", host.pid()).run().succeeded();
+        Jvm.Result result = command.with("attach", "-i", "1ms", "-d", "1s", host.pid())
+                .run()
+                .succeeded();
 
         assertThat(Profile.read(result.folder().resolve("sonde.html")).share("Resident.serve"))
                 .isPositive();

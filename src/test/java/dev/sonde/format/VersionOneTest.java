@@ -23,7 +23,8 @@ class VersionOneTest {
     @CsvSource({"html, 1", "jfr, 5", "pb.gz, 5"})
     void aSavedFileOpensWhole(String extension, int metrics) throws URISyntaxException {
         assertThat(content(read(extension)))
-                .containsExactlyInAnyOrderElementsOf(content(VersionOne.profiles().subList(0, metrics)));
+                .containsExactlyInAnyOrderElementsOf(
+                        content(VersionOne.profiles().subList(0, metrics)));
     }
 
     @Test
@@ -49,7 +50,10 @@ class VersionOneTest {
 
     private static List<Dataset> read(String extension) throws URISyntaxException {
         return Formats.readAll(
-                Path.of(VersionOneTest.class.getResource("version-1." + extension).toURI()), Metric.CPU);
+                Path.of(VersionOneTest.class
+                        .getResource("version-1." + extension)
+                        .toURI()),
+                Metric.CPU);
     }
 
     /** Events themselves compare their stacks by identity. */

@@ -88,7 +88,9 @@ class FindingsTest {
     void aNameLikeALibraryWithThousandsOfVersionsIsRead() throws IOException {
         String name = "lib.so" + ".1".repeat(50_000) + ".run";
 
-        assertThat(replay(Target.COLLAPSED, (name + " 1\n").getBytes(UTF_8)).getFirst().events())
+        assertThat(replay(Target.COLLAPSED, (name + " 1\n").getBytes(UTF_8))
+                        .getFirst()
+                        .events())
                 .hasSize(1);
     }
 

@@ -45,7 +45,10 @@ final class ProfileTrials {
     /** Whatever could be read must be fit to print and to convert. */
     static void use(Dataset data, int output) throws IOException {
         Trust trust = data.trust();
-        if (data.total() < 0 || trust.samples() < 0 || trust.lost() < 0 || data.duration().isNegative()) {
+        if (data.total() < 0
+                || trust.samples() < 0
+                || trust.lost() < 0
+                || data.duration().isNegative()) {
             throw new AssertionError("A figure is negative: " + data.total() + " in " + data.duration() + ", " + trust);
         }
         Formats.summary(data);

@@ -17,6 +17,9 @@ public class LateStart extends AnyJvm {
         assertThat(snapshot.notes())
                 .singleElement()
                 .asString()
-                .contains(Obstacle.isAbsent() ? "run --locals" : Obstacle.current().explanation());
+                .contains(
+                        Obstacle.isAbsent()
+                                ? "run --locals"
+                                : Obstacle.current().explanation());
     }
 }

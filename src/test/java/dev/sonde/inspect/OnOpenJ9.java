@@ -50,7 +50,8 @@ public class OnOpenJ9 extends AnyJvm {
                 for (Thread thread : List.of(task.get(), first.thread)) {
                     ThreadSnapshot snapshot = Sonde.inspect(thread);
 
-                    assertThat(snapshot.frames()).allMatch(call -> call.arguments().isEmpty());
+                    assertThat(snapshot.frames())
+                            .allMatch(call -> call.arguments().isEmpty());
                     assertThat(snapshot.notes()).singleElement().asString().contains("can crash OpenJ9");
                 }
             }

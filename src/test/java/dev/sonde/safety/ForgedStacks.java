@@ -39,7 +39,8 @@ final class ForgedStacks {
         assertThat(profile.share("ForgedStacks.descend")).as(profile::toString).isPositive();
         // In the interpreter, compiled code, stubs and native code; and from a whole stack to a bad entry frame.
         long[] starts = LongStream.range(0, 4).map(core.function("fuzz_starts")).toArray();
-        long[] outcomes = LongStream.range(1, 8).map(core.function("fuzz_outcomes")).toArray();
+        long[] outcomes =
+                LongStream.range(1, 8).map(core.function("fuzz_outcomes")).toArray();
         System.out.println(walks.applyAsLong(0) + " walks of at most " + core.call("fuzz_most_reads", 0)
                 + " reads; starts " + Arrays.toString(starts) + ", outcomes " + Arrays.toString(outcomes));
         assertThat(starts).doesNotContain(0);
@@ -60,7 +61,8 @@ final class ForgedStacks {
         Deflater deflater = new Deflater();
         deflater.setInput(new byte[2000]);
         deflater.finish();
-        Work.sink = deflater.deflate(new byte[100]) + text.replaceAll("1+2", "x").hashCode();
+        Work.sink =
+                deflater.deflate(new byte[100]) + text.replaceAll("1+2", "x").hashCode();
         deflater.end();
         try {
             Work.sink = Integer.parseInt(text);

@@ -19,7 +19,9 @@ class RingTest {
         Sources sources = new Sources();
         String model = sources.program("ring_model.c", "-O2");
 
-        assertThat(sources.run(model, TWO_WRITERS[0], TWO_WRITERS[1]).succeeded().out())
+        assertThat(sources.run(model, TWO_WRITERS[0], TWO_WRITERS[1])
+                        .succeeded()
+                        .out())
                 .matches("\\d{4,} states\n");
         assertThat(sources.run(model, "24", "12", "32").succeeded().out()).matches("\\d{4,} states\n");
     }
@@ -34,7 +36,8 @@ class RingTest {
     void theModelFindsASeededFault(String file, String right, String wrong, String fault) throws IOException {
         Sources sources = new Sources().replace(file, right, wrong);
 
-        assertThat(sources.run(sources.program("ring_model.c", "-O0"), TWO_WRITERS[0], TWO_WRITERS[1]).out())
+        assertThat(sources.run(sources.program("ring_model.c", "-O0"), TWO_WRITERS[0], TWO_WRITERS[1])
+                        .out())
                 .contains(fault);
     }
 

@@ -59,8 +59,8 @@ class SignalSafetyTest {
         Sources sources = new Sources()
                 .replace("names.c", "#include <string.h>", "#include <stdlib.h>\n#include <string.h>")
                 .replace("names.c", "ring_claim(session, size)", "malloc(size)");
-        CallGraph graph =
-                graph(sources.library("CFLAGS += -O0 -fno-jump-tables -Wno-error").resolve(Sources.LIBRARY));
+        CallGraph graph = graph(
+                sources.library("CFLAGS += -O0 -fno-jump-tables -Wno-error").resolve(Sources.LIBRARY));
 
         assertThat(unsafe(graph)).containsOnlyKeys("malloc");
         assertThat(graph.imports.get("malloc")).startsWith("sonde_on_signal > ").endsWith(" > tell");

@@ -28,7 +28,9 @@ public final class Application implements Function<Executor, AutoCloseable> {
         }
         others.forEach(Recorder::close);
         Profile route = profile.byLabel("route").get("/a");
-        if (route == null || route.share("Application.serve") < 0.5 || !profile.toString().contains("Work.churn")) {
+        if (route == null
+                || route.share("Application.serve") < 0.5
+                || !profile.toString().contains("Work.churn")) {
             throw new AssertionError(profile);
         }
         return Sonde.label("inherited", "by the container's next thread");

@@ -67,7 +67,12 @@ public final class Soak implements Callable<Integer> {
 
     private boolean survives(Mode mode, Path library) throws IOException {
         Jvm jvm = mode.apply(Jvm.of(Storm.class, Double.toString(seconds), library.toString()))
-                .flags("-Xms128m", "-Xmx128m", "-Dwithout=" + without, "-Dinterval=" + interval, Classes.agentFlag(Stresses.class))
+                .flags(
+                        "-Xms128m",
+                        "-Xmx128m",
+                        "-Dwithout=" + without,
+                        "-Dinterval=" + interval,
+                        Classes.agentFlag(Stresses.class))
                 .limit(Duration.ofSeconds(60 + (long) (1.2 * seconds)));
         try {
             Jvm.Result result = jvm.run();

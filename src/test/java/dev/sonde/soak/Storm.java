@@ -35,7 +35,8 @@ public final class Storm {
     private final AtomicLong cycles = new AtomicLong();
     private final AtomicReference<Throwable> failure = new AtomicReference<>();
     private final List<Thread> threads = new ArrayList<>();
-    private final List<Settings> standing = granted("cpu:" + INTERVAL, "wall:" + INTERVAL, "lock:" + INTERVAL, "alloc:16k", "live:64k");
+    private final List<Settings> standing =
+            granted("cpu:" + INTERVAL, "wall:" + INTERVAL, "lock:" + INTERVAL, "alloc:16k", "live:64k");
     private final List<Settings> floods = granted("alloc:1", "live:1");
     private final List<Settings> brief =
             granted("cpu:100us", "cpu:1ms,scope=task", "wall:100us,depth=8", "lock", "alloc,scope=task");

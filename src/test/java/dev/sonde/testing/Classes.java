@@ -20,7 +20,8 @@ public final class Classes {
 
     /** A class file, with a text in it replaced by another of the same length. */
     public static byte[] rewritten(Class<?> template, String from, String to) throws IOException {
-        try (InputStream in = template.getResourceAsStream('/' + template.getName().replace('.', '/') + ".class")) {
+        try (InputStream in =
+                template.getResourceAsStream('/' + template.getName().replace('.', '/') + ".class")) {
             return new String(in.readAllBytes(), StandardCharsets.ISO_8859_1)
                     .replace(from, to)
                     .getBytes(StandardCharsets.ISO_8859_1);

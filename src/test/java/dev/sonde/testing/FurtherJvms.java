@@ -16,8 +16,7 @@ public final class FurtherJvms {
 
     /** Those that are OpenJ9. Without one, the calling test is skipped. */
     public static List<Path> openJ9() {
-        List<Path> homes = all().filter(FurtherJvms::isOpenJ9)
-                .toList();
+        List<Path> homes = all().filter(FurtherJvms::isOpenJ9).toList();
         return homes.isEmpty() ? abort("Not run: no OpenJ9 was given. Name one with -D" + SETTING + "=HOME.") : homes;
     }
 
