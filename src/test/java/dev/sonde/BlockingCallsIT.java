@@ -39,7 +39,7 @@ class BlockingCallsIT {
                     return sleeps() - before;
                 }
                 """).function("wakings");
-        wakings.applyAsLong(1);
+        var _ = wakings.applyAsLong(1);
         long[] woken = {0};
 
         try (var _ = Sonde.start(Samples.FAST)) {

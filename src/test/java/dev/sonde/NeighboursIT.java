@@ -224,8 +224,9 @@ class NeighboursIT {
                 .toList();
         Thread blocked = Thread.ofPlatform().unstarted(() -> {
             synchronized (this) {
-                sink = new byte[8 << 20];
+                Thread.onSpinWait();
             }
+            sink = new byte[8 << 20];
         });
         synchronized (this) {
             blocked.start();

@@ -44,7 +44,7 @@ public final class CpuRounds {
         }
     }
 
-    /** @param frameless takes the samples of virtual threads that run Java code, if their frames are out of reach */
+    /** Takes one round. Samples of virtual threads in Java code whose frames are out of reach go to the last. */
     public void round(
             List<Thread> threads, long interval, int depth, Consumer<Glimpse> out, Consumer<Glimpse> frameless) {
         List<Long> moved = advance(threads, interval);

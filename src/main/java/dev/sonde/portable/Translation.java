@@ -12,7 +12,7 @@ public interface Translation {
     /** The settings for that type, which may change. */
     Map<String, String> settings();
 
-    /** @param time when the event began, by {@link System#nanoTime()} */
+    /** Takes an event that began at this time, by {@link System#nanoTime()}. */
     void take(RecordedEvent event, long time, Consumer<Glimpse> out);
 
     /** Learns that all events from before this time have come. */

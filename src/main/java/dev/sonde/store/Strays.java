@@ -17,7 +17,7 @@ public record Strays(double share, String where) {
         return equals(NONE) ? List.of() : List.of(share + " " + where);
     }
 
-    /** @throws NumberFormatException unless it is what {@link #saved} gives */
+    /** Reads what {@link #saved} gives, or throws a {@link NumberFormatException}. */
     public static Strays parse(String saved) {
         int space = saved.indexOf(' ');
         double share = Double.parseDouble(saved.substring(0, Math.max(0, space)));

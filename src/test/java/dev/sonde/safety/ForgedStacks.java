@@ -48,6 +48,7 @@ final class ForgedStacks {
     }
 
     /** On a virtual thread, the callers are frozen while the innermost frames work. */
+    @SuppressWarnings("ThreadPriorityCheck") // yielding is what freezes frames
     private static int descend(int depth) {
         if (depth % 10 == 0) {
             Thread.yield();
@@ -62,7 +63,7 @@ final class ForgedStacks {
         deflater.setInput(new byte[2000]);
         deflater.finish();
         Work.sink =
-                deflater.deflate(new byte[100]) + text.replaceAll("1+2", "x").hashCode();
+                (long) deflater.deflate(new byte[100]) + text.replaceAll("1+2", "x").hashCode();
         deflater.end();
         try {
             Work.sink = Integer.parseInt(text);

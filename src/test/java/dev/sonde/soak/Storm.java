@@ -58,7 +58,7 @@ public final class Storm {
     }
 
     public static void main(String[] arguments) throws IOException, InterruptedException {
-        long half = (long) (Double.parseDouble(arguments[0]) * 500) * MILLISECOND;
+        long half = Math.round(Double.parseDouble(arguments[0]) * 500) * MILLISECOND;
         Storm storm = new Storm(Path.of(arguments[1]));
         Thread.setDefaultUncaughtExceptionHandler((thread, thrown) -> {
             if (thread.getName().startsWith("sonde-")) {

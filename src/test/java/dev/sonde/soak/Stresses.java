@@ -123,7 +123,7 @@ public final class Stresses {
         }
         LOCK.lock();
         try {
-            Thread.yield();
+            LockSupport.parkNanos(1);
         } finally {
             LOCK.unlock();
         }
@@ -147,7 +147,10 @@ public final class Stresses {
                 size /= 64;
             }
         }
-        LockSupport.parkNanos(30_000_000);
-        Reference.reachabilityFence(chain);
+        try {
+            LockSupport.parkNanos(30_000_000);
+        } finally {
+            Reference.reachabilityFence(chain);
+        }
     }
 }
