@@ -83,6 +83,6 @@ unwinding unwind(workspace *space, frame *f, uintptr_t place) {
     }
     if (sp <= f->sp || sp - f->sp > LARGEST_FRAME) return LOST;
     // An epilogue that has popped the frame pointer still says where it was. The red zone keeps that word intact.
-    *f = (frame){peek(sp - WORD), sp, saved_fp == 0 ? f->fp : peek(sp - saved_fp)};
+    *f = (frame){return_address_below(sp), sp, saved_fp == 0 ? f->fp : peek(sp - saved_fp)};
     return f->pc == 0 ? LOST : CALLED;
 }

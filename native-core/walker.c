@@ -127,7 +127,7 @@ static int search_for_caller(walk *w, frame f, uintptr_t blob) {
 
 static frame anchored_frame(uintptr_t anchor) {
     frame f = {peek(anchor + vm.anchor_pc), peek(anchor + vm.anchor_sp), peek(anchor + vm.anchor_fp)};
-    f.pc = f.pc == 0 ? peek(f.sp - WORD) : f.pc;
+    f.pc = f.pc == 0 ? return_address_below(f.sp) : f.pc;
     return f;
 }
 

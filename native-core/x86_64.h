@@ -5,21 +5,10 @@
 
 #include <ucontext.h>
 
-// Bytes from a frame pointer.
-enum {
-    WORD = 8,
-    SAVED_FP = 0,
-    RETURN_ADDRESS = 8,
-    CALLER_SP = 16,
-    INTERPRETER_CALLER_SP = -8,
-    INTERPRETER_LAST_SP = -16, // 0 unless the frame is calling Java
-    INTERPRETER_METHOD = -24,
-    INTERPRETER_CACHE = -48,
-    INTERPRETER_LOCALS = -56,
-    INTERPRETER_BCP = -64,
-    INTERPRETER_FIXED_PART = -72,
-    ENTRY_WRAPPER = -48
-};
+// Bytes from a frame pointer. An interpreted frame's last sp is 0 unless the frame is calling Java.
+enum { WORD = 8, SAVED_FP = 0, CALLER_SP = 16, ENTRY_WRAPPER = -48 };
+enum { INTERPRETER_CALLER_SP = -8, INTERPRETER_LAST_SP = -16, INTERPRETER_METHOD = -24, INTERPRETER_CACHE = -48 };
+enum { INTERPRETER_LOCALS = -56, INTERPRETER_BCP = -64, INTERPRETER_FIXED_PART = -72 };
 
 // HotSpot's SafeFetch32 and SafeFetchN, each a load and then the place where its fault handler resumes.
 static const unsigned char SAFE_FETCH_CODE[] = {0x8B, 0x07, 0xC3, 0x89, 0xF0, 0xC3, 0x48,
@@ -51,9 +40,13 @@ static inline uintptr_t interpreter_bcp(const ucontext_t *context) {
     return reg(context, REG_R13);
 }
 
+static inline uintptr_t return_address_below(uintptr_t caller_sp) {
+    return peek(caller_sp - WORD);
+}
+
 // The caller of a frame that ends at sp, with the return address and the saved frame pointer as its last words.
 static inline frame caller_at(uintptr_t sp) {
-    return (frame){peek(sp - CALLER_SP + RETURN_ADDRESS), sp, peek(sp - CALLER_SP + SAVED_FP)};
+    return (frame){return_address_below(sp), sp, peek(sp - CALLER_SP + SAVED_FP)};
 }
 
 // The caller of code that has pushed nothing yet, or has popped it all.

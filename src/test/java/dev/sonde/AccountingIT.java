@@ -36,7 +36,7 @@ class AccountingIT {
         Profile biased = profile.filter(sample -> sample.accuracy() == Accuracy.BIASED);
         assertThat(biased.trust().samples()).isGreaterThan(5);
         assertThat(biased.share("Forking.main")).isEqualTo(1);
-        assertThat(profile.trust().toString()).contains("taken again");
+        assertThat(profile.trust().toString()).contains("the stack at the thread's next safepoint");
         assertThat(profile.samples())
                 .allSatisfy(sample -> assertThat(sample.frames().getLast().name())
                         .matches(sample.accuracy() == Accuracy.PARTIAL ? "\\[.+]" : ".*Forking.main"));

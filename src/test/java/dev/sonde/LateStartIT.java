@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sonde.sample.CallFrame.Kind;
 import dev.sonde.testing.Forked;
 import dev.sonde.testing.Work;
-import java.time.Duration;
 import org.junit.jupiter.api.Tag;
 import workloads.Inlined;
 
@@ -19,11 +18,12 @@ class LateStartIT {
         return profile.filter(sample -> sample.time().isAfter(middle.time()));
     }
 
-    @Forked({"", "-Xcheck:jni"})
+    /** The thread waits for the JIT and counts its own CPU time, so a busy machine does not move the middle. */
+    @Forked({"-Xbatch", "-Xbatch -Xcheck:jni"})
     void hotOldCodeIsCountedUntilItHasBeenCompiledAgainWithoutJvmti() {
         Work.repeat(700, () -> Inlined.spin(0.01));
 
-        Profile profile = Sonde.profileFor(Duration.ofMillis(1500), FAST, () -> Inlined.spin(0.01));
+        Profile profile = Sonde.profile(FAST, () -> Work.repeat(1200, () -> Inlined.spin(0.01)));
 
         assertThat(profile.trust().toString()).contains(OLD_CODE, "asked to compile", "without JVMTI");
         assertThat(laterHalf(profile).share("Inlined.divide")).isGreaterThan(0.98);

@@ -60,7 +60,7 @@ class BindingsTest {
         for (String struct : boundStructs()) {
             String body = declared("struct " + struct + " \\{([^}]*)}").getFirst();
             assertThat(layout(struct).memberLayouts().stream().flatMap(field -> field.name().stream()))
-                    .hasSize(body.split(";", -1).length - 1);
+                    .hasSize(body.split("[;,]", -1).length - 1);
         }
     }
 

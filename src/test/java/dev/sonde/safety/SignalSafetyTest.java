@@ -56,9 +56,7 @@ class SignalSafetyTest {
     @Tag("long")
     @Test
     void everyCallThroughAPointerIsAccountedForAndASeededMallocIsFound() throws IOException {
-        Sources sources = new Sources()
-                .replace("names.c", "#include <string.h>", "#include <stdlib.h>\n#include <string.h>")
-                .replace("names.c", "ring_claim(session, size)", "malloc(size)");
+        Sources sources = new Sources().replace("names.c", "ring_claim(session, size)", "malloc(size)");
         CallGraph graph = graph(
                 sources.library("CFLAGS += -O0 -fno-jump-tables -Wno-error").resolve(Sources.LIBRARY));
 
