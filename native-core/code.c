@@ -1,31 +1,26 @@
 // Finds generated code by address, and decodes the debug information of compiled methods.
 #include "hotspot.h"
 
-enum { FREE_SEGMENT = 0xFF, MOST_HOPS = 4096, SURVEYED_METHODS = 32, MOST_SCOPES = 256 };
+enum { FREE_SEGMENT = 0xFF, MOST_HOPS = 4096, SURVEYED_METHODS = 32, MOST_SCOPES = 256, MOST_HEAPS = 4 };
 
-// The code heap has a byte for each segment that says how far back, at least, its block begins.
-static uintptr_t find_in_heap(uintptr_t heap, uintptr_t low, uintptr_t pc) {
-    uint32_t shift = peek32(heap + vm.heap_segment_shift) & 31;
-    uintptr_t map = peek(heap + vm.heap_segments);
-    uintptr_t segment = (pc - low) >> shift;
-    for (int hops = 0; hops < MOST_HOPS; hops++) {
-        uint8_t back = peek8(map + segment);
-        if (back == FREE_SEGMENT || back > segment) return 0;
-        if (back == 0) {
-            uintptr_t block = low + (segment << shift);
-            uintptr_t blob = block + vm.block_size;
-            return peek8(block + vm.block_used) != 0 && pc - blob < peek32(blob + vm.blob_size) ? blob : 0;
-        }
-        segment -= back;
-    }
-    return 0;
-}
+// What does not change of each code heap. It has a byte for each segment that says how far back, at least, its block
+// begins.
+typedef struct {
+    uintptr_t low, high_at, map, shift;
+} code_heap;
+
+static code_heap heaps[MOST_HEAPS];
 
 uintptr_t find_blob(uintptr_t pc) {
-    for (int64_t i = 0; i < vm.code_heap_count && in_code_cache(pc); i++) {
-        uintptr_t heap = peek(vm.code_heaps_at + i * 8);
-        uintptr_t low = peek(heap + vm.heap_low);
-        if (pc >= low && pc < peek(heap + vm.heap_high)) return find_in_heap(heap, low, pc);
+    int i = 0;
+    while (i < MOST_HEAPS && (pc < heaps[i].low || pc >= peek(heaps[i].high_at))) i++;
+    uintptr_t segment = i == MOST_HEAPS ? 0 : (pc - heaps[i].low) >> heaps[i].shift;
+    for (int hops = 0; i < MOST_HEAPS && hops < MOST_HOPS; hops++) {
+        uint8_t back = peek8(heaps[i].map + segment);
+        if (back == FREE_SEGMENT || back > segment) return 0;
+        uintptr_t blob = heaps[i].low + (segment << heaps[i].shift) + vm.block_size;
+        if (back == 0) return is_in_use(blob) && pc - blob < peek32(blob + vm.blob_size) ? blob : 0;
+        segment -= back;
     }
     return 0;
 }
@@ -105,14 +100,13 @@ static int check_scopes(uintptr_t nmethod) {
 
 // The compilers are at work meanwhile, so a few methods may be half made: the majority decides.
 int64_t survey_code(void) {
-    int64_t last_id = 0;
-    int surveyed = 0;
-    int votes = 0;
-    for (int64_t i = 0; i < vm.code_heap_count; i++) {
-        uintptr_t heap = peek(vm.code_heaps_at + i * 8);
-        uintptr_t segment = (uintptr_t)1 << (peek32(heap + vm.heap_segment_shift) & 31);
-        uintptr_t high = peek(heap + vm.heap_high);
-        for (uintptr_t block = peek(heap + vm.heap_low); block < high;) {
+    int64_t last_id = 0, surveyed = 0, votes = 0;
+    for (int64_t i = 0; i < vm.code_heap_count && i < MOST_HEAPS; i++) {
+        uintptr_t heap = peek(vm.code_heaps_at + i * 8), high = peek(heap + vm.heap_high);
+        heaps[i] = (code_heap){peek(heap + vm.heap_low), heap + vm.heap_high, peek(heap + vm.heap_segments),
+                               peek32(heap + vm.heap_segment_shift) & 31};
+        if (!in_code_cache(heaps[i].low)) return -1;
+        for (uintptr_t block = heaps[i].low; block < high;) {
             uintptr_t blob = block + vm.block_size;
             uintptr_t segments = peek32(block);
             if (find_blob(blob) == blob && is_nmethod(blob)) {
@@ -122,7 +116,7 @@ int64_t survey_code(void) {
                 surveyed += vote != 0;
                 votes += vote;
             }
-            block = segments == 0 ? high : block + segments * segment;
+            block = segments == 0 ? high : block + (segments << heaps[i].shift);
         }
     }
     return votes < 0 ? -1 : last_id;

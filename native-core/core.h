@@ -34,6 +34,11 @@ static inline int64_t read_clock(clockid_t id) {
     return clock_gettime(id, &now) == 0 ? now.tv_sec * 1000000000 + now.tv_nsec : -1;
 }
 
+// A fault while SIGSEGV is blocked, as it is in another library's handler for it, would end the process.
+static inline bool blocks_faults(const ucontext_t *context) {
+    return (((const uint8_t *)&context->uc_sigmask)[(SIGSEGV - 1) / 8] >> (SIGSEGV - 1) % 8 & 1) != 0;
+}
+
 // ---- sampler.c ----
 
 extern sonde_session *session;

@@ -97,7 +97,6 @@ int continuation_stub(walk *w, bool at_return_barrier) {
 
 int walk_frozen(workspace *space, uintptr_t virtual_thread, uint64_t epoch, int limit, sonde_sample *sample) {
     walk w = {.space = space, .limit = limit};
-    space->walks++;
     int outcome = frozen_frames(&w, virtual_thread, epoch);
     sample->frame_count = w.count;
     return outcome;

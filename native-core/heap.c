@@ -4,8 +4,8 @@
 enum { Z_GRANULE_SHIFT = 21, Z_INDEX_SHIFT = 46, MOST_PROBES = 1024, FORWARDED = 3 };
 
 uint64_t heap_epoch(void) {
-    uint64_t collections = peek32(vm.collections_at);
-    return peek8(vm.collecting_at) != 0 ? 0 : collections + 1;
+    uint64_t collections = *(const volatile uint32_t *)vm.collections_at;
+    return *(const volatile uint8_t *)vm.collecting_at != 0 ? 0 : collections + 1;
 }
 
 // Thomas Wang's 32-bit integer hash, by which ZGC places its forwarding entries.

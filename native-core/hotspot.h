@@ -56,6 +56,12 @@ static inline bool in_interpreter(uintptr_t pc) {
     return pc >= (uintptr_t)vm.interpreter_low_at && pc < (uintptr_t)vm.interpreter_high_at;
 }
 
+// After an interrupt, each peek costs a missed branch. The code cache is never unmapped, so the header of a blob that
+// has once been found needs none.
+static inline bool is_in_use(uintptr_t blob) {
+    return *(const volatile bool *)(blob - vm.block_size + vm.block_used);
+}
+
 static inline bool is_nmethod(uintptr_t blob) {
     return peek16(blob + vm.blob_header_size) == vm.nmethod_size;
 }
@@ -103,11 +109,10 @@ typedef struct {
 
 // What a return address in compiled code decoded to.
 typedef struct {
-    uintptr_t pc;
-    uint64_t stamp; // the compiled method, and the generation of names
-    uint64_t walk;  // the last walk that checked the stamp
+    uintptr_t pc, nmethod;
+    uint64_t stamp; // that method's id, and the generation of names
     int32_t frame_bytes;
-    int32_t count;
+    int16_t count, has_scope;
     ASGCT_CallFrame frames[REMEMBERED_FRAMES];
 } remembered_call;
 
@@ -118,7 +123,6 @@ typedef struct {
 
 // The memory for one walk at a time.
 typedef struct {
-    uint64_t walks;
     remembered_call calls[REMEMBERED_CALLS];
     uint8_t identity[IDENTITY_SIZE];
     remembered_rule rules[REMEMBERED_RULES];

@@ -175,7 +175,7 @@ uintptr_t openj9_walk(workspace *space, ucontext_t *context, sonde_sample *sampl
     bool held = openj9_hold((uint32_t)LOAD(pauses.begun) + 1UL);
     uintptr_t thread = LOAD(vm_ended) ? 0 : (uintptr_t)current_env();
     sample->outcome = thread == 0 ? 0 : held ? SONDE_RUNNING : GC_ACTIVE;
-    if (sample->outcome == SONDE_RUNNING && sample->way == SONDE_ASGCT && !sigismember(&context->uc_sigmask, SIGSEGV) &&
+    if (sample->outcome == SONDE_RUNNING && sample->way == SONDE_ASGCT && !blocks_faults(context) &&
         !holds(&interpreter, interrupted_frame(context).pc)) {
         // Compiled code runs on the Java stack, which has little to spare and no guard page. A walk that fails does so
         // by a second signal, which would not fit there.

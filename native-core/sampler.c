@@ -75,9 +75,9 @@ void publish_tick(const workspace *space) {
 
 // Returns the VM's object for the thread, or 0.
 static uintptr_t hotspot_walk(workspace *space, const thread_clock *clock, ucontext_t *context, sonde_sample *sample) {
-    // A fault while SIGSEGV is blocked, as it is in another library's handler for it, would end the process.
-    bool may_fault = context == NULL || !sigismember(&context->uc_sigmask, SIGSEGV);
-    uintptr_t thread = may_fault && safe_fetch != NULL && is_java_thread(vm_thread()) ? vm_thread() : 0;
+    bool may_fault = context == NULL || !blocks_faults(context);
+    uintptr_t thread = may_fault && safe_fetch != NULL ? vm_thread() : 0;
+    thread = is_java_thread(thread) ? thread : 0;
     int depth = (int)session->depth;
     if (sample->way == SONDE_ASGCT) {
         sample->outcome = asgct_walk(context, space->frames, depth, &sample->frame_count);

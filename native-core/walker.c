@@ -233,17 +233,12 @@ static remembered_call *memory_of(const walk *w, uintptr_t pc) {
 }
 
 static uint64_t stamp_of(uintptr_t nmethod) {
-    return mix(mix(session->generation, nmethod), peek32(nmethod + vm.nmethod_id));
+    return session->generation + *(const volatile uint32_t *)(nmethod + vm.nmethod_id);
 }
 
-static int recall(walk *w, frame *f, remembered_call *call) {
-    call->walk = w->space->walks;
-    *f = caller_at(f->sp + call->frame_bytes);
-    for (int i = 0; i < call->count; i++) {
-        if (w->count == w->limit) return SONDE_TRUNCATED;
-        w->space->frames[w->count++] = call->frames[i];
-    }
-    return MORE;
+static bool is_remembered(const walk *w, uintptr_t pc) {
+    const remembered_call *call = memory_of(w, pc);
+    return call->pc == pc && pc != 0 && is_in_use(call->nmethod) && call->stamp == stamp_of(call->nmethod);
 }
 
 static bool called_something_else(uintptr_t return_address, uintptr_t method) {
@@ -255,30 +250,44 @@ static bool called_something_else(uintptr_t return_address, uintptr_t method) {
 }
 
 // The caller of a compiled frame that is complete, but on which a slow path may have pushed registers.
-static int slide_to_caller(walk *w, frame f, uintptr_t nmethod, code_place place) {
+static int slide_to_caller(walk *w, frame f, uintptr_t nmethod, bool has_scope) {
     // The slow paths that push much come after the last instruction that has a scope.
-    uintptr_t reach = place.scope == 0 ? MOST_PUSHED_BYTES : CALLER_SP;
+    uintptr_t reach = !has_scope ? MOST_PUSHED_BYTES : CALLER_SP;
     uintptr_t method = peek(nmethod + vm.nmethod_method);
     uintptr_t first = (f.sp + frame_bytes(nmethod) + WORD) & ~(uintptr_t)15;
     int outcome = MORE;
-    if (place.scope == 0 && call_before(f.pc) > UNKNOWN_TARGET && !in_code_cache(call_before(f.pc)) &&
+    if (!has_scope && call_before(f.pc) > UNKNOWN_TARGET && !in_code_cache(call_before(f.pc)) &&
         !blob_is_named(nmethod, "native")) {
         frame caller = caller_at(first + next_release(f.pc));
         outcome = called_something_else(caller.pc, method) ? MORE : guess(w, f, caller, SETTLED);
     }
     for (uintptr_t sp = first; sp <= first + reach && sp < w->stack_base && outcome == MORE; sp += 16) {
         frame caller = caller_at(sp);
-        bool likely = sp == first && place.scope != 0;
+        bool likely = sp == first && has_scope;
         outcome = !likely && called_something_else(caller.pc, method) ? MORE : guess(w, f, caller, SETTLED);
     }
     // A call site may have been pointed elsewhere since it made this call.
-    return outcome == MORE && place.scope == 0 ? guess(w, f, caller_at(first), SETTLED) : outcome;
+    return outcome == MORE && !has_scope ? guess(w, f, caller_at(first), SETTLED) : outcome;
+}
+
+static int leave(walk *w, frame *f, uintptr_t nmethod, intptr_t size, bool has_scope, footing how) {
+    if (how == SETTLED) return *f = caller_at(f->sp + size), MORE;
+    int outcome = slide_to_caller(w, *f, nmethod, has_scope);
+    return outcome == MORE ? SONDE_BAD_COMPILED : outcome;
+}
+
+static int recall(walk *w, frame *f, footing how) {
+    const remembered_call *call = memory_of(w, f->pc);
+    for (int i = 0; i < call->count; i++) {
+        if (w->count == w->limit) return SONDE_TRUNCATED;
+        w->space->frames[w->count++] = call->frames[i];
+    }
+    return leave(w, f, call->nmethod, call->frame_bytes, call->has_scope, how);
 }
 
 int compiled_frame(walk *w, frame *f, uintptr_t nmethod, footing how) {
-    remembered_call *call = memory_of(w, f->pc);
+    if (is_remembered(w, f->pc)) return recall(w, f, how);
     uint64_t stamp = stamp_of(nmethod);
-    if (how == SETTLED && call->pc == f->pc && call->stamp == stamp) return recall(w, f, call);
     // The VM points the return address of a frame that awaits deoptimisation at a stub, and keeps the real one.
     bool redirected = f->pc >= nmethod + peek32(nmethod + vm.stubs_offset);
     uintptr_t pc = redirected ? peek(f->sp + peek32(nmethod + vm.nmethod_original_pc)) : f->pc;
@@ -291,17 +300,13 @@ int compiled_frame(walk *w, frame *f, uintptr_t nmethod, footing how) {
     int first = w->count;
     int outcome = has_records ? MORE : continuation_method(w, nmethod);
     outcome = outcome == MORE ? record_scopes(w, nmethod, place.scope) : outcome;
-    if (outcome == MORE && how == LOOSE) {
-        outcome = slide_to_caller(w, *f, nmethod, place);
-        return outcome == MORE ? SONDE_BAD_COMPILED : outcome;
-    }
     int count = w->count - first;
     if (outcome == MORE && has_records && !redirected && count <= REMEMBERED_FRAMES) {
-        *call = (remembered_call){f->pc, stamp, w->space->walks, (int32_t)size, count, {{0}}};
+        remembered_call *call = memory_of(w, f->pc);
+        *call = (remembered_call){f->pc, nmethod, stamp, (int32_t)size, (int16_t)count, place.scope != 0, {{0}}};
         memcpy(call->frames, &w->space->frames[first], count * sizeof(ASGCT_CallFrame));
     }
-    *f = caller_at(f->sp + size);
-    return outcome;
+    return outcome == MORE ? leave(w, f, nmethod, size, place.scope != 0, how) : outcome;
 }
 
 static int interrupted_compiled(walk *w, frame f, uintptr_t nmethod) {
@@ -325,7 +330,7 @@ static int interrupted_compiled(walk *w, frame f, uintptr_t nmethod) {
         code_place place = find_place(nmethod, f.pc);
         w->flags |= old && !blob_is_named(nmethod, "native") ? SONDE_OLD_CODE : 0;
         outcome = record_scopes(w, nmethod, place.scope);
-        outcome = outcome == MORE ? slide_to_caller(w, f, nmethod, place) : outcome;
+        outcome = outcome == MORE ? slide_to_caller(w, f, nmethod, place.scope != 0) : outcome;
     }
     return outcome == MORE ? SONDE_BAD_COMPILED : outcome;
 }
@@ -404,8 +409,7 @@ static int interrupted_stub(walk *w, frame f, uintptr_t blob) {
 // ---- The walk ----
 
 static int step(walk *w, frame *f, footing how) {
-    remembered_call *call = memory_of(w, f->pc);
-    if (how == SETTLED && call->pc == f->pc && call->walk == w->space->walks) return recall(w, f, call);
+    if (is_remembered(w, f->pc)) return recall(w, f, how);
     if (in_interpreter(f->pc)) return interpreted_frame(w, f, 0);
     if (f->pc == (uintptr_t)vm.call_return_at) {
         uintptr_t wrapper = peek(f->fp + ENTRY_WRAPPER);
@@ -454,7 +458,6 @@ int walk_stack(workspace *space, uintptr_t thread, const ucontext_t *context, in
         anchored = anchored_frame(thread + vm.thread_anchor);
     }
     w.anchored_pc = anchored.pc;
-    space->walks++;
     int outcome = context != NULL ? walk_interrupted(&w, anchored) : walk_from(&w, anchored, SETTLED);
     sample->frame_count = w.count;
     sample->flags |= w.flags | (w.in_java ? SONDE_IN_JAVA : 0);

@@ -7,12 +7,20 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 
 /** The ring's memory and its one reader, which takes the records where they lie. */
 final class Ring implements AutoCloseable {
     private static final byte[] ZEROS = new byte[4096];
 
+    static final int SMALLEST = 1 << 20;
+
+    /** The smallest is kept for the next session, since zeroing it takes longer than the rest of a start. */
+    private static final AtomicReference<@Nullable MemorySegment> SPARE = new AtomicReference<>();
+
     private final Arena arena = Arena.ofConfined();
+    private final MemorySegment memory;
     private final Fields fields;
     private final ByteBuffer ring;
     private final RawSample sample;
@@ -21,7 +29,8 @@ final class Ring implements AutoCloseable {
 
     /** Takes the place of any earlier ring of the session. Nothing may be writing meanwhile. */
     Ring(Fields fields, int capacity) {
-        MemorySegment memory = arena.allocate(capacity, Long.BYTES);
+        MemorySegment spare = capacity == SMALLEST ? SPARE.getAndSet(null) : null;
+        memory = spare != null ? spare : (capacity == SMALLEST ? Arena.ofAuto() : arena).allocate(capacity, Long.BYTES);
         this.fields = fields;
         ring = Fields.view(memory);
         sample = new RawSample(ring);
@@ -100,6 +109,10 @@ final class Ring implements AutoCloseable {
 
     @Override
     public void close() {
+        // What has been read is zero again.
+        if (capacity() == SMALLEST && tail == fields.get(sonde_session.head$offset())) {
+            SPARE.set(memory);
+        }
         arena.close();
     }
 }

@@ -21,7 +21,6 @@ public final class Session implements AutoCloseable {
     }
 
     private static final int EBUSY = 16;
-    private static final int MEGABYTE = 1 << 20;
 
     /** The core remembers what it has described, even to an earlier copy of Sonde, so no session may repeat one. */
     private static long generations = System.nanoTime();
@@ -30,7 +29,7 @@ public final class Session implements AutoCloseable {
     private final MemorySegment struct = sonde_session.allocate(arena);
     private final Fields fields = new Fields(struct);
     private final ByteBuffer description;
-    private Ring ring = new Ring(fields, MEGABYTE);
+    private Ring ring = new Ring(fields, Ring.SMALLEST);
 
     public Session() {
         MemorySegment described = arena.allocate(sonde_h.SONDE_DESCRIPTION_SIZE(), Long.BYTES);
@@ -43,7 +42,7 @@ public final class Session implements AutoCloseable {
     /** Faster clocks and more processors write more while the reader is held up. */
     private static int capacityFor(long interval) {
         int megabytes = interval < 1_000_000 ? 4 : interval < 5_000_000 ? 2 : 1;
-        return megabytes * MEGABYTE * (Runtime.getRuntime().availableProcessors() > 8 ? 2 : 1);
+        return megabytes * Ring.SMALLEST * (Runtime.getRuntime().availableProcessors() > 8 ? 2 : 1);
     }
 
     public boolean hasRoomFor(long interval) {

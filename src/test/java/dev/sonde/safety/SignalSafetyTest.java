@@ -28,7 +28,6 @@ class SignalSafetyTest {
             "memset",
             "pthread_self",
             "sem_post",
-            "sigismember",
             "strlen",
             "timer_settime");
 
