@@ -162,11 +162,11 @@ static JavaVM *find_java_vm(void) {
 }
 
 int64_t sonde_attach(int64_t unused) {
-    java_vm = find_java_vm();
+    on_openj9 = java_vm != NULL ? on_openj9 : loaded_symbol(OPENJ9_THREADS, "omrthread_create") != 0;
+    java_vm = java_vm != NULL ? java_vm : find_java_vm();
     JNIEnv *env = enter_jni();
     if (env == NULL) return -1;
     own_process = getpid();
-    on_openj9 = loaded_symbol(OPENJ9_THREADS, "omrthread_create") != 0;
     if (!on_openj9) find_thread_key(env);
     lend_lookup(env);
     leave_jni(env);

@@ -47,7 +47,7 @@ public final class Starts {
         System.out.println("first_ms=" + first);
         if (args.length > 1) {
             Thread.sleep(1000);
-            System.out.println("soon_ms=" + medianMillis(sonde, 101, 5) + " late_ms=" + medianMillis(sonde, 5, 800));
+            System.out.println("soon_ms=" + medianMillis(sonde, 101, 5) + " late_ms=" + medianMillis(sonde, 9, 1500));
         }
     }
 }

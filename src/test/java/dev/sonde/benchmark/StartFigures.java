@@ -24,7 +24,7 @@ final class StartFigures {
                         later.median(seen -> seen.printed("soon_ms")),
                         GOAL),
                 Row.of(
-                        "Start and stop, 0.8 s after the last",
+                        "Start and stop, 1.5 s after the last",
                         "%.2f ms",
                         later.median(seen -> seen.printed("late_ms")),
                         GOAL));
