@@ -126,7 +126,7 @@ class OpenJ9IT {
 
     void virtual() {
         Recorder wall = Sonde.start(Settings.wall().thisTask());
-        Profile cpu = Sonde.profile(FAST, () -> Requests.main(new String[] {"3", "20"}));
+        Profile cpu = Sonde.profile(FAST, () -> Requests.main(new String[] {"5", "20"}));
         Profile waits = wall.stop().filter(sample -> !sample.threadName().equals("main"));
 
         // This JIT may turn the recursion in between into a loop.
@@ -136,7 +136,7 @@ class OpenJ9IT {
         assertThat(cpu.samples().filter(sample -> holds(sample, "handle")).map(Sample::frames))
                 .noneMatch(frames -> frames.toString().contains("runWorker"));
         assertThat(waits.share("Requests.waitForReply")).isGreaterThan(0.8);
-        assertThat(waits.total()).isCloseTo(20 * 3_000_000_000L, withinPercentage(25));
+        assertThat(waits.total()).isCloseTo(20 * 5_000_000_000L, withinPercentage(25));
     }
 
     @Test

@@ -90,7 +90,6 @@ public final class RawSample implements Taken {
         return narrow(sonde_sample.system_id$offset());
     }
 
-    @Override
     public Way way() {
         return Way.of(narrow(sonde_sample.way$offset()));
     }

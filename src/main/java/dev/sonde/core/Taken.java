@@ -5,8 +5,6 @@ public interface Taken {
     /** By {@link System#nanoTime()}. */
     long time();
 
-    Way way();
-
     /** Time in the kernel, since the thread's last sample, that perf would not sample. */
     long hidden();
 

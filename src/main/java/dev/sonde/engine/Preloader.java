@@ -46,7 +46,7 @@ final class Preloader {
                 Whose.class,
                 Identity.class,
                 AllocationSource.class,
-                Ledger.class,
+                Ledger.class, Sources.class,
                 Internals.class,
                 Tickers.class,
                 Decoder.class,

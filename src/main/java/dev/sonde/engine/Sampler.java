@@ -2,7 +2,6 @@ package dev.sonde.engine;
 
 import dev.sonde.core.Allocations;
 import dev.sonde.core.Answer;
-import dev.sonde.core.ClockPlan;
 import dev.sonde.core.Core;
 import dev.sonde.core.RawMethod;
 import dev.sonde.core.RawSample;
@@ -16,22 +15,14 @@ import java.lang.invoke.MethodHandles.Lookup;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Queue;
-import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Runs the clocks as fast and the walks as deep as the most demanding recording needs, and offers each sample to
- * all of them. Only the {@link EngineThread} uses it.
- */
+/** Reads the ring, and offers each sample to all recordings. Only the {@link EngineThread} uses it. */
 final class Sampler implements Backend, Session.Reader, AutoCloseable {
-    /** A guess in the walker is believed when it reaches the depth, so a small depth would believe wrong ones. */
-    private static final int LEAST_DEPTH = 64;
-
     private static final long MILLISECOND = 1_000_000;
     private static final long HEAD_START_NANOS = 60 * MILLISECOND;
     private static final long EAGER_NANOS = 500 * MILLISECOND;
@@ -54,17 +45,12 @@ final class Sampler implements Backend, Session.Reader, AutoCloseable {
     private final Decoder decoder;
     private final List<Recording> recordings = new ArrayList<>();
     private final Queue<Recording> joining = new ConcurrentLinkedQueue<>();
-    private final Set<Way> ways = EnumSet.noneOf(Way.class);
     private final long epoch = epoch();
     private final Walkers walkers;
     private final Recompiler recompiler;
-    private final Tickers wall;
-    private final Tickers locks;
-    private final AllocationSource allocations = new AllocationSource(session);
+    private final Sources sources;
 
-    private @Nullable RetakingThread retaking;
     private boolean adjusted = true;
-    private ClockPlan plan = ClockPlan.NONE;
     private long collectedAt = System.nanoTime();
     private long collectionTook;
     private long flushedAt = System.nanoTime();
@@ -75,8 +61,7 @@ final class Sampler implements Backend, Session.Reader, AutoCloseable {
 
     Sampler(Lookup fullAccess) {
         Internals internals = new Internals(fullAccess);
-        wall = new Tickers(internals, Metric.WALL);
-        locks = new Tickers(internals, Metric.LOCK);
+        sources = new Sources(session, internals);
         decoder = new Decoder(session, NATIVE_CODE, internals);
         recompiler = new Recompiler(internals, decoder, owners, recordings);
         try {
@@ -195,52 +180,13 @@ final class Sampler implements Backend, Session.Reader, AutoCloseable {
 
     private void adjust() {
         adjusted = false;
-        int deepest = LEAST_DEPTH;
-        boolean timers = false;
-        ways.clear();
-        for (Recording recording : recordings) {
-            deepest = Math.max(deepest, recording.request().depth());
-            timers |= recording.request().timersOnly();
-            if (recording.request().isClocked()) {
-                ways.add(recording.way());
-            }
-        }
-        session.walk(ways, deepest);
-        long cpu = Tickers.intervalFor(Metric.CPU, recordings);
-        long wallInterval = Tickers.intervalFor(Metric.WALL, recordings);
-        // The clocks find the stacks of the threads that an observation found running, so they tick in between.
-        long interval = Math.min(cpu, Math.max(Request.SHORTEST_INTERVAL, wallInterval / 2));
-        long observed = Math.min(wallInterval, Tickers.intervalFor(Metric.LOCK, recordings));
-        long betweenSamples =
-                AllocationSource.intervalFor(recordings) > 0 ? 0 : Math.min(interval, observed / Ticker.MOST_OBSERVED);
-        if (!session.hasRoomFor(betweenSamples)) {
-            serve(List.of(), ClockPlan.NONE);
+        if (sources.outgrowRing(recordings)) {
+            sources.serve(List.of());
             flush();
-            session.makeRoomFor(betweenSamples);
+            sources.enlarge(recordings);
         }
-        serve(recordings, ways.isEmpty() ? ClockPlan.NONE : new ClockPlan(interval, timers, cpu == Long.MAX_VALUE));
+        sources.serve(recordings);
         adjusted = true;
-    }
-
-    private void serve(List<Recording> served, ClockPlan wanted) {
-        if (!wanted.isSameAs(plan)) {
-            plan = ClockPlan.UNKNOWN;
-            stopRetaking();
-            retaking = OpenJ9.IS_RUNNING && wanted.interval() != 0 ? RetakingThread.begin() : null;
-            session.start(wanted);
-            plan = wanted;
-        }
-        wall.serve(served);
-        locks.serve(served);
-        allocations.serve(served);
-    }
-
-    private void stopRetaking() {
-        if (retaking != null) {
-            session.stop();
-            retaking.finish();
-            retaking = null;
-        }
     }
 
     /** A caller reads it itself, as the engine may be behind. */
@@ -264,18 +210,11 @@ final class Sampler implements Backend, Session.Reader, AutoCloseable {
 
     /** How long the ring may be left alone. The core calls for the reader sooner when the ring fills. */
     long patience() {
-        if (!NATIVE_CODE.hasBegun() && walksNativeFrames()) {
+        if (!NATIVE_CODE.hasBegun() && sources.walkNativeFrames()) {
             return MILLISECOND;
         }
-        // A method id must be looked up before its class is unloaded, and old code should not stay for long.
-        return ((ways.contains(Way.ASGCT) && !OpenJ9.IS_RUNNING) || System.nanoTime() - lastStart < EAGER_NANOS
-                        ? 10
-                        : 100)
-                * MILLISECOND;
-    }
-
-    private boolean walksNativeFrames() {
-        return OpenJ9.IS_RUNNING ? !ways.isEmpty() : ways.contains(Way.WALKER);
+        // Old code should not stay for long.
+        return (sources.writeMethodIds() || System.nanoTime() - lastStart < EAGER_NANOS ? 10 : 100) * MILLISECOND;
     }
 
     /** @param called whether the core has asked for its reader */
@@ -283,7 +222,7 @@ final class Sampler implements Backend, Session.Reader, AutoCloseable {
         if (!adjusted) {
             adjust();
         }
-        boolean walking = walksNativeFrames();
+        boolean walking = sources.walkNativeFrames();
         if (recompiler.isWanted()) {
             session.preview(recompiler);
             // The first reading of symbols takes long, and until old code is gone its samples are wrong for good.
@@ -319,7 +258,7 @@ final class Sampler implements Backend, Session.Reader, AutoCloseable {
         for (int i = 0; may && i < recordings.size(); i++) {
             may = !recordings.get(i).isUrgent();
         }
-        return may && !ways.contains(Way.ASGCT);
+        return may && !sources.writeMethodIds();
     }
 
     private void tend() {
@@ -372,11 +311,7 @@ final class Sampler implements Backend, Session.Reader, AutoCloseable {
             return;
         }
         Whose whose = owners.of(sample);
-        long pace = switch (sample.source()) {
-            case WALL -> wall.interval();
-            case LOCK -> locks.interval();
-            default -> plan.interval();
-        };
+        long pace = sources.paceOf(sample);
         // One of Sonde's threads may be sampled in the moment before it gives up its clock.
         for (int i = 0; i < recordings.size() && !OwnThread.owns(whose.origin()); i++) {
             recordings.get(i).offer(sample, whose, decoder, pace);
@@ -387,6 +322,7 @@ final class Sampler implements Backend, Session.Reader, AutoCloseable {
         Tracked object = new Tracked(sample.object());
         try {
             Whose whose = owners.of(sample);
+            AllocationSource allocations = sources.allocations();
             Allocation found = new Allocation(sample.time(), allocations.weigh(sample), allocations.interval(), object);
             for (int i = 0; i < recordings.size() && !OwnThread.owns(whose.origin()); i++) {
                 recordings.get(i).offer(sample, whose, decoder, found);
@@ -398,8 +334,7 @@ final class Sampler implements Backend, Session.Reader, AutoCloseable {
 
     @Override
     public void close() {
-        serve(List.of(), ClockPlan.NONE);
-        stopRetaking();
+        sources.serve(List.of());
         // What the last callbacks left in the ring may hold references.
         read();
         session.close();

@@ -1,7 +1,6 @@
 package dev.sonde.portable;
 
 import dev.sonde.core.Taken;
-import dev.sonde.core.Way;
 import dev.sonde.sample.Metric;
 import dev.sonde.store.Flaw;
 import dev.sonde.store.Frame;
@@ -34,11 +33,6 @@ public record Glimpse(
 
     Glimpse weighing(long other) {
         return new Glimpse(metric, time, other, origin, tasks, isVirtual, frames, flaw);
-    }
-
-    @Override
-    public Way way() {
-        return Way.PORTABLE;
     }
 
     @Override
