@@ -140,7 +140,9 @@ public final class Stresses {
     /** Fills the heap to the last bytes, and keeps it full for a moment. */
     static void exhaustHeap() {
         Object[] chain = null;
-        for (int size = 1 << 20; size >= 4; ) {
+        // Near the end, some collectors free a few bytes at a time for minutes.
+        long deadline = System.nanoTime() + 2_000_000_000;
+        for (int size = 1 << 20; size >= 4 && deadline - System.nanoTime() > 0; ) {
             try {
                 chain = new Object[] {chain, new byte[size]};
             } catch (OutOfMemoryError _) {
