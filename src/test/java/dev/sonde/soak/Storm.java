@@ -5,8 +5,6 @@ import dev.sonde.Settings;
 import dev.sonde.Sonde;
 import dev.sonde.testing.Work;
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
-import java.lang.management.ThreadInfo;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -102,9 +100,14 @@ public final class Storm {
         return Footprint.atRest();
     }
 
-    private static void reportHang() {
-        for (ThreadInfo thread : ManagementFactory.getThreadMXBean().dumpAllThreads(false, false)) {
-            System.err.print(thread);
+    /** Two dumps show whether a thread is stuck or slow. Only jcmd's has the frames of mounted virtual threads. */
+    private static void reportHang() throws IOException, InterruptedException {
+        String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
+        for (int i = 0; i < 2; i++) {
+            new ProcessBuilder(jcmd, Long.toString(ProcessHandle.current().pid()), "Thread.print")
+                    .inheritIO()
+                    .start()
+                    .waitFor(5, TimeUnit.SECONDS);
         }
         Runtime.getRuntime().halt(2);
     }
@@ -121,7 +124,7 @@ public final class Storm {
         };
     }
 
-    private void exhaustHeap() throws InterruptedException {
+    private void exhaustHeap() throws IOException, InterruptedException {
         if (!room.writeLock().tryLock(40, TimeUnit.SECONDS)) {
             reportHang();
         }
