@@ -62,8 +62,8 @@ final class ForgedStacks {
         Deflater deflater = new Deflater();
         deflater.setInput(new byte[2000]);
         deflater.finish();
-        Work.sink =
-                (long) deflater.deflate(new byte[100]) + text.replaceAll("1+2", "x").hashCode();
+        Work.sink = (long) deflater.deflate(new byte[100])
+                + text.replaceAll("1+2", "x").hashCode();
         deflater.end();
         try {
             Work.sink = Integer.parseInt(text);

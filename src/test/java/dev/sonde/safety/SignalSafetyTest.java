@@ -22,14 +22,7 @@ class SignalSafetyTest {
 
     /** From POSIX.1-2017's list of async-signal-safe functions. */
     private static final Set<String> POSIX = Set.of(
-            "clock_gettime",
-            "memcpy",
-            "memmove",
-            "memset",
-            "pthread_self",
-            "sem_post",
-            "strlen",
-            "timer_settime");
+            "clock_gettime", "memcpy", "memmove", "memset", "pthread_self", "sem_post", "strlen", "timer_settime");
 
     private static final Map<String, String> REASONS = Map.of(
             "__errno_location", "errno lies in libc's static thread-local block, and POSIX lets a handler use it",

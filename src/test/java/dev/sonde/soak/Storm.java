@@ -9,12 +9,11 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
-import java.util.concurrent.locks.ReadWriteLock;
-import java.util.concurrent.locks.ReentrantReadWriteLock;
 
 /**
  * Runs in each JVM of the soak. Usage: Storm SECONDS LIBRARY. It storms twice, and compares what is left after each;
@@ -38,7 +37,10 @@ public final class Storm {
     private final List<Settings> floods = granted("alloc:1", "live:1");
     private final List<Settings> brief =
             granted("cpu:100us", "cpu:1ms,scope=task", "wall:100us,depth=8", "lock", "alloc,scope=task");
-    private final ReadWriteLock room = new ReentrantReadWriteLock();
+
+    /** A permit for each step with virtual threads. A ReadWriteLock would lose count on a full heap. */
+    private final Semaphore room = new Semaphore(2, true);
+
     private final Path library;
     private volatile boolean storming;
 
@@ -115,17 +117,17 @@ public final class Storm {
     /** The JDK may lose a virtual thread for good if the heap is full while it is scheduled. */
     private Step withRoom(Step step) {
         return turn -> {
-            room.readLock().lock();
+            room.acquire();
             try {
                 step.take(turn);
             } finally {
-                room.readLock().unlock();
+                room.release();
             }
         };
     }
 
     private void exhaustHeap() throws IOException, InterruptedException {
-        if (!room.writeLock().tryLock(40, TimeUnit.SECONDS)) {
+        if (!room.tryAcquire(2, 40, TimeUnit.SECONDS)) {
             reportHang();
         }
         try {
@@ -133,7 +135,7 @@ public final class Storm {
         } catch (OutOfMemoryError _) {
             // Even sleeping may need memory.
         } finally {
-            room.writeLock().unlock();
+            room.release(2);
         }
     }
 
