@@ -112,7 +112,8 @@ typedef struct {
     uintptr_t pc, nmethod;
     uint64_t stamp; // that method's id, and the generation of names
     int32_t frame_bytes;
-    int16_t count, has_scope;
+    int16_t count;
+    bool has_scope;
     ASGCT_CallFrame frames[REMEMBERED_FRAMES];
 } remembered_call;
 
