@@ -6,14 +6,15 @@ enum { FREE_SEGMENT = 0xFF, MOST_HOPS = 4096, SURVEYED_METHODS = 32, MOST_SCOPES
 // What does not change of each code heap. It has a byte for each segment that says how far back, at least, its block
 // begins.
 typedef struct {
-    uintptr_t low, high_at, map, shift;
+    uintptr_t low, map, shift;
+    const volatile uintptr_t *high;
 } code_heap;
 
 static code_heap heaps[MOST_HEAPS];
 
 uintptr_t find_blob(uintptr_t pc) {
     int i = 0;
-    while (i < MOST_HEAPS && (pc < heaps[i].low || pc >= peek(heaps[i].high_at))) i++;
+    while (i < MOST_HEAPS && (pc < heaps[i].low || heaps[i].high == NULL || pc >= *heaps[i].high)) i++;
     uintptr_t segment = i == MOST_HEAPS ? 0 : (pc - heaps[i].low) >> heaps[i].shift;
     for (int hops = 0; i < MOST_HEAPS && hops < MOST_HOPS; hops++) {
         uint8_t back = peek8(heaps[i].map + segment);
@@ -103,9 +104,9 @@ int64_t survey_code(void) {
     int64_t last_id = 0, surveyed = 0, votes = 0;
     for (int64_t i = 0; i < vm.code_heap_count && i < MOST_HEAPS; i++) {
         uintptr_t heap = peek(vm.code_heaps_at + i * 8), high = peek(heap + vm.heap_high);
-        heaps[i] = (code_heap){peek(heap + vm.heap_low), heap + vm.heap_high, peek(heap + vm.heap_segments),
-                               peek32(heap + vm.heap_segment_shift) & 31};
-        if (!in_code_cache(heaps[i].low)) return -1;
+        heaps[i] = (code_heap){peek(heap + vm.heap_low), peek(heap + vm.heap_segments),
+                               peek32(heap + vm.heap_segment_shift) & 31, (const uintptr_t *)(heap + vm.heap_high)};
+        if (!in_code_cache(heaps[i].low) || !in_code_cache(high - 1)) return -1;
         for (uintptr_t block = heaps[i].low; block < high;) {
             uintptr_t blob = block + vm.block_size;
             uintptr_t segments = peek32(block);

@@ -18,12 +18,12 @@ class LateStartIT {
         return profile.filter(sample -> sample.time().isAfter(middle.time()));
     }
 
-    /** The thread waits for the JIT and counts its own CPU time, so a busy machine does not move the middle. */
-    @Forked({"-Xbatch", "-Xbatch -Xcheck:jni"})
+    /** On a busy machine, Sonde's first start and the JIT may need most of a second of this thread's time. */
+    @Forked({"", "-Xcheck:jni"})
     void hotOldCodeIsCountedUntilItHasBeenCompiledAgainWithoutJvmti() {
         Work.repeat(700, () -> Inlined.spin(0.01));
 
-        Profile profile = Sonde.profile(FAST, () -> Work.repeat(1200, () -> Inlined.spin(0.01)));
+        Profile profile = Sonde.profile(FAST, () -> Work.repeat(3000, () -> Inlined.spin(0.01)));
 
         assertThat(profile.trust().toString()).contains(OLD_CODE, "asked to compile", "without JVMTI");
         assertThat(laterHalf(profile).share("Inlined.divide")).isGreaterThan(0.98);
