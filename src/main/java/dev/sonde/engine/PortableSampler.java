@@ -69,8 +69,7 @@ final class PortableSampler implements Backend {
 
     private void adjust() {
         for (Metric metric : List.of(Metric.CPU, Metric.WALL, Metric.LOCK)) {
-            List<Recording> own = new ArrayList<>(recordings);
-            own.removeIf(recording -> recording.request().metric() != metric);
+            List<Recording> own = Tickers.recordingsOf(metric, recordings);
             Poller poller = pollers.get(metric);
             if (poller != null) {
                 poller.serve(own);

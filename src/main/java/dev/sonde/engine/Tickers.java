@@ -34,9 +34,15 @@ final class Tickers {
         return least;
     }
 
-    void serve(List<Recording> all) {
+    /** A copy, which another thread may keep. */
+    static List<Recording> recordingsOf(Metric metric, List<Recording> all) {
         List<Recording> own = new ArrayList<>(all);
         own.removeIf(recording -> recording.request().metric() != metric);
+        return own;
+    }
+
+    void serve(List<Recording> all) {
+        List<Recording> own = recordingsOf(metric, all);
         long wanted = intervalFor(metric, own);
         if (ticker != null && wanted != interval) {
             ticker.finish();

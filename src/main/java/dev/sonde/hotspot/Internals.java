@@ -74,7 +74,7 @@ public final class Internals {
     }
 
     /** The offset of the first element in an array of {@code BYTE}, {@code OBJECT} and so on. */
-    public long arrayStart(String type) throws UnknownVmException {
+    long arrayStart(String type) throws UnknownVmException {
         try {
             // The constant is an int until JDK 24, and a long after.
             return number(call(lookup.unreflectGetter(

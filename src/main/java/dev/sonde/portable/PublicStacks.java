@@ -1,5 +1,6 @@
 package dev.sonde.portable;
 
+import dev.sonde.openj9.OpenJ9;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadInfo;
 import org.jspecify.annotations.Nullable;
@@ -9,8 +10,6 @@ import org.jspecify.annotations.Nullable;
  * HotSpot 22 to 25 if a class on the stack is unloaded before the frames are named.
  */
 public final class PublicStacks {
-    private static final boolean OPENJ9 = System.getProperty("java.vm.name", "").contains("OpenJ9");
-
     private static final ClassValue<Boolean> OVERRIDES_STATE = new ClassValue<>() {
         @Override
         protected Boolean computeValue(Class<?> type) {
@@ -38,13 +37,13 @@ public final class PublicStacks {
 
     /** That of a virtual thread that was just seen running, or null unless this VM can give that safely. */
     static StackTraceElement @Nullable [] ofRunning(Thread virtual) {
-        return OPENJ9 ? virtual.getStackTrace() : null;
+        return OpenJ9.IS_RUNNING ? virtual.getStackTrace() : null;
     }
 
     /** Null for a virtual thread that is running, unless this VM can give that safely. */
     public static StackTraceElement @Nullable [] of(Thread thread, int depth) {
         if (thread.isVirtual()) {
-            return OPENJ9 || thread.getState() != Thread.State.RUNNABLE ? thread.getStackTrace() : null;
+            return OpenJ9.IS_RUNNING || thread.getState() != Thread.State.RUNNABLE ? thread.getStackTrace() : null;
         }
         ThreadInfo info = ManagementFactory.getThreadMXBean().getThreadInfo(thread.threadId(), depth);
         return info == null ? new StackTraceElement[0] : info.getStackTrace();
