@@ -13,7 +13,7 @@ enum {
     MOST_CLOCKS = 1 << 16,
     MOST_DESCRIPTORS = 1 << 16,
     SECOND = 1000000000,
-    SHORTEST_PERIOD = 10000, // perf's own limit
+    SHORTEST_PERIOD = 50000, // a clock's first period repeats until its thread has taken a signal
     TICKS_PER_PERIOD = 16    // changing a period costs as much as a sample, so it is not done for each
 };
 
@@ -68,7 +68,8 @@ static int open_event(pid_t thread, int kind, int64_t period) {
 }
 
 static bool open_perf(thread_clock *clock) {
-    clock->period = SHORTEST_PERIOD + random_below(clock, interval - SHORTEST_PERIOD);
+    int64_t phase = random_below(clock, interval);
+    clock->period = phase > SHORTEST_PERIOD ? phase : SHORTEST_PERIOD;
     int descriptor = open_event(clock->owner, best_kind, clock->period);
     if (descriptor < 0 || (rlim_t)descriptor >= descriptor_limit) {
         session->perf_error = descriptor >= 0 ? EMFILE : errno == ESRCH ? session->perf_error : errno;
@@ -78,10 +79,11 @@ static bool open_perf(thread_clock *clock) {
     clock->kind = best_kind;
     clock->handle = descriptor;
     STORE(by_descriptor[descriptor], clock);
-    // The first period may be very short, so it runs once only; the handler starts the rest.
+    // Never PERF_EVENT_IOC_REFRESH: Linux 6.16 to 6.17.7 stop a clock that has run out from inside its own timer, and
+    // the machine deadlocks (mended by commit eb3182ef0405). The handler sets the later periods instead.
     struct f_owner_ex owner = {F_OWNER_TID, clock->owner};
     if (fcntl(descriptor, F_SETOWN_EX, &owner) == 0 && fcntl(descriptor, F_SETSIG, clock_signal) == 0 &&
-        fcntl(descriptor, F_SETFL, O_ASYNC) == 0 && ioctl(descriptor, PERF_EVENT_IOC_REFRESH, 1) == 0) {
+        fcntl(descriptor, F_SETFL, O_ASYNC) == 0 && ioctl(descriptor, PERF_EVENT_IOC_ENABLE, 0) == 0) {
         return true;
     }
     STORE(by_descriptor[descriptor], NULL);
@@ -109,7 +111,6 @@ static tick perf_tick(thread_clock *clock, int64_t time) {
     if (clock->ticks == 0) {
         // Mapped only now, since most brief threads never get this far.
         clock->kernel_buffer = clock->kind == SONDE_PERF ? map_kernel_buffer(clock->handle) : NULL;
-        ioctl(clock->handle, PERF_EVENT_IOC_ENABLE, 0);
     }
     return result;
 }
@@ -158,7 +159,7 @@ thread_clock *clock_of(const siginfo_t *info) {
     if (info->si_code == SI_TIMER) {
         uintptr_t offset = (uintptr_t)info->si_value.sival_ptr - (uintptr_t)clocks;
         clock = offset < sizeof clocks ? &clocks[offset / sizeof *clocks] : NULL;
-    } else if ((info->si_code == POLL_IN || info->si_code == POLL_HUP) && (unsigned)info->si_fd < MOST_DESCRIPTORS) {
+    } else if (info->si_code == POLL_IN && (unsigned)info->si_fd < MOST_DESCRIPTORS) {
         clock = LOAD(by_descriptor[info->si_fd]);
     }
     if (clock == NULL || LOAD(clock->owner) == 0 || (clock->kind == SONDE_TIMER) != (info->si_code == SI_TIMER)) {
@@ -171,7 +172,10 @@ thread_clock *clock_of(const siginfo_t *info) {
 
 tick clock_tick(thread_clock *clock, const siginfo_t *info, int64_t time) {
     // A signal left over from an earlier clock of this thread must not pass for the one that ends the first period.
-    if (clock->kind != SONDE_TIMER && clock->ticks == 0 && info->si_code != POLL_HUP) return (tick){0, 0};
+    if (clock->kind != SONDE_TIMER && clock->ticks == 0 &&
+        read_clock(CLOCK_THREAD_CPUTIME_ID) - clock->accounted < clock->period / 2) {
+        return (tick){0, 0};
+    }
     tick result = clock->kind == SONDE_TIMER ? timer_tick(clock, info) : perf_tick(clock, time);
     clock->ticks = clock->ticks == UINT32_MAX ? TICKS_PER_PERIOD : clock->ticks + 1;
     clock->owed = (tick){clock->owed.weight + result.weight, clock->owed.hidden + result.hidden};
@@ -301,6 +305,17 @@ void clocks_stop(void) {
     pthread_mutex_unlock(&lock);
 }
 
+static void check_clock(int index) {
+    const thread_clock *clock = &clocks[index];
+    int64_t used = read_clock(cpu_clock(clock->owner));
+    if (used < 0) {
+        close_clock(index);
+    } else if (clock->kind != SONDE_TIMER && LOAD(clock->ticks) == 0 && used - clock->accounted > 2 * interval) {
+        // The thread blocks the signal, and would be interrupted at its short first period for ever.
+        ioctl(clock->handle, PERF_EVENT_IOC_PERIOD, &interval);
+    }
+}
+
 int64_t sonde_find_threads(int64_t unused) {
     enum { CHECKED_AT_ONCE = 64, MOST_SKIPPED = 20 };
     static int next, skipped;
@@ -315,7 +330,7 @@ int64_t sonde_find_threads(int64_t unused) {
     // Most threads close their own clock. The others are looked for a few at a time.
     for (int i = 0; i < CHECKED_AT_ONCE && i < clocks_used; i++) {
         next = (next + 1) % clocks_used;
-        if (clocks[next].owner != 0 && read_clock(cpu_clock(clocks[next].owner)) < 0) close_clock(next);
+        if (clocks[next].owner != 0) check_clock(next);
     }
     pthread_mutex_unlock(&lock);
     return result;

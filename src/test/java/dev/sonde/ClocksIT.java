@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import dev.sonde.sample.Sample;
 import dev.sonde.testing.Forked;
 import dev.sonde.testing.Native;
+import dev.sonde.testing.Seccomp;
 import dev.sonde.testing.Work;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -111,27 +112,25 @@ class ClocksIT {
                 .isGreaterThan(300_000_000);
     }
 
+    /** On Linux 6.16 to 6.17.7, that call hangs the whole machine. Here it ends the process. */
+    @Forked
+    void noClockIsArmedToRunOutByItself() {
+        Seccomp.install("""
+                BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_ioctl, 0, 3),
+                BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, args[1])),
+                BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, PERF_EVENT_IOC_REFRESH, 0, 1),
+                BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_KILL_PROCESS)
+                """);
+        for (String settings : List.of("cpu:1ms", "wall:1ms")) {
+            Profile profile = Sonde.profile(
+                    Settings.parse(settings), () -> Work.join(Thread.ofPlatform().start(() -> Work.burn(200))));
+            assertThat(profile.share("Work.burn")).isGreaterThan(0.3);
+        }
+    }
+
     @Forked
     void wherePerfIsDeniedTimersTakeOverAndTrustSaysWhy() {
-        Native.of("""
-                #include <errno.h>
-                #include <linux/filter.h>
-                #include <linux/seccomp.h>
-                #include <sys/prctl.h>
-                #include <sys/syscall.h>
-                #include <unistd.h>
-                long deny(long unused) {
-                    struct sock_filter rules[] = {
-                        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, 0),
-                        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_perf_event_open, 0, 1),
-                        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EPERM),
-                        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)};
-                    struct sock_fprog filter = {4, rules};
-                    prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
-                    return syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_TSYNC, &filter);
-                }
-                """).call("deny", 0);
-
+        Seccomp.denyPerf();
         Profile profile = Sonde.profile(Settings.parse("cpu:100us"), () -> Work.burn(500));
 
         assertThat(profile.trust().toString()).contains("by POSIX timers", "perf is restricted", "perf_event_paranoid");
