@@ -41,7 +41,9 @@ static fate record(sonde_sample sample, const char *type, bool last_attempt) {
         result = disturbed ? DISTURBED : publish(space, &sample) ? PUBLISHED : DROPPED;
         return_workspace(space);
     }
-    if (result == DROPPED) ADD(session->lost_bytes, sample.weight > interval ? sample.weight : interval);
+    if (result == DROPPED) {
+        ADD(session->lost_bytes, sample.weight > interval ? sample.weight : interval);
+    }
     return result;
 }
 
@@ -67,28 +69,38 @@ static void JNICALL on_allocation(jvmtiEnv *jvmti, JNIEnv *env, jthread thread, 
     fate result = DISTURBED;
     for (int i = 1; result == DISTURBED; i++) {
         // This thread runs on during a pause, which moves what it reads. Any call of JNI waits for the pause to end.
-        if (i > 1) (*env)->ExceptionCheck(env);
+        if (i > 1) {
+            (*env)->ExceptionCheck(env);
+        }
         ADD(callbacks_in_flight, 1);
         result = __atomic_load_n(&interval, __ATOMIC_SEQ_CST) != 0 ? record(sample, name, i == ATTEMPTS) : DROPPED;
         ADD(callbacks_in_flight, -1);
     }
-    if (result != PUBLISHED && weak != NULL) (*env)->DeleteWeakGlobalRef(env, weak);
+    if (result != PUBLISHED && weak != NULL) {
+        (*env)->DeleteWeakGlobalRef(env, weak);
+    }
     (*jvmti)->Deallocate(jvmti, (unsigned char *)name);
 }
 
 // Only one environment at a time can hold the capability, so it is given back whenever it is not in use.
 int64_t sonde_allocations(int64_t bytes) {
     const jvmtiCapabilities sampling = {.can_generate_sampled_object_alloc_events = 1};
-    if (tool == NULL && (*java_vm)->GetEnv(java_vm, (void **)&tool, JVMTI_VERSION_21) != JNI_OK) return -1;
+    if (tool == NULL && (*java_vm)->GetEnv(java_vm, (void **)&tool, JVMTI_VERSION_21) != JNI_OK) {
+        return -1;
+    }
     if (bytes == 0) {
         __atomic_store_n(&interval, 0, __ATOMIC_SEQ_CST);
         JVMTI(SetEventNotificationMode, JVMTI_DISABLE, JVMTI_EVENT_SAMPLED_OBJECT_ALLOC, NULL);
         JVMTI(RelinquishCapabilities, &sampling);
-        while (__atomic_load_n(&callbacks_in_flight, __ATOMIC_SEQ_CST) != 0) sched_yield();
+        while (__atomic_load_n(&callbacks_in_flight, __ATOMIC_SEQ_CST) != 0) {
+            sched_yield();
+        }
         return 0;
     }
     jvmtiEventCallbacks callbacks = {.SampledObjectAlloc = on_allocation};
-    if (JVMTI(AddCapabilities, &sampling) != JVMTI_ERROR_NONE) return -2;
+    if (JVMTI(AddCapabilities, &sampling) != JVMTI_ERROR_NONE) {
+        return -2;
+    }
     JVMTI(SetEventCallbacks, &callbacks, sizeof callbacks);
     JVMTI(SetHeapSamplingInterval, (jint)bytes);
     STORE(tracking, session->tracks_objects != 0);
@@ -107,7 +119,9 @@ int64_t sonde_is_alive(int64_t object) {
 
 int64_t sonde_forget(int64_t object) {
     JNIEnv *env = current_env();
-    if (env != NULL) (*env)->DeleteWeakGlobalRef(env, (jweak)object);
+    if (env != NULL) {
+        (*env)->DeleteWeakGlobalRef(env, (jweak)object);
+    }
     return 0;
 }
 

@@ -14,7 +14,9 @@ static jvmtiEnv *tool;
 static void JNICALL make_method_ids(jvmtiEnv *tool, JNIEnv *env, jthread thread, jclass type) {
     jint count = 0;
     jmethodID *methods = NULL;
-    if (JVMTI(GetClassMethods, type, &count, &methods) == JVMTI_ERROR_NONE) RELEASE(methods);
+    if (JVMTI(GetClassMethods, type, &count, &methods) == JVMTI_ERROR_NONE) {
+        RELEASE(methods);
+    }
 }
 
 // AsyncGetCallTrace refuses to work unless someone listens to this event.
@@ -22,8 +24,12 @@ static void JNICALL ignore_class(jvmtiEnv *tool, JNIEnv *env, jthread thread, jc
 
 int64_t sonde_use_asgct(int64_t unused) {
     int64_t function = sonde_vm_symbol((int64_t) "AsyncGetCallTrace");
-    if (function == 0) return -1;
-    if (tool == NULL && (*java_vm)->GetEnv(java_vm, (void **)&tool, JVMTI_VERSION_1_2) != JNI_OK) return -1;
+    if (function == 0) {
+        return -1;
+    }
+    if (tool == NULL && (*java_vm)->GetEnv(java_vm, (void **)&tool, JVMTI_VERSION_1_2) != JNI_OK) {
+        return -1;
+    }
     jvmtiCapabilities lines = {.can_get_line_numbers = 1};
     jvmtiEventCallbacks callbacks = {.ClassLoad = ignore_class, .ClassPrepare = make_method_ids};
     JVMTI(AddCapabilities, &lines);
@@ -31,11 +37,15 @@ int64_t sonde_use_asgct(int64_t unused) {
     JVMTI(SetEventNotificationMode, JVMTI_ENABLE, JVMTI_EVENT_CLASS_LOAD, NULL);
     JVMTI(SetEventNotificationMode, JVMTI_ENABLE, JVMTI_EVENT_CLASS_PREPARE, NULL);
     JNIEnv *env = enter_jni();
-    if (env == NULL) return -1;
+    if (env == NULL) {
+        return -1;
+    }
     jint count = 0;
     jclass *types = NULL;
     bool listed = JVMTI(GetLoadedClasses, &count, &types) == JVMTI_ERROR_NONE;
-    for (jint i = 0; i < count; i++) make_method_ids(tool, env, NULL, types[i]);
+    for (jint i = 0; i < count; i++) {
+        make_method_ids(tool, env, NULL, types[i]);
+    }
     RELEASE(types);
     leave_jni(env);
     async_get_call_trace = (void (*)(call_trace *, jint, void *))function;
@@ -49,7 +59,9 @@ int asgct_walk(void *context, ASGCT_CallFrame *frames, int limit, int *count) {
         async_get_call_trace(&trace, limit + 1, context);
     }
     *count = trace.count < 0 ? 0 : trace.count > limit ? limit : trace.count;
-    for (int i = 0; i < *count; i++) frames[i].tag = SONDE_JMETHOD;
+    for (int i = 0; i < *count; i++) {
+        frames[i].tag = SONDE_JMETHOD;
+    }
     return trace.count <= 0 ? trace.count : trace.count > limit ? SONDE_TRUNCATED : SONDE_WHOLE;
 }
 
@@ -65,7 +77,9 @@ int32_t append_lines(jvmtiEnv *tool, uint8_t *out, jmethodID method) {
     enum { MOST_LINES = SONDE_DESCRIPTION_SIZE / 16 };
     jint count = 0;
     jvmtiLineNumberEntry *lines = NULL;
-    if (JVMTI(GetLineNumberTable, method, &count, &lines) != JVMTI_ERROR_NONE) return 0;
+    if (JVMTI(GetLineNumberTable, method, &count, &lines) != JVMTI_ERROR_NONE) {
+        return 0;
+    }
     int32_t size = 0;
     for (jint i = 0; i < count && i < MOST_LINES; i++) {
         int32_t pair[2] = {(int32_t)lines[i].start_location, lines[i].line_number};
@@ -83,7 +97,9 @@ int64_t sonde_describe(int64_t method_id) {
         return 0;
     }
     JNIEnv *env = enter_jni();
-    if (env == NULL) return -1;
+    if (env == NULL) {
+        return -1;
+    }
     jmethodID method = (jmethodID)method_id;
     jclass type = NULL;
     char *signature = NULL;

@@ -19,7 +19,9 @@ static void *sonde_thread(void *argument) {
     free(argument);
     STORE(thread_entry, (uintptr_t)__builtin_return_address(0));
     // A tail call, so that idle copies of Sonde leave no frames under a thread.
-    if (!clock_thread_began()) return own.body(own.argument);
+    if (!clock_thread_began()) {
+        return own.body(own.argument);
+    }
     void *result = own.body(own.argument);
     clock_thread_ends();
     return result;
@@ -27,16 +29,22 @@ static void *sonde_thread(void *argument) {
 
 static int make_thread(pthread_t *thread, const pthread_attr_t *attributes, thread_body body, void *argument) {
     birth *child = malloc(sizeof *child);
-    if (child == NULL) return next_maker(thread, attributes, body, argument);
+    if (child == NULL) {
+        return next_maker(thread, attributes, body, argument);
+    }
     *child = (birth){body, argument};
     int error = next_maker(thread, attributes, sonde_thread, child);
-    if (error != 0) free(child);
+    if (error != 0) {
+        free(child);
+    }
     return error;
 }
 
 static uintptr_t dynamic_value(const vm_library *library, int64_t tag) {
     for (const Elf64_Dyn *entry = library->dynamic; entry->d_tag != DT_NULL; entry++) {
-        if (entry->d_tag == tag) return entry->d_un.d_val;
+        if (entry->d_tag == tag) {
+            return entry->d_un.d_val;
+        }
     }
     return 0;
 }
@@ -72,7 +80,9 @@ void watch_births(void) {
     uintptr_t page_size = (uintptr_t)sysconf(_SC_PAGESIZE);
     uintptr_t page = slot & -page_size;
     bool frozen = slot >= library.frozen_start && page < (library.frozen_end & -page_size);
-    if (slot == 0 || (frozen && mprotect((void *)page, page_size, PROT_READ | PROT_WRITE) != 0)) return;
+    if (slot == 0 || (frozen && mprotect((void *)page, page_size, PROT_READ | PROT_WRITE) != 0)) {
+        return;
+    }
     // The page is left writable: other profilers unlock it once, and write to it again when they stop.
     next_maker = *(thread_maker *)slot;
     STORE(*(thread_maker *)slot, make_thread);

@@ -101,7 +101,9 @@ static tick perf_tick(thread_clock *clock, int64_t time) {
     int64_t passed = now - clock->accounted;
     int64_t missed = passed > clock->period + clock->period / 2 ? passed - clock->period : 0;
     tick result = {clock->ticks == 0 ? interval + missed : passed, 0};
-    if (clock->kind == SONDE_PERF_USER) result = (tick){result.weight - missed, missed};
+    if (clock->kind == SONDE_PERF_USER) {
+        result = (tick){result.weight - missed, missed};
+    }
     clock->accounted = now;
     if (clock->ticks % TICKS_PER_PERIOD == 0) {
         // Varying the period keeps the clock out of step with the work.
@@ -129,7 +131,9 @@ static bool open_timer(thread_clock *clock) {
         int signal, how, thread, padding[11];
     } event = {clock, clock_signal, SIGEV_THREAD_ID, clock->owner, {0}};
     clock->kind = SONDE_TIMER;
-    if (syscall(SYS_timer_create, cpu_clock(clock->owner), &event, &clock->handle) != 0) return false;
+    if (syscall(SYS_timer_create, cpu_clock(clock->owner), &event, &clock->handle) != 0) {
+        return false;
+    }
     // Far enough ahead not to have passed by the time it is set, which would signal the thread at once.
     if (!set_timer(clock, SHORTEST_PERIOD, 0)) {
         syscall(SYS_timer_delete, clock->handle);
@@ -166,7 +170,9 @@ thread_clock *clock_of(const siginfo_t *info) {
         return NULL;
     }
     // A signal can outlive its clock, whose place another thread may have by now.
-    if (clock->self == 0 && clock->owner == sonde_system_id(0)) clock->self = (uintptr_t)pthread_self();
+    if (clock->self == 0 && clock->owner == sonde_system_id(0)) {
+        clock->self = (uintptr_t)pthread_self();
+    }
     return clock->self == (uintptr_t)pthread_self() ? clock : NULL;
 }
 
@@ -179,7 +185,9 @@ tick clock_tick(thread_clock *clock, const siginfo_t *info, int64_t time) {
     tick result = clock->kind == SONDE_TIMER ? timer_tick(clock, info) : perf_tick(clock, time);
     clock->ticks = clock->ticks == UINT32_MAX ? TICKS_PER_PERIOD : clock->ticks + 1;
     clock->owed = (tick){clock->owed.weight + result.weight, clock->owed.hidden + result.hidden};
-    if (clock->owed.weight <= clock->rest) return (tick){0, 0};
+    if (clock->owed.weight <= clock->rest) {
+        return (tick){0, 0};
+    }
     result = clock->owed;
     clock->owed = (tick){0, 0};
     return result;
@@ -201,15 +209,21 @@ static bool is_clocked(pid_t thread) {
 }
 
 static void mark_clocked(pid_t thread, bool marked) {
-    if (is_clocked(thread) == marked) return;
+    if (is_clocked(thread) == marked) {
+        return;
+    }
     has_clock[thread / 8] ^= 1 << thread % 8;
     ADD(clocked, marked ? 1 : -1);
 }
 
 static void open_clock(pid_t thread) {
-    while (first_free < clocks_used && clocks[first_free].owner != 0) first_free++;
+    while (first_free < clocks_used && clocks[first_free].owner != 0) {
+        first_free++;
+    }
     int64_t used = read_clock(cpu_clock(thread));
-    if (first_free == MOST_CLOCKS || is_clocked(thread) || used < 0) return;
+    if (first_free == MOST_CLOCKS || is_clocked(thread) || used < 0) {
+        return;
+    }
     thread_clock *clock = &clocks[first_free];
     *clock = (thread_clock){.accounted = used, .random = mix(read_clock(CLOCK_MONOTONIC), thread)};
     STORE(clock->owner, thread);
@@ -238,17 +252,23 @@ static void close_clock(int index) {
 
 static void close_clock_of(pid_t thread) {
     for (int i = 0; i < clocks_used && is_clocked(thread); i++) {
-        if (clocks[i].owner == thread) close_clock(i);
+        if (clocks[i].owner == thread) {
+            close_clock(i);
+        }
     }
 }
 
 static int find_threads(void) {
     DIR *threads = opendir(THREADS);
-    if (threads == NULL) return -errno;
+    if (threads == NULL) {
+        return -errno;
+    }
     // NOLINTNEXTLINE(concurrency-mt-unsafe): the stream is this call's own
     for (struct dirent *entry; (entry = readdir(threads)) != NULL;) {
         pid_t thread = (pid_t)strtol(entry->d_name, NULL, 10);
-        if (thread > 0 && !is_clocked(thread)) open_clock(thread);
+        if (thread > 0 && !is_clocked(thread)) {
+            open_clock(thread);
+        }
     }
     closedir(threads);
     return 0;
@@ -299,7 +319,9 @@ void clocks_stop(void) {
     pthread_mutex_lock(&lock);
     STORE(clock_signal, 0);
     for (int i = 0; i < clocks_used; i++) {
-        if (clocks[i].owner != 0) close_clock(i);
+        if (clocks[i].owner != 0) {
+            close_clock(i);
+        }
     }
     clocks_used = 0;
     pthread_mutex_unlock(&lock);
@@ -318,30 +340,38 @@ static void check_clock(int index) {
 
 int64_t sonde_find_threads(int64_t unused) {
     enum { CHECKED_AT_ONCE = 64, MOST_SKIPPED = 20 };
-    static int next, skipped;
+    static int next;
+    static int skipped;
     // The folder's links count the threads. Only if as many came as went does the count miss them for a while.
     struct stat folder;
     if (syscall(SYS_newfstatat, AT_FDCWD, THREADS, &folder, 0) == 0 && folder.st_nlink == LOAD(clocked) + 2 &&
-        ++skipped < MOST_SKIPPED)
+        ++skipped < MOST_SKIPPED) {
         return 0;
+    }
     skipped = 0;
     pthread_mutex_lock(&lock);
     int result = clock_signal == 0 ? 0 : find_threads();
     // Most threads close their own clock. The others are looked for a few at a time.
     for (int i = 0; i < CHECKED_AT_ONCE && i < clocks_used; i++) {
         next = (next + 1) % clocks_used;
-        if (clocks[next].owner != 0) check_clock(next);
+        if (clocks[next].owner != 0) {
+            check_clock(next);
+        }
     }
     pthread_mutex_unlock(&lock);
     return result;
 }
 
 static void renew_own_clock(bool open) {
-    if (LOAD(clock_signal) == 0) return;
+    if (LOAD(clock_signal) == 0) {
+        return;
+    }
     pid_t self = (pid_t)sonde_system_id(0);
     pthread_mutex_lock(&lock);
     close_clock_of(self); // at a birth, that of an ended thread with the same id
-    if (open && clock_signal != 0) open_clock(self);
+    if (open && clock_signal != 0) {
+        open_clock(self);
+    }
     pthread_mutex_unlock(&lock);
 }
 

@@ -14,13 +14,19 @@ static code_heap heaps[MOST_HEAPS];
 
 uintptr_t find_blob(uintptr_t pc) {
     int i = 0;
-    while (i < MOST_HEAPS && (pc < heaps[i].low || heaps[i].high == NULL || pc >= *heaps[i].high)) i++;
+    while (i < MOST_HEAPS && (pc < heaps[i].low || heaps[i].high == NULL || pc >= *heaps[i].high)) {
+        i++;
+    }
     uintptr_t segment = i == MOST_HEAPS ? 0 : (pc - heaps[i].low) >> heaps[i].shift;
     for (int hops = 0; i < MOST_HEAPS && hops < MOST_HOPS; hops++) {
         uint8_t back = peek8(heaps[i].map + segment);
-        if (back == FREE_SEGMENT || back > segment) return 0;
+        if (back == FREE_SEGMENT || back > segment) {
+            return 0;
+        }
         uintptr_t blob = heaps[i].low + (segment << heaps[i].shift) + vm.block_size;
-        if (back == 0) return is_in_use(blob) && pc - blob < peek32(blob + vm.blob_size) ? blob : 0;
+        if (back == 0) {
+            return is_in_use(blob) && pc - blob < peek32(blob + vm.blob_size) ? blob : 0;
+        }
         segment -= back;
     }
     return 0;
@@ -28,7 +34,9 @@ uintptr_t find_blob(uintptr_t pc) {
 
 bool blob_is_named(uintptr_t blob, const char *prefix) {
     for (uintptr_t name = peek(blob + vm.blob_name); *prefix != 0; name++, prefix++) {
-        if (peek8(name) != (uint8_t)*prefix) return false;
+        if (peek8(name) != (uint8_t)*prefix) {
+            return false;
+        }
     }
     return true;
 }
@@ -60,7 +68,9 @@ code_place find_place(uintptr_t nmethod, uintptr_t pc) {
             high = middle;
         }
     }
-    if (low == count) return (code_place){0, false};
+    if (low == count) {
+        return (code_place){0, false};
+    }
     uintptr_t record = records + low * vm.pc_size;
     return (code_place){scope_at(nmethod, peek32(record + vm.pc_scope)),
                         (int32_t)peek32(record + vm.pc_offset) == wanted};
@@ -72,7 +82,9 @@ static uint32_t read_number(uintptr_t *at) {
     for (unsigned shift = 0; shift <= 24; shift += 6) {
         uint32_t byte = peek8((*at)++);
         sum += (byte - 1) << shift;
-        if (byte < 192) break;
+        if (byte < 192) {
+            break;
+        }
     }
     return sum;
 }
@@ -94,19 +106,28 @@ static int check_scopes(uintptr_t nmethod) {
     uintptr_t scope = find_place(nmethod, code_start(nmethod)).scope;
     uintptr_t method = 0;
     int bci = 0;
-    if (scope == 0) return 0;
-    for (int i = 0; scope != 0 && i < MOST_SCOPES; i++) scope = read_scope(nmethod, scope, &method, &bci);
+    if (scope == 0) {
+        return 0;
+    }
+    for (int i = 0; scope != 0 && i < MOST_SCOPES; i++) {
+        scope = read_scope(nmethod, scope, &method, &bci);
+    }
     return method == peek(nmethod + vm.nmethod_method) ? 1 : -1;
 }
 
 // The compilers are at work meanwhile, so a few methods may be half made: the majority decides.
 int64_t survey_code(void) {
-    int64_t last_id = 0, surveyed = 0, votes = 0;
+    int64_t last_id = 0;
+    int64_t surveyed = 0;
+    int64_t votes = 0;
     for (int64_t i = 0; i < vm.code_heap_count && i < MOST_HEAPS; i++) {
-        uintptr_t heap = peek(vm.code_heaps_at + i * 8), high = peek(heap + vm.heap_high);
+        uintptr_t heap = peek(vm.code_heaps_at + i * 8);
+        uintptr_t high = peek(heap + vm.heap_high);
         heaps[i] = (code_heap){peek(heap + vm.heap_low), peek(heap + vm.heap_segments),
                                peek32(heap + vm.heap_segment_shift) & 31, (const uintptr_t *)(heap + vm.heap_high)};
-        if (!in_code_cache(heaps[i].low) || !in_code_cache(high - 1)) return -1;
+        if (!in_code_cache(heaps[i].low) || !in_code_cache(high - 1)) {
+            return -1;
+        }
         for (uintptr_t block = heaps[i].low; block < high;) {
             uintptr_t blob = block + vm.block_size;
             uintptr_t segments = peek32(block);

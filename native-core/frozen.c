@@ -47,7 +47,9 @@ static int chunk_frames(walk *w, uintptr_t chunk) {
     w->stack_base = end + CALLER_SP;
     w->anchored_pc = f.sp < end ? 0 : w->anchored_pc;
     for (uintptr_t callee_sp = 0; outcome == MORE && f.sp + CALLER_SP < end;) {
-        if (f.sp <= callee_sp) return SONDE_BAD_FROZEN;
+        if (f.sp <= callee_sp) {
+            return SONDE_BAD_FROZEN;
+        }
         callee_sp = f.sp;
         outcome =
             in_interpreter(f.pc) ? frozen_interpreted(w, &f, &saved_fp_at, end) : frozen_compiled(w, &f, &saved_fp_at);
@@ -90,7 +92,9 @@ int continuation_method(walk *w, uintptr_t nmethod) {
 
 int continuation_stub(walk *w, bool at_return_barrier) {
     w->flags |= SONDE_VIRTUAL;
-    if (!at_return_barrier || w->yielding) return SONDE_SWITCHING;
+    if (!at_return_barrier || w->yielding) {
+        return SONDE_SWITCHING;
+    }
     uint64_t epoch = heap_epoch();
     return frozen_frames(w, mounted_thread(w->thread), epoch);
 }

@@ -23,26 +23,36 @@ static uintptr_t z_forwarding(int64_t table, uintptr_t offset) {
 // An object that has no entry has not moved yet.
 static uintptr_t z_forward(int64_t table, uintptr_t offset) {
     uintptr_t forwarding = z_forwarding(table, offset);
-    if (forwarding == 0) return offset;
+    if (forwarding == 0) {
+        return offset;
+    }
     uintptr_t start = peek(forwarding + vm.z_forwarding_start);
     uintptr_t index = (offset - start) >> (peek(forwarding + vm.z_forwarding_shift) & 63);
     uintptr_t mask = peek(forwarding + vm.z_forwarding_length) - 1;
     uintptr_t slot = wang_hash((uint32_t)index);
     for (int probes = 0; probes < MOST_PROBES; probes++, slot++) {
         uintptr_t entry = peek(forwarding + vm.z_forwarding_size + (slot & mask) * WORD);
-        if ((entry & 1) == 0) break;
-        if (entry >> Z_INDEX_SHIFT == index) return (entry & (((uintptr_t)1 << Z_INDEX_SHIFT) - 1)) >> 1;
+        if ((entry & 1) == 0) {
+            break;
+        }
+        if (entry >> Z_INDEX_SHIFT == index) {
+            return (entry & (((uintptr_t)1 << Z_INDEX_SHIFT) - 1)) >> 1;
+        }
     }
     return offset;
 }
 
 static uintptr_t z_object(uintptr_t pointer) {
-    if (pointer >> 16 == 0 || (pointer >> Z_FIRST_REMAP_BIT & 15) == 0) return 0;
+    if (pointer >> 16 == 0 || (pointer >> Z_FIRST_REMAP_BIT & 15) == 0) {
+        return 0;
+    }
     int colour = __builtin_ctzl(pointer >> Z_FIRST_REMAP_BIT);
     uintptr_t address = pointer >> (Z_FIRST_REMAP_BIT + 1 + colour);
     // The colour's low bit flips with each young relocation, its high bit with each old one.
     int missed = colour ^ __builtin_ctzl(peek(vm.z_good_mask_at) >> Z_FIRST_REMAP_BIT | 16);
-    if (missed == 0) return address;
+    if (missed == 0) {
+        return address;
+    }
     uintptr_t offset = address & vm.z_offset_mask;
     bool young = missed == 1 || (missed == 3 && (pointer & Z_REMEMBERED) != Z_REMEMBERED &&
                                  z_forwarding(vm.z_young_table_at, offset) != 0);
@@ -56,7 +66,9 @@ static uintptr_t z_single_object(uintptr_t pointer) {
 }
 
 static uintptr_t current_place(uintptr_t pointer) {
-    if (pointer == 0) return 0;
+    if (pointer == 0) {
+        return 0;
+    }
     switch (vm.collector) {
     case SONDE_Z:
         return z_object(pointer);
@@ -72,8 +84,12 @@ static uintptr_t current_place(uintptr_t pointer) {
 }
 
 uintptr_t heap_field(uintptr_t object, int64_t offset) {
-    if (object == 0) return 0;
-    if (!vm.narrow) return current_place(peek(object + offset));
+    if (object == 0) {
+        return 0;
+    }
+    if (!vm.narrow) {
+        return current_place(peek(object + offset));
+    }
     uintptr_t narrow = peek32(object + offset);
     return narrow == 0 ? 0 : current_place(vm.narrow_base_at + (narrow << vm.narrow_shift));
 }

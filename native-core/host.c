@@ -16,7 +16,9 @@ static pthread_key_t thread_key;
 uintptr_t loaded_symbol(const char *library_name, const char *name) {
     void *library = dlopen(library_name, RTLD_LAZY | RTLD_NOLOAD);
     uintptr_t address = (uintptr_t)dlsym(library, name); // without a library, all are searched
-    if (library != NULL) dlclose(library);
+    if (library != NULL) {
+        dlclose(library);
+    }
     return address;
 }
 
@@ -25,7 +27,8 @@ int64_t sonde_vm_symbol(int64_t name) {
 }
 
 bool read_own_memory(void *to, uintptr_t from, size_t size) {
-    struct iovec here = {to, size}, there = {(void *)from, size};
+    struct iovec here = {to, size};
+    struct iovec there = {(void *)from, size};
     return syscall(SYS_process_vm_readv, own_process, &here, 1UL, &there, 1UL, 0UL) == (long)size;
 }
 
@@ -52,7 +55,9 @@ static int visit_library(struct dl_phdr_info *info, size_t size, void *result) {
             library.dynamic = (const void *)start;
         }
     }
-    if (library.text_start == 0 || library.dynamic == NULL) return 0;
+    if (library.text_start == 0 || library.dynamic == NULL) {
+        return 0;
+    }
     *(vm_library *)result = library;
     return 1;
 }
@@ -115,7 +120,9 @@ static void lend_lookup(JNIEnv *env) {
     jobject self = field ? current_thread(env) : NULL;
     jmethodID accept =
         self ? (*env)->GetMethodID(env, (*env)->GetObjectClass(env, self), "accept", "(Ljava/lang/Object;)V") : NULL;
-    if (accept != NULL) (*env)->CallVoidMethod(env, self, accept, (*env)->GetStaticObjectField(env, lookups, field));
+    if (accept != NULL) {
+        (*env)->CallVoidMethod(env, self, accept, (*env)->GetStaticObjectField(env, lookups, field));
+    }
 }
 
 static int read_changes(struct dl_phdr_info *info, size_t size, void *changes) {
@@ -156,7 +163,9 @@ static JavaVM *find_java_vm(void) {
     bool readable = list != 0 && find_vm_library(&library);
     for (uintptr_t code = list; readable && code < list + LONGEST_FUNCTION; code++) {
         uintptr_t address = address_loaded_by((const uint8_t *)code);
-        if (is_java_vm(&library, address)) return (JavaVM *)address;
+        if (is_java_vm(&library, address)) {
+            return (JavaVM *)address;
+        }
     }
     return NULL;
 }
@@ -165,9 +174,13 @@ int64_t sonde_attach(int64_t unused) {
     on_openj9 = java_vm != NULL ? on_openj9 : loaded_symbol(OPENJ9_THREADS, "omrthread_create") != 0;
     java_vm = java_vm != NULL ? java_vm : find_java_vm();
     JNIEnv *env = enter_jni();
-    if (env == NULL) return -1;
+    if (env == NULL) {
+        return -1;
+    }
     own_process = getpid();
-    if (!on_openj9) find_thread_key(env);
+    if (!on_openj9) {
+        find_thread_key(env);
+    }
     lend_lookup(env);
     leave_jni(env);
     return key_known || on_openj9 ? 0 : -1;

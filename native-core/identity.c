@@ -32,7 +32,9 @@ static uintptr_t innermost_link(uintptr_t object) {
     uint32_t length = table == 0 ? 0 : peek32(table + vm.array_length);
     for (uint32_t i = 0; i < length && i < MOST_THREAD_LOCALS; i++) {
         uintptr_t holder = heap_field(heap_element(table, i), vm.local_value);
-        if (holder == 0 || peek32(holder + vm.array_length) != HOLDER_SIZE) continue;
+        if (holder == 0 || peek32(holder + vm.array_length) != HOLDER_SIZE) {
+            continue;
+        }
         if (number_in(heap_element(holder, HOLDER_MARK)) == vm.mark) {
             return heap_field(heap_element(holder, HOLDER_INNERMOST), vm.holder_innermost);
         }
@@ -51,7 +53,9 @@ static uint8_t *append_labels(uint8_t *out, const uint8_t *end, uintptr_t object
     uintptr_t link = innermost_link(object);
     for (int i = 0; link != 0 && i < MOST_LINKS && out + 8 <= end; i++, link = heap_element(link, vm.link_outer)) {
         int64_t task = number_in(heap_element(link, vm.link_task));
-        if (!is_in_force(link, is_virtual) || (task == 0 && out + LONGEST_LABEL + ROOM_FOR_TASKS > end)) continue;
+        if (!is_in_force(link, is_virtual) || (task == 0 && out + LONGEST_LABEL + ROOM_FOR_TASKS > end)) {
+            continue;
+        }
         memcpy(out, &task, sizeof task);
         out += sizeof task;
         if (task == 0) {
@@ -62,11 +66,15 @@ static uint8_t *append_labels(uint8_t *out, const uint8_t *end, uintptr_t object
 }
 
 bool identify(workspace *space, uintptr_t object, uint64_t epoch, sonde_sample *sample) {
-    if (epoch == 0 || object == 0) return false;
+    if (epoch == 0 || object == 0) {
+        return false;
+    }
     int64_t id = (int64_t)peek(object + vm.java_thread_id);
     uint8_t *out = append_text(space->identity, heap_field(object, vm.java_thread_name));
     out = append_labels(out, space->identity + sizeof space->identity, object, (sample->flags & SONDE_VIRTUAL) != 0);
-    if (heap_epoch() != epoch || id <= 0) return false;
+    if (heap_epoch() != epoch || id <= 0) {
+        return false;
+    }
     sample->thread_id = id;
     sample->identity_size = (int32_t)(out - space->identity);
     return true;

@@ -37,9 +37,15 @@ JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *options, void *reserved) {
         (void)fprintf(stderr, "sonde: -agentpath takes =locals, =alloc or =locals,alloc, not =%s.\n", wanted);
         return JNI_ERR;
     }
-    if ((*vm)->GetEnv(vm, (void **)&tool, JVMTI_VERSION_21) != JNI_OK) return JNI_OK;
-    if (locals) JVMTI(AddCapabilities, &(jvmtiCapabilities){.can_access_local_variables = 1});
-    if (alloc && JVMTI(AddCapabilities, &SAMPLING) == 0) JVMTI(RelinquishCapabilities, &SAMPLING);
+    if ((*vm)->GetEnv(vm, (void **)&tool, JVMTI_VERSION_21) != JNI_OK) {
+        return JNI_OK;
+    }
+    if (locals) {
+        JVMTI(AddCapabilities, &(jvmtiCapabilities){.can_access_local_variables = 1});
+    }
+    if (alloc && JVMTI(AddCapabilities, &SAMPLING) == 0) {
+        JVMTI(RelinquishCapabilities, &SAMPLING);
+    }
     return JNI_OK;
 }
 
@@ -65,7 +71,9 @@ static void read_variable(reading *r, jint depth, jint slot, const char *name, c
 }
 
 static void read_arguments(reading *r, jint depth, const char *descriptor, bool has_this) {
-    if (has_this) read_variable(r, depth, 0, "this", 'L');
+    if (has_this) {
+        read_variable(r, depth, 0, "this", 'L');
+    }
     jint slot = has_this;
     for (const char *type = descriptor + 1; *type != ')'; type++) {
         read_variable(r, depth, slot, "", *type);
@@ -81,7 +89,9 @@ static jint line_of(jvmtiFrameInfo frame) {
     jvmtiLineNumberEntry best = {.start_location = -1, .line_number = -1};
     JVMTI(GetLineNumberTable, frame.method, &count, &lines);
     for (jint i = 0; i < count; i++) {
-        if (lines[i].start_location <= frame.location && lines[i].start_location > best.start_location) best = lines[i];
+        if (lines[i].start_location <= frame.location && lines[i].start_location > best.start_location) {
+            best = lines[i];
+        }
     }
     RELEASE(lines);
     return best.line_number;
@@ -90,16 +100,23 @@ static jint line_of(jvmtiFrameInfo frame) {
 static void read_method(reading *r, jint depth, jvmtiFrameInfo frame, const char *signature) {
     char *name = NULL;
     char *descriptor = NULL;
-    jint modifiers = 0, arguments = 0, slots = 0, count = 0;
+    jint modifiers = 0;
+    jint arguments = 0;
+    jint slots = 0;
+    jint count = 0;
     jvmtiLocalVariableEntry *table = NULL;
-    if (JVMTI(GetMethodName, frame.method, &name, &descriptor, NULL) != 0) return;
+    if (JVMTI(GetMethodName, frame.method, &name, &descriptor, NULL) != 0) {
+        return;
+    }
     JVMTI(GetMethodModifiers, frame.method, &modifiers);
     JVMTI(GetArgumentsSize, frame.method, &arguments);
     JVMTI(GetMaxLocals, frame.method, &slots);
     bool bare = r->still && slots > 0 && JVMTI(GetLocalVariableTable, frame.method, &count, &table) != 0;
     (void)fprintf(r->answer, "F.%s.%s.%s.%d.%d.%d.%d.", signature, name, descriptor, line_of(frame),
                   (modifiers & NATIVE) != 0, arguments, bare);
-    if (bare) read_arguments(r, depth, descriptor, (modifiers & STATIC) == 0);
+    if (bare) {
+        read_arguments(r, depth, descriptor, (modifiers & STATIC) == 0);
+    }
     for (jint i = 0; i < count; i++) {
         if (frame.location >= table[i].start_location && frame.location < table[i].start_location + table[i].length) {
             read_variable(r, depth, table[i].slot, table[i].name, table[i].signature[0]);
@@ -126,14 +143,21 @@ static void read_frame(reading *r, jint depth, jvmtiFrameInfo frame) {
 
 // False if the stack moved meanwhile.
 static bool read_stack(reading *r) {
-    static jvmtiFrameInfo frames[MOST_FRAMES + 1], later[MOST_FRAMES + 1];
-    jint state = 0, count = 0, later_count = 0;
-    if (JVMTI(GetStackTrace, r->thread, 0, MOST_FRAMES + 1, frames, &count) != 0) count = 0;
+    static jvmtiFrameInfo frames[MOST_FRAMES + 1];
+    static jvmtiFrameInfo later[MOST_FRAMES + 1];
+    jint state = 0;
+    jint count = 0;
+    jint later_count = 0;
+    if (JVMTI(GetStackTrace, r->thread, 0, MOST_FRAMES + 1, frames, &count) != 0) {
+        count = 0;
+    }
     JVMTI(GetThreadState, r->thread, &state);
     rewind(r->answer);
     r->used = 0;
     (void)fprintf(r->answer, "%d.%d.", state, r->still);
-    for (jint depth = 0; depth < count && depth < MOST_FRAMES; depth++) read_frame(r, depth, frames[depth]);
+    for (jint depth = 0; depth < count && depth < MOST_FRAMES; depth++) {
+        read_frame(r, depth, frames[depth]);
+    }
     (void)fprintf(r->answer, "%s%c", count > MOST_FRAMES ? "T." : "", '\0');
     return !r->still || JVMTI(GetStackTrace, r->thread, 0, MOST_FRAMES + 1, later, &later_count) != 0 ||
            (count == later_count && memcmp(frames, later, count * sizeof *frames) == 0);
@@ -148,9 +172,15 @@ static void read_thread(reading *r, bool is_current) {
     jvmtiError refusal = may_suspend ? JVMTI(SuspendThread, r->thread) : JVMTI_ERROR_NOT_AVAILABLE;
     r->still = (has_variables && is_current) || refusal == 0 || refusal == JVMTI_ERROR_THREAD_SUSPENDED;
     // A suspended carrier stops only once its virtual thread has left it, so its stack may move one more time.
-    for (int reads = 1; !read_stack(r); reads++) r->still = reads < MOST_READS;
-    if (refusal == 0) JVMTI(ResumeThread, r->thread);
-    if (may_suspend) JVMTI(RelinquishCapabilities, &SUSPENSION);
+    for (int reads = 1; !read_stack(r); reads++) {
+        r->still = reads < MOST_READS;
+    }
+    if (refusal == 0) {
+        JVMTI(ResumeThread, r->thread);
+    }
+    if (may_suspend) {
+        JVMTI(RelinquishCapabilities, &SUSPENSION);
+    }
 }
 
 int64_t sonde_inspect(int64_t request) {
@@ -158,7 +188,9 @@ int64_t sonde_inspect(int64_t request) {
     bool able = (tool != NULL || (*java_vm)->GetEnv(java_vm, (void **)&tool, JVMTI_VERSION_21) == JNI_OK) &&
                 JVMTI(AddCapabilities, &NEEDED) == 0;
     JNIEnv *env = able ? enter_jni() : NULL;
-    if (env == NULL) return -1;
+    if (env == NULL) {
+        return -1;
+    }
     jobject self = current_thread(env);
     jclass threads = self ? (*env)->FindClass(env, "java/lang/Thread") : NULL;
     jfieldID blocker = threads ? (*env)->GetFieldID(env, threads, "parkBlocker", "Ljava/lang/Object;") : NULL;
@@ -174,7 +206,9 @@ int64_t sonde_inspect(int64_t request) {
         bool whole = !ferror(r.answer);
         answer = fclose(r.answer) == 0 && whole ? (*env)->NewStringUTF(env, text) : NULL;
     }
-    if (answer != NULL) (*env)->SetObjectArrayElement(env, r.objects, 0, answer);
+    if (answer != NULL) {
+        (*env)->SetObjectArrayElement(env, r.objects, 0, answer);
+    }
     free(text);
     leave_jni(env);
     return answer != NULL ? 0 : -2;

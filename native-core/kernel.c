@@ -30,7 +30,9 @@ void unmap_kernel_buffer(void *buffer) {
 // Several records mean that the thread stayed in the kernel for several periods. The last stands for them all.
 int kernel_frames(void *buffer, ASGCT_CallFrame *frames, int limit) {
     struct perf_event_mmap_page *control = buffer;
-    if (control == NULL) return 0;
+    if (control == NULL) {
+        return 0;
+    }
     const uint64_t *words = (const uint64_t *)((const char *)buffer + PAGE);
     uint64_t head = LOAD(control->data_head);
     int count = 0;

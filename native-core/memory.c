@@ -10,13 +10,17 @@ void peek_bytes(void *to, uintptr_t from, size_t size) {
     for (size_t done = 0; done < size;) {
         uintptr_t skipped = (from + done) % WORD;
         uintptr_t word = peek(from + done - skipped) >> skipped * 8;
-        for (; skipped < WORD && done < size; skipped++, word >>= 8) out[done++] = (uint8_t)word;
+        for (; skipped < WORD && done < size; skipped++, word >>= 8) {
+            out[done++] = (uint8_t)word;
+        }
     }
 }
 
 size_t peek_length(uintptr_t text, size_t limit) {
     size_t length = 0;
-    while (length < limit && peek8(text + length) != 0) length++;
+    while (length < limit && peek8(text + length) != 0) {
+        length++;
+    }
     return length;
 }
 
@@ -31,21 +35,31 @@ static uintptr_t search_text(uintptr_t from, uintptr_t to) {
 // The function is not exported, but it is written in assembly and so looks the same in every build.
 static bool find_safe_fetch(void) {
     vm_library library;
-    if (!find_vm_library(&library)) return false;
+    if (!find_vm_library(&library)) {
+        return false;
+    }
     // The VM's files are linked in alphabetical order, which puts this one a little before it. Starting there
     // leaves most of the library unread.
     uintptr_t near = (uintptr_t)sonde_vm_symbol((int64_t) "numa_warn");
     uintptr_t found = near > library.text_start && near < library.text_end ? search_text(near, library.text_end) : 0;
-    if (found == 0) found = search_text(library.text_start, library.text_end);
-    if (found != 0) safe_fetch = (uintptr_t(*)(uintptr_t, uintptr_t))(found + SAFE_FETCH_ENTRY);
+    if (found == 0) {
+        found = search_text(library.text_start, library.text_end);
+    }
+    if (found != 0) {
+        safe_fetch = (uintptr_t(*)(uintptr_t, uintptr_t))(found + SAFE_FETCH_ENTRY);
+    }
     return found != 0;
 }
 
 int64_t sonde_use_vm(int64_t layout) {
     safe_fetch = NULL;
-    if (layout == 0 || !find_safe_fetch()) return -1;
+    if (layout == 0 || !find_safe_fetch()) {
+        return -1;
+    }
     vm = *(const sonde_vm *)layout;
     int64_t last_id = survey_code();
-    if (vm.last_old_id < 0) vm.last_old_id = last_id;
+    if (vm.last_old_id < 0) {
+        vm.last_old_id = last_id;
+    }
     return last_id < 0 ? -2 : 0;
 }

@@ -18,11 +18,15 @@ static bool was_told(uint64_t hash) {
 
 // The record is committed before it is marked as told, so no sample that relies on it can be ahead of it.
 uint32_t tell(uint64_t hash, uintptr_t id, uint32_t access_flags, const text texts[TEXTS]) {
-    if (was_told(hash)) return tag_of(hash);
+    if (was_told(hash)) {
+        return tag_of(hash);
+    }
     size_t size =
         sizeof(sonde_method) + texts[CLASS].size + texts[NAME].size + texts[DESCRIPTOR].size + texts[LINES].size;
     sonde_method *record = ring_claim(session, size);
-    if (record == NULL) return NO_ROOM;
+    if (record == NULL) {
+        return NO_ROOM;
+    }
     record->method_id = id;
     record->tag = tag_of(hash);
     record->access_flags = access_flags;
@@ -62,23 +66,31 @@ uint32_t name_method(uintptr_t method) {
     uintptr_t body = peek(method + vm.method_const);
     uintptr_t pool = peek(body + vm.const_pool);
     uintptr_t class_name = peek(peek(pool + vm.pool_holder) + vm.class_name);
-    if (class_name == 0) return NOT_A_METHOD;
+    if (class_name == 0) {
+        return NOT_A_METHOD;
+    }
     // Each symbol gets a random hash when it is made, which tells a class from an earlier one at the same addresses.
     uint64_t shape = (uint64_t)peek16(class_name + vm.symbol_hash) << 48 |
                      (uint64_t)peek16(body + vm.const_name) << 32 | (uint64_t)peek16(body + vm.const_descriptor) << 16 |
                      peek16(body + vm.const_code_size);
     uint64_t hash = mix(mix(mix(mix(mix(session->generation, method), body), pool), class_name), shape);
-    if (was_told(hash)) return tag_of(hash);
+    if (was_told(hash)) {
+        return tag_of(hash);
+    }
     const text texts[TEXTS] = {symbol_text(class_name), pool_text(pool, body + vm.const_name),
                                pool_text(pool, body + vm.const_descriptor), line_table(body)};
-    if (texts[CLASS].size == 0 || texts[NAME].size == 0 || peek8(texts[DESCRIPTOR].at) != '(') return NOT_A_METHOD;
+    if (texts[CLASS].size == 0 || texts[NAME].size == 0 || peek8(texts[DESCRIPTOR].at) != '(') {
+        return NOT_A_METHOD;
+    }
     return tell(hash, method, peek16(method + vm.method_flags), texts);
 }
 
 uint32_t name_stub(uintptr_t pc, uintptr_t blob) {
     uintptr_t name = peek(blob + vm.blob_name);
     uint64_t hash = mix(mix(session->generation, pc), name);
-    if (was_told(hash)) return tag_of(hash);
+    if (was_told(hash)) {
+        return tag_of(hash);
+    }
     const text texts[TEXTS] = {[NAME] = {name, peek_length(name, LONGEST_STUB_NAME)}};
     return tell(hash, pc, 0, texts);
 }
@@ -86,7 +98,9 @@ uint32_t name_stub(uintptr_t pc, uintptr_t blob) {
 void put_type(workspace *space, sonde_sample *sample, uintptr_t name, size_t size) {
     const text texts[TEXTS] = {[NAME] = {name, size < LONGEST_NAME ? size : LONGEST_NAME}};
     uint64_t hash = session->generation;
-    for (size_t i = 0; i < texts[NAME].size; i++) hash = mix(hash, peek8(name + i));
+    for (size_t i = 0; i < texts[NAME].size; i++) {
+        hash = mix(hash, peek8(name + i));
+    }
     uint32_t tag = tell(hash, hash, SONDE_NAMES_A_TYPE, texts);
     memmove(space->frames + 1, space->frames, sample->frame_count++ * sizeof *space->frames);
     space->frames[0] = (ASGCT_CallFrame){-1, tag | SONDE_TYPE, hash};
@@ -103,6 +117,8 @@ bool method_is_named(uintptr_t method, const char *name) {
     uintptr_t body = peek(method + vm.method_const);
     text own = pool_text(peek(body + vm.const_pool), body + vm.const_name);
     size_t same = 0;
-    while (same < own.size && name[same] != 0 && peek8(own.at + same) == (uint8_t)name[same]) same++;
+    while (same < own.size && name[same] != 0 && peek8(own.at + same) == (uint8_t)name[same]) {
+        same++;
+    }
     return same == own.size && name[same] == 0;
 }

@@ -37,8 +37,12 @@ static int observe_stack(workspace *space, uintptr_t carrier, uintptr_t virtual_
 static int observe_virtual(workspace *space, uintptr_t object, uint64_t epoch, sonde_sample *sample) {
     uint32_t state = peek32(object + vm.virtual_state);
     uintptr_t carrier = heap_field(object, vm.virtual_carrier);
-    if (state == VIRTUAL_NEW || state == VIRTUAL_ENDED) return SKIPPED;
-    if (carrier != 0) return observe_stack(space, carrier, object, sample);
+    if (state == VIRTUAL_NEW || state == VIRTUAL_ENDED) {
+        return SKIPPED;
+    }
+    if (carrier != 0) {
+        return observe_stack(space, carrier, object, sample);
+    }
     sample->flags |= SONDE_UNMOUNTED;
     sample->status = (int32_t)state;
     int outcome = walk_frozen(space, object, epoch, (int)session->depth, sample);
@@ -67,7 +71,9 @@ static bool is_queued(uintptr_t virtual_thread) {
 
 // What the thread is waiting for: the lock that Java saw it wait for, else a monitor's object, else 0.
 static uintptr_t awaited(uintptr_t object, uintptr_t lock, bool is_virtual) {
-    if (lock != 0) return heap_field(object, vm.java_thread_blocker) == lock ? lock : 0;
+    if (lock != 0) {
+        return heap_field(object, vm.java_thread_blocker) == lock ? lock : 0;
+    }
     uintptr_t carrier = is_virtual ? heap_field(object, vm.virtual_carrier) : object;
     uintptr_t monitor = carrier != 0        ? peek(peek(carrier + vm.java_thread_address) + vm.thread_monitor)
                         : is_queued(object) ? monitor_of_unmounted(object)
@@ -99,7 +105,9 @@ sonde_sample observation_for(const sonde_observation *request) {
 
 void publish_observation(const workspace *space, const sonde_sample *sample) {
     int64_t *lost = (sample->flags & SONDE_LOCK) != 0 ? &session->lost_lock : &session->lost_wall;
-    if (!publish(space, sample)) ADD(*lost, sample->weight);
+    if (!publish(space, sample)) {
+        ADD(*lost, sample->weight);
+    }
 }
 
 // Returns false if a collection got in the way.
@@ -130,8 +138,12 @@ static bool observe(workspace *space, const sonde_observation *request, uint32_t
 int64_t sonde_observe(int64_t observation) {
     static workspace spaces[2];
     const sonde_observation *request = (const sonde_observation *)observation;
-    if (on_openj9) return observe_cooperatively(&spaces[request->blockers != 0], request);
+    if (on_openj9) {
+        return observe_cooperatively(&spaces[request->blockers != 0], request);
+    }
     int64_t next = request->from;
-    while (next < request->to && observe(&spaces[request->blockers != 0], request, (uint32_t)next)) next++;
+    while (next < request->to && observe(&spaces[request->blockers != 0], request, (uint32_t)next)) {
+        next++;
+    }
     return next;
 }

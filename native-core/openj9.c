@@ -18,7 +18,9 @@ static bool vm_ended, checking;
 bool openj9_hold(uint64_t epoch) {
     ADD(holders, 1);
     bool held = ADD(pauses.going_on, 0) == 0 && (uint32_t)pauses.begun + 1UL == epoch;
-    if (!held) openj9_release();
+    if (!held) {
+        openj9_release();
+    }
     return held;
 }
 
@@ -30,13 +32,17 @@ void openj9_release(void) {
 static void JNICALL pause_begins(jvmtiEnv *tool) {
     ADD(pauses.going_on, 1);
     int64_t start = read_clock(CLOCK_MONOTONIC);
-    while (ADD(holders, 0) != 0 && read_clock(CLOCK_MONOTONIC) - start < LONGEST_HOLD) sched_yield();
+    while (ADD(holders, 0) != 0 && read_clock(CLOCK_MONOTONIC) - start < LONGEST_HOLD) {
+        sched_yield();
+    }
     ADD(pauses.begun, 1);
 }
 
 static void JNICALL pause_ends(jvmtiEnv *tool) {
     STORE(openj9_resumed, read_clock(CLOCK_MONOTONIC));
-    if (LOAD(pauses.going_on) > 0) ADD(pauses.going_on, -1);
+    if (LOAD(pauses.going_on) > 0) {
+        ADD(pauses.going_on, -1);
+    }
 }
 
 static void JNICALL vm_ends(jvmtiEnv *tool, JNIEnv *env) {
@@ -70,8 +76,12 @@ static bool take_jvmti(void) {
 
 int64_t sonde_use_openj9(int64_t layout) {
     static bool ready;
-    if (fetch_by_kernel((uintptr_t)&java_vm, 0) == 0) return -2;
-    if (!ready && !(ready = take_jvmti())) return -1;
+    if (fetch_by_kernel((uintptr_t)&java_vm, 0) == 0) {
+        return -2;
+    }
+    if (!ready && !(ready = take_jvmti())) {
+        return -1;
+    }
     find_library(&interpreter, loaded_symbol("libj9vm29.so", "J9_CreateJavaVM"));
     find_library(&compiler, loaded_symbol("libj9jit29.so", "J9VMDllMain"));
     vm = *(const sonde_vm *)layout;
@@ -84,7 +94,9 @@ int64_t sonde_use_openj9(int64_t layout) {
 // A system call for each word of each frame would be too slow, so only the self-check pays for that.
 static uintptr_t word_at(uintptr_t address) {
     uintptr_t word = 0;
-    if (checking) return peek(address);
+    if (checking) {
+        return peek(address);
+    }
     __builtin_memcpy(&word, (const void *)address, sizeof word);
     return word;
 }
@@ -108,7 +120,9 @@ bool openj9_name(workspace *space, const sonde_sample *sample) {
             hash = mix(hash, word_at(texts[CLASS].at + end - WORD));
         }
         uint32_t tag = tell(hash, method, (uint16_t)word_at(rom + ROM_MODIFIERS), texts);
-        if (tag == NO_ROOM) return false;
+        if (tag == NO_ROOM) {
+            return false;
+        }
         f->tag |= tag;
     }
     return true;
@@ -145,21 +159,29 @@ static void walk_java(void *argument) {
     bool compiled = top.fp == c->thread && !holds(&compiler, top.pc) && (uintptr_t)pthread_self() - top.sp > C_STACK &&
                     top.sp + SPARE_STACK - word_at(c->thread + THREAD_STACK_LIMIT) < LARGEST_FRAME;
     // Without a frame it finds no caller, and skips to the last interpreted one without saying so.
-    if (compiled && may_lack_frame(top.pc)) return;
+    if (compiled && may_lack_frame(top.pc)) {
+        return;
+    }
     // Given a context, it rewrites the thread's roots for a moment. In a native call, others may be reading them.
     sample->outcome = asgct_walk(compiled ? c->context : NULL, frames, (int)session->depth, &sample->frame_count);
-    if (sample->frame_count == 0) return;
+    if (sample->frame_count == 0) {
+        return;
+    }
     if (!compiled && frames[0].lineno != NATIVE_PLACE) {
         sample->frame_count = 0;
         sample->outcome = SONDE_RUNNING;
         return;
     }
-    for (int i = 0; i < sample->frame_count; i++) frames[i].tag = SONDE_COMPILED;
+    for (int i = 0; i < sample->frame_count; i++) {
+        frames[i].tag = SONDE_COMPILED;
+    }
     sample->flags |= compiled ? SONDE_OLD_CODE : 0;
     sample->outcome = openj9_name(c->space, sample) ? sample->outcome : RING_FULL;
     // The walk may take a stray zero for the end of the stack.
     const ASGCT_CallFrame *last = &frames[sample->frame_count - 1];
-    if (sample->outcome == SONDE_WHOLE && LOAD(*entry_slot(last)) != last->method_id) sample->outcome = SONDE_CUT_SHORT;
+    if (sample->outcome == SONDE_WHOLE && LOAD(*entry_slot(last)) != last->method_id) {
+        sample->outcome = SONDE_CUT_SHORT;
+    }
 }
 
 void openj9_probe(workspace *space) {
@@ -181,7 +203,9 @@ uintptr_t openj9_walk(workspace *space, ucontext_t *context, sonde_sample *sampl
         // by a second signal, which would not fit there.
         call_on_stack(&(call){space, context, sample, thread}, walk_java, space->stack + sizeof space->stack);
     }
-    if (held) openj9_release();
+    if (held) {
+        openj9_release();
+    }
     *again = sample->outcome < 0 || sample->outcome == SONDE_RUNNING || sample->outcome == SONDE_CUT_SHORT;
     space->native_outcome =
         sample->frame_count > 0 ? sample->outcome : walk_stack(space, 0, context, (int)session->depth, sample);

@@ -20,7 +20,9 @@ static bool is_text(const vm_library *library, const char *at, const char *text)
 
 static discarder find_discarder(void) {
     vm_library library;
-    if (!find_vm_library(&library)) return NULL;
+    if (!find_vm_library(&library)) {
+        return NULL;
+    }
     for (uintptr_t at = library.data_start & -8UL; at + sizeof(JNINativeMethod) <= library.initialised_end; at += 8) {
         const JNINativeMethod *entry = (const JNINativeMethod *)at;
         uintptr_t function = (uintptr_t)entry->fnPtr;
@@ -46,7 +48,9 @@ int64_t sonde_recompile(int64_t name_and_descriptor) {
     static discarder discard;
     discard = discard != NULL ? discard : find_discarder();
     JNIEnv *env = discard != NULL ? enter_jni() : NULL;
-    if (env == NULL) return -1;
+    if (env == NULL) {
+        return -1;
+    }
     jobject self = current_thread(env);
     jmethodID get =
         self ? (*env)->GetMethodID(env, (*env)->GetObjectClass(env, self), "get", "()Ljava/lang/Object;") : NULL;

@@ -23,11 +23,17 @@ void *ring_claim(sonde_session *owner, size_t size) {
         uint64_t to_end = capacity - (head & (capacity - 1));
         padding = size > to_end ? to_end : 0;
         used = head + padding + size - tail;
-        if (used > capacity) return NULL;
+        if (used > capacity) {
+            return NULL;
+        }
     } while (!__atomic_compare_exchange_n(&owner->head, &head, head + padding + size, false, __ATOMIC_ACQ_REL,
                                           __ATOMIC_RELAXED));
-    if (padding != 0) ring_commit((void *)(owner->ring + (head & (capacity - 1))), padding, SONDE_PADDING);
-    if (used > capacity / 8) sonde_wake(0);
+    if (padding != 0) {
+        ring_commit((void *)(owner->ring + (head & (capacity - 1))), padding, SONDE_PADDING);
+    }
+    if (used > capacity / 8) {
+        sonde_wake(0);
+    }
     return (void *)(owner->ring + ((head + padding) & (capacity - 1)));
 }
 

@@ -18,7 +18,9 @@ static bool borrowed[WORKSPACES];
 
 workspace *borrow_workspace(void) {
     for (int i = 0; i < WORKSPACES; i++) {
-        if (!LOAD(borrowed[i]) && !__atomic_exchange_n(&borrowed[i], true, __ATOMIC_ACQUIRE)) return &workspaces[i];
+        if (!LOAD(borrowed[i]) && !__atomic_exchange_n(&borrowed[i], true, __ATOMIC_ACQUIRE)) {
+            return &workspaces[i];
+        }
     }
     return NULL;
 }
@@ -60,7 +62,9 @@ bool publish(const workspace *space, const sonde_sample *sample) {
     size_t frames_size = sample->frame_count * sizeof *space->frames;
     size_t size = sizeof *sample + frames_size + sample->identity_size;
     uint8_t *record = sample->outcome == RING_FULL ? NULL : ring_claim(session, size);
-    if (record == NULL) return false;
+    if (record == NULL) {
+        return false;
+    }
     memcpy(record + sizeof sample->header, &sample->time, sizeof *sample - sizeof sample->header);
     memcpy(record + sizeof *sample, space->frames, frames_size);
     memcpy(record + sizeof *sample + frames_size, space->identity, sample->identity_size);
@@ -69,7 +73,9 @@ bool publish(const workspace *space, const sonde_sample *sample) {
 }
 
 void publish_tick(const workspace *space) {
-    if (!publish(space, &space->sample)) ADD(session->lost_full, space->sample.weight + space->sample.hidden);
+    if (!publish(space, &space->sample)) {
+        ADD(session->lost_full, space->sample.weight + space->sample.hidden);
+    }
     return_workspace(space);
 }
 
@@ -104,8 +110,12 @@ static void take_sample(tick due, int64_t time, int way, thread_clock *clock, uc
     // The sooner the reader asks the VM for a stack that could not be walked, the nearer the answer is to the truth.
     bool urgent = !on_openj9 && (sample->outcome < 0 || sample->outcome > SONDE_TRUNCATED) &&
                   (sample->flags & SONDE_VIRTUAL) == 0;
-    if (!again || !retake_later(space)) publish_tick(space);
-    if (urgent) sonde_wake(0);
+    if (!again || !retake_later(space)) {
+        publish_tick(space);
+    }
+    if (urgent) {
+        sonde_wake(0);
+    }
 }
 
 // Exported, so that another copy of Sonde knows it by its name. Called with 0, it gives up its signal if it is idle.
@@ -123,7 +133,9 @@ __attribute__((visibility("default"))) void sonde_on_signal(int signal, siginfo_
     tick due = clock != NULL ? clock_tick(clock, info, time) : (tick){0, 0};
     if (due.weight > 0) {
         for (int way = SONDE_WALKER; way <= SONDE_JVMTI; way <<= 1) {
-            if ((session->ways & way) != 0) take_sample(due, time, way, clock, context);
+            if ((session->ways & way) != 0) {
+                take_sample(due, time, way, clock, context);
+            }
         }
         clock_sampled(clock, read_clock(CLOCK_MONOTONIC) - time);
     }
@@ -135,7 +147,9 @@ static bool is_available(int signal) {
     struct sigaction action = {.sa_handler = SIG_IGN};
     Dl_info symbol;
     siginfo_t request = {.si_signo = signal};
-    if (sigaction(signal, NULL, &action) != 0 || action.sa_sigaction == NULL) return action.sa_sigaction == NULL;
+    if (sigaction(signal, NULL, &action) != 0 || action.sa_sigaction == NULL) {
+        return action.sa_sigaction == NULL;
+    }
     if (dladdr(action.sa_sigaction, &symbol) && symbol.dli_sname && strcmp(symbol.dli_sname, "sonde_on_signal") == 0) {
         action.sa_sigaction(0, &request, NULL);
     }
@@ -146,36 +160,52 @@ static bool is_available(int signal) {
 // a signal that nobody handles, or an idle copy's, and never leaves it unhandled: a late one would end the process.
 static int claim_signal(void) {
     int signal = is_available(SIGSTKFLT) ? SIGSTKFLT : is_available(SIGPWR) ? SIGPWR : 0;
-    for (int other = SIGRTMAX - 3; signal == 0 && other >= SIGRTMIN; other--) signal = is_available(other) ? other : 0;
-    if (signal == 0) return -EBUSY;
+    for (int other = SIGRTMAX - 3; signal == 0 && other >= SIGRTMIN; other--) {
+        signal = is_available(other) ? other : 0;
+    }
+    if (signal == 0) {
+        return -EBUSY;
+    }
     struct sigaction action = {.sa_sigaction = sonde_on_signal, .sa_flags = SA_SIGINFO | SA_RESTART};
     // No other handler may interrupt a walk and never return to it, but the VM must see the faults of its reads.
     sigfillset(&action.sa_mask);
     sigdelset(&action.sa_mask, SIGSEGV);
     sigdelset(&action.sa_mask, SIGBUS);
-    if (sigaction(signal, &action, NULL) != 0) return -errno;
+    if (sigaction(signal, &action, NULL) != 0) {
+        return -errno;
+    }
     STORE(own_signal, signal);
     return signal;
 }
 
 int64_t sonde_stop(int64_t unused) {
     __atomic_store_n(&sampling, false, __ATOMIC_SEQ_CST);
-    while (__atomic_load_n(&handlers_in_flight, __ATOMIC_SEQ_CST) != 0) sched_yield();
+    while (__atomic_load_n(&handlers_in_flight, __ATOMIC_SEQ_CST) != 0) {
+        sched_yield();
+    }
     clocks_stop();
-    if (LOAD(own_signal) > 0) STORE(own_signal, -own_signal);
+    if (LOAD(own_signal) > 0) {
+        STORE(own_signal, -own_signal);
+    }
     return 0;
 }
 
 int64_t sonde_start(int64_t session_at) {
     sonde_stop(0);
     session = (sonde_session *)session_at;
-    if (session->interval == 0) return 0;
+    if (session->interval == 0) {
+        return 0;
+    }
     int signal = claim_signal();
-    if (signal < 0) return signal;
+    if (signal < 0) {
+        return signal;
+    }
     watch_births();
     __atomic_store_n(&sampling, true, __ATOMIC_SEQ_CST);
     int result = clocks_start(signal);
-    if (result < 0) sonde_stop(0);
+    if (result < 0) {
+        sonde_stop(0);
+    }
     return result;
 }
 

@@ -29,7 +29,9 @@ static uint64_t find_row(uintptr_t pc) {
     uintptr_t library = LOAD(libraries);
     for (int i = 0; i < SONDE_MAX_LIBRARIES; i++, library += sizeof(sonde_library)) {
         uintptr_t start = peek(library + offsetof(sonde_library, start));
-        if (start == 0) break;
+        if (start == 0) {
+            break;
+        }
         if (pc >= start && pc < peek(library + offsetof(sonde_library, end))) {
             return search_table(library, (uint32_t)(pc - start));
         }
@@ -40,14 +42,18 @@ static uint64_t find_row(uintptr_t pc) {
 static uint64_t remembered_row(workspace *space, uintptr_t pc) {
     remembered_rule *memory = &space->rules[mix(0, pc) % REMEMBERED_RULES];
     uint64_t key = mix(LOAD(version), pc);
-    if (memory->key != key) *memory = (remembered_rule){key, find_row(pc)};
+    if (memory->key != key) {
+        *memory = (remembered_rule){key, find_row(pc)};
+    }
     return memory->row;
 }
 
 // Without a table, the frame pointer is all there is. A function that keeps none leaves its caller's, which may be
 // that of a Java frame far up the stack.
 static unwinding by_frame_pointer(frame *f) {
-    if (f->fp < f->sp || f->fp - f->sp > LARGEST_FRAME || f->fp % WORD != 0) return LOST;
+    if (f->fp < f->sp || f->fp - f->sp > LARGEST_FRAME || f->fp % WORD != 0) {
+        return LOST;
+    }
     frame caller = caller_at(f->fp + CALLER_SP);
     uintptr_t target = call_before(caller.pc);
     *f = caller;
@@ -81,7 +87,9 @@ unwinding unwind(workspace *space, frame *f, uintptr_t place) {
     default:
         return by_frame_pointer(f);
     }
-    if (sp <= f->sp || sp - f->sp > LARGEST_FRAME) return LOST;
+    if (sp <= f->sp || sp - f->sp > LARGEST_FRAME) {
+        return LOST;
+    }
     // An epilogue that has popped the frame pointer still says where it was. The red zone keeps that word intact.
     *f = (frame){return_address_below(sp), sp, saved_fp == 0 ? f->fp : peek(sp - saved_fp)};
     return f->pc == 0 ? LOST : CALLED;

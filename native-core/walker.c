@@ -22,14 +22,18 @@ static bool believable(int outcome) {
 // ---- Recording frames ----
 
 static int record(walk *w, uint32_t tag, uintptr_t id, int bci) {
-    if (w->count == w->limit) return SONDE_TRUNCATED;
+    if (w->count == w->limit) {
+        return SONDE_TRUNCATED;
+    }
     w->space->frames[w->count++] = (ASGCT_CallFrame){bci, tag, id};
     return MORE;
 }
 
 static int record_method(walk *w, int kind, uintptr_t method, int bci) {
     uint32_t tag = name_method(method);
-    if (tag == NOT_A_METHOD) return kind == SONDE_INTERPRETED ? SONDE_BAD_INTERPRETED : SONDE_BAD_COMPILED;
+    if (tag == NOT_A_METHOD) {
+        return kind == SONDE_INTERPRETED ? SONDE_BAD_INTERPRETED : SONDE_BAD_COMPILED;
+    }
     return tag == NO_ROOM ? RING_FULL : record(w, tag | kind, method, bci);
 }
 
@@ -41,7 +45,9 @@ int record_stub(walk *w, uintptr_t pc, uintptr_t blob) {
 // The methods that were inlined at a place in compiled code, and then the compiled method itself.
 static int record_scopes(walk *w, uintptr_t nmethod, uintptr_t scope) {
     uintptr_t own = peek(nmethod + vm.nmethod_method);
-    if (scope == 0) return record_method(w, SONDE_COMPILED, own, -1);
+    if (scope == 0) {
+        return record_method(w, SONDE_COMPILED, own, -1);
+    }
     int before = w->count;
     int outcome = MORE;
     while (scope != 0 && outcome == MORE) {
@@ -70,7 +76,9 @@ static int guess(walk *w, frame callee, frame caller, footing how) {
     w->nesting++;
     int outcome = walk_from(w, caller, how);
     w->nesting--;
-    if (believable(outcome)) return outcome;
+    if (believable(outcome)) {
+        return outcome;
+    }
     w->count = count;
     w->flags = flags;
     return MORE;
@@ -86,7 +94,9 @@ static int guess_from_registers(walk *w, frame top) {
 
 // The method of the interpreted frame at fp. A frame holds its method's constant pool cache too, which garbage won't.
 static uintptr_t interpreted_method(const walk *w, frame f) {
-    if (f.fp + INTERPRETER_FIXED_PART < f.sp || f.fp >= w->stack_base) return 0;
+    if (f.fp + INTERPRETER_FIXED_PART < f.sp || f.fp >= w->stack_base) {
+        return 0;
+    }
     uintptr_t method = peek(f.fp + INTERPRETER_METHOD);
     uintptr_t cache = peek(peek(peek(method + vm.method_const) + vm.const_pool) + vm.pool_cache);
     return cache != 0 && cache == peek(f.fp + INTERPRETER_CACHE) ? method : 0;
@@ -99,7 +109,9 @@ static bool may_have_called(uintptr_t return_address, uintptr_t blob) {
     if (target == NO_CALL || (blob != 0 && blob_is_named(blob, "I2C"))) {
         return target != NO_CALL; // any call of a method may lead to an adapter
     }
-    if (target == UNKNOWN_TARGET) return !is_nmethod(find_blob(return_address));
+    if (target == UNKNOWN_TARGET) {
+        return !is_nmethod(find_blob(return_address));
+    }
     return blob == 0 ? !in_code_cache(target) : find_blob(target) == blob;
 }
 
@@ -142,7 +154,9 @@ static int native_frames(walk *w, frame *f, unwinding how) {
         // One byte back from a return address is still inside the caller.
         uintptr_t place = how == INTERRUPTED ? f->pc : f->pc - 1;
         bool own = place >= (uintptr_t)__ehdr_start && place < (uintptr_t)__etext;
-        if (!own && record(w, SONDE_NATIVE, place, -1) != MORE) return SONDE_TRUNCATED;
+        if (!own && record(w, SONDE_NATIVE, place, -1) != MORE) {
+            return SONDE_TRUNCATED;
+        }
         frame caller = *f;
         // Frame pointers lead as far as the entry, so the VM's threads are whole before libc has a table.
         how = f->pc == LOAD(thread_entry) && f->pc != 0 ? OUTERMOST : unwind(w->space, &caller, place);
@@ -185,9 +199,13 @@ static int unanchored_native(walk *w, frame f, unwinding how) {
 
 // Where native code called Java. The VM saved there the Java frame that had called the native code, if any.
 static int entry_frame(walk *w, frame *f, uintptr_t anchor, uintptr_t owner) {
-    if (anchor < f->sp || anchor >= w->stack_base || owner != w->thread) return SONDE_BAD_ENTRY;
+    if (anchor < f->sp || anchor >= w->stack_base || owner != w->thread) {
+        return SONDE_BAD_ENTRY;
+    }
     frame java = anchored_frame(anchor);
-    if (java.sp == 0) return SONDE_WHOLE;
+    if (java.sp == 0) {
+        return SONDE_WHOLE;
+    }
     frame native = caller_at(f->fp + CALLER_SP);
     *f = java;
     return anchored_native(w, native, CALLED);
@@ -204,7 +222,9 @@ static int bytecode_index(uintptr_t method, uintptr_t bcp) {
 // The innermost frame keeps its place in a register, and stores it only when it calls.
 int interpreted_frame(walk *w, frame *f, uintptr_t live_bcp) {
     uintptr_t method = interpreted_method(w, *f);
-    if (method == 0) return SONDE_BAD_INTERPRETED;
+    if (method == 0) {
+        return SONDE_BAD_INTERPRETED;
+    }
     int bci = live_bcp == 0 ? -1 : bytecode_index(method, live_bcp);
     bci = bci < 0 ? bytecode_index(method, peek(f->fp + INTERPRETER_BCP)) : bci;
     uintptr_t caller_sp = peek(f->fp + INTERPRETER_CALLER_SP);
@@ -245,7 +265,9 @@ static bool called_something_else(uintptr_t return_address, uintptr_t method) {
     uintptr_t target =
         in_code_cache(return_address) && !in_interpreter(return_address) ? call_before(return_address) : 0;
     uintptr_t callee = find_blob(target);
-    if (callee == 0) return target > UNKNOWN_TARGET;
+    if (callee == 0) {
+        return target > UNKNOWN_TARGET;
+    }
     return is_nmethod(callee) && frame_bytes(callee) > CALLER_SP && peek(callee + vm.nmethod_method) != method;
 }
 
@@ -271,7 +293,9 @@ static int slide_to_caller(walk *w, frame f, uintptr_t nmethod, bool has_scope) 
 }
 
 static int leave(walk *w, frame *f, uintptr_t nmethod, intptr_t size, bool has_scope, footing how) {
-    if (how == SETTLED) return *f = caller_at(f->sp + size), MORE;
+    if (how == SETTLED) {
+        return *f = caller_at(f->sp + size), MORE;
+    }
     int outcome = slide_to_caller(w, *f, nmethod, has_scope);
     return outcome == MORE ? SONDE_BAD_COMPILED : outcome;
 }
@@ -279,14 +303,18 @@ static int leave(walk *w, frame *f, uintptr_t nmethod, intptr_t size, bool has_s
 static int recall(walk *w, frame *f, footing how) {
     const remembered_call *call = memory_of(w, f->pc);
     for (int i = 0; i < call->count; i++) {
-        if (w->count == w->limit) return SONDE_TRUNCATED;
+        if (w->count == w->limit) {
+            return SONDE_TRUNCATED;
+        }
         w->space->frames[w->count++] = call->frames[i];
     }
     return leave(w, f, call->nmethod, call->frame_bytes, call->has_scope, how);
 }
 
 int compiled_frame(walk *w, frame *f, uintptr_t nmethod, footing how) {
-    if (is_remembered(w, f->pc)) return recall(w, f, how);
+    if (is_remembered(w, f->pc)) {
+        return recall(w, f, how);
+    }
     uint64_t stamp = stamp_of(nmethod);
     // The VM points the return address of a frame that awaits deoptimisation at a stub, and keeps the real one.
     bool redirected = f->pc >= nmethod + peek32(nmethod + vm.stubs_offset);
@@ -321,7 +349,9 @@ static int interrupted_compiled(walk *w, frame f, uintptr_t nmethod) {
         frame caller = frameless ? caller_of_frameless(f) : caller_at(f.sp + (edge ? CALLER_SP : frame_bytes(nmethod)));
         outcome = in_stubs && find_blob(caller.pc) == nmethod ? MORE : record_scopes(w, nmethod, 0);
         // Until the prologue has saved the frame pointer, its slot holds an old one.
-        if (outcome == MORE && !edge) outcome = guess(w, f, (frame){caller.pc, caller.sp, f.fp}, SETTLED);
+        if (outcome == MORE && !edge) {
+            outcome = guess(w, f, (frame){caller.pc, caller.sp, f.fp}, SETTLED);
+        }
         outcome = outcome == MORE ? guess(w, f, caller, SETTLED) : outcome;
     }
     if (outcome == MORE) {
@@ -344,7 +374,9 @@ static int through_native_caller(walk *w, frame f) {
     for (size_t i = 0; i < sizeof callers / sizeof *callers; i++) {
         if (callers[i].sp > f.sp && !in_code_cache(callers[i].pc) && call_before(callers[i].pc) != NO_CALL) {
             int outcome = unanchored_native(w, callers[i], CALLED);
-            if (believable(outcome)) return outcome;
+            if (believable(outcome)) {
+                return outcome;
+            }
             w->count = count;
         }
     }
@@ -358,7 +390,9 @@ static bool enters_java(uintptr_t pc, uintptr_t blob) {
 
 // The room that a stub has made but not yet filled holds old return addresses, so its frame pointer comes first.
 static int by_own_frame_pointer(walk *w, frame f, uintptr_t blob) {
-    if (f.fp < f.sp || f.fp - f.sp > MOST_SEARCHED_BYTES) return MORE;
+    if (f.fp < f.sp || f.fp - f.sp > MOST_SEARCHED_BYTES) {
+        return MORE;
+    }
     frame caller = caller_at(f.fp + CALLER_SP);
     bool fits = (intptr_t)(caller.sp - f.sp) == frame_bytes(blob);
     bool called = in_code_cache(caller.pc) && find_blob(call_before(caller.pc)) == blob;
@@ -374,11 +408,17 @@ static int stub_frame(walk *w, frame *f, uintptr_t blob, footing how) {
         uintptr_t anchor = f->sp + peek32(blob + vm.upcall_frame_data);
         return entry_frame(w, f, anchor, peek(anchor + vm.anchor_size));
     }
-    if (thaws(blob)) return continuation_stub(w, call_before(f->pc) == NO_CALL);
+    if (thaws(blob)) {
+        return continuation_stub(w, call_before(f->pc) == NO_CALL);
+    }
     intptr_t size = frame_bytes(blob);
-    if (size < CALLER_SP && call_before(f->pc) == NO_CALL) return SONDE_BAD_STUB;
+    if (size < CALLER_SP && call_before(f->pc) == NO_CALL) {
+        return SONDE_BAD_STUB;
+    }
     int outcome = record_stub(w, f->pc, blob);
-    if (outcome == MORE && size >= CALLER_SP) outcome = guess(w, *f, caller_at(f->sp + size), how);
+    if (outcome == MORE && size >= CALLER_SP) {
+        outcome = guess(w, *f, caller_at(f->sp + size), how);
+    }
     outcome = outcome == MORE ? by_own_frame_pointer(w, *f, blob) : outcome;
     outcome = outcome == MORE ? search_for_caller(w, *f, blob) : outcome;
     return outcome == MORE ? SONDE_BAD_STUB : outcome;
@@ -386,13 +426,21 @@ static int stub_frame(walk *w, frame *f, uintptr_t blob, footing how) {
 
 static int interrupted_stub(walk *w, frame f, uintptr_t blob) {
     int outcome = record_stub(w, f.pc, blob);
-    if (outcome == MORE && thaws(blob)) return continuation_stub(w, false);
-    if (outcome == MORE && (!w->in_java || enters_java(f.pc, blob))) outcome = through_native_caller(w, f);
+    if (outcome == MORE && thaws(blob)) {
+        return continuation_stub(w, false);
+    }
+    if (outcome == MORE && (!w->in_java || enters_java(f.pc, blob))) {
+        outcome = through_native_caller(w, f);
+    }
     outcome = outcome == MORE ? by_own_frame_pointer(w, f, blob) : outcome;
     // An adapter that has made room for arguments leaves a copy of the return address where it was.
-    if (outcome == MORE && blob_is_named(blob, "I2C")) outcome = guess(w, f, moving_caller(w->context, 0), SETTLED);
+    if (outcome == MORE && blob_is_named(blob, "I2C")) {
+        outcome = guess(w, f, moving_caller(w->context, 0), SETTLED);
+    }
     outcome = outcome == MORE ? guess(w, f, caller_of_frameless(f), LOOSE) : outcome;
-    if (outcome == MORE && !blob_is_named(blob, "StubRoutines")) outcome = guess_from_registers(w, f);
+    if (outcome == MORE && !blob_is_named(blob, "StubRoutines")) {
+        outcome = guess_from_registers(w, f);
+    }
     // A leaf function of the VM's may call or jump to a stub too, while the thread still counts as in Java.
     frame caller = caller_of_frameless(f);
     if (outcome == MORE && only_return_address_pushed(f) && !in_code_cache(caller.pc) &&
@@ -409,14 +457,20 @@ static int interrupted_stub(walk *w, frame f, uintptr_t blob) {
 // ---- The walk ----
 
 static int step(walk *w, frame *f, footing how) {
-    if (is_remembered(w, f->pc)) return recall(w, f, how);
-    if (in_interpreter(f->pc)) return interpreted_frame(w, f, 0);
+    if (is_remembered(w, f->pc)) {
+        return recall(w, f, how);
+    }
+    if (in_interpreter(f->pc)) {
+        return interpreted_frame(w, f, 0);
+    }
     if (f->pc == (uintptr_t)vm.call_return_at) {
         uintptr_t wrapper = peek(f->fp + ENTRY_WRAPPER);
         return entry_frame(w, f, wrapper + vm.wrapper_anchor, peek(wrapper));
     }
     uintptr_t blob = find_blob(f->pc);
-    if (blob == 0) return SONDE_BAD_COMPILED;
+    if (blob == 0) {
+        return SONDE_BAD_COMPILED;
+    }
     return is_nmethod(blob) ? compiled_frame(w, f, blob, how) : stub_frame(w, f, blob, how);
 }
 
@@ -424,22 +478,32 @@ static int walk_from(walk *w, frame f, footing first) {
     for (footing how = first;; how = SETTLED) {
         uintptr_t callee_sp = f.sp;
         int outcome = step(w, &f, how);
-        if (outcome != MORE) return outcome;
-        if (f.sp <= callee_sp || f.sp >= w->stack_base) return SONDE_BAD_ENTRY;
+        if (outcome != MORE) {
+            return outcome;
+        }
+        if (f.sp <= callee_sp || f.sp >= w->stack_base) {
+            return SONDE_BAD_ENTRY;
+        }
     }
 }
 
 static int interrupted_code(walk *w, frame f) {
-    if (in_interpreter(f.pc)) return interrupted_interpreter(w, f);
+    if (in_interpreter(f.pc)) {
+        return interrupted_interpreter(w, f);
+    }
     uintptr_t blob = find_blob(f.pc);
-    if (blob == 0) return SONDE_BAD_STUB;
+    if (blob == 0) {
+        return SONDE_BAD_STUB;
+    }
     return is_nmethod(blob) ? interrupted_compiled(w, f, blob) : interrupted_stub(w, f, blob);
 }
 
 static int walk_interrupted(walk *w, frame anchored) {
     frame top = interrupted_frame(w->context);
     if (!in_code_cache(top.pc)) {
-        if (anchored.sp == 0) return unanchored_native(w, top, INTERRUPTED);
+        if (anchored.sp == 0) {
+            return unanchored_native(w, top, INTERRUPTED);
+        }
         int outcome = anchored_native(w, top, INTERRUPTED);
         return outcome == MORE ? walk_from(w, anchored, SETTLED) : outcome;
     }

@@ -31,8 +31,9 @@ __attribute__((naked, unused)) static void call_on_stack(void *argument, void (*
 static inline bool may_lack_frame(uintptr_t pc) {
     uint8_t code[48];
     bool lacks = !read_own_memory(code, pc, sizeof code) || (code[0] | 1) == 0xC3;
-    for (size_t i = 2; i < sizeof code; i++)
+    for (size_t i = 2; i < sizeof code; i++) {
         lacks |= code[i - 2] == 0x48 && (code[i - 1] | 2) == 0x83 && code[i] == 0xEC;
+    }
     return lacks;
 }
 
@@ -112,7 +113,9 @@ static inline uintptr_t next_release(uintptr_t pc) {
     enum { REACH = 512 };
     for (uintptr_t at = pc; at < pc + REACH; at++) {
         uint64_t code = peek(at);
-        if ((code & 0xFFFDFF) == 0xC48148) return (code & 0x200) != 0 ? code >> 24 & 0x7F : (uint32_t)(code >> 24);
+        if ((code & 0xFFFDFF) == 0xC48148) {
+            return (code & 0x200) != 0 ? code >> 24 & 0x7F : (uint32_t)(code >> 24);
+        }
     }
     return 0;
 }
@@ -122,8 +125,12 @@ enum { NO_CALL = 0, UNKNOWN_TARGET = 1 };
 // Where the instruction that ends at pc calls to.
 static inline uintptr_t call_before(uintptr_t pc) {
     uint64_t code = peek(pc - 8); // its last byte is the instruction's last
-    if (code >> 40 == 0xD2FF41 && (peek(pc - 13) & 0xFFFF) == 0xBA49) return peek(pc - 11); // mov r10, target; call r10
-    if ((code >> 24 & 0xFF) == 0xE8) return pc + (uintptr_t)(intptr_t)(int32_t)(code >> 32);
+    if (code >> 40 == 0xD2FF41 && (peek(pc - 13) & 0xFFFF) == 0xBA49) {
+        return peek(pc - 11); // mov r10, target; call r10
+    }
+    if ((code >> 24 & 0xFF) == 0xE8) {
+        return pc + (uintptr_t)(intptr_t)(int32_t)(code >> 32);
+    }
     bool by_register = (code >> 48 & 0xF8FF) == 0xD0FF;
     // Without an offset, with one of a byte and of four; each with and without an index; absolute; and relative to the
     // pc.
