@@ -17,11 +17,6 @@ void exempt_allocations(pid_t thread, bool exempt) {
     by_thread[thread] = exempt ? OWN_THREAD : 0;
 }
 
-static int64_t allocated_by(uintptr_t thread) {
-    return (int64_t)(peek(thread + vm.thread_allocated) + peek(thread + vm.buffer_top) -
-                     peek(thread + vm.buffer_start));
-}
-
 // sonde_allocations waits for it. On HotSpot it calls nothing that could wait; on OpenJ9 it may wait out a pause.
 static fate record(sonde_sample sample, const char *type, bool last_attempt) {
     uintptr_t thread = on_openj9 ? (uintptr_t)current_env() : vm_thread();
@@ -29,7 +24,7 @@ static fate record(sonde_sample sample, const char *type, bool last_attempt) {
     uint64_t epoch = heap_epoch();
     fate result = DROPPED;
     if (space != NULL) {
-        sample.allocated = on_openj9 ? -1 : allocated_by(thread);
+        sample.allocated = allocated_by(thread);
         if (on_openj9) {
             sample.outcome = ask_for_stack(space, NULL, &sample);
         } else if (peek(thread + vm.thread_anchor + vm.anchor_sp) != 0) {
@@ -37,7 +32,7 @@ static fate record(sonde_sample sample, const char *type, bool last_attempt) {
         }
         put_type(space, &sample, (uintptr_t)type, strlen(type));
         identify_caller(space, thread, (int64_t[2]){0, 0}, &sample);
-        bool disturbed = (epoch == 0 || heap_epoch() != epoch) && !last_attempt;
+        bool disturbed = (epoch == 0 || heap_epoch() != epoch) && !last_attempt && can(SONDE_CAN_THREAD_NAMES);
         result = disturbed ? DISTURBED : publish(space, &sample) ? PUBLISHED : DROPPED;
         return_workspace(space);
     }
@@ -49,7 +44,7 @@ static fate record(sonde_sample sample, const char *type, bool last_attempt) {
 
 static void JNICALL on_allocation(jvmtiEnv *jvmti, JNIEnv *env, jthread thread, jobject object, jclass type,
                                   jlong size) {
-    int64_t id = on_openj9 ? sonde_system_id(0) : peek32(peek(vm_thread() + vm.thread_system) + vm.system_id);
+    int64_t id = sonde_system_id(0);
     pid_t self = (pid_t)id & (MOST_THREAD_IDS - 1);
     char *name = NULL;
     if (by_thread[self] == OWN_THREAD || (*jvmti)->GetClassSignature(jvmti, type, &name, NULL) != JVMTI_ERROR_NONE) {

@@ -10,7 +10,8 @@
 #include <sys/stat.h>
 
 enum {
-    MOST_CLOCKS = 1 << 16,
+    MOST_CLOCKS = UINT16_MAX - 1,
+    EXEMPT = UINT16_MAX,
     MOST_DESCRIPTORS = 1 << 16,
     SECOND = 1000000000,
     SHORTEST_PERIOD = 50000, // a clock's first period repeats until its thread has taken a signal
@@ -21,17 +22,23 @@ static const char THREADS[] = "/proc/self/task";
 
 static thread_clock clocks[MOST_CLOCKS];
 static thread_clock *by_descriptor[MOST_DESCRIPTORS];
-static uint8_t has_clock[MOST_THREAD_IDS / 8];
+static uint16_t slot_of[MOST_THREAD_IDS]; // one more than the index of each thread's clock; 0 for none; or EXEMPT
 
 // The lock guards the opening and closing of clocks. A handler needs none: while handlers run, a clock is closed
 // only by its own thread, or after that thread has ended.
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static int clocks_used;
 static int first_free;
-static unsigned clocked; // the bits that are set in has_clock
+static unsigned known_threads; // those whose slot is not 0
+static int without_clock;
+static int64_t time_without_clock;
 static int clock_signal; // 0 while stopped
 static int best_kind;
+// Descriptors and timers are the program's too, so Sonde takes only a part of what the limits allow.
 static rlim_t descriptor_limit;
+static int64_t descriptors_left;
+static int64_t timer_budget; // -1 until a timer is wanted
+static int64_t timers_used;
 static int64_t interval;
 static int64_t kernel_tick;
 
@@ -68,12 +75,20 @@ static int open_event(pid_t thread, int kind, int64_t period) {
 }
 
 static bool open_perf(thread_clock *clock) {
+    if (descriptors_left == 0) {
+        session->perf_error = EMFILE;
+        return false;
+    }
     int64_t phase = random_below(clock, interval);
     clock->period = phase > SHORTEST_PERIOD ? phase : SHORTEST_PERIOD;
     int descriptor = open_event(clock->owner, best_kind, clock->period);
     if (descriptor < 0 || (rlim_t)descriptor >= descriptor_limit) {
-        session->perf_error = descriptor >= 0 ? EMFILE : errno == ESRCH ? session->perf_error : errno;
-        close(descriptor);
+        if (descriptor >= 0) {
+            session->perf_error = EMFILE;
+            close(descriptor);
+        } else if (errno != ESRCH) {
+            session->perf_error = errno;
+        }
         return false;
     }
     clock->kind = best_kind;
@@ -84,6 +99,7 @@ static bool open_perf(thread_clock *clock) {
     struct f_owner_ex owner = {F_OWNER_TID, clock->owner};
     if (fcntl(descriptor, F_SETOWN_EX, &owner) == 0 && fcntl(descriptor, F_SETSIG, clock_signal) == 0 &&
         fcntl(descriptor, F_SETFL, O_ASYNC) == 0 && ioctl(descriptor, PERF_EVENT_IOC_ENABLE, 0) == 0) {
+        descriptors_left--;
         return true;
     }
     STORE(by_descriptor[descriptor], NULL);
@@ -124,6 +140,29 @@ static bool set_timer(const thread_clock *clock, int64_t first, int64_t period) 
     return syscall(SYS_timer_settime, clock->handle, 0, &times, NULL) == 0;
 }
 
+// Each timer holds one of the signals that RLIMIT_SIGPENDING lets the user's processes have queued. Once those are gone
+// the JDK cannot signal a thread out of a blocking read.
+static int64_t unqueued_signals(void) {
+    char status[4096] = {0};
+    int file = open("/proc/self/status", O_RDONLY | O_CLOEXEC);
+    const char *field = read(file, status, sizeof status - 1) > 0 ? strstr(status, "SigQ:") : NULL;
+    close(file);
+    int64_t queued = field == NULL ? 0 : strtol(field + strlen("SigQ:"), NULL, 10);
+    struct rlimit signals = {0, 0};
+    getrlimit(RLIMIT_SIGPENDING, &signals);
+    int64_t limit = signals.rlim_cur < INT32_MAX ? (int64_t)signals.rlim_cur : INT32_MAX;
+    return limit > queued ? limit - queued : 0;
+}
+
+// Half of the budget is kept for threads that have shown that they run, since most of thousands never do.
+static bool may_take_timer(bool runs) {
+    if (timer_budget < 0) {
+        timer_budget = unqueued_signals() / 4;
+    }
+    errno = EAGAIN;
+    return timers_used < (runs ? timer_budget : timer_budget / 2);
+}
+
 static bool open_timer(thread_clock *clock) {
     // The kernel's struct sigevent, whose thread field has no portable name.
     struct {
@@ -139,6 +178,7 @@ static bool open_timer(thread_clock *clock) {
         syscall(SYS_timer_delete, clock->handle);
         return false;
     }
+    timers_used++;
     return true;
 }
 
@@ -166,7 +206,8 @@ thread_clock *clock_of(const siginfo_t *info) {
     } else if (info->si_code == POLL_IN && (unsigned)info->si_fd < MOST_DESCRIPTORS) {
         clock = LOAD(by_descriptor[info->si_fd]);
     }
-    if (clock == NULL || LOAD(clock->owner) == 0 || (clock->kind == SONDE_TIMER) != (info->si_code == SI_TIMER)) {
+    if (clock == NULL || LOAD(clock->owner) == 0 || clock->kind == 0 ||
+        (clock->kind == SONDE_TIMER) != (info->si_code == SI_TIMER)) {
         return NULL;
     }
     // A signal can outlive its clock, whose place another thread may have by now.
@@ -204,16 +245,22 @@ void clock_sampled(thread_clock *clock, int64_t nanos) {
 
 // ---- Under the lock ----
 
-static bool is_clocked(pid_t thread) {
-    return thread >= MOST_THREAD_IDS || (has_clock[thread / 8] >> thread % 8 & 1) != 0;
+static bool is_known(pid_t thread) {
+    return thread >= MOST_THREAD_IDS || slot_of[thread] != 0;
 }
 
-static void mark_clocked(pid_t thread, bool marked) {
-    if (is_clocked(thread) == marked) {
-        return;
+static void set_slot(pid_t thread, int slot) {
+    ADD(known_threads, (slot != 0) - (slot_of[thread] != 0));
+    slot_of[thread] = (uint16_t)slot;
+}
+
+static bool arm(thread_clock *clock, bool runs) {
+    if ((best_kind != SONDE_TIMER && open_perf(clock)) || (may_take_timer(runs) && open_timer(clock))) {
+        session->clock_kinds |= clock->kind;
+        return true;
     }
-    has_clock[thread / 8] ^= 1 << thread % 8;
-    ADD(clocked, marked ? 1 : -1);
+    clock->kind = 0;
+    return false;
 }
 
 static void open_clock(pid_t thread) {
@@ -221,41 +268,71 @@ static void open_clock(pid_t thread) {
         first_free++;
     }
     int64_t used = read_clock(cpu_clock(thread));
-    if (first_free == MOST_CLOCKS || is_clocked(thread) || used < 0) {
+    if (first_free == MOST_CLOCKS || is_known(thread) || used < 0) {
         return;
     }
     thread_clock *clock = &clocks[first_free];
     *clock = (thread_clock){.accounted = used, .random = mix(read_clock(CLOCK_MONOTONIC), thread)};
     STORE(clock->owner, thread);
-    if ((best_kind != SONDE_TIMER && open_perf(clock)) || open_timer(clock)) {
-        mark_clocked(thread, true);
-        session->clock_kinds |= clock->kind;
-        clocks_used += first_free == clocks_used;
-    } else {
-        STORE(clock->owner, 0);
+    set_slot(thread, first_free + 1);
+    clocks_used += first_free == clocks_used;
+    ADD(without_clock, !arm(clock, false));
+}
+
+// Returns whether the thread has run since this was last done.
+static bool count_as_lost(thread_clock *clock) {
+    int64_t passed = read_clock(cpu_clock(clock->owner)) - clock->accounted;
+    if (passed <= 0) {
+        return false;
     }
+    clock->accounted += passed;
+    ADD(time_without_clock, passed);
+    return true;
 }
 
 static void close_clock(int index) {
     thread_clock *clock = &clocks[index];
-    mark_clocked(clock->owner, false);
+    if (clock->kind == 0) {
+        count_as_lost(clock);
+    }
+    set_slot(clock->owner, 0);
     __atomic_store_n(&clock->owner, 0, __ATOMIC_SEQ_CST);
-    if (clock->kind == SONDE_TIMER) {
+    if (clock->kind == 0) {
+        ADD(without_clock, -1);
+    } else if (clock->kind == SONDE_TIMER) {
         syscall(SYS_timer_delete, clock->handle);
+        timers_used--;
     } else {
         STORE(by_descriptor[clock->handle], NULL);
         unmap_kernel_buffer(clock->kernel_buffer);
         close(clock->handle);
+        descriptors_left++;
     }
     first_free = index < first_free ? index : first_free;
 }
 
 static void close_clock_of(pid_t thread) {
-    for (int i = 0; i < clocks_used && is_clocked(thread); i++) {
-        if (clocks[i].owner == thread) {
-            close_clock(i);
+    if (slot_of[thread] != 0 && slot_of[thread] != EXEMPT) {
+        close_clock(slot_of[thread] - 1);
+    }
+}
+
+// Counts the time of the threads that have no clock, and gives one to each that runs, while any are left.
+static void tend_threads_without_clock(void) {
+    for (int i = 0; i < clocks_used && without_clock > 0; i++) {
+        if (clocks[i].owner != 0 && clocks[i].kind == 0 && count_as_lost(&clocks[i]) && arm(&clocks[i], true)) {
+            ADD(without_clock, -1);
         }
     }
+}
+
+int64_t sonde_time_without_clock(int64_t unused) {
+    if (LOAD(without_clock) > 0) {
+        pthread_mutex_lock(&lock);
+        tend_threads_without_clock();
+        pthread_mutex_unlock(&lock);
+    }
+    return LOAD(time_without_clock);
 }
 
 static int find_threads(void) {
@@ -266,7 +343,7 @@ static int find_threads(void) {
     // NOLINTNEXTLINE(concurrency-mt-unsafe): the stream is this call's own
     for (struct dirent *entry; (entry = readdir(threads)) != NULL;) {
         pid_t thread = (pid_t)strtol(entry->d_name, NULL, 10);
-        if (thread > 0 && !is_clocked(thread)) {
+        if (thread > 0 && !is_known(thread)) {
             open_clock(thread);
         }
     }
@@ -301,8 +378,10 @@ int clocks_start(int signal) {
     clock_getres(CLOCK_MONOTONIC_COARSE, &resolution);
     getrlimit(RLIMIT_NOFILE, &files);
     pthread_mutex_lock(&lock);
-    // Descriptors are given out lowest first, so this leaves the program at least the upper half of them.
+    // Descriptors are given out lowest first, so a high one shows a program that needs the rest.
     descriptor_limit = files.rlim_cur / 2 < MOST_DESCRIPTORS ? files.rlim_cur / 2 : MOST_DESCRIPTORS;
+    descriptors_left = (int64_t)descriptor_limit / 4;
+    timer_budget = -1;
     kernel_tick = resolution.tv_nsec;
     interval = session->interval;
     session->clock_kinds = 0;
@@ -310,7 +389,9 @@ int clocks_start(int signal) {
     best_kind = choose_kind(signal);
     STORE(clock_signal, signal);
     int result = find_threads();
-    result = result == 0 && clocks_used == 0 ? -errno : result;
+    if (result == 0 && session->clock_kinds == 0) {
+        result = errno != 0 ? -errno : -EAGAIN;
+    }
     pthread_mutex_unlock(&lock);
     return result;
 }
@@ -332,7 +413,8 @@ static void check_clock(int index) {
     int64_t used = read_clock(cpu_clock(clock->owner));
     if (used < 0) {
         close_clock(index);
-    } else if (clock->kind != SONDE_TIMER && LOAD(clock->ticks) == 0 && used - clock->accounted > 2 * interval) {
+    } else if ((clock->kind & (SONDE_PERF | SONDE_PERF_USER)) != 0 && LOAD(clock->ticks) == 0 &&
+               used - clock->accounted > 2 * interval) {
         // The thread blocks the signal, and would be interrupted at its short first period for ever.
         ioctl(clock->handle, PERF_EVENT_IOC_PERIOD, &interval);
     }
@@ -342,9 +424,10 @@ int64_t sonde_find_threads(int64_t unused) {
     enum { CHECKED_AT_ONCE = 64, MOST_SKIPPED = 20 };
     static int next;
     static int skipped;
+    sonde_time_without_clock(0);
     // The folder's links count the threads. Only if as many came as went does the count miss them for a while.
     struct stat folder;
-    if (syscall(SYS_newfstatat, AT_FDCWD, THREADS, &folder, 0) == 0 && folder.st_nlink == LOAD(clocked) + 2 &&
+    if (syscall(SYS_newfstatat, AT_FDCWD, THREADS, &folder, 0) == 0 && folder.st_nlink == LOAD(known_threads) + 2 &&
         ++skipped < MOST_SKIPPED) {
         return 0;
     }
@@ -379,7 +462,7 @@ int64_t sonde_exempt(int64_t exempt) {
     pid_t self = (pid_t)sonde_system_id(0);
     pthread_mutex_lock(&lock);
     close_clock_of(self);
-    mark_clocked(self, exempt != 0);
+    set_slot(self, exempt != 0 ? EXEMPT : 0);
     exempt_allocations(self, exempt != 0);
     pthread_mutex_unlock(&lock);
     return 0;

@@ -1,7 +1,7 @@
 // Finds generated code by address, and decodes the debug information of compiled methods.
 #include "hotspot.h"
 
-enum { FREE_SEGMENT = 0xFF, MOST_HOPS = 4096, SURVEYED_METHODS = 32, MOST_SCOPES = 256, MOST_HEAPS = 4 };
+enum { FREE_SEGMENT = 0xFF, MOST_HOPS = 4096, MOST_HEAPS = 4 };
 
 // What does not change of each code heap. It has a byte for each segment that says how far back, at least, its block
 // begins.
@@ -32,13 +32,70 @@ uintptr_t find_blob(uintptr_t pc) {
     return 0;
 }
 
-bool blob_is_named(uintptr_t blob, const char *prefix) {
-    for (uintptr_t name = peek(blob + vm.blob_name); *prefix != 0; name++, prefix++) {
-        if (peek8(name) != (uint8_t)*prefix) {
+bool find_code_heaps(void) {
+    if (vm.code_heap_count < 1 || vm.code_heap_count > MOST_HEAPS || vm.code_high_at - vm.code_low_at > UINT32_MAX) {
+        return false;
+    }
+    for (int64_t i = 0; i < vm.code_heap_count; i++) {
+        uintptr_t heap = peek(vm.code_heaps_at + i * 8);
+        uintptr_t low = peek(heap + vm.heap_low);
+        uintptr_t high = peek(heap + vm.heap_high);
+        // From now on, all between these two is read without a guard.
+        if (!in_code_cache(low) || !in_code_cache(high - 1) || high <= low || !is_readable(low) ||
+            !is_readable(high - 8)) {
             return false;
         }
+        heaps[i] = (code_heap){low, peek(heap + vm.heap_segments), peek32(heap + vm.heap_segment_shift) & 31,
+                               (const uintptr_t *)(heap + vm.heap_high)};
     }
     return true;
+}
+
+void visit_blobs(void (*visit)(uintptr_t blob, void *state), void *state) {
+    for (int64_t i = 0; i < vm.code_heap_count; i++) {
+        uintptr_t segments = 1;
+        for (uintptr_t block = heaps[i].low; block < *heaps[i].high && segments != 0;
+             block += segments << heaps[i].shift) {
+            segments = peek32(block);
+            if (find_blob(block + vm.block_size) == block + vm.block_size) {
+                visit(block + vm.block_size, state);
+            }
+        }
+    }
+}
+
+typedef struct {
+    char text[64];
+} blob_name;
+
+static blob_name name_of(uintptr_t blob) {
+    blob_name name = {{0}};
+    uintptr_t at = peek(blob + vm.blob_name);
+    // A word at a time, since a read past the end could fault.
+    for (size_t done = 0; done + 8 < sizeof name.text && strlen(name.text) == done; done += 8 - (at + done) % 8) {
+        peek_bytes(name.text + done, at + done, 8 - (at + done) % 8);
+    }
+    return name;
+}
+
+bool blob_name_holds(uintptr_t blob, const char *part) {
+    return strstr(name_of(blob).text, part) != NULL;
+}
+
+// Names change from JDK to JDK, and again where the code comes from an AOT cache, as "continuation_blob (stub gen)"
+// does.
+blob_kind kind_of(uintptr_t blob) {
+    blob_name name = name_of(blob);
+    if (vm.blob_kind >= 0 ? peek8(blob + vm.blob_kind) == vm.kind_adapter : strstr(name.text, "I2C") != NULL) {
+        return ADAPTER;
+    }
+    if (strstr(name.text, "StubRoutines") != NULL || strstr(name.text, "(stub gen)") != NULL) {
+        return strstr(name.text, "continuation") != NULL ? CONTINUATION_STUBS : STUB_ROUTINES;
+    }
+    if (strstr(name.text, "upcall") == name.text) {
+        return UPCALL_STUB;
+    }
+    return strstr(name.text, "native") == name.text ? NATIVE_WRAPPER : OTHER_BLOB;
 }
 
 static uintptr_t section(uintptr_t blob, int64_t base, int64_t offset) {
@@ -53,12 +110,22 @@ static uintptr_t scope_at(uintptr_t nmethod, uint32_t offset) {
     return offset == 0 ? 0 : section(nmethod, vm.scopes_base, vm.scopes_offset) + offset;
 }
 
+uintptr_t place_records(uintptr_t nmethod, uintptr_t *count) {
+    uintptr_t records = section(nmethod, vm.debug_base, vm.pcs_offset);
+    *count = can(SONDE_CAN_INLINING) ? (section(nmethod, vm.debug_base, vm.pcs_end_offset) - records) / vm.pc_size : 0;
+    return records;
+}
+
+uintptr_t scope_of_record(uintptr_t nmethod, uintptr_t record) {
+    return scope_at(nmethod, peek32(record + vm.pc_scope));
+}
+
 // A record describes the instructions that end at its pc. That suits an interrupted pc as well as a return address,
 // since a processor takes an interrupt after the instruction that held it up.
 code_place find_place(uintptr_t nmethod, uintptr_t pc) {
     int32_t wanted = (int32_t)(pc - code_start(nmethod));
-    uintptr_t records = section(nmethod, vm.debug_base, vm.pcs_offset);
-    uintptr_t count = (section(nmethod, vm.debug_base, vm.pcs_end_offset) - records) / vm.pc_size;
+    uintptr_t count = 0;
+    uintptr_t records = place_records(nmethod, &count);
     uintptr_t low = 0;
     for (uintptr_t high = count; low < high;) {
         uintptr_t middle = low + (high - low) / 2;
@@ -72,8 +139,7 @@ code_place find_place(uintptr_t nmethod, uintptr_t pc) {
         return (code_place){0, false};
     }
     uintptr_t record = records + low * vm.pc_size;
-    return (code_place){scope_at(nmethod, peek32(record + vm.pc_scope)),
-                        (int32_t)peek32(record + vm.pc_offset) == wanted};
+    return (code_place){scope_of_record(nmethod, record), (int32_t)peek32(record + vm.pc_offset) == wanted};
 }
 
 // The VM's UNSIGNED5: bytes from 1 to 191 end a number, and each further byte counts 64 times as much.
@@ -99,47 +165,4 @@ uintptr_t read_scope(uintptr_t nmethod, uintptr_t scope, uintptr_t *method, int 
     *bci = (int)read_number(&at) - 1;
     // A caller is always written before its callee, so garbage cannot lead in a circle.
     return caller < scope ? caller : 0;
-}
-
-// 1 if the outermost scope at the method's first record is the method itself, -1 if not, 0 without records.
-static int check_scopes(uintptr_t nmethod) {
-    uintptr_t scope = find_place(nmethod, code_start(nmethod)).scope;
-    uintptr_t method = 0;
-    int bci = 0;
-    if (scope == 0) {
-        return 0;
-    }
-    for (int i = 0; scope != 0 && i < MOST_SCOPES; i++) {
-        scope = read_scope(nmethod, scope, &method, &bci);
-    }
-    return method == peek(nmethod + vm.nmethod_method) ? 1 : -1;
-}
-
-// The compilers are at work meanwhile, so a few methods may be half made: the majority decides.
-int64_t survey_code(void) {
-    int64_t last_id = 0;
-    int64_t surveyed = 0;
-    int64_t votes = 0;
-    for (int64_t i = 0; i < vm.code_heap_count && i < MOST_HEAPS; i++) {
-        uintptr_t heap = peek(vm.code_heaps_at + i * 8);
-        uintptr_t high = peek(heap + vm.heap_high);
-        heaps[i] = (code_heap){peek(heap + vm.heap_low), peek(heap + vm.heap_segments),
-                               peek32(heap + vm.heap_segment_shift) & 31, (const uintptr_t *)(heap + vm.heap_high)};
-        if (!in_code_cache(heaps[i].low) || !in_code_cache(high - 1)) {
-            return -1;
-        }
-        for (uintptr_t block = heaps[i].low; block < high;) {
-            uintptr_t blob = block + vm.block_size;
-            uintptr_t segments = peek32(block);
-            if (find_blob(blob) == blob && is_nmethod(blob)) {
-                int32_t id = (int32_t)peek32(blob + vm.nmethod_id);
-                last_id = id > last_id ? id : last_id;
-                int vote = surveyed < SURVEYED_METHODS && !blob_is_named(blob, "native") ? check_scopes(blob) : 0;
-                surveyed += vote != 0;
-                votes += vote;
-            }
-            block = segments == 0 ? high : block + (segments << heaps[i].shift);
-        }
-    }
-    return votes < 0 ? -1 : last_id;
 }

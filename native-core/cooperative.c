@@ -238,9 +238,7 @@ static bool observe(JNIEnv *env, workspace *space, jthread thread, jobject lock,
 int64_t observe_cooperatively(workspace *space, const sonde_observation *request) {
     JNIEnv *env = enter_jni();
     jobject self = env != NULL ? current_thread(env) : NULL;
-    jclass type = self != NULL ? (*env)->GetObjectClass(env, self) : NULL;
-    jfieldID field = type != NULL ? (*env)->GetFieldID(env, type, "subjects", "[Ljava/lang/Object;") : NULL;
-    jobjectArray subjects = field != NULL ? (*env)->GetObjectField(env, self, field) : NULL;
+    jobjectArray subjects = self != NULL ? park_blocker(env, self) : NULL;
     for (jsize i = (jsize)request->from; subjects != NULL && i < request->to && enter_jni() != NULL; i++) {
         sonde_sample sample = observation_for(request);
         jobject lock =

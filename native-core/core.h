@@ -57,13 +57,13 @@ typedef struct {
 
 typedef struct {
     pid_t owner; // 0 when free
-    int kind;
-    int handle; // a descriptor or a timer
+    int kind;    // a sonde_clock_kind, or 0 while the limits allow none
+    int handle;  // a descriptor or a timer
     unsigned ticks;
     uintptr_t self; // the owner's pthread_self, once it has ticked
     int64_t period;
     int64_t last_time; // of the last tick, by the wall clock
-    int64_t accounted; // the owner's CPU time that is in samples
+    int64_t accounted; // the owner's CPU time that is in samples, or counted as lost
     tick owed;         // ticks that have not been sampled yet
     int64_t rest;      // how much must be owed before the next sample
     uint64_t random;

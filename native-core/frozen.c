@@ -4,6 +4,9 @@
 enum { MOST_CHUNKS = 1 << 16 };
 
 uintptr_t mounted_thread(uintptr_t thread) {
+    if (!can(SONDE_CAN_VIRTUAL_THREADS)) {
+        return 0;
+    }
     uintptr_t continuation = heap_field(heap_handle(thread + vm.thread_object), vm.java_thread_continuation);
     uintptr_t object = heap_field(heap_field(continuation, vm.continuation_task), vm.task_thread);
     // The JDK's own code may run other continuations, whose task is something else.
@@ -59,6 +62,9 @@ static int chunk_frames(walk *w, uintptr_t chunk) {
 
 // Whatever goes wrong on the heap, the frames from the carrier's stack are still sure.
 static int frozen_frames(walk *w, uintptr_t virtual_thread, uint64_t epoch) {
+    if (!can(SONDE_CAN_FROZEN_FRAMES)) {
+        return SONDE_BAD_FROZEN;
+    }
     int sure = w->count;
     int outcome = epoch == 0 ? SONDE_HEAP_MOVING : MORE;
     uintptr_t chunk = heap_field(heap_field(virtual_thread, vm.virtual_continuation), vm.continuation_tail);
@@ -72,6 +78,7 @@ static int frozen_frames(walk *w, uintptr_t virtual_thread, uint64_t epoch) {
     }
     outcome = heap_epoch() != epoch ? SONDE_HEAP_MOVING : outcome;
     if (outcome == SONDE_WHOLE || outcome == SONDE_TRUNCATED || outcome == RING_FULL || outcome == SONDE_UNSTARTED) {
+        w->flags |= SONDE_FROZEN;
         return outcome;
     }
     w->count = sure;
@@ -83,7 +90,8 @@ int continuation_method(walk *w, uintptr_t nmethod) {
     w->yielding = w->yielding || method_is_named(method, "doYield");
     // With no Java frame above it, this one is the carrier's own, on its way in or out.
     bool left = w->count > 0 && (w->space->frames[w->count - 1].tag & 0xFF) <= SONDE_INLINED;
-    if (left && method_is_named(method, "enterSpecial") && (heap_epoch() == 0 || mounted_thread(w->thread) != 0)) {
+    if (left && method_is_named(method, "enterSpecial") && can(SONDE_CAN_VIRTUAL_THREADS) &&
+        (heap_epoch() == 0 || mounted_thread(w->thread) != 0)) {
         w->flags |= SONDE_VIRTUAL;
         return SONDE_WHOLE;
     }
@@ -103,5 +111,6 @@ int walk_frozen(workspace *space, uintptr_t virtual_thread, uint64_t epoch, int 
     walk w = {.space = space, .limit = limit};
     int outcome = frozen_frames(&w, virtual_thread, epoch);
     sample->frame_count = w.count;
+    sample->flags |= w.flags;
     return outcome;
 }

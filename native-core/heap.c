@@ -4,6 +4,9 @@
 enum { Z_GRANULE_SHIFT = 21, Z_INDEX_SHIFT = 46, MOST_PROBES = 1024, FORWARDED = 3 };
 
 uint64_t heap_epoch(void) {
+    if (!can(SONDE_CAN_THREAD_NAMES)) {
+        return 0;
+    }
     uint64_t collections = *(const volatile uint32_t *)vm.collections_at;
     return *(const volatile uint8_t *)vm.collecting_at != 0 ? 0 : collections + 1;
 }

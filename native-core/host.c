@@ -112,6 +112,12 @@ jobject current_thread(JNIEnv *env) {
     return (*env)->ExceptionCheck(env) ? NULL : self;
 }
 
+jobject park_blocker(JNIEnv *env, jobject thread) {
+    jclass type = (*env)->FindClass(env, "java/lang/Thread");
+    jfieldID field = type ? (*env)->GetFieldID(env, type, "parkBlocker", "Ljava/lang/Object;") : NULL;
+    return field ? (*env)->GetObjectField(env, thread, field) : NULL;
+}
+
 // JNI may read any field. With this one, Java can do the rest without opening a module to the whole class path.
 static void lend_lookup(JNIEnv *env) {
     static const char TYPE[] = "Ljava/lang/invoke/MethodHandles$Lookup;";
@@ -180,6 +186,7 @@ int64_t sonde_attach(int64_t unused) {
     own_process = getpid();
     if (!on_openj9) {
         find_thread_key(env);
+        find_safe_fetch();
     }
     lend_lookup(env);
     leave_jni(env);

@@ -19,3 +19,4 @@ void leave_jni(JNIEnv *env);
 
 // A downcall cannot pass objects, so they travel through the calling Thread object. NULL after an exception.
 jobject current_thread(JNIEnv *env);
+jobject park_blocker(JNIEnv *env, jobject thread);

@@ -8,10 +8,18 @@
 extern sonde_vm vm;
 extern uintptr_t (*safe_fetch)(uintptr_t address, uintptr_t otherwise);
 
+static inline bool can(enum sonde_ability ability) {
+    return (LOAD(vm.abilities) & ability) != 0;
+}
+
 // Every read of the VM goes through these. An address that cannot be read gives 0.
 static inline uintptr_t peek(uintptr_t address) {
     // A forgiven fault costs more than a whole walk, so what is plainly no address is not tried.
     return address < 4096 || address >> 47 != 0 ? 0 : safe_fetch(address, 0);
+}
+
+static inline bool is_readable(uintptr_t address) {
+    return address >= 4096 && address >> 47 == 0 && (safe_fetch(address, 0) != 0 || safe_fetch(address, 1) != 1);
 }
 
 // A smaller value is cut from its aligned word, since a read that runs over into the next page could fail.
@@ -26,6 +34,13 @@ static inline uint16_t peek16(uintptr_t address) {
 static inline uint8_t peek8(uintptr_t address) {
     return (uint8_t)peek32(address);
 }
+
+// Not for handlers.
+bool find_safe_fetch(void);
+// Reads by a system call, which is slow but raises no signal.
+uintptr_t fetch_by_kernel(uintptr_t address, uintptr_t otherwise);
+// From now on, reads that are made on the stack of a workspace heed its must_not_fault.
+void heed_workspaces(void);
 
 void peek_bytes(void *to, uintptr_t from, size_t size);
 // The number of bytes before the first zero, at most limit.
@@ -72,13 +87,28 @@ static inline intptr_t frame_bytes(uintptr_t blob) {
 
 // The piece of generated code that holds pc, or 0.
 uintptr_t find_blob(uintptr_t pc);
-bool blob_is_named(uintptr_t blob, const char *prefix);
+bool find_code_heaps(void); // not for handlers
+
+typedef enum {
+    OTHER_BLOB,
+    ADAPTER,        // between interpreted and compiled code
+    NATIVE_WRAPPER, // the compiled form of a native method
+    UPCALL_STUB,
+    STUB_ROUTINES,
+    CONTINUATION_STUBS // the stub routines that thaw frames
+} blob_kind;
+
+blob_kind kind_of(uintptr_t blob);
+bool blob_name_holds(uintptr_t blob, const char *part);
 uintptr_t code_start(uintptr_t blob);
 code_place find_place(uintptr_t nmethod, uintptr_t pc);
 // Reads one scope, and returns its caller's or 0.
 uintptr_t read_scope(uintptr_t nmethod, uintptr_t scope, uintptr_t *method, int *bci);
-// The highest id of compiled code, or -1 if its debug information makes no sense.
-int64_t survey_code(void);
+// A compiled method's table of places: its first record, and how many there are.
+uintptr_t place_records(uintptr_t nmethod, uintptr_t *count);
+uintptr_t scope_of_record(uintptr_t nmethod, uintptr_t record);
+// Calls the function for each blob. Not for handlers.
+void visit_blobs(void (*visit)(uintptr_t blob, void *state), void *state);
 
 // ---- names.c ----
 
@@ -129,8 +159,9 @@ typedef struct {
     remembered_rule rules[REMEMBERED_RULES];
     ASGCT_CallFrame frames[SONDE_MAX_DEPTH + 1];
     sonde_sample sample;
-    int64_t cpu_time;   // its thread's, when it was put off
-    int native_outcome; // of the walk whose frames stand in until the sample is taken again
+    int64_t cpu_time;    // its thread's, when it was put off
+    int native_outcome;  // of the walk whose frames stand in until the sample is taken again
+    bool must_not_fault; // while its stack is in use
     _Alignas(16) uint8_t stack[1 << 17];
 } workspace;
 
@@ -158,15 +189,22 @@ bool is_java_thread(uintptr_t thread);
 // Fills in the id of this Thread object, and writes its name and labels to the workspace; or returns false.
 bool identify(workspace *space, uintptr_t object, uint64_t epoch, sonde_sample *sample);
 
+// The bytes that a JavaThread has allocated in its life, or -1.
+int64_t allocated_by(uintptr_t thread);
+
 static inline bool is_in_java(uintptr_t thread) {
     return peek32(thread + vm.thread_state) == vm.state_in_java;
 }
 
-// ---- sampler.c ----
+// ---- workspace.c ----
 
 // NULL if all are in use.
 workspace *borrow_workspace(void);
 void return_workspace(const workspace *space);
+const workspace *workspace_holding(const void *address);
+
+// ---- sampler.c ----
+
 // As identify, for the calling thread. Where the heap cannot be read, it gives the system's name and the last id: of
 // the platform thread, or of the virtual thread that it carried.
 void identify_caller(workspace *space, uintptr_t thread, int64_t last_ids[2], sonde_sample *sample);

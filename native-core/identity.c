@@ -9,6 +9,14 @@ bool is_java_thread(uintptr_t thread) {
     return thread != 0 && peek32(thread + vm.thread_terminated) - (uint32_t)vm.thread_alive <= 1;
 }
 
+int64_t allocated_by(uintptr_t thread) {
+    if (!can(SONDE_CAN_ALLOCATION_COUNTS)) {
+        return -1;
+    }
+    return (int64_t)(peek(thread + vm.thread_allocated) + peek(thread + vm.buffer_top) -
+                     peek(thread + vm.buffer_start));
+}
+
 // Appends a sonde_text, zeroed to a multiple of 8 bytes, and returns where it ends.
 static uint8_t *append_text(uint8_t *out, uintptr_t string) {
     uintptr_t bytes = heap_field(string, vm.string_value);

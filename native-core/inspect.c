@@ -27,28 +27,6 @@ typedef struct {
 
 static jvmtiEnv *tool;
 
-// A VM grants these later only if some agent asked at start-up. Only one at a time can sample allocations, so that
-// right is given back; OpenJ9 keeps the event available.
-JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *options, void *reserved) {
-    static const jvmtiCapabilities SAMPLING = {.can_generate_sampled_object_alloc_events = 1};
-    const char *wanted = options != NULL && *options != '\0' ? options : "locals";
-    bool locals = strstr(wanted, "locals") != NULL, alloc = strstr(wanted, "alloc") != NULL;
-    if (!locals && !alloc) {
-        (void)fprintf(stderr, "sonde: -agentpath takes =locals, =alloc or =locals,alloc, not =%s.\n", wanted);
-        return JNI_ERR;
-    }
-    if ((*vm)->GetEnv(vm, (void **)&tool, JVMTI_VERSION_21) != JNI_OK) {
-        return JNI_OK;
-    }
-    if (locals) {
-        JVMTI(AddCapabilities, &(jvmtiCapabilities){.can_access_local_variables = 1});
-    }
-    if (alloc && JVMTI(AddCapabilities, &SAMPLING) == 0) {
-        JVMTI(RelinquishCapabilities, &SAMPLING);
-    }
-    return JNI_OK;
-}
-
 static void read_variable(reading *r, jint depth, jint slot, const char *name, char type) {
     jvalue value = {.j = 0};
     bool is_object = type == 'L' || type == '[';
@@ -192,12 +170,11 @@ int64_t sonde_inspect(int64_t request) {
         return -1;
     }
     jobject self = current_thread(env);
-    jclass threads = self ? (*env)->FindClass(env, "java/lang/Thread") : NULL;
-    jfieldID blocker = threads ? (*env)->GetFieldID(env, threads, "parkBlocker", "Ljava/lang/Object;") : NULL;
+
     char *text = NULL;
     size_t size = 0;
     reading r = {.env = env, .skip_through = (const char *)request};
-    r.objects = blocker ? (*env)->GetObjectField(env, self, blocker) : NULL;
+    r.objects = self ? park_blocker(env, self) : NULL;
     r.answer = r.objects ? open_memstream(&text, &size) : NULL;
     jstring answer = NULL;
     if (r.answer != NULL) {

@@ -5,6 +5,25 @@
 sonde_vm vm;
 uintptr_t (*safe_fetch)(uintptr_t address, uintptr_t otherwise);
 
+static uintptr_t (*vm_fetch)(uintptr_t address, uintptr_t otherwise);
+
+uintptr_t fetch_by_kernel(uintptr_t address, uintptr_t otherwise) {
+    uintptr_t word = 0;
+    return read_own_memory(&word, address, sizeof word) ? word : otherwise;
+}
+
+static uintptr_t fetch_as_allowed(uintptr_t address, uintptr_t otherwise) {
+    const workspace *space = workspace_holding(__builtin_frame_address(0));
+    return space != NULL && space->must_not_fault ? fetch_by_kernel(address, otherwise) : vm_fetch(address, otherwise);
+}
+
+// Most programs never come here, and so never pay for the test.
+void heed_workspaces(void) {
+    if (vm_fetch != NULL) {
+        REPLACE(safe_fetch, vm_fetch, fetch_as_allowed);
+    }
+}
+
 void peek_bytes(void *to, uintptr_t from, size_t size) {
     uint8_t *out = to;
     for (size_t done = 0; done < size;) {
@@ -33,7 +52,10 @@ static uintptr_t search_text(uintptr_t from, uintptr_t to) {
 }
 
 // The function is not exported, but it is written in assembly and so looks the same in every build.
-static bool find_safe_fetch(void) {
+bool find_safe_fetch(void) {
+    if (vm_fetch != NULL) {
+        return true;
+    }
     vm_library library;
     if (!find_vm_library(&library)) {
         return false;
@@ -46,20 +68,13 @@ static bool find_safe_fetch(void) {
         found = search_text(library.text_start, library.text_end);
     }
     if (found != 0) {
-        safe_fetch = (uintptr_t(*)(uintptr_t, uintptr_t))(found + SAFE_FETCH_ENTRY);
+        vm_fetch = (uintptr_t(*)(uintptr_t, uintptr_t))(found + SAFE_FETCH_ENTRY);
+        safe_fetch = vm_fetch;
     }
     return found != 0;
 }
 
-int64_t sonde_use_vm(int64_t layout) {
-    safe_fetch = NULL;
-    if (layout == 0 || !find_safe_fetch()) {
-        return -1;
-    }
-    vm = *(const sonde_vm *)layout;
-    int64_t last_id = survey_code();
-    if (vm.last_old_id < 0) {
-        vm.last_old_id = last_id;
-    }
-    return last_id < 0 ? -2 : 0;
+int64_t sonde_allow(int64_t abilities) {
+    STORE(vm.abilities, abilities);
+    return 0;
 }

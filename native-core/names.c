@@ -58,7 +58,7 @@ static text pool_text(uintptr_t pool, uintptr_t index_at) {
 // The table follows the bytecodes, and has no zero byte but the one that ends it.
 static text line_table(uintptr_t body) {
     uintptr_t table = body + vm.const_size + peek16(body + vm.const_code_size);
-    bool present = (peek32(body + vm.const_flags) & vm.const_has_lines) != 0;
+    bool present = can(SONDE_CAN_LINES) && (peek32(body + vm.const_flags) & vm.const_has_lines) != 0;
     return (text){table, present ? peek_length(table, LONGEST_LINES) : 0};
 }
 
@@ -91,6 +91,7 @@ uint32_t name_stub(uintptr_t pc, uintptr_t blob) {
     if (was_told(hash)) {
         return tag_of(hash);
     }
+    name = kind_of(blob) == ADAPTER ? (uintptr_t) "I2C/C2I adapters" : name;
     const text texts[TEXTS] = {[NAME] = {name, peek_length(name, LONGEST_STUB_NAME)}};
     return tell(hash, pc, 0, texts);
 }
@@ -110,7 +111,7 @@ void put_type(workspace *space, sonde_sample *sample, uintptr_t name, size_t siz
 void put_type_of(workspace *space, sonde_sample *sample, uintptr_t object) {
     uintptr_t bits = peek(object + vm.header_class) << vm.header_left_shift >> vm.header_right_shift;
     text name = symbol_text(peek(vm.class_base_at + (bits << vm.class_shift) + vm.class_name));
-    put_type(space, sample, name.at, object == 0 ? 0 : name.size);
+    put_type(space, sample, name.at, object != 0 && can(SONDE_CAN_CLASS_NAMES) ? name.size : 0);
 }
 
 bool method_is_named(uintptr_t method, const char *name) {

@@ -99,7 +99,8 @@ static int observe_wait(workspace *space, uintptr_t object, uintptr_t lock, uint
 }
 
 sonde_sample observation_for(const sonde_observation *request) {
-    int flags = (request->blockers != 0 ? SONDE_LOCK : SONDE_WALL) | (request->are_virtual ? SONDE_VIRTUAL : 0);
+    int flags = (request->blockers != 0 ? SONDE_LOCK : SONDE_WALL) | (request->are_virtual ? SONDE_VIRTUAL : 0) |
+                (request->is_check ? SONDE_CHECK : 0);
     return (sonde_sample){.time = read_clock(CLOCK_MONOTONIC), .weight = request->weight, .flags = flags};
 }
 
@@ -113,7 +114,7 @@ void publish_observation(const workspace *space, const sonde_sample *sample) {
 // Returns false if a collection got in the way.
 static bool observe(workspace *space, const sonde_observation *request, uint32_t index) {
     uint64_t epoch = heap_epoch();
-    uintptr_t subjects = heap_field(heap_handle(vm_thread() + vm.thread_object), request->subjects_field);
+    uintptr_t subjects = heap_field(heap_handle(vm_thread() + vm.thread_object), vm.java_thread_blocker);
     uintptr_t object = epoch == 0 ? 0 : heap_element(subjects, index);
     bool locks = request->blockers != 0;
     sonde_sample sample = {.outcome = UNSTEADY};
@@ -134,15 +135,19 @@ static bool observe(workspace *space, const sonde_observation *request, uint32_t
     return true;
 }
 
-// One thread observes wall time, and one lock waits.
+// One thread observes wall time, one lock waits, and one makes the checks.
 int64_t sonde_observe(int64_t observation) {
-    static workspace spaces[2];
+    static workspace spaces[3];
     const sonde_observation *request = (const sonde_observation *)observation;
+    workspace *space = &spaces[request->is_check ? 2 : request->blockers != 0];
     if (on_openj9) {
-        return observe_cooperatively(&spaces[request->blockers != 0], request);
+        return observe_cooperatively(space, request);
     }
     int64_t next = request->from;
-    while (next < request->to && observe(&spaces[request->blockers != 0], request, (uint32_t)next)) {
+    if (!can(SONDE_CAN_THREAD_STATES)) {
+        return request->to;
+    }
+    while (next < request->to && observe(space, request, (uint32_t)next)) {
         next++;
     }
     return next;

@@ -6,7 +6,7 @@
 // The first fields of J9Method, J9ROMMethod, J9Class and J9ROMClass, which the self-check proves, and of J9VMThread.
 enum { METHOD_POOL = 8, POOL_FLAGS = 15, ROM_METHOD_SIZE = 20, ROM_SIGNATURE = 4, ROM_MODIFIERS = 8, CLASS_ROM = 8 };
 enum { ROM_CLASS_NAME = 8, THREAD_STACK_LIMIT = 88, SPARE_STACK = 8192, C_STACK = 1 << 20 };
-enum { NATIVE_PLACE = -3, GC_ACTIVE = -2, LONGEST_HOLD = 1000000000, KNOWN_ENTRIES = 256 };
+enum { NATIVE_PLACE = -3, GC_ACTIVE = -2, KNOWN_ENTRIES = 256 };
 
 int64_t openj9_resumed;
 
@@ -28,12 +28,17 @@ void openj9_release(void) {
     ADD(holders, -1);
 }
 
-// The wait is bounded, so that a walk which never ends does not stop the whole VM.
+// The wait has no limit: a holder may have lost its processor for any time, and would then read what has been freed. It
+// ends, since no holder waits for the VM.
 static void JNICALL pause_begins(jvmtiEnv *tool) {
+    enum { YIELDS = 100 };
     ADD(pauses.going_on, 1);
-    int64_t start = read_clock(CLOCK_MONOTONIC);
-    while (ADD(holders, 0) != 0 && read_clock(CLOCK_MONOTONIC) - start < LONGEST_HOLD) {
-        sched_yield();
+    for (int turns = 0; ADD(holders, 0) != 0; turns += turns < YIELDS) {
+        if (turns < YIELDS) {
+            sched_yield();
+        } else {
+            nanosleep(&(struct timespec){.tv_nsec = 100000}, NULL);
+        }
     }
     ADD(pauses.begun, 1);
 }
@@ -48,12 +53,6 @@ static void JNICALL pause_ends(jvmtiEnv *tool) {
 static void JNICALL vm_ends(jvmtiEnv *tool, JNIEnv *env) {
     STORE(vm_ended, true);
     pause_begins(tool);
-}
-
-// OpenJ9 forgives no fault of Sonde's, so the kernel does the reading.
-static uintptr_t fetch_by_kernel(uintptr_t address, uintptr_t otherwise) {
-    uintptr_t word = 0;
-    return read_own_memory(&word, address, sizeof word) ? word : otherwise;
 }
 
 static bool take_jvmti(void) {
@@ -85,9 +84,10 @@ int64_t sonde_use_openj9(int64_t layout) {
     find_library(&interpreter, loaded_symbol("libj9vm29.so", "J9_CreateJavaVM"));
     find_library(&compiler, loaded_symbol("libj9jit29.so", "J9VMDllMain"));
     vm = *(const sonde_vm *)layout;
+    vm.abilities = SONDE_CAN_THREAD_NAMES | SONDE_CAN_NATIVE_FRAMES;
     vm.collecting_at = (int64_t)&pauses.going_on;
     vm.collections_at = (int64_t)&pauses.begun;
-    safe_fetch = fetch_by_kernel;
+    safe_fetch = fetch_by_kernel; // OpenJ9 forgives no fault of Sonde's
     return 0;
 }
 
@@ -137,33 +137,24 @@ void openj9_learn_entry(const ASGCT_CallFrame *outermost) {
     STORE(*entry_slot(outermost), outermost->method_id);
 }
 
-typedef struct {
-    workspace *space;
-    ucontext_t *context;
-    sonde_sample *sample;
-    uintptr_t thread;
-} call;
-
 static bool holds(const vm_library *library, uintptr_t pc) {
     return pc >= library->text_start && pc < library->text_end;
 }
 
 // Outside a compiled method, the walk starts where the thread last noted its place. Only for a native method is that
 // sure to be where it is.
-static void walk_java(void *argument) {
-    const call *c = argument;
-    sonde_sample *sample = c->sample;
-    ASGCT_CallFrame *frames = c->space->frames;
-    frame top = interrupted_frame(c->context);
+static void walk_java(workspace *space, ucontext_t *context, sonde_sample *sample, uintptr_t thread) {
+    ASGCT_CallFrame *frames = space->frames;
+    frame top = interrupted_frame(context);
     // Compiled code that calls a native method moves to the C stack, at whose top the C library keeps its thread.
-    bool compiled = top.fp == c->thread && !holds(&compiler, top.pc) && (uintptr_t)pthread_self() - top.sp > C_STACK &&
-                    top.sp + SPARE_STACK - word_at(c->thread + THREAD_STACK_LIMIT) < LARGEST_FRAME;
+    bool compiled = top.fp == thread && !holds(&compiler, top.pc) && (uintptr_t)pthread_self() - top.sp > C_STACK &&
+                    top.sp + SPARE_STACK - word_at(thread + THREAD_STACK_LIMIT) < LARGEST_FRAME;
     // Without a frame it finds no caller, and skips to the last interpreted one without saying so.
     if (compiled && may_lack_frame(top.pc)) {
         return;
     }
     // Given a context, it rewrites the thread's roots for a moment. In a native call, others may be reading them.
-    sample->outcome = asgct_walk(compiled ? c->context : NULL, frames, (int)session->depth, &sample->frame_count);
+    sample->outcome = asgct_walk(compiled ? context : NULL, frames, (int)session->depth, &sample->frame_count);
     if (sample->frame_count == 0) {
         return;
     }
@@ -176,7 +167,7 @@ static void walk_java(void *argument) {
         frames[i].tag = SONDE_COMPILED;
     }
     sample->flags |= compiled ? SONDE_OLD_CODE : 0;
-    sample->outcome = openj9_name(c->space, sample) ? sample->outcome : RING_FULL;
+    sample->outcome = openj9_name(space, sample) ? sample->outcome : RING_FULL;
     // The walk may take a stray zero for the end of the stack.
     const ASGCT_CallFrame *last = &frames[sample->frame_count - 1];
     if (sample->outcome == SONDE_WHOLE && LOAD(*entry_slot(last)) != last->method_id) {
@@ -185,23 +176,21 @@ static void walk_java(void *argument) {
 }
 
 void openj9_probe(workspace *space) {
-    space->sample = (sonde_sample){.flags = 0};
+
     checking = true;
     space->sample.outcome = ask_for_stack(space, NULL, &space->sample);
     checking = false;
     identify_caller(space, (uintptr_t)current_env(), (int64_t[2]){0, 0}, &space->sample);
-    publish_tick(space);
 }
 
 uintptr_t openj9_walk(workspace *space, ucontext_t *context, sonde_sample *sample, bool *again) {
     bool held = openj9_hold((uint32_t)LOAD(pauses.begun) + 1UL);
     uintptr_t thread = LOAD(vm_ended) ? 0 : (uintptr_t)current_env();
     sample->outcome = thread == 0 ? 0 : held ? SONDE_RUNNING : GC_ACTIVE;
+    // A walk that fails does so by a second signal.
     if (sample->outcome == SONDE_RUNNING && sample->way == SONDE_ASGCT && !blocks_faults(context) &&
-        !holds(&interpreter, interrupted_frame(context).pc)) {
-        // Compiled code runs on the Java stack, which has little to spare and no guard page. A walk that fails does so
-        // by a second signal, which would not fit there.
-        call_on_stack(&(call){space, context, sample, thread}, walk_java, space->stack + sizeof space->stack);
+        !space->must_not_fault && !holds(&interpreter, interrupted_frame(context).pc)) {
+        walk_java(space, context, sample, thread);
     }
     if (held) {
         openj9_release();

@@ -35,13 +35,31 @@ static discarder find_discarder(void) {
     return NULL;
 }
 
+// ToReflectedMethod would have the program's class loaders find the types of the parameters. The VM reads only two
+// fields of a Method, the class and the method's place in it, so the places are tried in turn.
 static jobject reflect(JNIEnv *env, jclass type, const char *name) {
     const char *descriptor = name + strlen(name) + 1;
-    jmethodID method = (*env)->GetMethodID(env, type, name, descriptor);
-    bool is_static = method == NULL;
-    (*env)->ExceptionClear(env);
-    method = is_static ? (*env)->GetStaticMethodID(env, type, name, descriptor) : method;
-    return method == NULL ? NULL : (*env)->ToReflectedMethod(env, type, method, is_static);
+    jmethodID wanted = (*env)->GetMethodID(env, type, name, descriptor);
+    if (wanted == NULL) {
+        (*env)->ExceptionClear(env);
+        wanted = (*env)->GetStaticMethodID(env, type, name, descriptor);
+    }
+    jclass methods = wanted ? (*env)->FindClass(env, "java/lang/reflect/Method") : NULL;
+    jfieldID owner = methods ? (*env)->GetFieldID(env, methods, "clazz", "Ljava/lang/Class;") : NULL;
+    jfieldID place = owner ? (*env)->GetFieldID(env, methods, "slot", "I") : NULL;
+    jobject method = place ? (*env)->AllocObject(env, methods) : NULL;
+    if (method == NULL) {
+        return NULL;
+    }
+    (*env)->SetObjectField(env, method, owner, type);
+    for (jint slot = 0; slot <= UINT16_MAX; slot++) {
+        (*env)->SetIntField(env, method, place, slot);
+        jmethodID found = (*env)->FromReflectedMethod(env, method);
+        if (found == wanted || found == NULL) {
+            return found == wanted ? method : NULL;
+        }
+    }
+    return NULL;
 }
 
 int64_t sonde_recompile(int64_t name_and_descriptor) {

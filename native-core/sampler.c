@@ -1,33 +1,14 @@
 // The signal handler, and the session that it serves. It takes no lock and allocates nothing.
 #include "openj9.h"
+#include "x86_64.h"
 
 #include <sys/prctl.h>
-
-enum { WORKSPACES = 64 };
 
 sonde_session *session;
 
 static bool sampling;
 static int handlers_in_flight;
-static int own_signal; // negated while idle
-
-// A handler runs on the program's stack, which may be nearly full, so it borrows its memory here. Pages that are
-// never touched cost nothing.
-static workspace workspaces[WORKSPACES];
-static bool borrowed[WORKSPACES];
-
-workspace *borrow_workspace(void) {
-    for (int i = 0; i < WORKSPACES; i++) {
-        if (!LOAD(borrowed[i]) && !__atomic_exchange_n(&borrowed[i], true, __ATOMIC_ACQUIRE)) {
-            return &workspaces[i];
-        }
-    }
-    return NULL;
-}
-
-void return_workspace(const workspace *space) {
-    STORE(borrowed[space - workspaces], false);
-}
+static int own_signal; // 0 while idle
 
 void identify_caller(workspace *space, uintptr_t thread, int64_t last_ids[2], sonde_sample *sample) {
     uint64_t epoch = thread != 0 ? heap_epoch() : 0;
@@ -81,8 +62,8 @@ void publish_tick(const workspace *space) {
 
 // Returns the VM's object for the thread, or 0.
 static uintptr_t hotspot_walk(workspace *space, const thread_clock *clock, ucontext_t *context, sonde_sample *sample) {
-    bool may_fault = context == NULL || !blocks_faults(context);
-    uintptr_t thread = may_fault && safe_fetch != NULL ? vm_thread() : 0;
+    bool may_fault = !blocks_faults(context);
+    uintptr_t thread = may_fault && can(SONDE_CAN_JAVA_FRAMES) ? vm_thread() : 0;
     thread = is_java_thread(thread) ? thread : 0;
     int depth = (int)session->depth;
     if (sample->way == SONDE_ASGCT) {
@@ -94,6 +75,46 @@ static uintptr_t hotspot_walk(workspace *space, const thread_clock *clock, ucont
     return thread;
 }
 
+typedef struct {
+    workspace *space;
+    thread_clock *clock;
+    ucontext_t *context;
+    bool again; // whether the stack should be asked of the VM
+} interruption;
+
+static void walk_and_identify(void *argument) {
+    interruption *in = argument;
+    sonde_sample *sample = &in->space->sample;
+    uintptr_t thread = on_openj9 ? openj9_walk(in->space, in->context, sample, &in->again)
+                                 : hotspot_walk(in->space, in->clock, in->context, sample);
+    identify_caller(in->space, thread, in->clock->java_ids, sample);
+}
+
+// HotSpot leaves room under every Java frame. An alternate stack must have room for a second signal, which a read that
+// faults brings, and which takes as much as the first.
+static bool has_room(const ucontext_t *context) {
+    enum { WALK_BYTES = 12 << 10 };
+    uintptr_t low = (uintptr_t)context->uc_stack.ss_sp;
+    uintptr_t here = (uintptr_t)__builtin_frame_address(0);
+    return !on_openj9 && in_code_cache(interrupted_frame(context).pc) &&
+           (context->uc_stack.ss_size == 0 || here - low > low + context->uc_stack.ss_size - here + WALK_BYTES);
+}
+
+// Native code may run on a fibre or a goroutine, and OpenJ9's compiled code on a Java stack with 8 KB to spare, so the
+// walk moves to the workspace's stack. A thread with an alternate stack must then raise no second signal: that would
+// overwrite the first, and Go would take the fault for its own.
+static void walk_where_there_is_room(interruption *in) {
+    if (has_room(in->context)) {
+        walk_and_identify(in);
+        return;
+    }
+    in->space->must_not_fault = in->context->uc_stack.ss_size != 0;
+    if (in->space->must_not_fault) {
+        heed_workspaces();
+    }
+    call_on_stack(in, walk_and_identify, in->space->stack + sizeof in->space->stack);
+}
+
 static void take_sample(tick due, int64_t time, int way, thread_clock *clock, ucontext_t *context) {
     workspace *space = borrow_workspace();
     if (space == NULL) {
@@ -103,14 +124,12 @@ static void take_sample(tick due, int64_t time, int way, thread_clock *clock, uc
     sonde_sample *sample = &space->sample;
     *sample = (sonde_sample){.time = time, .weight = due.weight, .hidden = due.hidden, .system_id = clock->owner};
     sample->way = way;
-    bool again = false;
-    uintptr_t thread =
-        on_openj9 ? openj9_walk(space, context, sample, &again) : hotspot_walk(space, clock, context, sample);
-    identify_caller(space, thread, clock->java_ids, sample);
+    interruption in = {space, clock, context, false};
+    walk_where_there_is_room(&in);
     // The sooner the reader asks the VM for a stack that could not be walked, the nearer the answer is to the truth.
     bool urgent = !on_openj9 && (sample->outcome < 0 || sample->outcome > SONDE_TRUNCATED) &&
                   (sample->flags & SONDE_VIRTUAL) == 0;
-    if (!again || !retake_later(space)) {
+    if (!in.again || !retake_later(space)) {
         publish_tick(space);
     }
     if (urgent) {
@@ -118,13 +137,12 @@ static void take_sample(tick due, int64_t time, int way, thread_clock *clock, uc
     }
 }
 
-// Exported, so that another copy of Sonde knows it by its name. Called with 0, it gives up its signal if it is idle.
+// Exported, so that another copy of Sonde knows it by its name. Called with 0, it says whether it can spare a signal.
+// Copies ask, and take the signal, under a lock that they share in Java.
 __attribute__((visibility("default"))) void sonde_on_signal(int signal, siginfo_t *info, void *context) {
     if (signal == 0) {
-        int idle = -info->si_signo;
-        __atomic_compare_exchange_n(&own_signal, &idle, 0, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);
-        info->si_code = idle == -info->si_signo;
-        return;
+        info->si_code = LOAD(own_signal) != info->si_signo;
+return;
     }
     int saved_errno = errno;
     ADD(handlers_in_flight, 1);
@@ -166,7 +184,7 @@ static int claim_signal(void) {
     if (signal == 0) {
         return -EBUSY;
     }
-    struct sigaction action = {.sa_sigaction = sonde_on_signal, .sa_flags = SA_SIGINFO | SA_RESTART};
+    struct sigaction action = {.sa_sigaction = sonde_on_signal, .sa_flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK};
     // No other handler may interrupt a walk and never return to it, but the VM must see the faults of its reads.
     sigfillset(&action.sa_mask);
     sigdelset(&action.sa_mask, SIGSEGV);
@@ -184,9 +202,7 @@ int64_t sonde_stop(int64_t unused) {
         sched_yield();
     }
     clocks_stop();
-    if (LOAD(own_signal) > 0) {
-        STORE(own_signal, -own_signal);
-    }
+    STORE(own_signal, 0);
     return 0;
 }
 
@@ -210,7 +226,20 @@ int64_t sonde_start(int64_t session_at) {
 }
 
 int64_t sonde_probe(int64_t unused) {
-    thread_clock none = {.owner = (pid_t)sonde_system_id(unused)};
-    on_openj9 ? openj9_probe(borrow_workspace()) : take_sample((tick){0, 0}, 0, SONDE_WALKER, &none, NULL);
-    return 0;
+    workspace *space = borrow_workspace();
+    if (space == NULL) {
+        return -EBUSY;
+    }
+    space->sample = (sonde_sample){.way = SONDE_WALKER, .flags = SONDE_CHECK};
+    if (on_openj9) {
+        openj9_probe(space);
+    } else if (peek32(vm_thread() + vm.thread_state) == vm.state_in_native) {
+        ucontext_t context = {.uc_flags = 0};
+        capture_context(&context);
+        space->sample.allocated = allocated_by(vm_thread());
+        walk_and_identify(&(interruption){space, &(thread_clock){.owner = 0}, &context, false});
+    }
+    bool written = publish(space, &space->sample);
+    return_workspace(space);
+    return written ? 0 : -EBUSY;
 }

@@ -64,8 +64,11 @@ enum sonde_sample_flag {
     SONDE_IN_JAVA = 32,     // the thread had not told the VM that it left Java
     SONDE_VIRTUAL = 64,
     SONDE_UNMOUNTED = 128,
-    SONDE_LOCK = 256,   // made by sonde_observe, in place of SONDE_WALL
-    SONDE_RETAKEN = 512 // its frames are from sonde_retake
+    SONDE_LOCK = 256,         // made by sonde_observe, in place of SONDE_WALL
+    SONDE_RETAKEN = 512,      // its frames are from sonde_retake
+    SONDE_CHECK = 1024,       // made for a self-check, and part of no profile
+    SONDE_NO_INLINING = 2048, // its compiled frames lack the methods that were inlined in them
+    SONDE_FROZEN = 4096       // some of its frames were read from the heap
 };
 
 // Followed by so many bytes, and by zeros up to a multiple of 8.
@@ -78,11 +81,12 @@ typedef struct sonde_text {
 // thread's tasks and labels, innermost first. A task is its 64-bit id; a label is a 64-bit 0 and two sonde_texts.
 typedef struct sonde_sample {
     sonde_record header;
-    int64_t time;      // CLOCK_MONOTONIC
-    int64_t weight;    // nanoseconds
-    int64_t hidden;    // nanoseconds in the kernel since the last sample that perf would not sample
-    int64_t allocated; // for an allocation: the bytes that the system thread has allocated in its life, or -1
-    uint64_t object;   // for an allocation that is tracked: a weak reference, which the reader must sonde_forget
+    int64_t time;   // CLOCK_MONOTONIC
+    int64_t weight; // nanoseconds
+    int64_t hidden; // nanoseconds in the kernel since the last sample that perf would not sample
+    int64_t
+        allocated;   // for an allocation or a check: the bytes that the system thread has allocated in its life, or -1
+    uint64_t object; // for an allocation that is tracked: a weak reference, which the reader must sonde_forget
     int64_t thread_id; // Java's, or 0
     int32_t system_id;
     int32_t status; // for wall time: Thread's threadStatus or, if unmounted, VirtualThread's state
@@ -128,9 +132,9 @@ typedef struct sonde_session {
     int64_t perf_error;  // the errno with which perf was last refused
 } sonde_session;
 
-// The threads to observe are in an array that a field of the calling Thread object refers to.
+// The threads to observe are in an array, which is the park blocker of the calling thread.
 typedef struct sonde_observation {
-    int64_t subjects_field, from, to, are_virtual, weight;
+    int64_t from, to, are_virtual, weight, is_check;
     int64_t blockers; // for lock waits: how far after each thread the array has its lock, or null for a monitor
 } sonde_observation;
 
@@ -152,14 +156,33 @@ enum sonde_rule {
     SONDE_RULE_REALIGNED = 6  // saved so many words below the frame pointer
 };
 
+// What the walker can do on this VM. Java withdraws each that fails its check.
+enum sonde_ability {
+    SONDE_CAN_JAVA_FRAMES = 1,
+    SONDE_CAN_COMPILED_FRAMES = 2,
+    SONDE_CAN_INLINING = 4,
+    SONDE_CAN_LINES = 8,
+    SONDE_CAN_NATIVE_FRAMES = 16,
+    SONDE_CAN_UPCALLS = 32,
+    SONDE_CAN_THREAD_NAMES = 64,
+    SONDE_CAN_THREAD_STATES = 128,
+    SONDE_CAN_MONITORS = 256,
+    SONDE_CAN_CLASS_NAMES = 512,
+    SONDE_CAN_ALLOCATION_COUNTS = 1024,
+    SONDE_CAN_VIRTUAL_THREADS = 2048,
+    SONDE_CAN_FROZEN_FRAMES = 4096
+};
+
 // Where HotSpot keeps things. Names that end in _at are addresses, the rest mostly offsets of fields; a field that
 // this VM lacks is -1.
 typedef struct sonde_vm {
+    int64_t abilities;     // a set of sonde_ability
     int64_t code_heaps_at; // an array of CodeHeap*
     int64_t code_heap_count, code_low_at, code_high_at, heap_low, heap_high, heap_segments, heap_segment_shift,
         block_used, block_size;
 
-    int64_t blob_name, blob_size, blob_header_size, blob_frame_size, blob_frame_complete, upcall_frame_data;
+    int64_t blob_name, blob_size, blob_header_size, blob_frame_size, blob_frame_complete, blob_kind, kind_adapter,
+        upcall_frame_data;
 
     // A section of a compiled method is at base + offset + offset, each read from the field given here. Without
     // a base, it counts from the method's own address.
@@ -176,9 +199,9 @@ typedef struct sonde_vm {
         const_name, const_descriptor, pool_size, pool_holder, pool_cache, class_name, symbol_hash, symbol_length,
         symbol_body;
 
-    int64_t thread_anchor, thread_stack_base, thread_state, state_in_java, thread_terminated, thread_alive,
-        thread_object, thread_system, system_id, thread_monitor, monitor_object, thread_allocated, buffer_start,
-        buffer_top;
+    int64_t thread_anchor, thread_stack_base, thread_state, state_in_java, state_in_native, thread_terminated,
+        thread_alive, thread_object, thread_system, system_id, thread_monitor, monitor_object, thread_allocated,
+        buffer_start, buffer_top;
 
     int64_t collector; // a sonde_collector
     int64_t collecting_at, collections_at;
@@ -209,8 +232,11 @@ enum sonde_collector { SONDE_PAUSING = 0, SONDE_SHENANDOAH = 1, SONDE_Z = 2, SON
 int64_t sonde_attach(int64_t unused);
 // The address of the symbol that the VM's library exports under this C string, or 0.
 int64_t sonde_vm_symbol(int64_t name);
-// Copies a sonde_vm for the walker, while no clock runs. Fails if the VM does not fit it; 0 withdraws it.
+// Copies a sonde_vm for the walker, while no clock runs, and checks it against the code that the VM has compiled.
+// Returns those of its abilities that pass. Fails if the VM has no SafeFetch.
 int64_t sonde_use_vm(int64_t layout);
+// Keeps only these abilities. Without SONDE_CAN_JAVA_FRAMES, the walker reads nothing of the VM's.
+int64_t sonde_allow(int64_t abilities);
 // Takes a JVMTI environment, and makes the method ids that AsyncGetCallTrace needs.
 int64_t sonde_use_asgct(int64_t unused);
 
@@ -229,7 +255,7 @@ int64_t sonde_retake(int64_t mode);
 int64_t sonde_use_libraries(int64_t list);
 // A number that changes whenever a library is loaded or unloaded.
 int64_t sonde_library_changes(int64_t unused);
-// The word at an address, or 0 if it cannot be read or there is no sonde_vm.
+// The word at an address, or 0 if it cannot be read.
 int64_t sonde_peek(int64_t address);
 // Discards a method's compiled code, and returns how many pieces there were. It takes two C strings in a row. The
 // calling thread must be a java.util.function.Supplier of the method's class, which must be initialised.
@@ -241,7 +267,9 @@ int64_t sonde_start(int64_t session_at);
 int64_t sonde_stop(int64_t unused);
 // Gives a clock to each thread that the VM did not start, and takes them from ended threads.
 int64_t sonde_find_threads(int64_t unused);
-// Writes a sample of the calling thread.
+// The nanoseconds of CPU that threads have used while a limit of the process left them without a clock.
+int64_t sonde_time_without_clock(int64_t unused);
+// Writes a sample of the calling thread, for a self-check.
 int64_t sonde_probe(int64_t unused);
 // Writes a sample of wall time, or of a lock wait, for each thread of a sonde_observation. Returns the index at
 // which it stopped, which is early if a collection began.

@@ -46,6 +46,7 @@ int record_stub(walk *w, uintptr_t pc, uintptr_t blob) {
 static int record_scopes(walk *w, uintptr_t nmethod, uintptr_t scope) {
     uintptr_t own = peek(nmethod + vm.nmethod_method);
     if (scope == 0) {
+        w->flags |= can(SONDE_CAN_INLINING) || kind_of(nmethod) == NATIVE_WRAPPER ? 0 : SONDE_NO_INLINING;
         return record_method(w, SONDE_COMPILED, own, -1);
     }
     int before = w->count;
@@ -106,7 +107,7 @@ static uintptr_t interpreted_method(const walk *w, frame f) {
 // follows a call to the code at hand, which is this blob or, without one, native code.
 static bool may_have_called(uintptr_t return_address, uintptr_t blob) {
     uintptr_t target = call_before(return_address);
-    if (target == NO_CALL || (blob != 0 && blob_is_named(blob, "I2C"))) {
+    if (target == NO_CALL || (blob != 0 && kind_of(blob) == ADAPTER)) {
         return target != NO_CALL; // any call of a method may lead to an adapter
     }
     if (target == UNKNOWN_TARGET) {
@@ -150,6 +151,9 @@ extern const char __ehdr_start[] __attribute__((visibility("hidden"))), __etext[
 // Records native frames. Returns MORE on reaching generated code, and SONDE_WHOLE on reaching the thread's entry.
 // The frame is left at the last one that is sure.
 static int native_frames(walk *w, frame *f, unwinding how) {
+    if (!can(SONDE_CAN_NATIVE_FRAMES) && !in_code_cache(f->pc)) {
+        return SONDE_BAD_NATIVE;
+    }
     while (!in_code_cache(f->pc)) {
         // One byte back from a return address is still inside the caller.
         uintptr_t place = how == INTERRUPTED ? f->pc : f->pc - 1;
@@ -279,7 +283,7 @@ static int slide_to_caller(walk *w, frame f, uintptr_t nmethod, bool has_scope) 
     uintptr_t first = (f.sp + frame_bytes(nmethod) + WORD) & ~(uintptr_t)15;
     int outcome = MORE;
     if (!has_scope && call_before(f.pc) > UNKNOWN_TARGET && !in_code_cache(call_before(f.pc)) &&
-        !blob_is_named(nmethod, "native")) {
+        kind_of(nmethod) != NATIVE_WRAPPER) {
         frame caller = caller_at(first + next_release(f.pc));
         outcome = called_something_else(caller.pc, method) ? MORE : guess(w, f, caller, SETTLED);
     }
@@ -358,7 +362,7 @@ static int interrupted_compiled(walk *w, frame f, uintptr_t nmethod) {
         w->count = first;
         bool old = (int32_t)peek32(nmethod + vm.nmethod_id) <= vm.last_old_id;
         code_place place = find_place(nmethod, f.pc);
-        w->flags |= old && !blob_is_named(nmethod, "native") ? SONDE_OLD_CODE : 0;
+        w->flags |= old && kind_of(nmethod) != NATIVE_WRAPPER ? SONDE_OLD_CODE : 0;
         outcome = record_scopes(w, nmethod, place.scope);
         outcome = outcome == MORE ? slide_to_caller(w, f, nmethod, place.scope != 0) : outcome;
     }
@@ -383,9 +387,9 @@ static int through_native_caller(walk *w, frame f) {
     return MORE;
 }
 
-static bool enters_java(uintptr_t pc, uintptr_t blob) {
+static bool enters_java(uintptr_t pc, blob_kind kind) {
     enum { CALL_STUB_REACH = 256 };
-    return pc - (vm.call_return_at - CALL_STUB_REACH) < (uintptr_t)2 * CALL_STUB_REACH || blob_is_named(blob, "upcall");
+    return pc - (vm.call_return_at - CALL_STUB_REACH) < (uintptr_t)2 * CALL_STUB_REACH || kind == UPCALL_STUB;
 }
 
 // The room that a stub has made but not yet filled holds old return addresses, so its frame pointer comes first.
@@ -399,16 +403,13 @@ static int by_own_frame_pointer(walk *w, frame f, uintptr_t blob) {
     return fits || called ? guess(w, f, caller, LOOSE) : MORE;
 }
 
-static bool thaws(uintptr_t blob) {
-    return blob_is_named(blob, "StubRoutines (continuation");
-}
-
 static int stub_frame(walk *w, frame *f, uintptr_t blob, footing how) {
-    if (blob_is_named(blob, "upcall")) {
-        uintptr_t anchor = f->sp + peek32(blob + vm.upcall_frame_data);
+    blob_kind kind = kind_of(blob);
+    if (kind == UPCALL_STUB) {
+        uintptr_t anchor = can(SONDE_CAN_UPCALLS) ? f->sp + peek32(blob + vm.upcall_frame_data) : 0;
         return entry_frame(w, f, anchor, peek(anchor + vm.anchor_size));
     }
-    if (thaws(blob)) {
+    if (kind == CONTINUATION_STUBS) {
         return continuation_stub(w, call_before(f->pc) == NO_CALL);
     }
     intptr_t size = frame_bytes(blob);
@@ -425,20 +426,21 @@ static int stub_frame(walk *w, frame *f, uintptr_t blob, footing how) {
 }
 
 static int interrupted_stub(walk *w, frame f, uintptr_t blob) {
+    blob_kind kind = kind_of(blob);
     int outcome = record_stub(w, f.pc, blob);
-    if (outcome == MORE && thaws(blob)) {
+    if (outcome == MORE && kind == CONTINUATION_STUBS) {
         return continuation_stub(w, false);
     }
-    if (outcome == MORE && (!w->in_java || enters_java(f.pc, blob))) {
+    if (outcome == MORE && (!w->in_java || enters_java(f.pc, kind))) {
         outcome = through_native_caller(w, f);
     }
     outcome = outcome == MORE ? by_own_frame_pointer(w, f, blob) : outcome;
     // An adapter that has made room for arguments leaves a copy of the return address where it was.
-    if (outcome == MORE && blob_is_named(blob, "I2C")) {
+    if (outcome == MORE && kind == ADAPTER) {
         outcome = guess(w, f, moving_caller(w->context, 0), SETTLED);
     }
     outcome = outcome == MORE ? guess(w, f, caller_of_frameless(f), LOOSE) : outcome;
-    if (outcome == MORE && !blob_is_named(blob, "StubRoutines")) {
+    if (outcome == MORE && kind != STUB_ROUTINES) {
         outcome = guess_from_registers(w, f);
     }
     // A leaf function of the VM's may call or jump to a stub too, while the thread still counts as in Java.

@@ -23,6 +23,13 @@ static inline frame interrupted_frame(const ucontext_t *context) {
     return (frame){reg(context, REG_RIP), reg(context, REG_RSP), reg(context, REG_RBP)};
 }
 
+// Fills in what a signal would, were it to come here.
+__attribute__((always_inline)) static inline void capture_context(ucontext_t *context) {
+    greg_t *registers = context->uc_mcontext.gregs;
+    __asm__ volatile("lea (%%rip), %0; mov %%rsp, %1; mov %%rbp, %2"
+                     : "=r"(registers[REG_RIP]), "=r"(registers[REG_RSP]), "=r"(registers[REG_RBP]));
+}
+
 __attribute__((naked, unused)) static void call_on_stack(void *argument, void (*function)(void *), void *top) {
     __asm__("push %rbp; mov %rsp, %rbp; mov %rdx, %rsp; call *%rsi; leave; ret");
 }
@@ -106,6 +113,18 @@ static inline bool only_frame_pointer_pushed(frame top, bool in_prologue) {
     uint32_t next = (uint32_t)peek(top.pc) & 0xFFFFFF;
     bool builds = next == 0xEC8348 || next == 0xEC8148 || next == 0xEC8B48 || next == 0xE58948;
     return (in_prologue && builds) || (next & 0xFF) == 0x5D;
+}
+
+// Whether the code that ends here makes a frame of this size: by "sub rsp", before or after it saves the frame pointer.
+static inline bool makes_frame(uintptr_t start, uintptr_t end, intptr_t size) {
+    for (uintptr_t at = start; at < end; at++) {
+        uint64_t code = peek(at);
+        intptr_t made = (code & 0x200) != 0 ? (intptr_t)(code >> 24 & 0x7F) : (int32_t)(code >> 24);
+        if ((code & 0xFFFDFF) == 0xEC8148 && (made == size - CALLER_SP || made == size - WORD)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 // How many bytes the next "add rsp" within reach gives back: in a collector's slow path, those of the saved registers.

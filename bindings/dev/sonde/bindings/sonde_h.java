@@ -405,6 +405,33 @@ public class sonde_h {
     public static int SONDE_RETAKEN() {
         return SONDE_RETAKEN;
     }
+    private static final int SONDE_CHECK = (int)1024L;
+    /**
+     * {@snippet lang=c :
+     * enum sonde_sample_flag.SONDE_CHECK = 1024
+     * }
+     */
+    public static int SONDE_CHECK() {
+        return SONDE_CHECK;
+    }
+    private static final int SONDE_NO_INLINING = (int)2048L;
+    /**
+     * {@snippet lang=c :
+     * enum sonde_sample_flag.SONDE_NO_INLINING = 2048
+     * }
+     */
+    public static int SONDE_NO_INLINING() {
+        return SONDE_NO_INLINING;
+    }
+    private static final int SONDE_FROZEN = (int)4096L;
+    /**
+     * {@snippet lang=c :
+     * enum sonde_sample_flag.SONDE_FROZEN = 4096
+     * }
+     */
+    public static int SONDE_FROZEN() {
+        return SONDE_FROZEN;
+    }
     private static final int SONDE_NAMES_A_TYPE = (int)65536L;
     /**
      * {@snippet lang=c :
@@ -530,6 +557,123 @@ public class sonde_h {
      */
     public static int SONDE_RULE_REALIGNED() {
         return SONDE_RULE_REALIGNED;
+    }
+    private static final int SONDE_CAN_JAVA_FRAMES = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum sonde_ability.SONDE_CAN_JAVA_FRAMES = 1
+     * }
+     */
+    public static int SONDE_CAN_JAVA_FRAMES() {
+        return SONDE_CAN_JAVA_FRAMES;
+    }
+    private static final int SONDE_CAN_COMPILED_FRAMES = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * enum sonde_ability.SONDE_CAN_COMPILED_FRAMES = 2
+     * }
+     */
+    public static int SONDE_CAN_COMPILED_FRAMES() {
+        return SONDE_CAN_COMPILED_FRAMES;
+    }
+    private static final int SONDE_CAN_INLINING = (int)4L;
+    /**
+     * {@snippet lang=c :
+     * enum sonde_ability.SONDE_CAN_INLINING = 4
+     * }
+     */
+    public static int SONDE_CAN_INLINING() {
+        return SONDE_CAN_INLINING;
+    }
+    private static final int SONDE_CAN_LINES = (int)8L;
+    /**
+     * {@snippet lang=c :
+     * enum sonde_ability.SONDE_CAN_LINES = 8
+     * }
+     */
+    public static int SONDE_CAN_LINES() {
+        return SONDE_CAN_LINES;
+    }
+    private static final int SONDE_CAN_NATIVE_FRAMES = (int)16L;
+    /**
+     * {@snippet lang=c :
+     * enum sonde_ability.SONDE_CAN_NATIVE_FRAMES = 16
+     * }
+     */
+    public static int SONDE_CAN_NATIVE_FRAMES() {
+        return SONDE_CAN_NATIVE_FRAMES;
+    }
+    private static final int SONDE_CAN_UPCALLS = (int)32L;
+    /**
+     * {@snippet lang=c :
+     * enum sonde_ability.SONDE_CAN_UPCALLS = 32
+     * }
+     */
+    public static int SONDE_CAN_UPCALLS() {
+        return SONDE_CAN_UPCALLS;
+    }
+    private static final int SONDE_CAN_THREAD_NAMES = (int)64L;
+    /**
+     * {@snippet lang=c :
+     * enum sonde_ability.SONDE_CAN_THREAD_NAMES = 64
+     * }
+     */
+    public static int SONDE_CAN_THREAD_NAMES() {
+        return SONDE_CAN_THREAD_NAMES;
+    }
+    private static final int SONDE_CAN_THREAD_STATES = (int)128L;
+    /**
+     * {@snippet lang=c :
+     * enum sonde_ability.SONDE_CAN_THREAD_STATES = 128
+     * }
+     */
+    public static int SONDE_CAN_THREAD_STATES() {
+        return SONDE_CAN_THREAD_STATES;
+    }
+    private static final int SONDE_CAN_MONITORS = (int)256L;
+    /**
+     * {@snippet lang=c :
+     * enum sonde_ability.SONDE_CAN_MONITORS = 256
+     * }
+     */
+    public static int SONDE_CAN_MONITORS() {
+        return SONDE_CAN_MONITORS;
+    }
+    private static final int SONDE_CAN_CLASS_NAMES = (int)512L;
+    /**
+     * {@snippet lang=c :
+     * enum sonde_ability.SONDE_CAN_CLASS_NAMES = 512
+     * }
+     */
+    public static int SONDE_CAN_CLASS_NAMES() {
+        return SONDE_CAN_CLASS_NAMES;
+    }
+    private static final int SONDE_CAN_ALLOCATION_COUNTS = (int)1024L;
+    /**
+     * {@snippet lang=c :
+     * enum sonde_ability.SONDE_CAN_ALLOCATION_COUNTS = 1024
+     * }
+     */
+    public static int SONDE_CAN_ALLOCATION_COUNTS() {
+        return SONDE_CAN_ALLOCATION_COUNTS;
+    }
+    private static final int SONDE_CAN_VIRTUAL_THREADS = (int)2048L;
+    /**
+     * {@snippet lang=c :
+     * enum sonde_ability.SONDE_CAN_VIRTUAL_THREADS = 2048
+     * }
+     */
+    public static int SONDE_CAN_VIRTUAL_THREADS() {
+        return SONDE_CAN_VIRTUAL_THREADS;
+    }
+    private static final int SONDE_CAN_FROZEN_FRAMES = (int)4096L;
+    /**
+     * {@snippet lang=c :
+     * enum sonde_ability.SONDE_CAN_FROZEN_FRAMES = 4096
+     * }
+     */
+    public static int SONDE_CAN_FROZEN_FRAMES() {
+        return SONDE_CAN_FROZEN_FRAMES;
     }
     private static final int SONDE_PAUSING = (int)0L;
     /**
@@ -704,6 +848,53 @@ public class sonde_h {
                 traceDowncall("sonde_use_vm", layout);
             }
             return (long)mh$.invokeExact(layout);
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class sonde_allow {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            sonde_h.C_LONG,
+            sonde_h.C_LONG
+        );
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(
+                    sonde_h.findOrThrow("sonde_allow"),
+                    DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int64_t sonde_allow(int64_t abilities)
+     * }
+     */
+    public static FunctionDescriptor sonde_allow$descriptor() {
+        return sonde_allow.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int64_t sonde_allow(int64_t abilities)
+     * }
+     */
+    public static MethodHandle sonde_allow$handle() {
+        return sonde_allow.HANDLE;
+    }
+    /**
+     * {@snippet lang=c :
+     * int64_t sonde_allow(int64_t abilities)
+     * }
+     */
+    public static long sonde_allow(long abilities) {
+        var mh$ = sonde_allow.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("sonde_allow", abilities);
+            }
+            return (long)mh$.invokeExact(abilities);
         } catch (Throwable ex$) {
            throw new AssertionError("should not reach here", ex$);
         }
@@ -1199,6 +1390,53 @@ public class sonde_h {
         try {
             if (TRACE_DOWNCALLS) {
                 traceDowncall("sonde_find_threads", unused);
+            }
+            return (long)mh$.invokeExact(unused);
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class sonde_time_without_clock {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            sonde_h.C_LONG,
+            sonde_h.C_LONG
+        );
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(
+                    sonde_h.findOrThrow("sonde_time_without_clock"),
+                    DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int64_t sonde_time_without_clock(int64_t unused)
+     * }
+     */
+    public static FunctionDescriptor sonde_time_without_clock$descriptor() {
+        return sonde_time_without_clock.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int64_t sonde_time_without_clock(int64_t unused)
+     * }
+     */
+    public static MethodHandle sonde_time_without_clock$handle() {
+        return sonde_time_without_clock.HANDLE;
+    }
+    /**
+     * {@snippet lang=c :
+     * int64_t sonde_time_without_clock(int64_t unused)
+     * }
+     */
+    public static long sonde_time_without_clock(long unused) {
+        var mh$ = sonde_time_without_clock.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("sonde_time_without_clock", unused);
             }
             return (long)mh$.invokeExact(unused);
         } catch (Throwable ex$) {

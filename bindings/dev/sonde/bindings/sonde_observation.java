@@ -15,11 +15,11 @@ import static java.lang.foreign.MemoryLayout.PathElement.*;
 /**
  * {@snippet lang=c :
  * struct sonde_observation {
- *     int64_t subjects_field;
  *     int64_t from;
  *     int64_t to;
  *     int64_t are_virtual;
  *     int64_t weight;
+ *     int64_t is_check;
  *     int64_t blockers;
  * }
  * }
@@ -31,11 +31,11 @@ public class sonde_observation {
     }
 
     private static final GroupLayout $LAYOUT = MemoryLayout.structLayout(
-        sonde_h.C_LONG.withName("subjects_field"),
         sonde_h.C_LONG.withName("from"),
         sonde_h.C_LONG.withName("to"),
         sonde_h.C_LONG.withName("are_virtual"),
         sonde_h.C_LONG.withName("weight"),
+        sonde_h.C_LONG.withName("is_check"),
         sonde_h.C_LONG.withName("blockers")
     ).withName("sonde_observation");
 
@@ -44,50 +44,6 @@ public class sonde_observation {
      */
     public static final GroupLayout layout() {
         return $LAYOUT;
-    }
-
-    private static final OfLong subjects_field$LAYOUT = (OfLong)$LAYOUT.select(groupElement("subjects_field"));
-
-    /**
-     * Layout for field:
-     * {@snippet lang=c :
-     * int64_t subjects_field
-     * }
-     */
-    public static final OfLong subjects_field$layout() {
-        return subjects_field$LAYOUT;
-    }
-
-    private static final long subjects_field$OFFSET = 0;
-
-    /**
-     * Offset for field:
-     * {@snippet lang=c :
-     * int64_t subjects_field
-     * }
-     */
-    public static final long subjects_field$offset() {
-        return subjects_field$OFFSET;
-    }
-
-    /**
-     * Getter for field:
-     * {@snippet lang=c :
-     * int64_t subjects_field
-     * }
-     */
-    public static long subjects_field(MemorySegment struct) {
-        return struct.get(subjects_field$LAYOUT, subjects_field$OFFSET);
-    }
-
-    /**
-     * Setter for field:
-     * {@snippet lang=c :
-     * int64_t subjects_field
-     * }
-     */
-    public static void subjects_field(MemorySegment struct, long fieldValue) {
-        struct.set(subjects_field$LAYOUT, subjects_field$OFFSET, fieldValue);
     }
 
     private static final OfLong from$LAYOUT = (OfLong)$LAYOUT.select(groupElement("from"));
@@ -102,7 +58,7 @@ public class sonde_observation {
         return from$LAYOUT;
     }
 
-    private static final long from$OFFSET = 8;
+    private static final long from$OFFSET = 0;
 
     /**
      * Offset for field:
@@ -146,7 +102,7 @@ public class sonde_observation {
         return to$LAYOUT;
     }
 
-    private static final long to$OFFSET = 16;
+    private static final long to$OFFSET = 8;
 
     /**
      * Offset for field:
@@ -190,7 +146,7 @@ public class sonde_observation {
         return are_virtual$LAYOUT;
     }
 
-    private static final long are_virtual$OFFSET = 24;
+    private static final long are_virtual$OFFSET = 16;
 
     /**
      * Offset for field:
@@ -234,7 +190,7 @@ public class sonde_observation {
         return weight$LAYOUT;
     }
 
-    private static final long weight$OFFSET = 32;
+    private static final long weight$OFFSET = 24;
 
     /**
      * Offset for field:
@@ -264,6 +220,50 @@ public class sonde_observation {
      */
     public static void weight(MemorySegment struct, long fieldValue) {
         struct.set(weight$LAYOUT, weight$OFFSET, fieldValue);
+    }
+
+    private static final OfLong is_check$LAYOUT = (OfLong)$LAYOUT.select(groupElement("is_check"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t is_check
+     * }
+     */
+    public static final OfLong is_check$layout() {
+        return is_check$LAYOUT;
+    }
+
+    private static final long is_check$OFFSET = 32;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t is_check
+     * }
+     */
+    public static final long is_check$offset() {
+        return is_check$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t is_check
+     * }
+     */
+    public static long is_check(MemorySegment struct) {
+        return struct.get(is_check$LAYOUT, is_check$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t is_check
+     * }
+     */
+    public static void is_check(MemorySegment struct, long fieldValue) {
+        struct.set(is_check$LAYOUT, is_check$OFFSET, fieldValue);
     }
 
     private static final OfLong blockers$LAYOUT = (OfLong)$LAYOUT.select(groupElement("blockers"));

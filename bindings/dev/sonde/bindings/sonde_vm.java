@@ -15,6 +15,7 @@ import static java.lang.foreign.MemoryLayout.PathElement.*;
 /**
  * {@snippet lang=c :
  * struct sonde_vm {
+ *     int64_t abilities;
  *     int64_t code_heaps_at;
  *     int64_t code_heap_count;
  *     int64_t code_low_at;
@@ -30,6 +31,8 @@ import static java.lang.foreign.MemoryLayout.PathElement.*;
  *     int64_t blob_header_size;
  *     int64_t blob_frame_size;
  *     int64_t blob_frame_complete;
+ *     int64_t blob_kind;
+ *     int64_t kind_adapter;
  *     int64_t upcall_frame_data;
  *     int64_t code_base;
  *     int64_t code_offset;
@@ -78,6 +81,7 @@ import static java.lang.foreign.MemoryLayout.PathElement.*;
  *     int64_t thread_stack_base;
  *     int64_t thread_state;
  *     int64_t state_in_java;
+ *     int64_t state_in_native;
  *     int64_t thread_terminated;
  *     int64_t thread_alive;
  *     int64_t thread_object;
@@ -155,6 +159,7 @@ public class sonde_vm {
     }
 
     private static final GroupLayout $LAYOUT = MemoryLayout.structLayout(
+        sonde_h.C_LONG.withName("abilities"),
         sonde_h.C_LONG.withName("code_heaps_at"),
         sonde_h.C_LONG.withName("code_heap_count"),
         sonde_h.C_LONG.withName("code_low_at"),
@@ -170,6 +175,8 @@ public class sonde_vm {
         sonde_h.C_LONG.withName("blob_header_size"),
         sonde_h.C_LONG.withName("blob_frame_size"),
         sonde_h.C_LONG.withName("blob_frame_complete"),
+        sonde_h.C_LONG.withName("blob_kind"),
+        sonde_h.C_LONG.withName("kind_adapter"),
         sonde_h.C_LONG.withName("upcall_frame_data"),
         sonde_h.C_LONG.withName("code_base"),
         sonde_h.C_LONG.withName("code_offset"),
@@ -218,6 +225,7 @@ public class sonde_vm {
         sonde_h.C_LONG.withName("thread_stack_base"),
         sonde_h.C_LONG.withName("thread_state"),
         sonde_h.C_LONG.withName("state_in_java"),
+        sonde_h.C_LONG.withName("state_in_native"),
         sonde_h.C_LONG.withName("thread_terminated"),
         sonde_h.C_LONG.withName("thread_alive"),
         sonde_h.C_LONG.withName("thread_object"),
@@ -294,6 +302,50 @@ public class sonde_vm {
         return $LAYOUT;
     }
 
+    private static final OfLong abilities$LAYOUT = (OfLong)$LAYOUT.select(groupElement("abilities"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t abilities
+     * }
+     */
+    public static final OfLong abilities$layout() {
+        return abilities$LAYOUT;
+    }
+
+    private static final long abilities$OFFSET = 0;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t abilities
+     * }
+     */
+    public static final long abilities$offset() {
+        return abilities$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t abilities
+     * }
+     */
+    public static long abilities(MemorySegment struct) {
+        return struct.get(abilities$LAYOUT, abilities$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t abilities
+     * }
+     */
+    public static void abilities(MemorySegment struct, long fieldValue) {
+        struct.set(abilities$LAYOUT, abilities$OFFSET, fieldValue);
+    }
+
     private static final OfLong code_heaps_at$LAYOUT = (OfLong)$LAYOUT.select(groupElement("code_heaps_at"));
 
     /**
@@ -306,7 +358,7 @@ public class sonde_vm {
         return code_heaps_at$LAYOUT;
     }
 
-    private static final long code_heaps_at$OFFSET = 0;
+    private static final long code_heaps_at$OFFSET = 8;
 
     /**
      * Offset for field:
@@ -350,7 +402,7 @@ public class sonde_vm {
         return code_heap_count$LAYOUT;
     }
 
-    private static final long code_heap_count$OFFSET = 8;
+    private static final long code_heap_count$OFFSET = 16;
 
     /**
      * Offset for field:
@@ -394,7 +446,7 @@ public class sonde_vm {
         return code_low_at$LAYOUT;
     }
 
-    private static final long code_low_at$OFFSET = 16;
+    private static final long code_low_at$OFFSET = 24;
 
     /**
      * Offset for field:
@@ -438,7 +490,7 @@ public class sonde_vm {
         return code_high_at$LAYOUT;
     }
 
-    private static final long code_high_at$OFFSET = 24;
+    private static final long code_high_at$OFFSET = 32;
 
     /**
      * Offset for field:
@@ -482,7 +534,7 @@ public class sonde_vm {
         return heap_low$LAYOUT;
     }
 
-    private static final long heap_low$OFFSET = 32;
+    private static final long heap_low$OFFSET = 40;
 
     /**
      * Offset for field:
@@ -526,7 +578,7 @@ public class sonde_vm {
         return heap_high$LAYOUT;
     }
 
-    private static final long heap_high$OFFSET = 40;
+    private static final long heap_high$OFFSET = 48;
 
     /**
      * Offset for field:
@@ -570,7 +622,7 @@ public class sonde_vm {
         return heap_segments$LAYOUT;
     }
 
-    private static final long heap_segments$OFFSET = 48;
+    private static final long heap_segments$OFFSET = 56;
 
     /**
      * Offset for field:
@@ -614,7 +666,7 @@ public class sonde_vm {
         return heap_segment_shift$LAYOUT;
     }
 
-    private static final long heap_segment_shift$OFFSET = 56;
+    private static final long heap_segment_shift$OFFSET = 64;
 
     /**
      * Offset for field:
@@ -658,7 +710,7 @@ public class sonde_vm {
         return block_used$LAYOUT;
     }
 
-    private static final long block_used$OFFSET = 64;
+    private static final long block_used$OFFSET = 72;
 
     /**
      * Offset for field:
@@ -702,7 +754,7 @@ public class sonde_vm {
         return block_size$LAYOUT;
     }
 
-    private static final long block_size$OFFSET = 72;
+    private static final long block_size$OFFSET = 80;
 
     /**
      * Offset for field:
@@ -746,7 +798,7 @@ public class sonde_vm {
         return blob_name$LAYOUT;
     }
 
-    private static final long blob_name$OFFSET = 80;
+    private static final long blob_name$OFFSET = 88;
 
     /**
      * Offset for field:
@@ -790,7 +842,7 @@ public class sonde_vm {
         return blob_size$LAYOUT;
     }
 
-    private static final long blob_size$OFFSET = 88;
+    private static final long blob_size$OFFSET = 96;
 
     /**
      * Offset for field:
@@ -834,7 +886,7 @@ public class sonde_vm {
         return blob_header_size$LAYOUT;
     }
 
-    private static final long blob_header_size$OFFSET = 96;
+    private static final long blob_header_size$OFFSET = 104;
 
     /**
      * Offset for field:
@@ -878,7 +930,7 @@ public class sonde_vm {
         return blob_frame_size$LAYOUT;
     }
 
-    private static final long blob_frame_size$OFFSET = 104;
+    private static final long blob_frame_size$OFFSET = 112;
 
     /**
      * Offset for field:
@@ -922,7 +974,7 @@ public class sonde_vm {
         return blob_frame_complete$LAYOUT;
     }
 
-    private static final long blob_frame_complete$OFFSET = 112;
+    private static final long blob_frame_complete$OFFSET = 120;
 
     /**
      * Offset for field:
@@ -954,6 +1006,94 @@ public class sonde_vm {
         struct.set(blob_frame_complete$LAYOUT, blob_frame_complete$OFFSET, fieldValue);
     }
 
+    private static final OfLong blob_kind$LAYOUT = (OfLong)$LAYOUT.select(groupElement("blob_kind"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t blob_kind
+     * }
+     */
+    public static final OfLong blob_kind$layout() {
+        return blob_kind$LAYOUT;
+    }
+
+    private static final long blob_kind$OFFSET = 128;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t blob_kind
+     * }
+     */
+    public static final long blob_kind$offset() {
+        return blob_kind$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t blob_kind
+     * }
+     */
+    public static long blob_kind(MemorySegment struct) {
+        return struct.get(blob_kind$LAYOUT, blob_kind$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t blob_kind
+     * }
+     */
+    public static void blob_kind(MemorySegment struct, long fieldValue) {
+        struct.set(blob_kind$LAYOUT, blob_kind$OFFSET, fieldValue);
+    }
+
+    private static final OfLong kind_adapter$LAYOUT = (OfLong)$LAYOUT.select(groupElement("kind_adapter"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t kind_adapter
+     * }
+     */
+    public static final OfLong kind_adapter$layout() {
+        return kind_adapter$LAYOUT;
+    }
+
+    private static final long kind_adapter$OFFSET = 136;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t kind_adapter
+     * }
+     */
+    public static final long kind_adapter$offset() {
+        return kind_adapter$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t kind_adapter
+     * }
+     */
+    public static long kind_adapter(MemorySegment struct) {
+        return struct.get(kind_adapter$LAYOUT, kind_adapter$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t kind_adapter
+     * }
+     */
+    public static void kind_adapter(MemorySegment struct, long fieldValue) {
+        struct.set(kind_adapter$LAYOUT, kind_adapter$OFFSET, fieldValue);
+    }
+
     private static final OfLong upcall_frame_data$LAYOUT = (OfLong)$LAYOUT.select(groupElement("upcall_frame_data"));
 
     /**
@@ -966,7 +1106,7 @@ public class sonde_vm {
         return upcall_frame_data$LAYOUT;
     }
 
-    private static final long upcall_frame_data$OFFSET = 120;
+    private static final long upcall_frame_data$OFFSET = 144;
 
     /**
      * Offset for field:
@@ -1010,7 +1150,7 @@ public class sonde_vm {
         return code_base$LAYOUT;
     }
 
-    private static final long code_base$OFFSET = 128;
+    private static final long code_base$OFFSET = 152;
 
     /**
      * Offset for field:
@@ -1054,7 +1194,7 @@ public class sonde_vm {
         return code_offset$LAYOUT;
     }
 
-    private static final long code_offset$OFFSET = 136;
+    private static final long code_offset$OFFSET = 160;
 
     /**
      * Offset for field:
@@ -1098,7 +1238,7 @@ public class sonde_vm {
         return stubs_offset$LAYOUT;
     }
 
-    private static final long stubs_offset$OFFSET = 144;
+    private static final long stubs_offset$OFFSET = 168;
 
     /**
      * Offset for field:
@@ -1142,7 +1282,7 @@ public class sonde_vm {
         return debug_base$LAYOUT;
     }
 
-    private static final long debug_base$OFFSET = 152;
+    private static final long debug_base$OFFSET = 176;
 
     /**
      * Offset for field:
@@ -1186,7 +1326,7 @@ public class sonde_vm {
         return pcs_offset$LAYOUT;
     }
 
-    private static final long pcs_offset$OFFSET = 160;
+    private static final long pcs_offset$OFFSET = 184;
 
     /**
      * Offset for field:
@@ -1230,7 +1370,7 @@ public class sonde_vm {
         return pcs_end_offset$LAYOUT;
     }
 
-    private static final long pcs_end_offset$OFFSET = 168;
+    private static final long pcs_end_offset$OFFSET = 192;
 
     /**
      * Offset for field:
@@ -1274,7 +1414,7 @@ public class sonde_vm {
         return scopes_base$LAYOUT;
     }
 
-    private static final long scopes_base$OFFSET = 176;
+    private static final long scopes_base$OFFSET = 200;
 
     /**
      * Offset for field:
@@ -1318,7 +1458,7 @@ public class sonde_vm {
         return scopes_offset$LAYOUT;
     }
 
-    private static final long scopes_offset$OFFSET = 184;
+    private static final long scopes_offset$OFFSET = 208;
 
     /**
      * Offset for field:
@@ -1362,7 +1502,7 @@ public class sonde_vm {
         return metadata_base$LAYOUT;
     }
 
-    private static final long metadata_base$OFFSET = 192;
+    private static final long metadata_base$OFFSET = 216;
 
     /**
      * Offset for field:
@@ -1406,7 +1546,7 @@ public class sonde_vm {
         return metadata_offset$LAYOUT;
     }
 
-    private static final long metadata_offset$OFFSET = 200;
+    private static final long metadata_offset$OFFSET = 224;
 
     /**
      * Offset for field:
@@ -1450,7 +1590,7 @@ public class sonde_vm {
         return metadata_short_offset$LAYOUT;
     }
 
-    private static final long metadata_short_offset$OFFSET = 208;
+    private static final long metadata_short_offset$OFFSET = 232;
 
     /**
      * Offset for field:
@@ -1494,7 +1634,7 @@ public class sonde_vm {
         return nmethod_size$LAYOUT;
     }
 
-    private static final long nmethod_size$OFFSET = 216;
+    private static final long nmethod_size$OFFSET = 240;
 
     /**
      * Offset for field:
@@ -1538,7 +1678,7 @@ public class sonde_vm {
         return nmethod_method$LAYOUT;
     }
 
-    private static final long nmethod_method$OFFSET = 224;
+    private static final long nmethod_method$OFFSET = 248;
 
     /**
      * Offset for field:
@@ -1582,7 +1722,7 @@ public class sonde_vm {
         return nmethod_id$LAYOUT;
     }
 
-    private static final long nmethod_id$OFFSET = 232;
+    private static final long nmethod_id$OFFSET = 256;
 
     /**
      * Offset for field:
@@ -1626,7 +1766,7 @@ public class sonde_vm {
         return nmethod_original_pc$LAYOUT;
     }
 
-    private static final long nmethod_original_pc$OFFSET = 240;
+    private static final long nmethod_original_pc$OFFSET = 264;
 
     /**
      * Offset for field:
@@ -1670,7 +1810,7 @@ public class sonde_vm {
         return last_old_id$LAYOUT;
     }
 
-    private static final long last_old_id$OFFSET = 248;
+    private static final long last_old_id$OFFSET = 272;
 
     /**
      * Offset for field:
@@ -1714,7 +1854,7 @@ public class sonde_vm {
         return pc_size$LAYOUT;
     }
 
-    private static final long pc_size$OFFSET = 256;
+    private static final long pc_size$OFFSET = 280;
 
     /**
      * Offset for field:
@@ -1758,7 +1898,7 @@ public class sonde_vm {
         return pc_offset$LAYOUT;
     }
 
-    private static final long pc_offset$OFFSET = 264;
+    private static final long pc_offset$OFFSET = 288;
 
     /**
      * Offset for field:
@@ -1802,7 +1942,7 @@ public class sonde_vm {
         return pc_scope$LAYOUT;
     }
 
-    private static final long pc_scope$OFFSET = 272;
+    private static final long pc_scope$OFFSET = 296;
 
     /**
      * Offset for field:
@@ -1846,7 +1986,7 @@ public class sonde_vm {
         return interpreter_low_at$LAYOUT;
     }
 
-    private static final long interpreter_low_at$OFFSET = 280;
+    private static final long interpreter_low_at$OFFSET = 304;
 
     /**
      * Offset for field:
@@ -1890,7 +2030,7 @@ public class sonde_vm {
         return interpreter_high_at$LAYOUT;
     }
 
-    private static final long interpreter_high_at$OFFSET = 288;
+    private static final long interpreter_high_at$OFFSET = 312;
 
     /**
      * Offset for field:
@@ -1934,7 +2074,7 @@ public class sonde_vm {
         return call_return_at$LAYOUT;
     }
 
-    private static final long call_return_at$OFFSET = 296;
+    private static final long call_return_at$OFFSET = 320;
 
     /**
      * Offset for field:
@@ -1978,7 +2118,7 @@ public class sonde_vm {
         return wrapper_anchor$LAYOUT;
     }
 
-    private static final long wrapper_anchor$OFFSET = 304;
+    private static final long wrapper_anchor$OFFSET = 328;
 
     /**
      * Offset for field:
@@ -2022,7 +2162,7 @@ public class sonde_vm {
         return anchor_size$LAYOUT;
     }
 
-    private static final long anchor_size$OFFSET = 312;
+    private static final long anchor_size$OFFSET = 336;
 
     /**
      * Offset for field:
@@ -2066,7 +2206,7 @@ public class sonde_vm {
         return anchor_sp$LAYOUT;
     }
 
-    private static final long anchor_sp$OFFSET = 320;
+    private static final long anchor_sp$OFFSET = 344;
 
     /**
      * Offset for field:
@@ -2110,7 +2250,7 @@ public class sonde_vm {
         return anchor_pc$LAYOUT;
     }
 
-    private static final long anchor_pc$OFFSET = 328;
+    private static final long anchor_pc$OFFSET = 352;
 
     /**
      * Offset for field:
@@ -2154,7 +2294,7 @@ public class sonde_vm {
         return anchor_fp$LAYOUT;
     }
 
-    private static final long anchor_fp$OFFSET = 336;
+    private static final long anchor_fp$OFFSET = 360;
 
     /**
      * Offset for field:
@@ -2198,7 +2338,7 @@ public class sonde_vm {
         return method_const$LAYOUT;
     }
 
-    private static final long method_const$OFFSET = 344;
+    private static final long method_const$OFFSET = 368;
 
     /**
      * Offset for field:
@@ -2242,7 +2382,7 @@ public class sonde_vm {
         return method_flags$LAYOUT;
     }
 
-    private static final long method_flags$OFFSET = 352;
+    private static final long method_flags$OFFSET = 376;
 
     /**
      * Offset for field:
@@ -2286,7 +2426,7 @@ public class sonde_vm {
         return const_size$LAYOUT;
     }
 
-    private static final long const_size$OFFSET = 360;
+    private static final long const_size$OFFSET = 384;
 
     /**
      * Offset for field:
@@ -2330,7 +2470,7 @@ public class sonde_vm {
         return const_pool$LAYOUT;
     }
 
-    private static final long const_pool$OFFSET = 368;
+    private static final long const_pool$OFFSET = 392;
 
     /**
      * Offset for field:
@@ -2374,7 +2514,7 @@ public class sonde_vm {
         return const_flags$LAYOUT;
     }
 
-    private static final long const_flags$OFFSET = 376;
+    private static final long const_flags$OFFSET = 400;
 
     /**
      * Offset for field:
@@ -2418,7 +2558,7 @@ public class sonde_vm {
         return const_has_lines$LAYOUT;
     }
 
-    private static final long const_has_lines$OFFSET = 384;
+    private static final long const_has_lines$OFFSET = 408;
 
     /**
      * Offset for field:
@@ -2462,7 +2602,7 @@ public class sonde_vm {
         return const_code_size$LAYOUT;
     }
 
-    private static final long const_code_size$OFFSET = 392;
+    private static final long const_code_size$OFFSET = 416;
 
     /**
      * Offset for field:
@@ -2506,7 +2646,7 @@ public class sonde_vm {
         return const_name$LAYOUT;
     }
 
-    private static final long const_name$OFFSET = 400;
+    private static final long const_name$OFFSET = 424;
 
     /**
      * Offset for field:
@@ -2550,7 +2690,7 @@ public class sonde_vm {
         return const_descriptor$LAYOUT;
     }
 
-    private static final long const_descriptor$OFFSET = 408;
+    private static final long const_descriptor$OFFSET = 432;
 
     /**
      * Offset for field:
@@ -2594,7 +2734,7 @@ public class sonde_vm {
         return pool_size$LAYOUT;
     }
 
-    private static final long pool_size$OFFSET = 416;
+    private static final long pool_size$OFFSET = 440;
 
     /**
      * Offset for field:
@@ -2638,7 +2778,7 @@ public class sonde_vm {
         return pool_holder$LAYOUT;
     }
 
-    private static final long pool_holder$OFFSET = 424;
+    private static final long pool_holder$OFFSET = 448;
 
     /**
      * Offset for field:
@@ -2682,7 +2822,7 @@ public class sonde_vm {
         return pool_cache$LAYOUT;
     }
 
-    private static final long pool_cache$OFFSET = 432;
+    private static final long pool_cache$OFFSET = 456;
 
     /**
      * Offset for field:
@@ -2726,7 +2866,7 @@ public class sonde_vm {
         return class_name$LAYOUT;
     }
 
-    private static final long class_name$OFFSET = 440;
+    private static final long class_name$OFFSET = 464;
 
     /**
      * Offset for field:
@@ -2770,7 +2910,7 @@ public class sonde_vm {
         return symbol_hash$LAYOUT;
     }
 
-    private static final long symbol_hash$OFFSET = 448;
+    private static final long symbol_hash$OFFSET = 472;
 
     /**
      * Offset for field:
@@ -2814,7 +2954,7 @@ public class sonde_vm {
         return symbol_length$LAYOUT;
     }
 
-    private static final long symbol_length$OFFSET = 456;
+    private static final long symbol_length$OFFSET = 480;
 
     /**
      * Offset for field:
@@ -2858,7 +2998,7 @@ public class sonde_vm {
         return symbol_body$LAYOUT;
     }
 
-    private static final long symbol_body$OFFSET = 464;
+    private static final long symbol_body$OFFSET = 488;
 
     /**
      * Offset for field:
@@ -2902,7 +3042,7 @@ public class sonde_vm {
         return thread_anchor$LAYOUT;
     }
 
-    private static final long thread_anchor$OFFSET = 472;
+    private static final long thread_anchor$OFFSET = 496;
 
     /**
      * Offset for field:
@@ -2946,7 +3086,7 @@ public class sonde_vm {
         return thread_stack_base$LAYOUT;
     }
 
-    private static final long thread_stack_base$OFFSET = 480;
+    private static final long thread_stack_base$OFFSET = 504;
 
     /**
      * Offset for field:
@@ -2990,7 +3130,7 @@ public class sonde_vm {
         return thread_state$LAYOUT;
     }
 
-    private static final long thread_state$OFFSET = 488;
+    private static final long thread_state$OFFSET = 512;
 
     /**
      * Offset for field:
@@ -3034,7 +3174,7 @@ public class sonde_vm {
         return state_in_java$LAYOUT;
     }
 
-    private static final long state_in_java$OFFSET = 496;
+    private static final long state_in_java$OFFSET = 520;
 
     /**
      * Offset for field:
@@ -3066,6 +3206,50 @@ public class sonde_vm {
         struct.set(state_in_java$LAYOUT, state_in_java$OFFSET, fieldValue);
     }
 
+    private static final OfLong state_in_native$LAYOUT = (OfLong)$LAYOUT.select(groupElement("state_in_native"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t state_in_native
+     * }
+     */
+    public static final OfLong state_in_native$layout() {
+        return state_in_native$LAYOUT;
+    }
+
+    private static final long state_in_native$OFFSET = 528;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t state_in_native
+     * }
+     */
+    public static final long state_in_native$offset() {
+        return state_in_native$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t state_in_native
+     * }
+     */
+    public static long state_in_native(MemorySegment struct) {
+        return struct.get(state_in_native$LAYOUT, state_in_native$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t state_in_native
+     * }
+     */
+    public static void state_in_native(MemorySegment struct, long fieldValue) {
+        struct.set(state_in_native$LAYOUT, state_in_native$OFFSET, fieldValue);
+    }
+
     private static final OfLong thread_terminated$LAYOUT = (OfLong)$LAYOUT.select(groupElement("thread_terminated"));
 
     /**
@@ -3078,7 +3262,7 @@ public class sonde_vm {
         return thread_terminated$LAYOUT;
     }
 
-    private static final long thread_terminated$OFFSET = 504;
+    private static final long thread_terminated$OFFSET = 536;
 
     /**
      * Offset for field:
@@ -3122,7 +3306,7 @@ public class sonde_vm {
         return thread_alive$LAYOUT;
     }
 
-    private static final long thread_alive$OFFSET = 512;
+    private static final long thread_alive$OFFSET = 544;
 
     /**
      * Offset for field:
@@ -3166,7 +3350,7 @@ public class sonde_vm {
         return thread_object$LAYOUT;
     }
 
-    private static final long thread_object$OFFSET = 520;
+    private static final long thread_object$OFFSET = 552;
 
     /**
      * Offset for field:
@@ -3210,7 +3394,7 @@ public class sonde_vm {
         return thread_system$LAYOUT;
     }
 
-    private static final long thread_system$OFFSET = 528;
+    private static final long thread_system$OFFSET = 560;
 
     /**
      * Offset for field:
@@ -3254,7 +3438,7 @@ public class sonde_vm {
         return system_id$LAYOUT;
     }
 
-    private static final long system_id$OFFSET = 536;
+    private static final long system_id$OFFSET = 568;
 
     /**
      * Offset for field:
@@ -3298,7 +3482,7 @@ public class sonde_vm {
         return thread_monitor$LAYOUT;
     }
 
-    private static final long thread_monitor$OFFSET = 544;
+    private static final long thread_monitor$OFFSET = 576;
 
     /**
      * Offset for field:
@@ -3342,7 +3526,7 @@ public class sonde_vm {
         return monitor_object$LAYOUT;
     }
 
-    private static final long monitor_object$OFFSET = 552;
+    private static final long monitor_object$OFFSET = 584;
 
     /**
      * Offset for field:
@@ -3386,7 +3570,7 @@ public class sonde_vm {
         return thread_allocated$LAYOUT;
     }
 
-    private static final long thread_allocated$OFFSET = 560;
+    private static final long thread_allocated$OFFSET = 592;
 
     /**
      * Offset for field:
@@ -3430,7 +3614,7 @@ public class sonde_vm {
         return buffer_start$LAYOUT;
     }
 
-    private static final long buffer_start$OFFSET = 568;
+    private static final long buffer_start$OFFSET = 600;
 
     /**
      * Offset for field:
@@ -3474,7 +3658,7 @@ public class sonde_vm {
         return buffer_top$LAYOUT;
     }
 
-    private static final long buffer_top$OFFSET = 576;
+    private static final long buffer_top$OFFSET = 608;
 
     /**
      * Offset for field:
@@ -3518,7 +3702,7 @@ public class sonde_vm {
         return collector$LAYOUT;
     }
 
-    private static final long collector$OFFSET = 584;
+    private static final long collector$OFFSET = 616;
 
     /**
      * Offset for field:
@@ -3562,7 +3746,7 @@ public class sonde_vm {
         return collecting_at$LAYOUT;
     }
 
-    private static final long collecting_at$OFFSET = 592;
+    private static final long collecting_at$OFFSET = 624;
 
     /**
      * Offset for field:
@@ -3606,7 +3790,7 @@ public class sonde_vm {
         return collections_at$LAYOUT;
     }
 
-    private static final long collections_at$OFFSET = 600;
+    private static final long collections_at$OFFSET = 632;
 
     /**
      * Offset for field:
@@ -3650,7 +3834,7 @@ public class sonde_vm {
         return narrow$LAYOUT;
     }
 
-    private static final long narrow$OFFSET = 608;
+    private static final long narrow$OFFSET = 640;
 
     /**
      * Offset for field:
@@ -3694,7 +3878,7 @@ public class sonde_vm {
         return narrow_base_at$LAYOUT;
     }
 
-    private static final long narrow_base_at$OFFSET = 616;
+    private static final long narrow_base_at$OFFSET = 648;
 
     /**
      * Offset for field:
@@ -3738,7 +3922,7 @@ public class sonde_vm {
         return narrow_shift$LAYOUT;
     }
 
-    private static final long narrow_shift$OFFSET = 624;
+    private static final long narrow_shift$OFFSET = 656;
 
     /**
      * Offset for field:
@@ -3782,7 +3966,7 @@ public class sonde_vm {
         return z_good_mask_at$LAYOUT;
     }
 
-    private static final long z_good_mask_at$OFFSET = 632;
+    private static final long z_good_mask_at$OFFSET = 664;
 
     /**
      * Offset for field:
@@ -3826,7 +4010,7 @@ public class sonde_vm {
         return z_bad_mask_at$LAYOUT;
     }
 
-    private static final long z_bad_mask_at$OFFSET = 640;
+    private static final long z_bad_mask_at$OFFSET = 672;
 
     /**
      * Offset for field:
@@ -3870,7 +4054,7 @@ public class sonde_vm {
         return z_offset_mask$LAYOUT;
     }
 
-    private static final long z_offset_mask$OFFSET = 648;
+    private static final long z_offset_mask$OFFSET = 680;
 
     /**
      * Offset for field:
@@ -3914,7 +4098,7 @@ public class sonde_vm {
         return z_young_table_at$LAYOUT;
     }
 
-    private static final long z_young_table_at$OFFSET = 656;
+    private static final long z_young_table_at$OFFSET = 688;
 
     /**
      * Offset for field:
@@ -3958,7 +4142,7 @@ public class sonde_vm {
         return z_old_table_at$LAYOUT;
     }
 
-    private static final long z_old_table_at$OFFSET = 664;
+    private static final long z_old_table_at$OFFSET = 696;
 
     /**
      * Offset for field:
@@ -4002,7 +4186,7 @@ public class sonde_vm {
         return z_forwarding_start$LAYOUT;
     }
 
-    private static final long z_forwarding_start$OFFSET = 672;
+    private static final long z_forwarding_start$OFFSET = 704;
 
     /**
      * Offset for field:
@@ -4046,7 +4230,7 @@ public class sonde_vm {
         return z_forwarding_shift$LAYOUT;
     }
 
-    private static final long z_forwarding_shift$OFFSET = 680;
+    private static final long z_forwarding_shift$OFFSET = 712;
 
     /**
      * Offset for field:
@@ -4090,7 +4274,7 @@ public class sonde_vm {
         return z_forwarding_length$LAYOUT;
     }
 
-    private static final long z_forwarding_length$OFFSET = 688;
+    private static final long z_forwarding_length$OFFSET = 720;
 
     /**
      * Offset for field:
@@ -4134,7 +4318,7 @@ public class sonde_vm {
         return z_forwarding_size$LAYOUT;
     }
 
-    private static final long z_forwarding_size$OFFSET = 696;
+    private static final long z_forwarding_size$OFFSET = 728;
 
     /**
      * Offset for field:
@@ -4178,7 +4362,7 @@ public class sonde_vm {
         return header_class$LAYOUT;
     }
 
-    private static final long header_class$OFFSET = 704;
+    private static final long header_class$OFFSET = 736;
 
     /**
      * Offset for field:
@@ -4222,7 +4406,7 @@ public class sonde_vm {
         return header_left_shift$LAYOUT;
     }
 
-    private static final long header_left_shift$OFFSET = 712;
+    private static final long header_left_shift$OFFSET = 744;
 
     /**
      * Offset for field:
@@ -4266,7 +4450,7 @@ public class sonde_vm {
         return header_right_shift$LAYOUT;
     }
 
-    private static final long header_right_shift$OFFSET = 720;
+    private static final long header_right_shift$OFFSET = 752;
 
     /**
      * Offset for field:
@@ -4310,7 +4494,7 @@ public class sonde_vm {
         return class_base_at$LAYOUT;
     }
 
-    private static final long class_base_at$OFFSET = 728;
+    private static final long class_base_at$OFFSET = 760;
 
     /**
      * Offset for field:
@@ -4354,7 +4538,7 @@ public class sonde_vm {
         return class_shift$LAYOUT;
     }
 
-    private static final long class_shift$OFFSET = 736;
+    private static final long class_shift$OFFSET = 768;
 
     /**
      * Offset for field:
@@ -4398,7 +4582,7 @@ public class sonde_vm {
         return array_length$LAYOUT;
     }
 
-    private static final long array_length$OFFSET = 744;
+    private static final long array_length$OFFSET = 776;
 
     /**
      * Offset for field:
@@ -4442,7 +4626,7 @@ public class sonde_vm {
         return bytes_start$LAYOUT;
     }
 
-    private static final long bytes_start$OFFSET = 752;
+    private static final long bytes_start$OFFSET = 784;
 
     /**
      * Offset for field:
@@ -4486,7 +4670,7 @@ public class sonde_vm {
         return objects_start$LAYOUT;
     }
 
-    private static final long objects_start$OFFSET = 760;
+    private static final long objects_start$OFFSET = 792;
 
     /**
      * Offset for field:
@@ -4530,7 +4714,7 @@ public class sonde_vm {
         return string_value$LAYOUT;
     }
 
-    private static final long string_value$OFFSET = 768;
+    private static final long string_value$OFFSET = 800;
 
     /**
      * Offset for field:
@@ -4574,7 +4758,7 @@ public class sonde_vm {
         return string_coder$LAYOUT;
     }
 
-    private static final long string_coder$OFFSET = 776;
+    private static final long string_coder$OFFSET = 808;
 
     /**
      * Offset for field:
@@ -4618,7 +4802,7 @@ public class sonde_vm {
         return java_thread_id$LAYOUT;
     }
 
-    private static final long java_thread_id$OFFSET = 784;
+    private static final long java_thread_id$OFFSET = 816;
 
     /**
      * Offset for field:
@@ -4662,7 +4846,7 @@ public class sonde_vm {
         return java_thread_name$LAYOUT;
     }
 
-    private static final long java_thread_name$OFFSET = 792;
+    private static final long java_thread_name$OFFSET = 824;
 
     /**
      * Offset for field:
@@ -4706,7 +4890,7 @@ public class sonde_vm {
         return java_thread_address$LAYOUT;
     }
 
-    private static final long java_thread_address$OFFSET = 800;
+    private static final long java_thread_address$OFFSET = 832;
 
     /**
      * Offset for field:
@@ -4750,7 +4934,7 @@ public class sonde_vm {
         return java_thread_holder$LAYOUT;
     }
 
-    private static final long java_thread_holder$OFFSET = 808;
+    private static final long java_thread_holder$OFFSET = 840;
 
     /**
      * Offset for field:
@@ -4794,7 +4978,7 @@ public class sonde_vm {
         return holder_status$LAYOUT;
     }
 
-    private static final long holder_status$OFFSET = 816;
+    private static final long holder_status$OFFSET = 848;
 
     /**
      * Offset for field:
@@ -4838,7 +5022,7 @@ public class sonde_vm {
         return java_thread_blocker$LAYOUT;
     }
 
-    private static final long java_thread_blocker$OFFSET = 824;
+    private static final long java_thread_blocker$OFFSET = 856;
 
     /**
      * Offset for field:
@@ -4882,7 +5066,7 @@ public class sonde_vm {
         return java_thread_continuation$LAYOUT;
     }
 
-    private static final long java_thread_continuation$OFFSET = 832;
+    private static final long java_thread_continuation$OFFSET = 864;
 
     /**
      * Offset for field:
@@ -4926,7 +5110,7 @@ public class sonde_vm {
         return continuation_task$LAYOUT;
     }
 
-    private static final long continuation_task$OFFSET = 840;
+    private static final long continuation_task$OFFSET = 872;
 
     /**
      * Offset for field:
@@ -4970,7 +5154,7 @@ public class sonde_vm {
         return continuation_tail$LAYOUT;
     }
 
-    private static final long continuation_tail$OFFSET = 848;
+    private static final long continuation_tail$OFFSET = 880;
 
     /**
      * Offset for field:
@@ -5014,7 +5198,7 @@ public class sonde_vm {
         return task_thread$LAYOUT;
     }
 
-    private static final long task_thread$OFFSET = 856;
+    private static final long task_thread$OFFSET = 888;
 
     /**
      * Offset for field:
@@ -5058,7 +5242,7 @@ public class sonde_vm {
         return virtual_continuation$LAYOUT;
     }
 
-    private static final long virtual_continuation$OFFSET = 864;
+    private static final long virtual_continuation$OFFSET = 896;
 
     /**
      * Offset for field:
@@ -5102,7 +5286,7 @@ public class sonde_vm {
         return virtual_carrier$LAYOUT;
     }
 
-    private static final long virtual_carrier$OFFSET = 872;
+    private static final long virtual_carrier$OFFSET = 904;
 
     /**
      * Offset for field:
@@ -5146,7 +5330,7 @@ public class sonde_vm {
         return virtual_state$LAYOUT;
     }
 
-    private static final long virtual_state$OFFSET = 880;
+    private static final long virtual_state$OFFSET = 912;
 
     /**
      * Offset for field:
@@ -5190,7 +5374,7 @@ public class sonde_vm {
         return chunk_parent$LAYOUT;
     }
 
-    private static final long chunk_parent$OFFSET = 888;
+    private static final long chunk_parent$OFFSET = 920;
 
     /**
      * Offset for field:
@@ -5234,7 +5418,7 @@ public class sonde_vm {
         return chunk_start$LAYOUT;
     }
 
-    private static final long chunk_start$OFFSET = 896;
+    private static final long chunk_start$OFFSET = 928;
 
     /**
      * Offset for field:
@@ -5278,7 +5462,7 @@ public class sonde_vm {
         return chunk_sp$LAYOUT;
     }
 
-    private static final long chunk_sp$OFFSET = 904;
+    private static final long chunk_sp$OFFSET = 936;
 
     /**
      * Offset for field:
@@ -5322,7 +5506,7 @@ public class sonde_vm {
         return chunk_bottom$LAYOUT;
     }
 
-    private static final long chunk_bottom$OFFSET = 912;
+    private static final long chunk_bottom$OFFSET = 944;
 
     /**
      * Offset for field:
@@ -5366,7 +5550,7 @@ public class sonde_vm {
         return chunk_size$LAYOUT;
     }
 
-    private static final long chunk_size$OFFSET = 920;
+    private static final long chunk_size$OFFSET = 952;
 
     /**
      * Offset for field:
@@ -5410,7 +5594,7 @@ public class sonde_vm {
         return chunk_arguments$LAYOUT;
     }
 
-    private static final long chunk_arguments$OFFSET = 928;
+    private static final long chunk_arguments$OFFSET = 960;
 
     /**
      * Offset for field:
@@ -5454,7 +5638,7 @@ public class sonde_vm {
         return java_thread_locals$LAYOUT;
     }
 
-    private static final long java_thread_locals$OFFSET = 936;
+    private static final long java_thread_locals$OFFSET = 968;
 
     /**
      * Offset for field:
@@ -5498,7 +5682,7 @@ public class sonde_vm {
         return locals_table$LAYOUT;
     }
 
-    private static final long locals_table$OFFSET = 944;
+    private static final long locals_table$OFFSET = 976;
 
     /**
      * Offset for field:
@@ -5542,7 +5726,7 @@ public class sonde_vm {
         return local_value$LAYOUT;
     }
 
-    private static final long local_value$OFFSET = 952;
+    private static final long local_value$OFFSET = 984;
 
     /**
      * Offset for field:
@@ -5586,7 +5770,7 @@ public class sonde_vm {
         return mark$LAYOUT;
     }
 
-    private static final long mark$OFFSET = 960;
+    private static final long mark$OFFSET = 992;
 
     /**
      * Offset for field:
@@ -5630,7 +5814,7 @@ public class sonde_vm {
         return holder_mark$LAYOUT;
     }
 
-    private static final long holder_mark$OFFSET = 968;
+    private static final long holder_mark$OFFSET = 1000;
 
     /**
      * Offset for field:
@@ -5674,7 +5858,7 @@ public class sonde_vm {
         return holder_innermost$LAYOUT;
     }
 
-    private static final long holder_innermost$OFFSET = 976;
+    private static final long holder_innermost$OFFSET = 1008;
 
     /**
      * Offset for field:
@@ -5718,7 +5902,7 @@ public class sonde_vm {
         return link_outer$LAYOUT;
     }
 
-    private static final long link_outer$OFFSET = 984;
+    private static final long link_outer$OFFSET = 1016;
 
     /**
      * Offset for field:
@@ -5762,7 +5946,7 @@ public class sonde_vm {
         return link_key$LAYOUT;
     }
 
-    private static final long link_key$OFFSET = 992;
+    private static final long link_key$OFFSET = 1024;
 
     /**
      * Offset for field:
@@ -5806,7 +5990,7 @@ public class sonde_vm {
         return link_value$LAYOUT;
     }
 
-    private static final long link_value$OFFSET = 1000;
+    private static final long link_value$OFFSET = 1032;
 
     /**
      * Offset for field:
@@ -5850,7 +6034,7 @@ public class sonde_vm {
         return link_task$LAYOUT;
     }
 
-    private static final long link_task$OFFSET = 1008;
+    private static final long link_task$OFFSET = 1040;
 
     /**
      * Offset for field:
@@ -5894,7 +6078,7 @@ public class sonde_vm {
         return link_inherited$LAYOUT;
     }
 
-    private static final long link_inherited$OFFSET = 1016;
+    private static final long link_inherited$OFFSET = 1048;
 
     /**
      * Offset for field:
@@ -5938,7 +6122,7 @@ public class sonde_vm {
         return link_block$LAYOUT;
     }
 
-    private static final long link_block$OFFSET = 1024;
+    private static final long link_block$OFFSET = 1056;
 
     /**
      * Offset for field:
@@ -5982,7 +6166,7 @@ public class sonde_vm {
         return block_closed$LAYOUT;
     }
 
-    private static final long block_closed$OFFSET = 1032;
+    private static final long block_closed$OFFSET = 1064;
 
     /**
      * Offset for field:

@@ -46,6 +46,9 @@ public final class Relay {
         }
     }
 
+    /** That of the one statement in {@link #second}. */
+    public static final int LINE_OF_SECOND = new Throwable().getStackTrace()[0].getLineNumber() + 3;
+
     static int second(int depth) {
         return RUNNERS[(turn++ & 0xFFFF) % 3].third(depth) + 2;
     }

@@ -1,5 +1,11 @@
 package dev.sonde;
 
+import dev.sonde.engine.Request;
+
+import dev.sonde.engine.Recording;
+
+import dev.sonde.engine.Engine;
+
 import static dev.sonde.testing.Samples.holds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
@@ -117,6 +123,21 @@ class PortableIT {
                     .isGreaterThan(0.7);
             assertThat(Sonde.inspect(threads.getFirst()).state()).isEqualTo(Thread.State.BLOCKED);
         }
+    }
+
+    @Forked(FOREIGN)
+    void aRecordingThatIsAbandonedAloneIsFinishedAndItsThreadEnds() throws InterruptedException {
+        Recording recording = Engine.start(Request.parse("wall:1ms"));
+        List<Thread> own = Thread.getAllStackTraces().keySet().stream()
+                .filter(thread -> thread.getName().startsWith("sonde-"))
+                .toList();
+        recording.abandon();
+        for (Thread thread : own) {
+            thread.join();
+        }
+
+        assertThat(own).isNotEmpty();
+        assertThat(recording.isFinished()).isTrue();
     }
 
     private static void allocate() {

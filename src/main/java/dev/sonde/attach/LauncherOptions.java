@@ -62,4 +62,9 @@ public record LauncherOptions(List<Map.Entry<String, String>> options, List<Stri
                 .map(Map.Entry::getValue)
                 .toList();
     }
+
+    /** Whether the last of the flags is one such as {@code -jar}, which nothing may follow but the program's name. */
+    public boolean namesProgramByOption() {
+        return !flags.isEmpty() && NAME_THE_PROGRAM.contains(flags.getLast());
+    }
 }

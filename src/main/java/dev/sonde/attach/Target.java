@@ -1,5 +1,7 @@
 package dev.sonde.attach;
 
+import java.util.Set;
+
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -17,6 +19,9 @@ public final class Target {
     private static final Pattern RELEASE = Pattern.compile("(?m)^JAVA_VERSION=\"([^\"]*)");
     private static final Pattern FEATURE = Pattern.compile("^(?:1\\.)?(\\d{1,4})");
     private static final Pattern SOURCE_LAUNCHER = Pattern.compile("^jdk\\.compiler/\\S+\\.launcher\\.\\w+ ");
+    /** A system thread's name has 15 bytes. From JDK 26, a longer one loses its middle and not its end. */
+    private static final Set<String> SIGNAL_DISPATCHER = Set.of("Signal Dispatch", "Signal ..atcher");
+
     private static final String LIBRARY = "/libjvm.so";
 
     /** A system may know the start of a process only to the second. */
@@ -137,7 +142,7 @@ public final class Target {
         }
         var threads = proc.threadNames();
         return (threads.contains("Attach Listener") && Files.exists(proc.socket()))
-                || (threads.contains("Signal Dispatch") && proc.catchesSigquit());
+                || (threads.stream().anyMatch(SIGNAL_DISPATCHER::contains) && proc.catchesSigquit());
     }
 
     /** Why Sonde cannot attach, in a few words; empty if it can. */

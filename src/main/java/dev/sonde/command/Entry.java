@@ -12,21 +12,23 @@ public final class Entry {
     private Entry() {}
 
     public static void main(String[] arguments) {
-        requireRecentJava();
-        System.exit(SondeCommand.execute(arguments));
+        System.exit(isRecentJava(".") ? SondeCommand.execute(arguments) : REFUSED);
     }
 
+    /** An old JVM may inherit the agent from the environment, and its program must still run. */
     public static void premain(@Nullable String options) {
-        requireRecentJava();
-        Agent.start(options == null ? "" : options);
+        if (isRecentJava(", so the program runs unprofiled.")) {
+            Agent.start(options == null ? "" : options);
+        }
     }
 
-    private static void requireRecentJava() {
+    private static boolean isRecentJava(String otherwise) {
         String version = System.getProperty("java.specification.version");
         if (version.startsWith("1.") || Integer.parseInt(version) < OLDEST_JAVA) {
             System.err.println("sonde: Java " + OLDEST_JAVA + " or newer is needed, but "
-                    + System.getProperty("java.home") + " is Java " + version + ".");
-            System.exit(REFUSED);
+                    + System.getProperty("java.home") + " is Java " + version + otherwise);
+            return false;
         }
+        return true;
     }
 }

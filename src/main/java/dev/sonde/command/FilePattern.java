@@ -1,5 +1,7 @@
 package dev.sonde.command;
 
+import dev.sonde.store.ProcessId;
+
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -24,10 +26,13 @@ record FilePattern(Path file) {
 
     private static final Pattern PLACEHOLDER = Pattern.compile("%[tp%]");
 
-    /** In UTC, where no hour comes twice. */
-    private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("uuuuMMdd-HHmmss", Locale.ROOT)
+    /** Apart, so that a start whose file has no time in its name does not make it. */
+    private static final class Stamps {
+        /** In UTC, where no hour comes twice. */
+        static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("uuuuMMdd-HHmmss", Locale.ROOT)
             .withZone(ZoneOffset.UTC)
             .withResolverStyle(ResolverStyle.STRICT);
+    }
 
     boolean hasTime() {
         return holds("%t");
@@ -40,8 +45,8 @@ record FilePattern(Path file) {
     /** This process's file for that time. */
     Path at(Instant time) {
         return replace(placeholder -> switch (placeholder) {
-            case "%t" -> TIME.format(time);
-            case "%p" -> Long.toString(ProcessHandle.current().pid());
+            case "%t" -> Stamps.TIME.format(time);
+            case "%p" -> Long.toString(ProcessId.get());
             default -> "%";
         });
     }
@@ -55,7 +60,7 @@ record FilePattern(Path file) {
     Function<String, Optional<Maker>> reader() {
         Pattern shape = shape();
         boolean namesProcess = holds("%p");
-        long self = ProcessHandle.current().pid();
+        long self = ProcessId.get();
         return name -> {
             Matcher match = shape.matcher(name);
             return Optional.ofNullable(match.matches() ? parse(match.group("t")) : null)
@@ -87,7 +92,7 @@ record FilePattern(Path file) {
 
     private static @Nullable Instant parse(String stamp) {
         try {
-            return TIME.parse(stamp, Instant::from);
+            return Stamps.TIME.parse(stamp, Instant::from);
         } catch (DateTimeParseException _) {
             return null;
         }

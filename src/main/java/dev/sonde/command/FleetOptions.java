@@ -1,5 +1,7 @@
 package dev.sonde.command;
 
+import java.util.ArrayList;
+
 import dev.sonde.engine.Quantities;
 import dev.sonde.engine.Request;
 import dev.sonde.otlp.Collector;
@@ -15,9 +17,10 @@ import org.jspecify.annotations.Nullable;
  * @param every zero for one profile of the whole run
  * @param keep how many periods' files stay
  * @param keepBytes how large they may be together
+ * @param warnings what was wrong in the environment, and is ignored
  */
 record FleetOptions(
-        Duration every, int keep, long keepBytes, @Nullable Collector collector) {
+        Duration every, int keep, long keepBytes, @Nullable Collector collector, List<String> warnings) {
     static final String EVERY = "every";
     static final String KEEP = "keep";
     static final String KEEP_SIZE = "keepsize";
@@ -25,7 +28,7 @@ record FleetOptions(
     static final String SERVICE = "service";
     static final List<String> NAMES = List.of(EVERY, KEEP, KEEP_SIZE, OTLP, SERVICE);
 
-    static final FleetOptions NONE = new FleetOptions(Duration.ZERO, 1440, 1L << 30, null);
+    static final FleetOptions NONE = new FleetOptions(Duration.ZERO, 1440, 1L << 30, null, List.of());
 
     /** A file's name tells the time to the second. */
     private static final Duration SHORTEST = Duration.ofSeconds(1);
@@ -53,13 +56,14 @@ record FleetOptions(
         if (requests.stream().anyMatch(FleetOptions::hasWindow)) {
             throw new IllegalArgumentException("window= would drop a part of each period. Leave it out.");
         }
-        String keep = given.get(KEEP);
+        List<String> warnings = new ArrayList<>();
+ String keep = given.get(KEEP);
         String size = given.get(KEEP_SIZE);
         return new FleetOptions(
                 period(period),
                 keep == null ? NONE.keep : count(keep),
                 size == null ? NONE.keepBytes : size(size),
-                address == null ? null : Collector.of(address, given.get(SERVICE), System.getenv()));
+                address == null ? null : Collector.of(address, given.get(SERVICE), Collector.wellFormed(System.getenv(), warnings::add)), warnings);
     }
 
     boolean isPeriodic() {

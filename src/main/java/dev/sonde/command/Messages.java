@@ -15,7 +15,7 @@ record Messages(PrintStream err) {
     }
 
     /** Gives the message alone where it was written for users, and the stack trace of a defect. */
-    void failure(Exception e) {
+    void failure(Throwable e) {
         boolean expected = e instanceof IllegalArgumentException
                 || e instanceof IllegalStateException
                 || e instanceof UnsupportedOperationException

@@ -1,5 +1,7 @@
 package dev.sonde.command;
 
+import dev.sonde.store.ProcessId;
+
 import dev.sonde.command.FilePattern.Maker;
 import dev.sonde.format.Formats;
 import dev.sonde.sample.Metric;
@@ -39,7 +41,7 @@ final class Retention {
     void enforce(Instant latest) throws IOException {
         NavigableMap<Instant, List<Path>> periods = new TreeMap<>();
         list().forEach((pid, own) -> {
-            if (pid == ProcessHandle.current().pid() || hasEnded(pid, own.lastKey(), latest)) {
+            if (pid == ProcessId.get() || hasEnded(pid, own.lastKey(), latest)) {
                 own.forEach((time, files) ->
                         periods.computeIfAbsent(time, _ -> new ArrayList<>()).addAll(files));
             }

@@ -1,5 +1,7 @@
 package dev.sonde.command;
 
+import org.jspecify.annotations.Nullable;
+
 import dev.sonde.core.LibraryCopy;
 import dev.sonde.inspect.OpenJ9Limits;
 import dev.sonde.sample.Metric;
@@ -45,10 +47,28 @@ final class RunCommand implements Callable<Integer> {
         JavaLauncher java = JavaLauncher.find(program.getFirst());
         List<String> arguments = program.subList(1, program.size());
 
-        List<String> line = new ArrayList<>();
-        line.add(java.path().toString());
-        line.add("-javaagent:" + AgentJar.locate() + '=' + options);
-        line.add(NativeAccess.flag(java.version(), arguments));
+        ClassDataCache cache = new ClassDataCache(arguments);
+        String nativeAccess = NativeAccess.flag(java.version(), arguments);
+        List<String> line = new ArrayList<>(List.of(java.path().toString(), "-D" + Agent.REQUIRED + "=true"));
+        List<String> startUp = new ArrayList<>(grants(java, parsed));
+        boolean spoilsCache =
+                !java.isOpenJ9() && cache.refuses(java.path(), List.of("--add-modules=java.instrument", nativeAccess));
+        if (spoilsCache) {
+            startUp.add("start=" + AgentJar.locate() + '=' + options);
+        }
+        LibraryCopy library = startUp.isEmpty() ? null : library();
+        if (library != null) {
+            line.add("-agentpath:" + library.path() + '=' + String.join(",", startUp));
+        }
+        if (library == null || !spoilsCache) {
+            line.add("-javaagent:" + AgentJar.locate() + '=' + options);
+            line.add(nativeAccess);
+        }
+        if (library == null && spoilsCache) {
+            new Messages(System.err)
+                    .say("The JVM will refuse its AOT cache or CDS archive. Add to the training run: "
+                            + "--add-modules java.instrument " + nativeAccess);
+        }
         if (!java.isOpenJ9()) {
             // Without these, the JIT records where inlined methods lie only at safepoints.
             line.add("-XX:+UnlockDiagnosticVMOptions");
@@ -56,12 +76,11 @@ final class RunCommand implements Callable<Integer> {
         } else if (locals) {
             line.add(OpenJ9Limits.KEEP_VARIABLES);
         }
-        Runnable cleanUp = addNativeAgent(line, java, parsed);
-        line.addAll(arguments);
+        line.addAll(cache.arguments());
 
         AwaitedFiles files =
                 new AwaitedFiles(parsed.output().files(parsed.metrics()).keySet());
-        int exitCode = Program.run(line, cleanUp);
+        int exitCode = Program.run(line, library == null ? () -> {} : library::delete);
         for (Path file : files.unwritten()) {
             new Messages(System.err)
                     .say("The program ended with exit code " + exitCode + ", and " + file + " was not written.");
@@ -69,24 +88,27 @@ final class RunCommand implements Callable<Integer> {
         return exitCode;
     }
 
-    /** Asks for what a VM grants only at start-up, and gives the clean-up. A wrapper script may start OpenJ9. */
-    private Runnable addNativeAgent(List<String> line, JavaLauncher java, AgentOptions options) {
+    /** What a VM grants only to a native agent that asks at start-up. A wrapper script may start OpenJ9. */
+    private List<String> grants(JavaLauncher java, AgentOptions options) {
         boolean alloc = (java.isOpenJ9() || java.version().isEmpty())
                 && (options.metrics().contains(Metric.ALLOC)
                         || options.metrics().contains(Metric.LIVE));
-        if (!locals && !alloc) {
-            return () -> {};
+        List<String> grants = new ArrayList<>(locals ? List.of("locals") : List.of());
+        if (alloc) {
+            grants.add("alloc");
         }
+        return grants;
+    }
+
+    private @Nullable LibraryCopy library() {
         try {
-            LibraryCopy library = LibraryCopy.make();
-            line.add("-agentpath:" + library.path() + (!alloc ? "" : locals ? "=locals,alloc" : "=alloc"));
-            return library::delete;
+            return LibraryCopy.make();
         } catch (UnsupportedOperationException e) {
             if (locals) {
                 throw e;
             }
             // The portable sampler may serve, and otherwise the agent says what is missing.
-            return () -> {};
+            return null;
         }
     }
 }

@@ -85,10 +85,10 @@ public final class Core {
         return text.address();
     }
 
-    /** Gives the walker a value for each field of {@code sonde_vm}, and says whether the VM fits them. */
-    public static boolean useVm(Map<String, Long> layout) {
+    /** Gives the walker the fields of {@code sonde_vm}, and returns the bits of the abilities that fit the VM's code. */
+    public static long useVm(Map<String, Long> layout) {
         try (Arena arena = Arena.ofConfined()) {
-            return sonde_h.sonde_use_vm(struct(arena, layout, null)) >= 0;
+            return Math.max(0, sonde_h.sonde_use_vm(struct(arena, layout, null)));
         }
     }
 
@@ -132,9 +132,9 @@ public final class Core {
         sonde_h.sonde_retake(sonde_h.SONDE_WAKE());
     }
 
-    /** Stops the core from reading the VM's memory. */
-    public static void forgetVm() {
-        sonde_h.sonde_use_vm(0);
+    /** Leaves the walker the abilities with these bits. */
+    public static void allow(long abilities) {
+        sonde_h.sonde_allow(abilities);
     }
 
     /** The word at an address, or 0 if it cannot be read. */
@@ -190,5 +190,10 @@ public final class Core {
 
     public static long processCpuTime() {
         return sonde_h.sonde_cpu_time(0);
+    }
+
+    /** The nanoseconds of CPU that threads have used while a limit of the process left them without a clock. */
+    public static long timeWithoutClock() {
+        return sonde_h.sonde_time_without_clock(0);
     }
 }

@@ -1,5 +1,7 @@
 package dev.sonde.core;
 
+import dev.sonde.store.ProcessId;
+
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -92,13 +94,7 @@ final class Library {
     private static String nameOf(byte[] library) {
         CRC32 build = new CRC32();
         build.update(library);
-        String process;
-        try {
-            process = Files.readSymbolicLink(Path.of("/proc/self")).toString();
-        } catch (IOException _) {
-            process = Long.toString(ProcessHandle.current().pid());
-        }
-        return String.join("-", "sonde", process, Long.toHexString(build.getValue()));
+        return String.join("-", "sonde", Long.toString(ProcessId.get()), Long.toHexString(build.getValue()));
     }
 
     private static void loadThrough(Path parent, String name, byte[] library) throws IOException {

@@ -108,6 +108,20 @@ public final class RawSample implements Taken {
         return has(sonde_h.SONDE_RETAKEN());
     }
 
+    /** Whether it was made for a self-check, and belongs in no profile. */
+    public boolean isCheck() {
+        return has(sonde_h.SONDE_CHECK());
+    }
+
+    public boolean lacksInlinedFrames() {
+        return has(sonde_h.SONDE_NO_INLINING());
+    }
+
+    /** Whether some of its frames were read from the heap. */
+    public boolean hasFrozenFrames() {
+        return has(sonde_h.SONDE_FROZEN());
+    }
+
     /** Whether some native frames are missing from a stack that is otherwise whole. */
     public boolean hasNativeGap() {
         return has(sonde_h.SONDE_NATIVE_GAP());

@@ -60,8 +60,28 @@ final class Ring implements AutoCloseable {
         for (previewed = Math.max(previewed, tail); previewed < head && sizeAt(previewed) != 0; ) {
             long position = previewed;
             previewed += sizeAt(position);
-            show(position, reader);
+            show(position, reader, sample); } }
+
+    /** Where the next record will begin. */
+    long head() {
+        return fields.get(sonde_session.head$offset());
+    }
+
+    /**
+     * Shows the records from a position on, and leaves them for {@link #read}, which may be under way.
+     *
+     * @return false if one of them is not yet committed
+     */
+    boolean scan(long from, Session.Reader reader) {
+        RawSample view = new RawSample(ring);
+        long position = from;
+        for (long head = head(); position < head; position += sizeAt(position)) {
+            if (sizeAt(position) == 0) {
+                return false;
+            }
+            show(position, reader, view);
         }
+        return true;
     }
 
     private boolean readOne(Session.Reader reader) {
@@ -70,7 +90,7 @@ final class Ring implements AutoCloseable {
             return false;
         }
         try {
-            show(tail, reader);
+            show(tail, reader, sample);
         } finally {
             // Any of these bytes may be a later record's size, which must read as "not yet".
             for (int done = 0; done < size; done += ZEROS.length) {
@@ -92,11 +112,11 @@ final class Ring implements AutoCloseable {
         return size;
     }
 
-    private void show(long position, Session.Reader reader) {
+    private void show(long position, Session.Reader reader, RawSample view) {
         int at = offsetOf(position);
         int type = ring.getInt(at + (int) sonde_record.type$offset());
         if (type == sonde_h.SONDE_SAMPLE()) {
-            reader.sample(sample.at(at));
+            reader.sample(view.at(at));
         } else if (type == sonde_h.SONDE_METHOD()) {
             reader.method(RawMethod.read(ring, at));
         }

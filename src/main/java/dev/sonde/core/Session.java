@@ -20,7 +20,13 @@ public final class Session implements AutoCloseable {
         void sample(RawSample sample);
     }
 
+    /** A guess in the walker is believed when it reaches the depth, so a small depth would believe wrong ones. */
+    private static final int LEAST_DEPTH = 64;
+
     private static final int EBUSY = 16;
+
+    /** A constant is one object in all class loaders, so this keeps two copies of Sonde from claiming one signal. */
+    private static final Object SIGNALS = "dev.sonde: the lock for claiming a signal";
 
     /** The core remembers what it has described, even to an earlier copy of Sonde, so no session may repeat one. */
     private static long generations = System.nanoTime();
@@ -36,7 +42,8 @@ public final class Session implements AutoCloseable {
         description = Fields.view(described);
         fields.set(sonde_session.description$offset(), described.address());
         describeAgain();
-        start(ClockPlan.NONE);
+ walk(Set.of(), LEAST_DEPTH);
+ start(ClockPlan.NONE);
     }
 
     /** Faster clocks and more processors write more while the reader is held up. */
@@ -62,7 +69,8 @@ public final class Session implements AutoCloseable {
         fields.set(sonde_session.interval$offset(), plan.interval());
         fields.set(sonde_session.timers_only$offset(), plan.timersOnly() ? 1 : 0);
         fields.set(sonde_session.user_only$offset(), plan.userOnly() ? 1 : 0);
-        long result = sonde_h.sonde_start(struct.address());
+        long result;
+ synchronized (SIGNALS) { result = sonde_h.sonde_start(struct.address()); }
         if (result == -EBUSY) {
             throw new IllegalStateException("Sonde needs a signal, and others handle all that it could take. If they"
                     + " are copies of Sonde in other class loaders, close their recorders.");
@@ -106,7 +114,7 @@ public final class Session implements AutoCloseable {
         for (Way way : ways) {
             bits |= way.bit();
         }
-        fields.set(sonde_session.depth$offset(), Math.min(depth, sonde_h.SONDE_MAX_DEPTH()));
+        fields.set(sonde_session.depth$offset(), Math.clamp(depth, LEAST_DEPTH, sonde_h.SONDE_MAX_DEPTH()));
         fields.set(sonde_session.ways$offset(), bits);
     }
 
@@ -115,9 +123,20 @@ public final class Session implements AutoCloseable {
         sonde_h.sonde_stop(0);
     }
 
-    /** Writes a sample of the calling thread by Sonde's own walker. No clock may be running. */
+    /** Writes a sample of the calling thread for a self-check. */
     public void probe() {
         sonde_h.sonde_probe(0);
+    }
+
+    /** Begins a self-check, whose methods are all described anew. Returns what {@link #scan} needs. */
+    public long beginCheck() {
+        describeAgain();
+        return ring.head();
+    }
+
+    /** Shows the records of a self-check, among others, and says whether all were committed. They stay in the ring. */
+    public boolean scan(long from, Reader reader) {
+        return ring.scan(from, reader);
     }
 
     /** Gives clocks to the threads that native code has started. */

@@ -1,5 +1,13 @@
 package dev.sonde.doctor;
 
+import java.util.ArrayList;
+
+import dev.sonde.engine.Engine;
+
+import dev.sonde.core.Ability;
+
+import dev.sonde.hotspot.Abilities;
+
 import dev.sonde.openj9.OpenJ9;
 import dev.sonde.sample.CallFrame;
 import dev.sonde.sample.Metric;
@@ -32,11 +40,28 @@ public final class Checkup {
             report.accept(
                     Finding.of(metric.toString(), () -> describe(profiles.computeIfAbsent(metric, Exercise::record))));
         }
+        report.accept(Finding.of("virtual stacks", Exercise::recordVirtualThread));
         Dataset cpu = profiles.get(Metric.CPU);
         report.accept(Finding.of("perf", () -> perf(sampled(cpu))));
         report.accept(Finding.of("kernel symbols", () -> kernelSymbols(sampled(cpu))));
+        abilities().forEach(report);
         Patient.examine(sonde).forEach(report);
         return cpu != null;
+    }
+
+    /** A line for each ability of Sonde's own walker, where that serves. */
+    private static List<Finding> abilities() {
+        Abilities abilities = Engine.abilities().orElse(null);
+        if (abilities == null) {
+            return List.of();
+        }
+        List<Finding> findings = new ArrayList<>();
+        for (Ability ability : Ability.values()) {
+            String reason = abilities.whyNot(ability);
+            String detail = reason == null ? "" : "It is off, because " + reason + ". " + ability.consequence() + '.';
+            findings.add(new Finding(ability.toString(), reason == null, detail));
+        }
+        return findings;
     }
 
     private static String nativeAccess() {
@@ -82,6 +107,9 @@ public final class Checkup {
         }
         if (names.isEmpty() && note(cpu, "Engine:").contains("portable")) {
             throw new IllegalStateException("Only the native core sees the kernel.");
+        }
+        if (names.isEmpty() && !note(cpu, "Engine:").startsWith("Engine: Sonde's own walker")) {
+            throw new IllegalStateException("Only Sonde's own walker sees the kernel. " + note(cpu, "Engine:"));
         }
         if (names.isEmpty()) {
             throw new IllegalStateException("No sample reached into the kernel. " + PERF_CURE);

@@ -19,7 +19,8 @@ final class Exercise {
     private static final Duration ROUND = Duration.ofMillis(30);
     private static final Duration PATIENCE = Duration.ofSeconds(5);
     private static final int ENOUGH_SAMPLES = 10;
-    private static final int BLOCK = 1 << 16;
+    private static final int FROZEN_DEPTH = 16;
+ private static final int BLOCK = 1 << 16;
 
     private final List<byte[]> kept = new ArrayList<>();
 
@@ -47,15 +48,54 @@ final class Exercise {
         return seen;
     }
 
+    /** Samples a virtual thread that computes after it has waited, when most of its frames are frozen. */
+    static String recordVirtualThread() {
+        Recordings recordings = Recordings.start(List.of(Request.parse("cpu:1ms")));
+        Thread thread = Thread.startVirtualThread(() -> computeAt(FROZEN_DEPTH));
+        while (thread.isAlive()) {
+            LockSupport.parkNanos(ROUND.toNanos());
+        }
+        Dataset data = recordings.stop().getFirst();
+        List<Event> computing = data.events().stream()
+                .filter(event -> count(event, "compute") > 0)
+                .toList();
+        long whole = computing.stream()
+                .filter(event -> count(event, "computeAt") > FROZEN_DEPTH)
+                .count();
+        if (whole <= computing.size() / 2) {
+            throw new IllegalStateException(whole + " of " + computing.size()
+                    + " samples of a virtual thread were whole. " + data.provenance().notes().getFirst());
+        }
+        return whole + " of " + computing.size() + " samples of a virtual thread were whole.";
+    }
+
+    private static long count(Event event, String method) {
+        return event.frames().stream()
+                .filter(frame -> frame.className().equals(Exercise.class.getName())
+                        && frame.methodName().equals(method))
+                .count();
+    }
+
+    private static void computeAt(int depth) {
+        if (depth > 0) {
+            computeAt(depth - 1);
+        } else {
+            LockSupport.parkNanos(1000);
+            compute();
+        }
+    }
+
+    private static void compute() {
+        for (long end = System.nanoTime() + 3 * ROUND.toNanos(); System.nanoTime() - end < 0; ) {
+            Thread.onSpinWait();
+        }
+    }
+
     private static Dataset own(Dataset all) {
         return all.with(all.events().stream().filter(Exercise::isOwn).toList());
     }
 
-    private static boolean isOwn(Event event) {
-        return event.frames().stream()
-                .anyMatch(frame -> frame.className().equals(Exercise.class.getName())
-                        && List.of("work", "enter").contains(frame.methodName()));
-    }
+    private static boolean isOwn(Event event) { return count(event, "work") + count(event, "enter") > 0; }
 
     private void work(Metric metric) {
         switch (metric) {

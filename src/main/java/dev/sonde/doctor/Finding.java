@@ -21,6 +21,6 @@ record Finding(String feature, boolean works, String detail) {
 
     @Override
     public String toString() {
-        return TerminalText.line("%-16s%-5s%s".formatted(feature, works ? "yes" : "no", detail));
+        return TerminalText.line("%-16s%-5s%s".formatted(feature, works ? "yes" : "no", detail).stripTrailing());
     }
 }

@@ -93,7 +93,8 @@ final class Account {
         losses.put(Loss.RING_FULL, used.lostToFullRing());
         losses.put(Loss.HANDLER_BUSY, used.lostToBusyHandlers());
         losses.put(Loss.KERNEL_HIDDEN, hidden);
-        long unclocked = used.processCpu() - used.ownCpu() - seen - used.lostToFullRing() - used.lostToBusyHandlers();
+        losses.put(Loss.NO_CLOCK, used.withoutClock());
+ long unclocked = used.processCpu() - used.ownCpu() - seen - used.lostToFullRing() - used.lostToBusyHandlers() - used.withoutClock();
         if (request.scope() != Request.Scope.TASK && unclocked > NOISE_INTERVALS * request.interval()) {
             losses.put(Loss.UNCLOCKED, unclocked);
         }

@@ -17,17 +17,20 @@ final class ClockNote {
     static String of(Request request, Clocks clocks) {
         String every = "Clock: every " + Units.weight(request.metric(), request.interval());
         String source = "by " + kinds(clocks) + '.' + reason(clocks);
-        String untracked = "false".equalsIgnoreCase(System.getProperty("jdk.trackAllThreads"))
-                ? " Virtual threads outside an executor are missing. Cure: drop -Djdk.trackAllThreads=false."
-                : "";
         return switch (request.metric()) {
             case CPU -> every + " of a thread's CPU time, " + source;
             case WALL ->
                 every + ", for all threads but the JDK's idle services, or a weighted few of many. Running threads'"
-                        + " stacks are taken " + source + untracked;
-            case LOCK -> every + ", for the threads that wait for a lock then, or a weighted few of many." + untracked;
+                        + " stacks are taken " + source + untracked();
+            case LOCK -> every + ", for the threads that wait for a lock then, or a weighted few of many." + untracked();
             case ALLOC, LIVE -> every + " that a thread allocates, on average.";
         };
+    }
+
+    private static String untracked() {
+        return "false".equalsIgnoreCase(System.getProperty("jdk.trackAllThreads"))
+                ? " Virtual threads outside an executor are missing. Cure: drop -Djdk.trackAllThreads=false."
+                : "";
     }
 
     private static String kinds(Clocks clocks) {

@@ -27,7 +27,8 @@ final class Decoder {
 
     private @Nullable RawSample sample;
     private long fingerprint;
-    private boolean decoded;
+    private boolean believed;
+ private boolean decoded;
     private boolean leftOut;
     private Frame[] frames = new Frame[256];
     private int count;
@@ -44,7 +45,9 @@ final class Decoder {
         table.learn(method);
     }
 
-    void look(RawSample next) {
+    /** @param believed if not, its frames are dropped */
+ void look(RawSample next, boolean believed) {
+ this.believed = believed;
         sample = next;
         decoded = false;
         fingerprint = 0;
@@ -57,8 +60,7 @@ final class Decoder {
     /** The same for two samples only if their walks found the same. Much cheaper than {@link #decode}. */
     long fingerprint() {
         if (fingerprint == 0) {
-            fingerprint =
-                    sample().hashStack() + 2L * nativeCode.unloadings() + (EventFrames.isPinned(sample()) ? 1 : 0);
+            fingerprint = sample().hashStack() + 4L * nativeCode.unloadings() + (believed ? 2 : 0) + (EventFrames.isPinned(sample()) ? 1 : 0);
         }
         return fingerprint;
     }
@@ -81,8 +83,8 @@ final class Decoder {
             return;
         }
         RawSample raw = sample();
-        count = raw.frameCount();
-        if (frames.length <= count) {
+        count = believed ? raw.frameCount() : Math.min(raw.frameCount(), raw.hasType() ? 1 : 0);
+ if (frames.length <= count) {
             frames = new Frame[2 * count];
         }
         for (int i = 0; i < count; i++) {
@@ -91,7 +93,7 @@ final class Decoder {
         count = raw.hasType() ? EventFrames.shape(raw, frames, count) : count;
         leftOut = raw.hasType() && EventFrames.isLeftOut(raw, frames, count);
         root = null;
-        Outcome outcome = outcome(raw);
+        Outcome outcome = believed ? outcome(raw) : Outcome.BAD_FROZEN;
         if (outcome == Outcome.WHOLE) {
             flaw = flawOfWhole(raw);
         } else if (outcome == Outcome.TRUNCATED) {
@@ -111,7 +113,8 @@ final class Decoder {
         if (raw.isRetaken()) {
             return raw.way() == Way.JVMTI ? Flaw.HALTED : Flaw.RETAKEN;
         }
-        if (raw.hasNativeGap()) {
+        if (raw.lacksInlinedFrames()) { return Flaw.NO_INLINING; }
+ if (raw.hasNativeGap()) {
             return Flaw.NATIVE_GAP;
         }
         return !raw.inOldCode() ? Flaw.NONE : OpenJ9.IS_RUNNING ? Flaw.COARSE : Flaw.OLD_CODE;

@@ -1,5 +1,11 @@
 package dev.sonde.engine;
 
+import dev.sonde.core.Core;
+
+import dev.sonde.hotspot.Abilities;
+
+import java.util.Optional;
+
 import dev.sonde.core.Way;
 import dev.sonde.sample.Sample;
 import java.util.function.Consumer;
@@ -17,6 +23,13 @@ public final class Engine {
      */
     public static Recording start(Request request) {
         return start(request, null);
+    }
+
+    /** What Sonde's own walker has lost on this VM so far; nothing where it does not serve. */
+    public static Optional<Abilities> abilities() {
+        return Core.isLoaded()
+                ? EngineThread.call(sampler -> Optional.ofNullable(sampler.abilities()))
+                : Optional.empty();
     }
 
     /** Keeps a thread of Sonde's, whose name must begin with {@code sonde-}, out of all profiles. */

@@ -1,6 +1,6 @@
 package dev.sonde.engine;
 
-/** Counters that only grow, in nanoseconds but for the last two. A recording reads them at its two ends. */
+/** Counters that only grow, in nanoseconds but for the bytes and the methods. A recording reads them at its two ends. */
 record Meter(
         long time,
         long processCpu,
@@ -9,9 +9,9 @@ record Meter(
         long lostToBusyHandlers,
         long lostObservations,
         long lostWaits,
-        long lostBytes,
+        long lostBytes, long withoutClock,
         long recompiled) {
-    static final Meter ZERO = new Meter(0, 0, 0, 0, 0, 0, 0, 0, 0);
+    static final Meter ZERO = new Meter(0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
 
     Meter since(Meter earlier) {
         return plus(earlier, -1);
@@ -26,7 +26,7 @@ record Meter(
                 lostToBusyHandlers + scaled(other.lostToBusyHandlers, part),
                 lostObservations + scaled(other.lostObservations, part),
                 lostWaits + scaled(other.lostWaits, part),
-                lostBytes + scaled(other.lostBytes, part),
+                lostBytes + scaled(other.lostBytes, part), withoutClock + scaled(other.withoutClock, part),
                 recompiled + scaled(other.recompiled, part));
     }
 

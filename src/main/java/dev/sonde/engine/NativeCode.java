@@ -49,7 +49,8 @@ final class NativeCode {
 
     /** The name of the stub at this pc, given that of its blob. */
     String stub(long pc, String blob) {
-        if (!blob.startsWith("StubRoutines")) {
+        // From an AOT cache, the same blobs have other names.
+        if (!blob.startsWith("StubRoutines") && !blob.endsWith("(stub gen)")) {
             return blob;
         }
         if (stubs == null) {

@@ -1,5 +1,11 @@
 package dev.sonde.engine;
 
+import dev.sonde.hotspot.Abilities;
+
+import java.util.List;
+
+import dev.sonde.core.RawSample;
+
 import dev.sonde.core.Core;
 import dev.sonde.core.Session;
 import dev.sonde.core.Way;
@@ -19,18 +25,18 @@ final class OpenJ9Walkers implements Walkers {
 
     private boolean asgctReady;
 
-    OpenJ9Walkers(Internals internals, Session session, Decoder decoder) {
+    OpenJ9Walkers(Internals internals, Session session) {
         try {
             danger = Gates.againstAsgct(System.getProperty("java.vm.version", ""), internals.vmOptions());
-            OpenJ9.describeToCore(internals, () -> SelfCheck.passes(session, decoder, true));
+            OpenJ9.describeToCore(internals, () -> SelfCheck.passes(session));
         } catch (UnknownVmException e) {
-            Core.forgetVm();
+            Core.allow(0);
             obstacle = e.getMessage();
         }
     }
 
     @Override
-    public Way prepare(Request request) {
+    public Way prepare(Request request, Session session) {
         if (obstacle != null) {
             throw new UnsupportedOperationException("Sonde's native core cannot serve this OpenJ9: " + obstacle + '.');
         }
@@ -50,7 +56,21 @@ final class OpenJ9Walkers implements Walkers {
     }
 
     @Override
-    public String describe(Way way) {
+    public boolean believes(RawSample sample, Session session) {
+        return true;
+    }
+
+    @Override
+    public @Nullable Abilities abilities() {
+        return null;
+    }
+
+    @Override
+    public List<String> describe(Way way) {
+        return List.of(engine(way));
+    }
+
+    private String engine(Way way) {
         if (way == Way.ASGCT) {
             return "Engine: OpenJ9's AsyncGetCallTrace (asgct), and its JVMTI extensions where a walk fails or a"
                     + " thread waits.";

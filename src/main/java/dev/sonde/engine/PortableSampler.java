@@ -19,7 +19,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Feeds recordings without the native core, from a thread for each metric. Its monitor guards their samples. */
 final class PortableSampler implements Backend {
-    private static final PortableSampler INSTANCE = new PortableSampler();
+    /** An ended recording that nobody has asked for by then is finished unasked. */
+ private static final long UNCLAIMED_NANOS = 10_000_000;
+
+private static final PortableSampler INSTANCE = new PortableSampler();
 
     private final long epoch = Sampler.epoch();
     private final List<Recording> recordings = new ArrayList<>();
@@ -126,7 +129,7 @@ final class PortableSampler implements Backend {
                 }
             }
             recording.age(now);
-            if (recording.request().metric() == metric && recording.endedBefore(upTo) && recordings.size() > 1) {
+            if (recording.request().metric() == metric && recording.endedBefore(upTo - UNCLAIMED_NANOS)) {
                 recording.finish();
             }
         }
@@ -149,7 +152,7 @@ final class PortableSampler implements Backend {
 
     @Override
     public Meter meter() {
-        return new Meter(System.nanoTime(), ProcessClock.nanos(), ownCpu.get(), 0, 0, 0, 0, 0, 0);
+        return new Meter(System.nanoTime(), ProcessClock.nanos(), ownCpu.get(), 0, 0, 0, 0, 0, 0, 0);
     }
 
     @Override

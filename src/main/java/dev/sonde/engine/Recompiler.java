@@ -60,7 +60,7 @@ final class Recompiler implements Session.Reader {
     public void sample(RawSample sample) {
         for (int i = 0; sample.inOldCode() && i < recordings.size(); i++) {
             if (recordings.get(i).request().recompiles() && recordings.get(i).covers(sample, owners.of(sample))) {
-                decoder.look(sample);
+                decoder.look(sample, true);
                 Frame compiled = decoder.innermostCompiled();
                 if (compiled != null) {
                     warm(compiled.at(Frame.NO_LINE, Kind.COMPILED), sample.weight(), sample.threadId());

@@ -1,5 +1,9 @@
 package dev.sonde.engine;
 
+import java.util.IdentityHashMap;
+
+import java.util.Collections;
+
 import dev.sonde.core.Core;
 import dev.sonde.hotspot.Internals;
 import dev.sonde.store.ClassNames;
@@ -10,8 +14,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds one method's class and has the method's code discarded. Reflecting on it may call the program's class
- * loaders, and so wait for the program's locks: nobody waits for this thread.
+ * Finds one method's class and has the method's code discarded. That takes safepoints, so nobody waits for this
+ * thread.
  */
 final class RecompilerThread extends OwnThread implements Supplier<Object> {
     private final Internals internals;
@@ -63,8 +67,9 @@ final class RecompilerThread extends OwnThread implements Supplier<Object> {
      */
     private Set<Class<?>> candidatesOn(Thread thread) throws ReflectiveOperationException {
         Set<Class<?>> classes = new HashSet<>();
-        Set<@Nullable ClassLoader> loaders = new HashSet<>();
-        loaders.add(thread.getContextClassLoader());
+        // The program may override a loader's equals.
+ Set<@Nullable ClassLoader> loaders = Collections.newSetFromMap(new IdentityHashMap<>());
+ loaders.add(internals.contextLoaderOf(thread));
         for (Class<?> caller : internals.classesOnStack(thread)) {
             loaders.add(caller.getClassLoader());
             if (ClassNames.readable(caller.getName()).equals(method.className())) {

@@ -43,9 +43,7 @@ final class Retaker {
         }
     }
 
-    private static boolean isRunning(Thread thread) {
-        return thread.getState() == Thread.State.RUNNABLE;
-    }
+    private boolean isRunning(Thread thread) throws ReflectiveOperationException { return internals.stateOf(thread) == Thread.State.RUNNABLE; }
 
     private static Frame[] frames(StackTraceElement[] stack) {
         Frame[] frames = new Frame[stack.length];

@@ -1,5 +1,7 @@
 package dev.sonde.engine;
 
+import dev.sonde.hotspot.Abilities;
+
 import dev.sonde.core.Allocations;
 import dev.sonde.core.Answer;
 import dev.sonde.core.Core;
@@ -65,18 +67,18 @@ final class Sampler implements Backend, Session.Reader, AutoCloseable {
         decoder = new Decoder(session, NATIVE_CODE, internals);
         recompiler = new Recompiler(internals, decoder, owners, recordings);
         try {
-            walkers = walkers(internals, session, decoder);
+            walkers = walkers(internals, session);
         } catch (RuntimeException | Error e) {
             session.close();
             throw e;
         }
     }
 
-    private static synchronized Walkers walkers(Internals internals, Session session, Decoder decoder) {
+    private static synchronized Walkers walkers(Internals internals, Session session) {
         if (processWalkers == null) {
             processWalkers = OpenJ9.IS_RUNNING
-                    ? new OpenJ9Walkers(internals, session, decoder)
-                    : new HotSpotWalkers(internals, session, decoder);
+                    ? new OpenJ9Walkers(internals, session)
+                    : new HotSpotWalkers(internals, session);
         }
         return processWalkers;
     }
@@ -91,7 +93,9 @@ final class Sampler implements Backend, Session.Reader, AutoCloseable {
     }
 
     Recording add(Request request, @Nullable Delivery delivery) {
-        Way way = walkers.prepare(request);
+        // A check needs room in the ring.
+ if (session.isFilling()) { read(); }
+ Way way = walkers.prepare(request, session);
         // What is in the ring must be weighed at the pace at which it was taken.
         if (request.interval() < Tickers.intervalFor(request.metric(), recordings)) {
             read();
@@ -147,7 +151,8 @@ final class Sampler implements Backend, Session.Reader, AutoCloseable {
             Allocations.collect();
             collectionTook = System.nanoTime() - collectedAt;
         }
-        List<String> notes = List.of(walkers.describe(recording.way()), ClockNote.of(request, session.clocks()));
+        List<String> notes = new ArrayList<>(walkers.describe(recording.way()));
+ notes.add(ClockNote.of(request, session.clocks()));
         return recording.dataset(meter, notes, collectionTook);
     }
 
@@ -201,10 +206,13 @@ final class Sampler implements Backend, Session.Reader, AutoCloseable {
                 session.lostObservations(),
                 session.lostWaits(),
                 session.lostBytes(),
+ Core.timeWithoutClock(),
                 recompiler.asked());
     }
 
-    boolean isIdle() {
+    @Nullable Abilities abilities() { return walkers.abilities(); }
+
+boolean isIdle() {
         return recordings.isEmpty();
     }
 
@@ -304,8 +312,9 @@ final class Sampler implements Backend, Session.Reader, AutoCloseable {
 
     @Override
     public void sample(RawSample sample) {
-        admit();
-        decoder.look(sample);
+        if (sample.isCheck()) { return; }
+ admit();
+ decoder.look(sample, walkers.believes(sample, session));
         if (sample.source() == RawSample.Source.ALLOCATION) {
             allocation(sample);
             return;

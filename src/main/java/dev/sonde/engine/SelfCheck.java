@@ -1,70 +1,78 @@
 package dev.sonde.engine;
 
-import dev.sonde.core.Outcome;
-import dev.sonde.core.RawMethod;
-import dev.sonde.core.RawSample;
+import dev.sonde.core.Ability;
 import dev.sonde.core.Session;
-import dev.sonde.core.Way;
-import dev.sonde.hotspot.UnknownVmException;
-import dev.sonde.store.Frame;
-import java.util.EnumSet;
+import dev.sonde.hotspot.Abilities;
+import dev.sonde.label.Labels;
 
-/** Tries Sonde's own walker on a stack that the VM also describes: the calling thread's. */
-final class SelfCheck implements Session.Reader {
-    private final Decoder decoder;
+/** Tries the walker on a thread of which all is known: the calling one. */
+final class SelfCheck {
+    static final String FAILED = "it failed the walker's self-check";
+
+    /** One is Latin-1, and the other is not. */
+    private static final String KEY = "self-check";
+
+    private static final String VALUE = "\u03a9";
+    private static final int KNOWN_BYTES = 4096;
+
+    /** Keeps the JIT from dropping the allocation. */
+    @SuppressWarnings("unused")
+    private static volatile byte[] allocated = new byte[0];
+
     private final StackTraceElement[] expected;
-    private boolean passed;
-    private boolean anonymous;
+    private final Probe probe;
 
-    private SelfCheck(Decoder decoder, StackTraceElement[] expected) {
-        this.decoder = decoder;
-        this.expected = expected;
-    }
-
-    static void run(Session session, Decoder decoder) throws UnknownVmException {
-        if (!passes(session, decoder, false)) {
-            throw new UnknownVmException("it failed the walker's self-check");
+    private SelfCheck(Session session) {
+        expected = new Throwable().getStackTrace();
+        probe = new Probe(session);
+        try (var _ = Labels.open(KEY, VALUE)) {
+            session.probe();
         }
+        probe.read();
     }
 
-    /** @param strict whether a sample without its thread's identity fails, as one during a collection is */
-    static boolean passes(Session session, Decoder decoder, boolean strict) {
-        SelfCheck check = new SelfCheck(decoder, new Throwable().getStackTrace());
-        session.walk(EnumSet.of(Way.WALKER), 256);
-        session.probe();
-        session.read(check);
-        return check.passed && !(strict && check.anonymous);
+    private boolean isIdentified() {
+        return probe.names(Thread.currentThread()) && probe.hasLabel(KEY, VALUE);
     }
 
-    @Override
-    public void method(RawMethod method) {
-        decoder.learn(method);
+    /** Whether the frames, the name and the labels are right at the first attempt. */
+    static boolean passes(Session session) {
+        SelfCheck check = new SelfCheck(session);
+        return check.probe.holds(check.expected, false) && check.isIdentified();
     }
 
-    /** The VM leaves out hidden frames, so the walk may hold more. The innermost known frame has moved on a line. */
-    @Override
-    public void sample(RawSample sample) {
-        if (sample.outcome() != Outcome.WHOLE) {
-            return;
+    /** Withdraws the abilities that every sample needs, if they fail. */
+    static void run(Session session, Abilities abilities) {
+        SelfCheck check = new SelfCheck(session);
+        // A thread's name cannot be read during a collection.
+        for (int i = 1; i < Probe.ATTEMPTS && !check.isIdentified(); i++) {
+            check = new SelfCheck(session);
         }
-        decoder.look(sample);
-        decoder.decode();
-        Frame[] frames = decoder.frames();
-        int matched = 0;
-        for (int i = 0; i < decoder.frameCount() && matched < expected.length; i++) {
-            StackTraceElement next = expected[matched];
-            if (frames[i].className().equals(next.getClassName())
-                    && frames[i].methodName().equals(next.getMethodName())
-                    && (matched == 0 || frames[i].line() == next.getLineNumber())) {
-                matched++;
-            }
+        require(abilities, Ability.JAVA_FRAMES, check.probe.holds(check.expected, false));
+        require(abilities, Ability.LINES, check.probe.holds(check.expected, true));
+        require(abilities, Ability.NATIVE_FRAMES, !check.probe.hasNativeGap());
+        require(abilities, Ability.THREAD_NAMES, check.isIdentified());
+    }
+
+    /** Withdraws the VM's count of a thread's bytes, unless it grows by an array's size. */
+    static void runOnAllocationCounts(Session session, Abilities abilities) {
+        boolean passed = false;
+        for (int i = 0; i < Probe.ATTEMPTS && !passed; i++) {
+            Probe first = new Probe(session);
+            session.probe();
+            Probe second = new Probe(session);
+            allocated = new byte[KNOWN_BYTES];
+            session.probe();
+            // Making the second probe takes a few hundred bytes too.
+            long grown = second.read().allocated() - first.read().allocated();
+            passed = first.allocated() > 0 && grown > KNOWN_BYTES && grown < 16 * KNOWN_BYTES;
         }
-        Thread self = Thread.currentThread();
-        // The thread's id and name cannot be read during a collection.
-        anonymous = sample.threadId() == 0;
-        boolean identified = anonymous
-                || (sample.threadId() == self.threadId()
-                        && sample.identity().threadName().equals(self.getName()));
-        passed = matched == expected.length && identified;
+        require(abilities, Ability.ALLOCATION_COUNTS, passed);
+    }
+
+    static void require(Abilities abilities, Ability ability, boolean passed) {
+        if (!passed) {
+            abilities.withdraw(ability, FAILED);
+        }
     }
 }

@@ -14,9 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs all that writes to the ring as fast, and the walks as deep, as the most demanding recording needs. */
 final class Sources {
-    /** A guess in the walker is believed when it reaches the depth, so a small depth would believe wrong ones. */
-    private static final int LEAST_DEPTH = 64;
-
     private final Session session;
     private final Set<Way> ways = EnumSet.noneOf(Way.class);
     private final Tickers wall;
@@ -58,7 +55,7 @@ final class Sources {
 
     /** With no recordings, it returns once nothing writes any more. If it throws, it may be called again. */
     void serve(List<Recording> recordings) {
-        int deepest = LEAST_DEPTH;
+        int deepest = 0;
         boolean timers = false;
         ways.clear();
         for (Recording recording : recordings) {

@@ -1,5 +1,7 @@
 package dev.sonde.engine;
 
+import java.util.Collections;
+
 import dev.sonde.core.Observer;
 import dev.sonde.hotspot.Internals;
 import dev.sonde.hotspot.LockWaits;
@@ -32,17 +34,18 @@ final class Ticker extends OwnThread {
     private static final long TICK_BUDGET_NANOS = 250_000;
 
     private final long interval;
-    private final Observer observer;
+    private final Observer observer = new Observer(false);
     private final @Nullable LockWaits locks;
     private final int mostChosen;
     private final VirtualThreads containers;
     private final SplittableRandom random = new SplittableRandom();
-    private final List<Thread> taskThreads = new ArrayList<>();
+    // By identity, since the program may override equals.
+ private final Set<Thread> taskThreads = Collections.newSetFromMap(new IdentityHashMap<>());
     private IdentityHashMap<Set<?>, Iterator<?>> cursors = new IdentityHashMap<>();
     private volatile List<Recording> recordings;
     private volatile boolean finished;
 
-    /** The core reads this field. It holds threads and, after them, their locks. */
+    /** Threads and, after them, their locks. */
     private @Nullable Object[] subjects = new Object[4 * MOST_OBSERVED];
 
     private int count;
@@ -53,7 +56,7 @@ final class Ticker extends OwnThread {
         this.interval = interval;
         this.recordings = recordings;
         try {
-            observer = new Observer(internals.fieldOffset(Ticker.class.getName(), "subjects"));
+            
             locks = metric == Metric.LOCK ? new LockWaits(internals, !OpenJ9.IS_RUNNING) : null;
             containers = new VirtualThreads(internals);
         } catch (UnknownVmException e) {
@@ -108,8 +111,7 @@ final class Ticker extends OwnThread {
         taskThreads.clear();
         for (Recording recording : recordings) {
             Thread thread = recording.taskThread();
-            if (thread != null && !taskThreads.contains(thread)) {
-                taskThreads.add(thread);
+            if (thread != null && taskThreads.add(thread)) {
                 choose(thread);
                 observe(thread.isVirtual(), weight);
             }
@@ -181,7 +183,7 @@ final class Ticker extends OwnThread {
         for (int i = 0; locks != null && i < kept; i++) {
             subjects[kept + i] = subjects[i] instanceof Thread thread ? locks.lockOf(thread) : null;
         }
-        observer.observe(kept, areVirtual, Math.round((double) weight * stride), locks == null ? 0 : kept);
+        observer.observe(subjects, kept, areVirtual, Math.round((double) weight * stride), locks == null ? 0 : kept);
         Arrays.fill(subjects, 0, 2 * count, null);
         count = 0;
     }

@@ -1,5 +1,15 @@
 package dev.sonde.engine;
 
+import org.jspecify.annotations.Nullable;
+
+import dev.sonde.hotspot.Abilities;
+
+import java.util.List;
+
+import dev.sonde.core.RawSample;
+
+import dev.sonde.core.Session;
+
 import dev.sonde.core.Way;
 
 /** Knows which ways of walking work in this process, and prepares each at most once. */
@@ -9,8 +19,14 @@ sealed interface Walkers permits HotSpotWalkers, OpenJ9Walkers {
      *
      * @throws UnsupportedOperationException with the cause and the cure, if there is none
      */
-    Way prepare(Request request);
+    Way prepare(Request request, Session session);
 
-    /** A sentence for the reader of a profile. */
-    String describe(Way way);
+    /** Whether a sample's frames were read only by abilities that have passed their checks. */
+    boolean believes(RawSample sample, Session session);
+
+    /** Sentences for the reader of a profile. */
+    List<String> describe(Way way);
+
+    /** Those of Sonde's own walker; null where there is none. */
+    @Nullable Abilities abilities();
 }

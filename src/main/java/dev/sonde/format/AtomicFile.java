@@ -1,12 +1,19 @@
 package dev.sonde.format;
 
+import java.nio.file.FileAlreadyExistsException;
+
+import java.io.FileOutputStream;
+
+import java.nio.file.FileSystems;
+
+import java.nio.file.AccessMode;
+
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -20,7 +27,7 @@ final class AtomicFile {
 
     static void write(Path file, Formats.Content content) throws IOException {
         if (isStream(file)) {
-            try (OutputStream out = Files.newOutputStream(file, WRITE)) {
+            try (OutputStream out = open(file)) {
                 content.writeTo(out);
             }
             return;
@@ -69,7 +76,7 @@ final class AtomicFile {
         }
         if (Files.exists(target)) {
             // A rename would replace a write-protected file without a word. Opening it changes nothing.
-            Files.newOutputStream(target, WRITE).close();
+            open(target).close();
         }
         return target;
     }
@@ -82,14 +89,36 @@ final class AtomicFile {
 
     private static OutputStream create(Path draft) throws IOException {
         Path folder = draft.resolveSibling("");
-        try {
-            return Files.newOutputStream(draft, CREATE_NEW, WRITE);
-        } catch (NoSuchFileException e) {
-            String state = Files.isDirectory(folder) ? "takes no new files" : "does not exist";
-            throw new IOException("the folder " + folder + " " + state, e);
-        } catch (AccessDeniedException e) {
-            throw new IOException("permission to create a file in " + folder + " is denied", e);
+        if (!Files.isDirectory(folder) && Files.notExists(folder)) {
+            throw new IOException("the folder " + folder + " does not exist");
         }
+        if (!isOnDisk(draft)) {
+            return Files.newOutputStream(draft, CREATE_NEW, WRITE);
+        }
+        try {
+            if (!draft.toFile().createNewFile()) {
+                throw new FileAlreadyExistsException(draft.toString());
+            }
+        } catch (IOException e) {
+            throw new IOException("no file can be made in " + folder + " (" + e.getMessage() + ')', e);
+        }
+        return open(draft);
+    }
+
+    /**
+     * Opens a file that exists, and leaves what it holds. The streams of {@link Files} load the JDK's network library,
+     * which fixes {@code java.net.preferIPv4Stack} before the program can.
+     */
+    private static OutputStream open(Path file) throws IOException {
+        if (!isOnDisk(file)) {
+            return Files.newOutputStream(file, WRITE);
+        }
+        file.getFileSystem().provider().checkAccess(file, AccessMode.WRITE);
+        return new FileOutputStream(file.toFile(), true);
+    }
+
+    private static boolean isOnDisk(Path file) {
+        return file.getFileSystem().equals(FileSystems.getDefault());
     }
 
     private static void keepPermissions(Path target, Path draft) throws IOException {

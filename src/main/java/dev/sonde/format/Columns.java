@@ -1,5 +1,7 @@
 package dev.sonde.format;
 
+import dev.sonde.store.Printable;
+
 import dev.sonde.sample.Metric;
 import dev.sonde.store.Dataset;
 import dev.sonde.store.MethodTotal;

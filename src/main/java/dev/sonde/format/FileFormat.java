@@ -1,5 +1,7 @@
 package dev.sonde.format;
 
+import dev.sonde.store.Printable;
+
 import dev.sonde.jfr.JfrWriter;
 import dev.sonde.pprof.PprofWriter;
 import dev.sonde.sample.Metric;

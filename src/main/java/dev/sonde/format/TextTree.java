@@ -1,5 +1,7 @@
 package dev.sonde.format;
 
+import dev.sonde.store.Printable;
+
 import dev.sonde.store.CallTree;
 import dev.sonde.store.CallTree.Node;
 import dev.sonde.store.Frame;

@@ -1,7 +1,6 @@
 package dev.sonde.hotspot;
 
 import dev.sonde.core.Core.Collector;
-import java.nio.ByteBuffer;
 import java.util.Map;
 
 /** Finds what the core needs to follow a reference while a concurrent collector moves its object. */
@@ -71,16 +70,16 @@ final class Collectors {
         long heap = heap(structs, "Z");
         long allocator = heap + structs.get("ZHeap::_page_allocator");
         long pageTable = heap + structs.get("ZHeap::_page_table");
-        ByteBuffer fields = Memory.at(heap, (int) structs.get("ZHeap"));
+        long end = heap + structs.get("ZHeap");
         long granules = (layout.getOrDefault("z_offset_mask", 0L) + 1) >> Z_GRANULE_SHIFT;
         int found = 0;
-        for (int at = 0; at + 40 <= fields.limit(); at += Long.BYTES) {
-            if (fields.getLong(at + 8) == allocator
-                    && fields.getLong(at + 16) == pageTable
-                    && fields.getLong(at + 24) > 0
-                    && fields.getLong(at + 24) <= granules) {
-                boolean young = fields.get(at) == 0;
-                layout.put(young ? "z_young_table_at" : "z_old_table_at", fields.getLong(at + 32));
+        for (long at = heap; at + 40 <= end; at += Long.BYTES) {
+            if (Memory.word(at + 8) == allocator
+                    && Memory.word(at + 16) == pageTable
+                    && Memory.word(at + 24) > 0
+                    && Memory.word(at + 24) <= granules) {
+                boolean young = (byte) Memory.word(at) == 0;
+                layout.put(young ? "z_young_table_at" : "z_old_table_at", Memory.word(at + 32));
                 found |= young ? 1 : 2;
             }
         }

@@ -1,5 +1,7 @@
 package dev.sonde.hotspot;
 
+import java.util.concurrent.Executor;
+
 import static java.lang.invoke.MethodType.methodType;
 
 import java.lang.invoke.MethodHandle;
@@ -16,6 +18,8 @@ public final class Internals {
 
     private final Lookup lookup;
     private @Nullable MethodHandle fieldOffset;
+ private @Nullable MethodHandle uninitialised;
+ private @Nullable MethodHandle threadState;
 
     public Internals(Lookup lookup) {
         this.lookup = lookup;
@@ -34,7 +38,8 @@ public final class Internals {
             return switch (arguments.length) {
                 case 0 -> handle.invoke();
                 case 1 -> handle.invoke(arguments[0]);
-                default -> handle.invoke(arguments[0], arguments[1]);
+                case 2 -> handle.invoke(arguments[0], arguments[1]);
+ default -> handle.invoke(arguments[0], arguments[1], arguments[2], arguments[3]);
             };
         } catch (Throwable e) {
             throw new InvocationTargetException(e);
@@ -96,7 +101,30 @@ public final class Internals {
     }
 
     public boolean isInitialised(Class<?> type) throws ReflectiveOperationException {
-        return Boolean.FALSE.equals(call(unsafe("shouldBeInitialized", boolean.class, Class.class), type));
+        if (uninitialised == null) {
+            uninitialised = unsafe("shouldBeInitialized", boolean.class, Class.class);
+        }
+        return Boolean.FALSE.equals(call(uninitialised, type));
+    }
+
+    /** As {@link Thread#getState}, which the program may have overridden. */
+    public Thread.State stateOf(Thread thread) throws ReflectiveOperationException {
+        if (threadState == null) {
+            threadState = lookup.findVirtual(Thread.class, "threadState", methodType(Thread.State.class));
+        }
+        return (Thread.State) Objects.requireNonNull(call(threadState, thread));
+    }
+
+    /** As {@link Thread#getContextClassLoader}, which the program may have overridden. */
+    public @Nullable ClassLoader contextLoaderOf(Thread thread) throws ReflectiveOperationException {
+        return (ClassLoader) call(lookup.findGetter(Thread.class, "contextClassLoader", ClassLoader.class), thread);
+    }
+
+    /** A virtual thread, not yet started, that runs on this scheduler. */
+    public Thread virtualThread(Executor scheduler, String name, Runnable task) throws ReflectiveOperationException {
+        var parameters = methodType(void.class, Executor.class, String.class, int.class, Runnable.class);
+        MethodHandle make = lookup.findConstructor(Class.forName("java.lang.VirtualThread"), parameters);
+        return (Thread) Objects.requireNonNull(call(make, scheduler, name, 0, task));
     }
 
     /** The class that a loader, or the boot loader, already knows by this name. The program's loaders are not asked. */
@@ -121,10 +149,17 @@ public final class Internals {
                 : new StackTraceElement[0];
     }
 
-    /** A virtual thread's frames, or null if it is mounted or on its way. It cannot be mounted meanwhile. */
+    /**
+     * A virtual thread's frames, or null if it is mounted or on its way. It cannot be mounted meanwhile. A JDK from 27
+     * on lacks this way, and always gives null.
+     */
     public StackTraceElement @Nullable [] unmountedStackOf(Thread virtual) throws ReflectiveOperationException {
         var type = methodType(StackTraceElement[].class);
-        return (StackTraceElement[]) call(lookup.findVirtual(virtual.getClass(), "tryGetStackTrace", type), virtual);
+        try {
+            return (StackTraceElement[]) call(lookup.findVirtual(virtual.getClass(), "tryGetStackTrace", type), virtual);
+        } catch (NoSuchMethodException _) {
+            return null;
+        }
     }
 
     /** The classes of the frames that {@link #stackOf} gives. */

@@ -1,5 +1,9 @@
 package dev.sonde.hotspot;
 
+import java.util.EnumMap;
+
+import dev.sonde.core.Ability;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -15,30 +19,38 @@ public final class Layout {
     private final @Nullable VmStructs structs;
     private final Internals internals;
     private final Map<String, Long> values = new HashMap<>(256);
+    private final Map<Ability, String> failures = new EnumMap<>(Ability.class);
 
-    private Layout(@Nullable VmStructs structs, Internals internals) {
+    private Layout(@Nullable VmStructs structs, Internals internals, String rows) {
         this.structs = structs;
         this.internals = internals;
-    }
-
-    /** A value for each row's name. */
-    static Map<String, Long> of(VmStructs structs, Internals internals) throws UnknownVmException {
-        return new Layout(structs, internals).read(table());
-    }
-
-    /** The same for the last rows, which lead to a thread's id, name and labels on any VM. */
-    public static Map<String, Long> ofIdentities(Internals internals) throws UnknownVmException {
-        String table = table();
-        return new Layout(null, internals).read(table.substring(table.indexOf("# On any VM")));
-    }
-
-    private Map<String, Long> read(String rows) throws UnknownVmException {
+        Ability ability = Ability.JAVA_FRAMES;
         for (String row : rows.split("\n", -1)) {
-            if (!row.isBlank() && !row.startsWith("#")) {
-                add(row);
+            if (row.startsWith("[")) {
+                ability = Ability.valueOf(row.substring(1, row.indexOf(']')));
+            } else if (!row.isBlank() && !row.startsWith("#")) {
+                add(words(row), ability);
             }
         }
-        return values;
+    }
+
+    /** A value for each row's name. One that cannot be worked out is -1, and costs its ability. */
+    static Map<String, Long> of(VmStructs structs, Internals internals, Abilities abilities) {
+        Layout layout = new Layout(structs, internals, table());
+        for (Map.Entry<Ability, String> failure : layout.failures.entrySet()) {
+            abilities.withdraw(failure.getKey(), failure.getValue());
+        }
+        return layout.values;
+    }
+
+    /** The values of the last rows, which lead to a thread's id, name and labels on any VM. */
+    public static Map<String, Long> ofIdentities(Internals internals) throws UnknownVmException {
+        String table = table();
+        Layout layout = new Layout(null, internals, table.substring(table.indexOf("# On any VM")));
+        if (!layout.failures.isEmpty()) {
+            throw new UnknownVmException(layout.failures.values().iterator().next());
+        }
+        return layout.values;
     }
 
     private static String table() {
@@ -49,10 +61,15 @@ public final class Layout {
         }
     }
 
-    private void add(String row) throws UnknownVmException {
-        String[] words = words(row);
-        if (!values.containsKey(words[0]) && applies(words[1])) {
+    private void add(String[] words, Ability ability) {
+        if (values.containsKey(words[0]) || !applies(words[1])) {
+            return;
+        }
+        try {
             values.put(words[0], evaluate(words));
+        } catch (UnknownVmException e) {
+            values.put(words[0], -1L);
+            failures.putIfAbsent(ability, e.reason());
         }
     }
 
@@ -65,16 +82,14 @@ public final class Layout {
     }
 
     private boolean applies(String condition) {
-        int version = Runtime.version().feature();
-        for (String part : condition.split(",", -1)) {
-            boolean holds = Character.isDigit(part.charAt(0))
-                    ? version <= Integer.parseInt(part)
-                    : part.equals("-") || Objects.requireNonNull(structs).isOn(part);
-            if (!holds) {
-                return false;
-            }
-        }
-        return true;
+        String name = condition.substring(1);
+        return switch (condition.charAt(0)) {
+            case '-' -> true;
+            case '+' -> Objects.requireNonNull(structs).isOn(name);
+            case '!' -> Objects.requireNonNull(structs).isOff(name);
+            case '?' -> Objects.requireNonNull(structs).has(name);
+            default -> Runtime.version().feature() <= Integer.parseInt(condition);
+        };
     }
 
     private long evaluate(String[] words) throws UnknownVmException {

@@ -13,7 +13,7 @@ public record LocalsSupport(boolean granted, boolean objectsElided) {
             VmStructs structs = new VmStructs();
             long granted = structs.get("JvmtiExport::_can_access_local_variables");
             return new LocalsSupport(
-                    Memory.at(granted, 1).get(0) != 0,
+                    (byte) Memory.word(granted) != 0,
                     structs.isOn("DoEscapeAnalysis") && structs.isOn("EliminateAllocations"));
         } catch (UnknownVmException _) {
             return new LocalsSupport(false, false);

@@ -27,7 +27,8 @@ public final class LockWaits {
         Lookup lookup = internals.lookup();
         try {
             Class<?> holder = Class.forName("java.lang.Thread$FieldHolder");
-            virtualType = Class.forName("java.lang.VirtualThread");
+            // Initialising it would fix the scheduler's settings before the program has made them.
+            virtualType = Class.forName("java.lang.VirtualThread", false, null);
             status = general(
                     statusIsKept
                             ? MethodHandles.filterReturnValue(

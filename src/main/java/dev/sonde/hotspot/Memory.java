@@ -1,11 +1,13 @@
 package dev.sonde.hotspot;
 
+import dev.sonde.core.Core;
+
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 
-/** Reads the VM's static data, which lives as long as the VM. Anything that the VM may free is the core's to read. */
+/** Reads the VM's static data, which lives as long as the VM. */
 final class Memory {
     private Memory() {}
 
@@ -13,13 +15,10 @@ final class Memory {
         return MemorySegment.ofAddress(address).reinterpret(size).asByteBuffer().order(ByteOrder.nativeOrder());
     }
 
-    static long word(long address) {
-        return at(address, Long.BYTES).getLong(0);
-    }
+    /** 0 if it cannot be read, since the address may come from a table that is wrong. */
+ static long word(long address) { return Core.peek(address); }
 
-    static int integer(long address) {
-        return at(address, Integer.BYTES).getInt(0);
-    }
+    static int integer(long address) { return (int) Core.peek(address); }
 
     /** Reads the C strings of one library through one view, since making a view costs more than reading a name. */
     static final class Texts {
@@ -35,7 +34,9 @@ final class Memory {
             library = Memory.at(start, Integer.MAX_VALUE - PAGE);
         }
 
-        String at(long address) {
+        boolean reaches(long address) { return address > start && address - start < library.limit(); }
+
+String at(long address) {
             int size = Math.min(bytes.length, PAGE - (int) (address % PAGE));
             library.get((int) (address - start), bytes, 0, size);
             int length = 0;

@@ -11,4 +11,8 @@ public final class UnknownVmException extends Exception {
     UnknownVmException(String reason, Throwable cause) {
         super(reason, cause);
     }
+
+    public String reason() {
+        return String.valueOf(getMessage());
+    }
 }

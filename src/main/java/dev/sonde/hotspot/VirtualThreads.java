@@ -26,8 +26,12 @@ public final class VirtualThreads {
     private static final String CONTAINERS = "jdk.internal.vm.ThreadContainers";
 
     private final Lookup lookup;
-    private final Set<?> registry;
-    private final Set<?> startedDirectly;
+    private final Internals internals;
+    private final Class<?> containers;
+    private final Field registry;
+    private final Field startedDirectly;
+    private @Nullable Set<?> registered;
+    private @Nullable Set<?> direct;
     private final Class<?> containerType;
     private final MethodHandle innermostScope;
     private final MethodHandle outerScope;
@@ -37,22 +41,33 @@ public final class VirtualThreads {
     private final Set<Object> owned = Collections.newSetFromMap(new IdentityHashMap<>());
 
     public VirtualThreads(Internals internals) throws UnknownVmException {
-        lookup = internals.lookup();
+        this.internals = internals;
+ lookup = internals.lookup();
         try {
             Class<?> scopeType = Class.forName("jdk.internal.vm.StackableScope");
             containerType = Class.forName("jdk.internal.vm.ThreadContainer");
-            registry = staticSet(CONTAINERS, "CONTAINER_REGISTRY");
-            startedDirectly = staticSet(CONTAINERS + "$RootContainer$TrackingRootContainer", "VTHREADS");
+            containers = Class.forName(CONTAINERS, false, null);
+            registry = containers.getDeclaredField("CONTAINER_REGISTRY");
+            startedDirectly = Class.forName(CONTAINERS + "$RootContainer$TrackingRootContainer", false, null).getDeclaredField("VTHREADS");
             innermostScope = general(lookup.findGetter(Thread.class, "headStackableScopes", scopeType));
             outerScope = general(lookup.findGetter(scopeType, "previous", scopeType));
-        } catch (Throwable e) {
-            throw new UnknownVmException("its thread containers have changed", e);
+        } catch (ReflectiveOperationException e) {
+ throw new UnknownVmException("its thread containers have changed", e);
         }
     }
 
-    private Set<?> staticSet(String className, String field) throws Throwable {
-        return (Set<?>) lookup.findStaticGetter(Class.forName(className), field, Set.class)
-                .invoke();
+    /** The JDK reads {@code jdk.trackAllThreads} when it makes these sets, so that is left for the program to bring on. */
+    private void findSets() {
+        try {
+            if (internals.isInitialised(containers)) {
+                direct = (Set<?>) lookup.unreflectGetter(startedDirectly).invoke();
+                registered = (Set<?>) lookup.unreflectGetter(registry).invoke();
+            }
+        } catch (RuntimeException | Error e) {
+            throw e;
+        } catch (Throwable e) {
+            throw new IllegalStateException(e);
+        }
     }
 
     static MethodHandle general(MethodHandle getter) {
@@ -72,8 +87,9 @@ public final class VirtualThreads {
     /** The sets that are not empty. */
     public List<Set<?>> sets() {
         List<Set<?>> sets = new ArrayList<>();
-        add(sets, startedDirectly);
-        for (Object entry : registry) {
+        if (registered == null) { findSets(); }
+        add(sets, direct);
+        for (Object entry : registered == null ? Set.of() : registered) {
             add(sets, threadsOf(((Reference<?>) entry).get()));
         }
         owned.removeIf(container -> !add(sets, threadsOf(container)));

@@ -29,7 +29,7 @@ final class VmStructs {
         if (address == 0) {
             throw new UnknownVmException("it does not export gHotSpotVM" + name);
         }
-        return Memory.word(address);
+        return Memory.at(address, Long.BYTES).getLong(0);
     }
 
     private static int column(String table, String name) throws UnknownVmException {
@@ -78,11 +78,29 @@ final class VmStructs {
         int stride = (int) get("JVMFlag");
         int name = (int) get("JVMFlag::_name");
         int address = (int) get("JVMFlag::_addr");
-        int size = (int) Memory.word(get("JVMFlag::numFlags")) * stride;
-        ByteBuffer table = Memory.at(Memory.word(get("JVMFlag::flags")), size);
+        long count = Memory.word(get("JVMFlag::numFlags"));
+        long start = Memory.word(get("JVMFlag::flags"));
+        // The last entry is empty.
+        if (count < 3
+                || count > MOST_ENTRIES
+                || !isFlag(start + stride, name, address)
+                || !isFlag(start + (count - 2) * stride, name, address)) {
+            throw new UnknownVmException("its table of flags is not as described");
+        }
+        int size = (int) count * stride;
+        ByteBuffer table = Memory.at(start, size);
         for (int at = 0; at < size && table.getLong(at + name) != 0; at += stride) {
             flags.put(texts.at(table.getLong(at + name)), table.getLong(at + address));
         }
+    }
+
+    /** Whether the entry has a name that begins with a letter, and the address of something in the VM's library. */
+    private boolean isFlag(long entry, int name, int address) {
+        long text = Memory.word(entry + name);
+        return texts.reaches(text)
+                && Character.isLetter((byte) Memory.word(text))
+                && texts.reaches(Memory.word(entry + address))
+                && Memory.word(entry + address) != text;
     }
 
     boolean has(String name) {
@@ -103,7 +121,12 @@ final class VmStructs {
     /** A boolean flag; false if this VM lacks it. */
     boolean isOn(String flag) {
         Long address = flags.get(flag);
-        return address != null && Memory.at(address, 1).get(0) != 0;
+        return address != null && (byte) Memory.word(address) != 0;
+    }
+
+    /** Whether this VM has the boolean flag, and it is off. */
+    boolean isOff(String flag) {
+        return flags.containsKey(flag) && !isOn(flag);
     }
 
     /** Turns a boolean flag on, if this VM has it. */

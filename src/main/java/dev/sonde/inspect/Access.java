@@ -14,7 +14,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** What this VM lets Sonde see of a thread. It is found once, since it is settled when the VM starts. */
-record Access(Internals internals, MethodHandle threadState, LocalsSupport locals) {
+record Access(Internals internals,  LocalsSupport locals) {
     private static volatile @Nullable Access known;
 
     /** Takes no lock: threads that come here together each find the same answer. */
@@ -28,15 +28,7 @@ record Access(Internals internals, MethodHandle threadState, LocalsSupport local
     }
 
     /** As {@link Thread#getState}, which the program may have overridden. */
-    Thread.State stateOf(Thread thread) {
-        try {
-            return (Thread.State) threadState.invokeExact(thread);
-        } catch (RuntimeException | Error e) {
-            throw e;
-        } catch (Throwable e) {
-            throw new IllegalStateException(e);
-        }
-    }
+    Thread.State stateOf(Thread thread) { try { return internals.stateOf(thread); } catch (ReflectiveOperationException e) { throw unknownJdk(e); } }
 
     private static final class Finder extends Thread implements Consumer<Object> {
         private final Answer<Access> result = new Answer<>();
@@ -63,11 +55,10 @@ record Access(Internals internals, MethodHandle threadState, LocalsSupport local
         public void run() {
             try {
                 Core.attach();
-                MethodHandle state = fullAccess.findVirtual(Thread.class, "threadState", methodType(State.class));
+                
                 LocalsSupport locals = OpenJ9.IS_RUNNING ? OpenJ9Limits.support(fullAccess) : LocalsSupport.find();
-                result.give(new Access(new Internals(fullAccess), state, locals));
-            } catch (ReflectiveOperationException e) {
-                result.fail(unknownJdk(e));
+                result.give(new Access(new Internals(fullAccess), locals));
+            
             } catch (RuntimeException | Error e) {
                 result.fail(e);
             }

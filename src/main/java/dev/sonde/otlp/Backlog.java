@@ -48,14 +48,18 @@ final class Backlog {
         return present;
     }
 
-    /** Waits before the next attempt. The program's end allows one more at once, unless the pause was asked for. */
-    synchronized void pause(Duration time, boolean asked) {
-        boolean wasEnding = ending;
-        long end = System.nanoTime() + time.toNanos();
+    /** Waits until then, by {@link System#nanoTime()}, or until the program ends. */
+    synchronized void holdUntil(long end) {
         while (!ending && end - System.nanoTime() > 0) {
             await(end - System.nanoTime());
         }
-        closed |= wasEnding || (ending && asked);
+    }
+
+    /** Waits before the next attempt. The program's end allows one more at once, unless the pause was asked for. */
+    synchronized void pause(Duration time, boolean asked) {
+        boolean wasEnding = ending;
+        holdUntil(System.nanoTime() + time.toNanos());
+ closed |= wasEnding || (ending && asked);
         notifyAll();
     }
 

@@ -1,5 +1,11 @@
 package dev.sonde.otlp;
 
+import java.util.function.Consumer;
+
+import java.util.List;
+
+import java.util.HashMap;
+
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.URLDecoder;
@@ -47,6 +53,22 @@ public final class Collector {
         String name = service != null ? service : environment.getOrDefault("OTEL_SERVICE_NAME", "");
         resource.put(SERVICE_NAME, name.isBlank() ? resource.getOrDefault(SERVICE_NAME, "unknown_service:java") : name);
         return new Collector(address(address), headers(environment), resource);
+    }
+
+    /** The environment, less the variables that {@link #of} would refuse. Each of those is reported. */
+    public static Map<String, String> wellFormed(Map<String, String> environment, Consumer<String> report) {
+        Map<String, String> kept = new HashMap<>(environment);
+        for (String variable : List.of(ATTRIBUTES, PROFILES_HEADERS, HEADERS)) {
+            Map<String, String> alone = Map.of(variable, environment.getOrDefault(variable, ""));
+            try {
+                pairs(variable, alone);
+                headers(alone);
+            } catch (IllegalArgumentException e) {
+                kept.remove(variable);
+                report.accept(e.getMessage() + " The variable is ignored.");
+            }
+        }
+        return kept;
     }
 
     private static URI address(String text) {

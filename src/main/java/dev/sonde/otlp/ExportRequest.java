@@ -1,5 +1,7 @@
 package dev.sonde.otlp;
 
+import dev.sonde.store.ProcessId;
+
 import static dev.sonde.otlp.Dictionary.value;
 
 import dev.sonde.pprof.LabelKeys;
@@ -128,7 +130,7 @@ final class ExportRequest {
 
     private static ProtoWriter resource(Map<String, String> given) {
         Map<String, ProtoWriter> all = new TreeMap<>();
-        all.put("process.pid", value(ProcessHandle.current().pid()));
+        all.put("process.pid", value(ProcessId.get()));
         all.put("process.runtime.version", value(Runtime.version().toString()));
         given.forEach((key, text) -> all.put(key, value(text)));
         ProtoWriter resource = new ProtoWriter();

@@ -33,6 +33,9 @@ public final class Exporter {
                 2 << 20);
     }
 
+    /** The first connection fixes the JDK's settings for networks and security, which a program makes as it starts. */
+    private static final Duration START_UP = Duration.ofSeconds(5);
+
     private static final int MOST_DOUBLINGS = 5;
     private static final Duration LONGEST_PAUSE = Duration.ofHours(1);
     private static final int SMALLEST_REQUEST = 16 << 10;
@@ -43,12 +46,14 @@ public final class Exporter {
     private final Post post;
     private final Troubles troubles;
     private final Thread thread;
-    private volatile int requestBytes;
+    private long firstPush = System.nanoTime();
+ private volatile int requestBytes;
     private int failuresInARow;
 
     /** @param log takes a line for the user */
     public Exporter(Collector collector, ThreadFactory threads, Consumer<String> log) {
         this(collector, threads, log, Bounds.USUAL);
+ firstPush += START_UP.toNanos();
     }
 
     Exporter(Collector collector, ThreadFactory threads, Consumer<String> log, Bounds bounds) {
@@ -93,6 +98,7 @@ public final class Exporter {
     }
 
     private void run() {
+ backlog.holdUntil(firstPush);
         for (byte[] request = backlog.first(); request != null; request = backlog.first()) {
             try {
                 attempt(request);

@@ -27,7 +27,10 @@ import org.jspecify.annotations.Nullable;
 final class Post {
     private final Collector collector;
     private final Duration limit;
-    private final ScheduledThreadPoolExecutor watch;
+    private final ThreadFactory threads;
+
+ /** Made late, since the first thread pool fixes {@code jdk.trackAllThreads}. */
+ private volatile @Nullable ScheduledThreadPoolExecutor watch;
     private volatile @Nullable Socket open;
     private @Nullable SSLContext tls;
 
@@ -37,14 +40,23 @@ final class Post {
     Post(Collector collector, Duration limit, ThreadFactory threads) {
         this.collector = collector;
         this.limit = limit;
-        watch = new ScheduledThreadPoolExecutor(1, threads);
-        watch.setRemoveOnCancelPolicy(true);
+        this.threads = threads;
+    }
+
+    private ScheduledThreadPoolExecutor watch() {
+        ScheduledThreadPoolExecutor made = watch;
+        if (made == null) {
+            made = new ScheduledThreadPoolExecutor(1, threads);
+            made.setRemoveOnCancelPolicy(true);
+            watch = made;
+        }
+        return made;
     }
 
     Answer send(byte[] gzipped) throws IOException {
         Socket socket = new Socket(Proxy.NO_PROXY);
         open = socket;
-        ScheduledFuture<?> alarm = watch.schedule(() -> abort(socket), limit.toNanos(), TimeUnit.NANOSECONDS);
+        ScheduledFuture<?> alarm = watch().schedule(() -> abort(socket), limit.toNanos(), TimeUnit.NANOSECONDS);
         try {
             InetAddress[] hosts = InetAddress.getAllByName(collector.host());
             socket.connect(new InetSocketAddress(hosts[Math.floorMod(failures, hosts.length)], collector.port()));
@@ -64,7 +76,7 @@ final class Post {
     /** Any thread may call it. A JVM that exits waits a while for threads that are in system calls. */
     void close() {
         abort(open);
-        watch.shutdownNow();
+        if (watch != null) { watch.shutdownNow(); }
     }
 
     private Answer exchange(Socket socket, byte[] gzipped) throws IOException {

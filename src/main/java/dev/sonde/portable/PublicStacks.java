@@ -10,22 +10,12 @@ import org.jspecify.annotations.Nullable;
  * HotSpot 22 to 25 if a class on the stack is unloaded before the frames are named.
  */
 public final class PublicStacks {
-    private static final ClassValue<Boolean> OVERRIDES_STATE = new ClassValue<>() {
-        @Override
-        protected Boolean computeValue(Class<?> type) {
-            try {
-                return type.getMethod("getState").getDeclaringClass() != Thread.class;
-            } catch (NoSuchMethodException | LinkageError e) {
-                return true;
-            }
-        }
-    };
-
     private PublicStacks() {}
 
     /** Runs none of the program's code. */
     public static Thread.State stateOf(Thread thread) {
-        if (thread.isVirtual() || !OVERRIDES_STATE.get(thread.getClass())) {
+        // Only a class of the JDK's is sure not to override it.
+ if (thread.getClass().getClassLoader() == null) {
             return thread.getState();
         }
         ThreadInfo info = ManagementFactory.getThreadMXBean().getThreadInfo(thread.threadId());
@@ -40,10 +30,22 @@ public final class PublicStacks {
         return OpenJ9.IS_RUNNING ? virtual.getStackTrace() : null;
     }
 
-    /** Null for a virtual thread that is running, unless this VM can give that safely. */
+    /**
+     * Whether a virtual thread waits without a carrier. One that is pinned says that it waits too, but is read as a running
+     * one is. Only the text tells both at once: it ends in the state, or else in the carrier's name.
+     */
+    private static boolean waitsUnmounted(Thread virtual) {
+        String text = virtual.toString();
+        return text.endsWith("]/waiting") || text.endsWith("]/timed_waiting") || text.endsWith("]/blocked");
+    }
+
+    /**
+     * Null for a virtual thread that has a carrier, unless this VM can give that safely. No public API keeps a thread from
+     * being mounted between the test and the reading, but that takes microseconds, and the two are nanoseconds apart.
+     */
     public static StackTraceElement @Nullable [] of(Thread thread, int depth) {
         if (thread.isVirtual()) {
-            return OpenJ9.IS_RUNNING || thread.getState() != Thread.State.RUNNABLE ? thread.getStackTrace() : null;
+            return OpenJ9.IS_RUNNING || waitsUnmounted(thread) ? thread.getStackTrace() : null;
         }
         ThreadInfo info = ManagementFactory.getThreadMXBean().getThreadInfo(thread.threadId(), depth);
         return info == null ? new StackTraceElement[0] : info.getStackTrace();

@@ -34,7 +34,7 @@ public final class PprofWriter {
 
     /** Writes profiles of different metrics. */
     public static void write(List<Dataset> profiles, OutputStream out) throws IOException {
-        try (Packer gzip = new Packer(out)) {
+        try (FastGzip gzip = new FastGzip(out)) {
             PprofWriter writer = new PprofWriter(gzip);
             writer.header(profiles);
             for (int i = 0; i < profiles.size(); i++) {

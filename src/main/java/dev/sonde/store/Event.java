@@ -49,6 +49,6 @@ public record Event(Stack stack, long weight, long count, long epochNanos, Origi
 
     @Override
     public String toString() {
-        return stack.frame() + " on " + threadName() + ", weight " + weight;
+        return stack.frame() + " on " + Printable.of(threadName()) + ", weight " + weight;
     }
 }

@@ -27,6 +27,10 @@ public enum Flaw {
             PARTIAL,
             "got all Java frames, but [unknown native frames] among the native ones",
             "a few are normal just after a library is loaded; otherwise build it with unwind tables"),
+    NO_INLINING(
+            PARTIAL,
+            "lack the methods that were inlined, which Sonde cannot read on this VM",
+            "use a newer Sonde, or start the JVM with -XX:-Inline"),
     SWITCHING(
             PARTIAL,
             "fell while a virtual thread's frames were being frozen, thawed or moved, and got only the others",

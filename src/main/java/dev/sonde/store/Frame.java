@@ -103,6 +103,6 @@ public final class Frame implements CallFrame {
 
     @Override
     public String toString() {
-        return line == NO_LINE ? name : name + ':' + line;
+        return Printable.of(line == NO_LINE ? name : name + ':' + line);
     }
 }

@@ -7,6 +7,10 @@ public enum Loss {
     KERNEL_HIDDEN(
             "fell in the kernel, which perf hides from this user",
             "run 'sysctl kernel.perf_event_paranoid=1', or use an interval of 10ms"),
+    NO_CLOCK(
+            "fell on threads that got no clock, since Sonde leaves most file descriptors and queued signals to the"
+                    + " program",
+            "raise 'ulimit -n' and 'ulimit -i'"),
     UNCLOCKED(
             "fell on threads that no clock reached: brief native threads, threads that block signals, or threads"
                     + " on their way in or out",

@@ -95,6 +95,8 @@ final class TrustReport implements Trust {
             }
         }
         lines.addAll(provenance.notes());
+        // Notes name threads, and a saved file may hold any text.
+        lines.replaceAll(Printable::of);
         return String.join("\n  ", lines);
     }
 

@@ -26,7 +26,7 @@ public final class Cell {
         String line = cell.program(() -> Programs.compile(seconds))
                 + cell.program(() -> Database.main(arguments))
                 + cell.figure(Samples.share(profile(() -> Programs.relay(700)), Programs::inOrder), 0.995, 1)
-                + cell.figure(Programs.wholeRequests(Sonde.profile(SETTINGS, () -> Programs.requests(1))), 0.99, 1);
+                + cell.figure(Programs.wholeRequests(Sonde.profile(SETTINGS, () -> Programs.requests(1))), 0.995, 1);
         System.out.println("cell " + line);
         System.exit(cell.passed ? 0 : 1);
     }

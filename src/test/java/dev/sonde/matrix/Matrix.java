@@ -50,7 +50,7 @@ public final class Matrix implements Callable<Integer> {
             System.out.println("not built in | " + mode.name());
             return;
         }
-        Jvm.Result result = mode.apply(Jvm.of(Cell.class, Double.toString(seconds)))
+        Jvm.Result result = mode.jvm(Cell.class, Double.toString(seconds))
                 .flags("-Xmx256m")
                 .limit(Duration.ofSeconds(120 + 10 * (long) seconds))
                 .run();

@@ -1,5 +1,17 @@
 package dev.sonde.matrix;
 
+import workloads.Requests;
+
+import java.util.function.Function;
+
+import java.util.stream.Collectors;
+
+import java.util.stream.Stream;
+
+import java.io.File;
+
+import dev.sonde.testing.AotCache;
+
 import dev.sonde.testing.FurtherJvms;
 import dev.sonde.testing.Jvm;
 import java.io.IOException;
@@ -12,7 +24,10 @@ import java.util.List;
 public record Mode(Path jdk, String name, List<String> flags) {
     private record Row(String flags, int firstJdk, int lastJdk, boolean corner) {}
 
-    private static final List<Row> HOTSPOT = List.of(
+    /** Stands for a cache that is trained on the program first. */
+ private static final String AOT_CACHE = "-XX:AOTMode=on";
+
+private static final List<Row> HOTSPOT = List.of(
             new Row("-XX:+UseG1GC", 22, 99, false),
             new Row("-XX:+UseZGC", 22, 99, true),
             new Row("-XX:+UseZGC -XX:+ZGenerational", 22, 22, true),
@@ -22,7 +37,10 @@ public record Mode(Path jdk, String name, List<String> flags) {
             new Row("-XX:+UseShenandoahGC", 22, 99, true),
             new Row("-Xint", 22, 99, true),
             new Row("-XX:TieredStopAtLevel=1", 22, 99, true),
-            new Row("-XX:+UnlockExperimentalVMOptions -XX:+UseCompactObjectHeaders", 24, 99, true));
+            new Row("-XX:+UnlockExperimentalVMOptions -XX:+UseCompactObjectHeaders", 24, 26, true),
+            new Row("-XX:-UseCompactObjectHeaders", 27, 99, true),
+            new Row("-XX:+UseShenandoahGC -XX:ShenandoahGCMode=generational", 25, 99, false),
+            new Row(AOT_CACHE, 25, 99, true));
 
     private static final List<Row> OPENJ9 = List.of(
             new Row("-Xgcpolicy:gencon", 22, 99, false),
@@ -51,12 +69,24 @@ public record Mode(Path jdk, String name, List<String> flags) {
         return modes;
     }
 
-    public Jvm apply(Jvm jvm) {
-        return jvm.jdk(jdk).flags(flags.toArray(String[]::new));
+    /** A JVM in this mode that runs a main class. */
+    public Jvm jvm(Class<?> main, String... arguments) {
+        if (!flags.contains(AOT_CACHE)) {
+            return Jvm.of(main, arguments).jdk(jdk).flags(flags.toArray(String[]::new));
+        }
+        String jars = Jvm.classPath().replace(Jvm.testClasses().toString(), AotCache.testJar().toString());
+        String path = Stream.of(jars.split(File.pathSeparator, -1))
+                .filter(entry -> entry.endsWith(".jar"))
+                .collect(Collectors.joining(File.pathSeparator));
+        Function<String, Jvm> running = program -> Jvm.bare("-cp", path, program)
+                .flags("--enable-native-access=ALL-UNNAMED", "-Xmx256m")
+                .jdk(jdk);
+        List<String> cached = AotCache.train(running.apply(Requests.class.getName()).with("0.2"));
+        return running.apply(main.getName()).with(arguments).flags(cached.toArray(String[]::new));
     }
 
     /** Some builds leave out a collector. */
     public boolean isBuiltIn() {
-        return apply(Jvm.bare("-version")).run().exitCode() == 0;
+        return flags.contains(AOT_CACHE) || Jvm.bare("-version").jdk(jdk).flags(flags.toArray(String[]::new)).run().exitCode() == 0;
     }
 }

@@ -22,7 +22,7 @@ class SignalSafetyTest {
 
     /** From POSIX.1-2017's list of async-signal-safe functions. */
     private static final Set<String> POSIX = Set.of(
-            "clock_gettime", "memcpy", "memmove", "memset", "pthread_self", "sem_post", "strlen", "timer_settime");
+            "clock_gettime", "memcpy", "memmove", "memset", "pthread_self", "sem_post", "strlen", "strstr", "timer_settime");
 
     private static final Map<String, String> REASONS = Map.of(
             "__errno_location", "errno lies in libc's static thread-local block, and POSIX lets a handler use it",
@@ -58,6 +58,8 @@ class SignalSafetyTest {
                 .containsOnly(
                         // safe_fetch: HotSpot's SafeFetch, which is one load, or else fetch_by_kernel.
                         entry("peek", 1),
+ // The same, where a thread has an alternate stack.
+ entry("fetch_as_allowed", 1),
                         // GetEnv, only where it will not allocate; and AsyncGetCallTrace, which is made for handlers.
                         entry("asgct_walk", 2),
                         // GetEnv, which the handler calls from here only on OpenJ9.

@@ -66,7 +66,7 @@ public final class Soak implements Callable<Integer> {
     }
 
     private boolean survives(Mode mode, Path library) throws IOException {
-        Jvm jvm = mode.apply(Jvm.of(Storm.class, Double.toString(seconds), library.toString()))
+        Jvm jvm = mode.jvm(Storm.class, Double.toString(seconds), library.toString())
                 .flags(
                         "-Xms128m",
                         "-Xmx128m",

@@ -23,7 +23,7 @@ public final class Scratch {
     }
 
     /** Reads text that may be cut in the middle of a character. */
-    static String read(Path file) {
+    public static String read(Path file) {
         try {
             return new String(Files.readAllBytes(file), StandardCharsets.UTF_8);
         } catch (IOException e) {

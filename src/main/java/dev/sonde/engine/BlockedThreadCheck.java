@@ -1,0 +1,72 @@
+package dev.sonde.engine;
+
+import dev.sonde.core.Ability;
+import dev.sonde.core.Answer;
+import dev.sonde.core.Core;
+import dev.sonde.core.Observer;
+import dev.sonde.core.Session;
+import dev.sonde.hotspot.Abilities;
+import java.util.concurrent.locks.LockSupport;
+
+/** Tries what wall time and lock waits need, on a thread that waits for a known monitor. */
+final class BlockedThreadCheck extends OwnThread {
+    private static final long POLL_NANOS = 50_000;
+
+    private record Known(StackTraceElement[] stack, int systemId) {}
+
+    /** Its name is the right answer. */
+    private static final class Monitor {}
+
+    private final Monitor monitor = new Monitor();
+    private final Answer<Known> known = new Answer<>();
+
+    private BlockedThreadCheck() {
+        super("check");
+    }
+
+    @Override
+    void work() {
+        try {
+            known.give(new Known(new Throwable().getStackTrace(), Core.systemId()));
+        } catch (RuntimeException | Error e) {
+            known.fail(e);
+        }
+        synchronized (monitor) {
+            Thread.onSpinWait();
+        }
+    }
+
+    static void run(Session session, Abilities abilities) {
+        BlockedThreadCheck blocked = new BlockedThreadCheck();
+        boolean states = false;
+        boolean monitors = false;
+        boolean classes = false;
+        synchronized (blocked.monitor) {
+            blocked.start();
+            Known known = blocked.known.await();
+            for (int i = 0; i < Probe.ATTEMPTS && !(states && classes); i++) {
+                // The thread says that it is blocked a moment before it is.
+                do {
+                    LockSupport.parkNanos(POLL_NANOS << i);
+                } while (blocked.getState() != State.BLOCKED);
+                Probe wall = observe(session, blocked, false);
+                states |= wall.holds(known.stack, false)
+                        && wall.names(blocked)
+                        && wall.state() == State.BLOCKED
+                        && wall.systemId() == known.systemId;
+                Probe lock = observe(session, blocked, true);
+                monitors |= lock.holds(known.stack, false);
+                classes |= lock.type().replace('/', '.').equals(Monitor.class.getName());
+            }
+        }
+        SelfCheck.require(abilities, Ability.THREAD_STATES, states);
+        SelfCheck.require(abilities, Ability.MONITORS, monitors);
+        SelfCheck.require(abilities, Ability.CLASS_NAMES, classes);
+    }
+
+    static Probe observe(Session session, Thread thread, boolean lock) {
+        Probe probe = new Probe(session);
+        new Observer(true).observe(new Object[] {thread, null}, 1, thread.isVirtual(), 0, lock ? 1 : 0);
+        return probe.read();
+    }
+}

@@ -1,0 +1,142 @@
+package dev.sonde.engine;
+
+import dev.sonde.core.Identity;
+import dev.sonde.core.Outcome;
+import dev.sonde.core.RawMethod;
+import dev.sonde.core.RawSample;
+import dev.sonde.core.RawSample.FrameKind;
+import dev.sonde.core.Session;
+import dev.sonde.hotspot.LineTable;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads what the core makes of a thread whose stack is known, and sets it beside the VM's own account. */
+final class Probe implements Session.Reader {
+    /** A collection or a full ring spoils a sample, so only this many failures in a row count. */
+    static final int ATTEMPTS = 8;
+
+    private static final int YIELDS = 10_000;
+
+    private record Call(RawMethod method, int bytecodeIndex) {}
+
+    private final Session session;
+    private final long from;
+    private final PairMap<RawMethod> methods = new PairMap<>();
+    private final List<Call> calls = new ArrayList<>();
+
+    private boolean answered;
+    private Outcome outcome = Outcome.UNKNOWN_CODE;
+    private boolean nativeGap;
+    private long threadId;
+    private int systemId;
+    private long allocated;
+    private Thread.State state = Thread.State.NEW;
+    private @Nullable Identity identity;
+    private String type = "";
+
+    /** The core must write its sample after this, and before {@link #read}. */
+    Probe(Session session) {
+        this.session = session;
+        from = session.beginCheck();
+    }
+
+    Probe read() {
+        for (int i = 0; i < YIELDS && !session.scan(from, this); i++) {
+            Thread.yield();
+        }
+        return this;
+    }
+
+    @Override
+    public void method(RawMethod method) {
+        methods.put(method.id(), method.tag(), method);
+    }
+
+    @Override
+    public void sample(RawSample sample) {
+        if (!sample.isCheck() || answered) {
+            return;
+        }
+        answered = true;
+        outcome = sample.outcome();
+        nativeGap = sample.hasNativeGap();
+        threadId = sample.threadId();
+        systemId = sample.systemId();
+        allocated = sample.allocated();
+        state = Owners.state(sample);
+        identity = threadId == 0 ? null : sample.identity();
+        for (int i = 0; i < sample.frameCount(); i++) {
+            RawMethod method = methods.get(sample.frameId(i), sample.methodTag(i));
+            if (method != null && sample.frameKind(i) == FrameKind.TYPE) {
+                type = method.name();
+            } else if (method != null && !method.className().isEmpty()) {
+                calls.add(new Call(method, sample.bytecodeIndex(i)));
+            }
+        }
+    }
+
+    /** Whether the core wrote a sample at all. */
+    boolean isAnswered() {
+        return answered;
+    }
+
+    /**
+     * Whether the walk is whole and holds these frames in this order. The VM leaves out hidden frames, so the walk may
+     * hold more.
+     *
+     * @param lines whether each must be at its line too, but for the first, which has moved on
+     */
+    boolean holds(StackTraceElement[] expected, boolean lines) {
+        int matched = 0;
+        for (int i = 0; i < calls.size() && matched < expected.length; i++) {
+            RawMethod method = calls.get(i).method;
+            StackTraceElement next = expected[matched];
+            if (method.className().replace('/', '.').equals(next.getClassName())
+                    && method.name().equals(next.getMethodName())
+                    && method.descriptor().startsWith("(")
+                    && method.isNative() == next.isNativeMethod()
+                    && (!lines || matched == 0 || isAt(calls.get(i), next.getLineNumber()))) {
+                matched++;
+            }
+        }
+        return outcome == Outcome.WHOLE && matched == expected.length;
+    }
+
+    /** Compiled code has no bytecode index while inlining cannot be read. */
+    private static boolean isAt(Call call, int line) {
+        return call.bytecodeIndex < 0
+                || LineTable.compressed(call.method.lineTable()).lineAt(call.bytecodeIndex) == Math.max(-1, line);
+    }
+
+    boolean names(Thread thread) {
+        return identity != null
+                && threadId == thread.threadId()
+                && identity.threadName().equals(thread.getName());
+    }
+
+    boolean hasLabel(String key, String value) {
+        return identity != null && value.equals(identity.labels().get(key));
+    }
+
+    boolean hasNativeGap() {
+        return nativeGap;
+    }
+
+    int systemId() {
+        return systemId;
+    }
+
+    long allocated() {
+        return allocated;
+    }
+
+    Thread.State state() {
+        return state;
+    }
+
+    /** The VM's name for the class of the lock. */
+    String type() {
+        return type;
+    }
+}
