@@ -25,6 +25,11 @@ static bool has_new_id(const survey *so_far, int32_t id) {
     return id > 0;
 }
 
+static bool has_method(uintptr_t nmethod) {
+    uintptr_t pool = peek(peek(peek(nmethod + vm.nmethod_method) + vm.method_const) + vm.const_pool);
+    return peek(peek(pool + vm.pool_holder) + vm.class_name) != 0;
+}
+
 static bool has_known_frame(uintptr_t nmethod) {
     uintptr_t start = code_start(nmethod);
     uintptr_t complete = start + peek16(nmethod + vm.blob_frame_complete);
@@ -83,10 +88,16 @@ static void survey_blob(uintptr_t blob, void *state) {
     }
     so_far->recognised += vote(is_nmethod(blob) && blob_name_holds(blob, "nmethod"));
     if (kind_of(blob) != NATIVE_WRAPPER) {
-        so_far->compiled += vote(has_new_id(so_far, id) && has_known_frame(blob));
+        so_far->compiled += vote(has_new_id(so_far, id) && has_method(blob) && has_known_frame(blob));
         so_far->inlining += vote(has_known_places(blob));
         so_far->ids[so_far->surveyed++] = id;
     }
+}
+
+static bool finds_known_blobs(void) {
+    uintptr_t interpreter = find_blob(vm.interpreter_low_at);
+    return interpreter != 0 && find_blob(vm.interpreter_high_at - 1) == interpreter &&
+           blob_name_holds(interpreter, "Interpreter") && kind_of(find_blob(vm.call_return_at)) == STUB_ROUTINES;
 }
 
 // These two are read without a guard at each sample.
@@ -100,7 +111,7 @@ int64_t sonde_use_vm(int64_t layout) {
     }
     vm = *(const sonde_vm *)layout;
     survey result = {.surveyed = 0};
-    if (!can(SONDE_CAN_JAVA_FRAMES) || !find_code_heaps()) {
+    if (!can(SONDE_CAN_JAVA_FRAMES) || !find_code_heaps() || !finds_known_blobs()) {
         return 0;
     }
     visit_blobs(survey_blob, &result);

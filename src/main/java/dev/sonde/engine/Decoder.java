@@ -127,13 +127,20 @@ final class Decoder {
         if (count == 0) {
             return Outcome.NO_JAVA_FRAME;
         }
-        boolean cut = raw.way() == Way.ASGCT && !OpenJ9.IS_RUNNING && !entries.isWhole(raw.systemId(), frames, count);
-        return cut ? Outcome.CUT_SHORT : Outcome.WHOLE;
+        if (raw.way() != Way.ASGCT || OpenJ9.IS_RUNNING) {
+            return Outcome.WHOLE;
+        }
+        int all = count;
+        count = ThreadEntries.beforeGap(frames, count);
+        if (count < all) {
+            return Outcome.BAD_FROZEN;
+        }
+        return entries.isWhole(raw.systemId(), frames, count) ? Outcome.WHOLE : Outcome.CUT_SHORT;
     }
 
     private void mend(RawSample raw, Outcome failure) {
         // On OpenJ9 the core has tried already.
-        boolean hopeless = OpenJ9.IS_RUNNING || failure == Outcome.NO_JAVA_FRAME || raw.threadId() == 0;
+        boolean hopeless = OpenJ9.IS_RUNNING || failure == Outcome.NO_JAVA_FRAME || failure == Outcome.BAD_FROZEN || raw.threadId() == 0;
         Frame[] retaken =
                 hopeless || raw.isVirtual() || raw.hasType() ? null : retaker.retake(raw.threadId(), raw.time());
         if (retaken != null) {

@@ -1,5 +1,7 @@
 package dev.sonde.engine;
 
+import java.util.Map;
+
 import dev.sonde.core.Identity;
 import dev.sonde.core.Outcome;
 import dev.sonde.core.RawMethod;
@@ -25,7 +27,9 @@ final class Probe implements Session.Reader {
     private final PairMap<RawMethod> methods = new PairMap<>();
     private final List<Call> calls = new ArrayList<>();
 
-    private boolean answered;
+    private final int skipped;
+ private int seen;
+ private boolean answered;
     private Outcome outcome = Outcome.UNKNOWN_CODE;
     private boolean nativeGap;
     private long threadId;
@@ -37,12 +41,19 @@ final class Probe implements Session.Reader {
 
     /** The core must write its sample after this, and before {@link #read}. */
     Probe(Session session) {
+        this(session, 0);
+    }
+
+    /** The same for the sample that comes after so many others. */
+    Probe(Session session, int skipped) {
         this.session = session;
+        this.skipped = skipped;
         from = session.beginCheck();
     }
 
     Probe read() {
         for (int i = 0; i < YIELDS && !session.scan(from, this); i++) {
+ seen = 0;
             Thread.yield();
         }
         return this;
@@ -55,7 +66,7 @@ final class Probe implements Session.Reader {
 
     @Override
     public void sample(RawSample sample) {
-        if (!sample.isCheck() || answered) {
+        if (!sample.isCheck() || answered || seen++ < skipped) {
             return;
         }
         answered = true;
@@ -115,9 +126,7 @@ final class Probe implements Session.Reader {
                 && identity.threadName().equals(thread.getName());
     }
 
-    boolean hasLabel(String key, String value) {
-        return identity != null && value.equals(identity.labels().get(key));
-    }
+    boolean carries(Map<String, String> labels, List<Long> tasks) { return identity != null && identity.labels().equals(labels) && identity.tasks().equals(tasks); }
 
     boolean hasNativeGap() {
         return nativeGap;

@@ -1,5 +1,9 @@
 package dev.sonde.engine;
 
+import java.util.List;
+
+import java.util.Map;
+
 import dev.sonde.core.Ability;
 import dev.sonde.core.Session;
 import dev.sonde.hotspot.Abilities;
@@ -13,7 +17,8 @@ final class SelfCheck {
     private static final String KEY = "self-check";
 
     private static final String VALUE = "\u03a9";
-    private static final int KNOWN_BYTES = 4096;
+    private static final long TASK = -1;
+ private static final int KNOWN_BYTES = 4096;
 
     /** Keeps the JIT from dropping the allocation. */
     @SuppressWarnings("unused")
@@ -25,14 +30,15 @@ final class SelfCheck {
     private SelfCheck(Session session) {
         expected = new Throwable().getStackTrace();
         probe = new Probe(session);
-        try (var _ = Labels.open(KEY, VALUE)) {
+        try (var _ = Labels.open(KEY, VALUE); var _ = Labels.openTask(TASK)) {
+ 
             session.probe();
         }
         probe.read();
     }
 
     private boolean isIdentified() {
-        return probe.names(Thread.currentThread()) && probe.hasLabel(KEY, VALUE);
+        return probe.names(Thread.currentThread()) && probe.carries(Map.of(KEY, VALUE), List.of(TASK));
     }
 
     /** Whether the frames, the name and the labels are right at the first attempt. */
@@ -59,13 +65,12 @@ final class SelfCheck {
         boolean passed = false;
         for (int i = 0; i < Probe.ATTEMPTS && !passed; i++) {
             Probe first = new Probe(session);
+            Probe second = new Probe(session, 1);
             session.probe();
-            Probe second = new Probe(session);
             allocated = new byte[KNOWN_BYTES];
             session.probe();
-            // Making the second probe takes a few hundred bytes too.
-            long grown = second.read().allocated() - first.read().allocated();
-            passed = first.allocated() > 0 && grown > KNOWN_BYTES && grown < 16 * KNOWN_BYTES;
+            long header = second.read().allocated() - first.read().allocated() - KNOWN_BYTES;
+            passed = first.allocated() > 0 && header >= 16 && header <= 24;
         }
         require(abilities, Ability.ALLOCATION_COUNTS, passed);
     }

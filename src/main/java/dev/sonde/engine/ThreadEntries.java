@@ -9,10 +9,13 @@ import java.util.Set;
 final class ThreadEntries {
     private static final int MOST_THREADS = 4096;
 
-    /** Only the JDK's own are entries, and they come beside a thread's one {@code run} or {@code main}. */
+    private static final String ENTER = "jdk.internal.vm.Continuation.enter";
+ private static final String ENTER_SPECIAL = "jdk.internal.vm.Continuation.enterSpecial";
+
+/** Only the JDK's own are entries, and they come beside a thread's one {@code run} or {@code main}. */
     private static final Set<String> FURTHER = Set.of(
-            "jdk.internal.vm.Continuation.enter",
-            "jdk.internal.vm.Continuation.enterSpecial",
+            ENTER, ENTER_SPECIAL,
+            
             "java.lang.Thread.exit",
             "java.lang.Thread.dispatchUncaughtException");
 
@@ -41,5 +44,15 @@ final class ThreadEntries {
             bySystemId.put(systemId, root.name());
         }
         return whole;
+    }
+
+    /** How many frames are sure. The walk skips a virtual thread's frozen frames, and goes on with the carrier's. */
+    static int beforeGap(Frame[] frames, int count) {
+        for (int i = 1; i < count; i++) {
+            if (frames[i].name().equals(ENTER_SPECIAL) && !frames[i - 1].name().equals(ENTER)) {
+                return i;
+            }
+        }
+        return count;
     }
 }

@@ -40,13 +40,13 @@ public final class KnownAnswers {
         for (Profile profile : profiles) {
             String trust = profile.trust().toString();
             STEPPED_DOWN.matcher(trust).results().forEach(match -> GIVEN_UP.add(match.group(1)));
-            check(profile.filter(sample -> sample.accuracy() == Sample.Accuracy.EXACT));
         }
+        profiles.forEach(profile -> check(profile.filter(sample -> sample.accuracy() == Sample.Accuracy.EXACT)));
         if (profiles.getFirst().share("Relay.fifth") == 0) {
             throw new AssertionError("The work was not seen: " + profiles.getFirst());
         }
         if (GIVEN_UP.isEmpty() && (profiles.get(1).share("Requests.waitForReply") == 0 || profiles.get(2).total() == 0)) {
-            throw new AssertionError("Waiting was not seen, and nothing says why.");
+            throw new AssertionError("Waiting was not seen, and nothing says why: " + profiles.get(1) + profiles.get(2));
         }
         System.out.println(GIVEN_UP.isEmpty() ? "no step down" : "without " + String.join(", ", GIVEN_UP));
         Runtime.getRuntime().halt(0);
@@ -54,12 +54,12 @@ public final class KnownAnswers {
 
     private static void work() throws InterruptedException {
         Programs.relay(100);
-        Requests.main(new String[] {"0.01", "40"});
+        Requests.main(new String[] {"0.1", "40"});
         Object monitor = new BitSet();
         Thread waiter = Thread.ofPlatform().name("waiter").unstarted(() -> enter(monitor));
         synchronized (monitor) {
             waiter.start();
-            Thread.sleep(20);
+            Thread.sleep(50);
         }
         Work.join(waiter);
     }
@@ -79,12 +79,12 @@ public final class KnownAnswers {
         require(
                 "identity",
                 exact,
-                inRelay.and(sample -> sample.threadId() > 0),
+                inRelay.and(_ -> Collections.disjoint(GIVEN_UP, Set.of("Java frames", "compiled frames", "thread names"))),
                 sample -> sample.threadName().equals("main") && sample.labels().equals(Map.of("known", "yes")));
         require(
                 "frozen frames",
                 exact,
-                sample -> Samples.holds(sample, "compute") || Samples.holds(sample, "waitForReply"),
+                sample -> !Collections.disjoint(Samples.names(sample.frames()), Set.of("workloads.Requests.compute", "workloads.Requests.waitForReply")),
                 sample -> Collections.frequency(Samples.names(sample.frames()), "workloads.Requests.layer") == 41);
         require(
                 "lock",

@@ -59,6 +59,8 @@ public final class LayoutFaults implements Callable<Integer> {
                 .distinct()
                 .toList()) {
             String row = "(?m)^(" + name + " +\\S+ +)";
+            // A link is Sonde's own, so no VM can change it.
+            if (name.startsWith("link_")) { continue; }
             // The VM's own word is what may be wrong, so the move comes before the row follows it.
             faults.add(new Fault(name + " moved", layout.replaceAll(row + "(?!-1$)(.*?)( ->.*)?$", "$1$2 8$3")));
             faults.add(new Fault(name + " renamed", layout.replaceAll(row + "(.*?\\w(::|#)\\w)", "$1$2renamed")));
