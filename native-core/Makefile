@@ -3,12 +3,12 @@ JDK ?= $(JAVA_HOME)
 CC = gcc
 
 LIBRARY = ../target/classes/dev/sonde/core/libsonde-linux-x64.so
-SOURCES = $(wildcard *.c)
-HEADERS = $(wildcard *.h)
+SOURCES = $(wildcard *.c os/*.c jvm/*.c hotspot/*.c openj9/*.c)
+HEADERS = $(wildcard *.h */*.h arch/*/*.h)
 
 # Some compilers fortify by default, which calls functions that musl lacks.
-CFLAGS = -std=gnu11 -D_GNU_SOURCE -O2 -fPIC -fvisibility=hidden -fno-omit-frame-pointer -Wall -Wextra -Werror \
-         -Wno-unused-parameter -U_FORTIFY_SOURCE -include glibc.h -isystem "$(JDK)/include" -isystem "$(JDK)/include/linux"
+CFLAGS = -std=gnu11 -D_GNU_SOURCE -O2 -flto -flto-partition=one -fPIC -fvisibility=hidden -fno-omit-frame-pointer -Wall -Wextra -Werror \
+         -Wno-unused-parameter -U_FORTIFY_SOURCE -iquote . -include os/glibc.h -isystem "$(JDK)/include" -isystem "$(JDK)/include/linux"
 # now: a signal handler must not enter the lazy binder. nodelete: a late signal must still find its handler.
 # symbolic: each copy in a process must use its own handler.
 LDFLAGS = -shared -Wl,-z,now -Wl,-Bsymbolic -Wl,-z,nodelete -Wl,-z,noexecstack -Wl,--as-needed
@@ -28,7 +28,7 @@ musl: $(LIBRARY)
 
 lint:
 	clang-format --dry-run --Werror $(SOURCES) $(HEADERS)
-	clang-tidy --quiet $(SOURCES) -- $(CFLAGS)
+	clang-tidy --quiet $(SOURCES) -- $(filter-out -flto%,$(CFLAGS))
 
 format:
 	clang-format -i $(SOURCES) $(HEADERS)

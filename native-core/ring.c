@@ -1,8 +1,10 @@
 // The ring's writer: any number of threads claim by compare-and-swap and commit by a release store. The one
 // reader, in Java, zeroes what it has read and then moves the tail.
-#include "core.h"
+#include "ring.h"
 
 #include <linux/futex.h>
+
+sonde_session *session;
 
 static int wanted; // whether the reader has been called since it last went to sleep
 
@@ -44,14 +46,14 @@ void ring_commit(void *record, size_t size, int type) {
 }
 
 int64_t sonde_wake(int64_t unused) {
-    if (__atomic_exchange_n(&wanted, 1, __ATOMIC_SEQ_CST) == 0) {
+    if (EXCHANGE(wanted, 1) == 0) {
         syscall(SYS_futex, &wanted, FUTEX_WAKE_PRIVATE, 1, NULL, NULL, 0);
     }
     return 0;
 }
 
 int64_t sonde_wait(int64_t nanos) {
-    struct timespec limit = {nanos / 1000000000, nanos % 1000000000};
+    struct timespec limit = to_timespec(nanos);
     syscall(SYS_futex, &wanted, FUTEX_WAIT_PRIVATE, 0, &limit, NULL, 0);
-    return __atomic_exchange_n(&wanted, 0, __ATOMIC_SEQ_CST);
+    return EXCHANGE(wanted, 0);
 }

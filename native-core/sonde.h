@@ -14,7 +14,7 @@ typedef struct sonde_record {
     int32_t size, type;
 } sonde_record;
 
-enum sonde_record_type { SONDE_PADDING = 1, SONDE_SAMPLE = 2, SONDE_METHOD = 3 };
+enum sonde_record_type { SONDE_PADDING = 1, SONDE_SAMPLE = 2, SONDE_METHOD = 3, SONDE_TICK = 4 };
 
 // AsyncGetCallTrace's frame, with a use for its padding.
 typedef struct ASGCT_CallFrame {
@@ -49,7 +49,7 @@ enum sonde_outcome {
     SONDE_HEAP_MOVING = 10,
     SONDE_SWITCHING = 11, // a virtual thread's frames are being frozen or thawed
     SONDE_UNSTARTED = 12, // a virtual thread has not run yet
-    SONDE_RUNNING = 13,   // sonde_observe leaves this thread's stack to its clock
+    SONDE_RUNNING = 13,   // sonde_observe leaves this thread's stack to the thread itself
     SONDE_CUT_SHORT = 14  // AsyncGetCallTrace called a stack whole that does not reach its thread's entry
 };
 
@@ -64,11 +64,20 @@ enum sonde_sample_flag {
     SONDE_IN_JAVA = 32,     // the thread had not told the VM that it left Java
     SONDE_VIRTUAL = 64,
     SONDE_UNMOUNTED = 128,
-    SONDE_LOCK = 256,         // made by sonde_observe, in place of SONDE_WALL
-    SONDE_RETAKEN = 512,      // its frames are from sonde_retake
-    SONDE_CHECK = 1024,       // made for a self-check, and part of no profile
-    SONDE_NO_INLINING = 2048, // its compiled frames lack the methods that were inlined in them
-    SONDE_FROZEN = 4096       // some of its frames were read from the heap
+    SONDE_LOCK = 256,             // made by sonde_observe, in place of SONDE_WALL
+    SONDE_RETAKEN = 512,          // its frames are from sonde_retake
+    SONDE_CHECK = 1024,           // made for a self-check, and part of no profile
+    SONDE_NO_INLINING = 2048,     // its compiled frames lack the methods that were inlined in them
+    SONDE_FROZEN = 4096,          // some of its frames were read from the heap
+    SONDE_LEAF_CALL = 8192,       // the inlined methods that called its stub are a guess
+    SONDE_REQUESTED = 16384,      // the stack of a thread that was observed running; it has no weight
+    SONDE_WAITED_FOR_CPU = 32768, // the same, and the thread had no processor when it was asked
+    SONDE_TASK_THREAD = 65536,    // an observation of a thread that is observed at every tick
+    SONDE_LATE = 131072,          // an observation of a thread that may have moved on since the tick was due
+    SONDE_STOPPED = 262144,       // an observation of a thread that the VM is holding up
+    SONDE_IN_PAUSE = 524288,      // its frames were walked during a collection, and it has no identity
+    SONDE_AFTER_PAUSE = 1048576,  // it gives the identity for such a sample, or a virtual thread as the pause left it
+    SONDE_FIRST_SAMPLED = 2097152 // an allocation of a thread that the VM had not sampled yet; it stands for "hidden"
 };
 
 // Followed by so many bytes, and by zeros up to a multiple of 8.
@@ -82,7 +91,8 @@ typedef struct sonde_text {
 typedef struct sonde_sample {
     sonde_record header;
     int64_t time;   // CLOCK_MONOTONIC
-    int64_t weight; // nanoseconds
+    int64_t weight; // nanoseconds; an object's size; or how many threads an observation stands for, in SONDE_ONE_THREAD
+    int64_t pace;   // the interval that was in force when it was taken
     int64_t hidden; // nanoseconds in the kernel since the last sample that perf would not sample
     int64_t
         allocated;   // for an allocation or a check: the bytes that the system thread has allocated in its life, or -1
@@ -92,6 +102,21 @@ typedef struct sonde_sample {
     int32_t status; // for wall time: Thread's threadStatus or, if unmounted, VirtualThread's state
     int32_t way, outcome, flags, frame_count, identity_size;
 } sonde_sample;
+
+enum sonde_pause { SONDE_COLLECTION = 1, SONDE_SAFEPOINT = 2 };
+
+// Follows the observations that have its time and pace. Ticks divide time into spans without a gap, and each is taken
+// at a random moment of its span. One that is late, or meets a pause, covers the spans that passed meanwhile too.
+typedef struct sonde_tick {
+    sonde_record header;
+    int64_t time, pace;
+    int64_t end;  // of its last span
+    int64_t span; // the length of one
+    int64_t spans;
+    int64_t lost;   // the threads whose observations found the ring full, in SONDE_ONE_THREAD
+    int32_t source; // SONDE_WALL or SONDE_LOCK
+    int32_t pause;  // a sonde_pause, or 0
+} sonde_tick;
 
 // Followed by the class's name, the method's name, its descriptor and its line table. The core writes it while the
 // method is on a stack, and so cannot be unloaded.
@@ -107,36 +132,56 @@ enum sonde_access_flag { SONDE_NAMES_A_TYPE = 0x10000 };
 
 // ---- What Java tells the core ----
 
-enum sonde_clock_kind { SONDE_PERF = 1, SONDE_PERF_USER = 2, SONDE_TIMER = 4 };
+enum sonde_clock_kind { SONDE_PERF = 1, SONDE_PERF_USER = 2, SONDE_TIMER = 4, SONDE_TRIGGERS = 8 };
 
-enum sonde_limit { SONDE_MAX_DEPTH = 32768, SONDE_MAX_LIBRARIES = 1024, SONDE_DESCRIPTION_SIZE = 65536 };
+enum sonde_limit {
+    SONDE_MAX_DEPTH = 32768,
+    SONDE_MAX_LIBRARIES = 1024,
+    SONDE_DESCRIPTION_SIZE = 65536,
+    SONDE_OBSERVER_SIZE = 65536,
+    SONDE_MAX_LOCK_CLASSES = 64,
+    SONDE_MAX_SUBJECTS = 1024,
+    SONDE_ONE_THREAD = 65536
+};
 
 // Lives, like the ring, in memory that Java owns, from sonde_start until sonde_stop has returned.
 typedef struct sonde_session {
     // Java writes these.
     uint64_t ring;
-    uint64_t capacity;    // a power of two
-    uint64_t description; // where sonde_describe writes
-    int64_t interval, depth;
+    uint64_t capacity;         // a power of two
+    uint64_t description;      // where sonde_describe writes
+    int64_t interval;          // of the CPU clocks, or 0
+    int64_t fallback_interval; // for wall time, or 0: that of the clocks where a thread cannot be asked for its stack
+    int64_t depth;
     int64_t ways; // a set of sonde_way: each tick gives one sample for each
     int64_t timers_only;
-    int64_t user_only; // whether a clock must never cut a system call short, and need not see the kernel
+
     int64_t tracks_objects;
     uint64_t generation; // when it changes, every method is described again
     uint64_t tail;       // bytes read and zeroed
     // The core writes these.
     uint64_t head;     // bytes claimed
     int64_t lost_full; // nanoseconds
-    int64_t lost_busy, lost_wall, lost_lock, lost_bytes;
-    int64_t clock_kinds; // a set of sonde_clock_kind
-    int64_t perf_error;  // the errno with which perf was last refused
+    int64_t lost_busy, lost_bytes;
+    int64_t unseeded_threads; // new threads whose allocation sampler could not be given a random start
+    int64_t clock_kinds;      // a set of sonde_clock_kind
+    int64_t perf_error;       // the errno with which perf was last refused
 } sonde_session;
 
-// The threads to observe are in an array, which is the park blocker of the calling thread.
-typedef struct sonde_observation {
-    int64_t from, to, are_virtual, weight, is_check;
-    int64_t blockers; // for lock waits: how far after each thread the array has its lock, or null for a monitor
-} sonde_observation;
+// Begins SONDE_OBSERVER_SIZE bytes, of which the rest are the core's, and zero at first. The threads that Java has
+// chosen are in an array, which is the park blocker of the calling thread. It holds, in this order: those to observe at
+// every tick; those never to observe; some platform threads, unless the core finds them itself; and some virtual
+// threads.
+typedef struct sonde_observer {
+    // Java writes these.
+    int64_t source; // SONDE_WALL or SONDE_LOCK, perhaps with SONDE_CHECK
+    int64_t interval;
+    int64_t task_end, ignored_end, platform_end, virtual_end;
+    int64_t platform_weight, virtual_weight; // how many threads each stands for, in SONDE_ONE_THREAD
+    uint64_t lock_classes; // an array of Klass* that ends with 0: a thread that parks on one of these waits for a lock
+    // The core writes this.
+    int64_t open_tick; // the time of the tick that is being taken, or 0
+} sonde_observer;
 
 // A library's code and its unwind table. A row holds, from its lowest bit: 32 bits for the distance from start at
 // which it begins to apply; 16 for a number of words; 8 for a sonde_rule; and 8 for how many words below the caller's
@@ -190,7 +235,7 @@ typedef struct sonde_vm {
         metadata_base, metadata_offset, metadata_short_offset, nmethod_size, nmethod_method, nmethod_id,
         nmethod_original_pc;
     int64_t last_old_id; // code up to this id lacks debug information between safepoints; -1: all code so far
-    int64_t pc_size, pc_offset, pc_scope;
+    int64_t pc_size, pc_offset, pc_scope, code_invoke_final, code_invoke_handle;
 
     int64_t interpreter_low_at, interpreter_high_at, call_return_at, wrapper_anchor, anchor_size, anchor_sp, anchor_pc,
         anchor_fp;
@@ -199,9 +244,10 @@ typedef struct sonde_vm {
         const_name, const_descriptor, pool_size, pool_holder, pool_cache, class_name, symbol_hash, symbol_length,
         symbol_body;
 
-    int64_t thread_anchor, thread_stack_base, thread_state, state_in_java, state_in_native, thread_terminated,
-        thread_alive, thread_object, thread_system, system_id, thread_monitor, monitor_object, thread_allocated,
-        buffer_start, buffer_top;
+    int64_t thread_anchor, thread_stack_base, thread_poll_pc, thread_state, state_in_java, state_in_native,
+        thread_terminated, thread_alive, thread_object, thread_list_at, list_length, list_threads, state_blocked,
+        thread_owner_id, thread_system, system_id, thread_monitor, monitor_object, thread_allocated, buffer_start,
+        buffer_top;
 
     int64_t collector; // a sonde_collector
     int64_t collecting_at, collections_at;
@@ -257,11 +303,13 @@ int64_t sonde_use_libraries(int64_t list);
 int64_t sonde_library_changes(int64_t unused);
 // The word at an address, or 0 if it cannot be read.
 int64_t sonde_peek(int64_t address);
+// The address of HotSpot's list of stub routines, or 0.
+int64_t sonde_find_stub_list(int64_t unused);
 // Discards a method's compiled code, and returns how many pieces there were. It takes two C strings in a row. The
 // calling thread must be a java.util.function.Supplier of the method's class, which must be initialised.
 int64_t sonde_recompile(int64_t name_and_descriptor);
 
-// Starts, or starts again with new settings, a clock on every thread. With an interval of 0, only sonde_probe works.
+// Starts, or starts again with new settings, a clock on every thread. With both intervals 0, none runs.
 int64_t sonde_start(int64_t session_at);
 // Ends all clocks, and waits until no handler uses the session.
 int64_t sonde_stop(int64_t unused);
@@ -271,17 +319,25 @@ int64_t sonde_find_threads(int64_t unused);
 int64_t sonde_time_without_clock(int64_t unused);
 // Writes a sample of the calling thread, for a self-check.
 int64_t sonde_probe(int64_t unused);
-// Writes a sample of wall time, or of a lock wait, for each thread of a sonde_observation. Returns the index at
-// which it stopped, which is early if a collection began.
-int64_t sonde_observe(int64_t observation);
+// Completes the open tick of a sonde_observer with the threads that Java has chosen meanwhile, and waits for the next.
+// Returns 1 when that needs such a choice, and 0 after sonde_recall. For a check, it observes the first threads at
+// once.
+int64_t sonde_observe(int64_t observer_at);
+// Has sonde_observe return, now or at its next call.
+int64_t sonde_recall(int64_t observer_at);
 // Writes a sonde_method for a jmethodID at the session's description; on OpenJ9, the lines alone of a J9Method*.
 int64_t sonde_describe(int64_t method_id);
 
-// Samples allocations once in so many bytes, through JVMTI; with 0, ends that and waits until the session is left
-// alone. Fails with -1 without JVMTI, and with -2 without the capability.
+// Samples allocations once in so many bytes, through JVMTI, and with 1 all of them; with 0, ends that and waits until
+// the session is left alone. Fails with -1 without JVMTI, and with -2 without the capability.
 int64_t sonde_allocations(int64_t bytes);
-// A number that changes when an allocation of the thread with this system id is sampled.
-int64_t sonde_times_sampled(int64_t system_id);
+// Whether the calling thread has yet to be primed for the current interval. From now on it counts as primed.
+int64_t sonde_begin_priming(int64_t unused);
+// A number that changes when an allocation of the calling thread is sampled.
+int64_t sonde_times_sampled(int64_t unused);
+// The bytes that threads from before the start have allocated until the VM began to sample them: all, or with 1
+// carriers.
+int64_t sonde_bytes_before_sampling(int64_t carriers_only);
 // These two take a sample's object.
 int64_t sonde_is_alive(int64_t object);
 int64_t sonde_forget(int64_t object);

@@ -1,6 +1,6 @@
 // A handler runs on the program's stack, which may be nearly full, so it borrows its memory here. Pages that are never
 // touched cost nothing.
-#include "hotspot.h"
+#include "workspace.h"
 
 enum { WORKSPACES = 64 };
 

@@ -3,7 +3,7 @@
 //
 // A thread's place within an operation is the list of values that it has read. To move it by one access, the operation
 // is run from its start on those values, then once on the real memory, and is left at the access after that.
-#include "core.h"
+#include "base.h"
 
 #include <setjmp.h>
 #include <stdio.h>

@@ -2,7 +2,10 @@
 //
 // The thread's real stack stays as it is, since the collector may be reading it. Every read of the walker's goes
 // through safe_fetch, so the forgery is laid over memory there.
-#include "x86_64.h"
+#include "arch/frames.h"
+#include "hotspot/code_cache.h"
+#include "hotspot/threads.h"
+#include "hotspot/walker.h"
 
 #include <pthread.h>
 #include <stdio.h>

@@ -81,6 +81,15 @@ public class sonde_h {
     public static int SONDE_METHOD() {
         return SONDE_METHOD;
     }
+    private static final int SONDE_TICK = (int)4L;
+    /**
+     * {@snippet lang=c :
+     * enum sonde_record_type.SONDE_TICK = 4
+     * }
+     */
+    public static int SONDE_TICK() {
+        return SONDE_TICK;
+    }
     private static final int SONDE_INTERPRETED = (int)1L;
     /**
      * {@snippet lang=c :
@@ -432,6 +441,105 @@ public class sonde_h {
     public static int SONDE_FROZEN() {
         return SONDE_FROZEN;
     }
+    private static final int SONDE_LEAF_CALL = (int)8192L;
+    /**
+     * {@snippet lang=c :
+     * enum sonde_sample_flag.SONDE_LEAF_CALL = 8192
+     * }
+     */
+    public static int SONDE_LEAF_CALL() {
+        return SONDE_LEAF_CALL;
+    }
+    private static final int SONDE_REQUESTED = (int)16384L;
+    /**
+     * {@snippet lang=c :
+     * enum sonde_sample_flag.SONDE_REQUESTED = 16384
+     * }
+     */
+    public static int SONDE_REQUESTED() {
+        return SONDE_REQUESTED;
+    }
+    private static final int SONDE_WAITED_FOR_CPU = (int)32768L;
+    /**
+     * {@snippet lang=c :
+     * enum sonde_sample_flag.SONDE_WAITED_FOR_CPU = 32768
+     * }
+     */
+    public static int SONDE_WAITED_FOR_CPU() {
+        return SONDE_WAITED_FOR_CPU;
+    }
+    private static final int SONDE_TASK_THREAD = (int)65536L;
+    /**
+     * {@snippet lang=c :
+     * enum sonde_sample_flag.SONDE_TASK_THREAD = 65536
+     * }
+     */
+    public static int SONDE_TASK_THREAD() {
+        return SONDE_TASK_THREAD;
+    }
+    private static final int SONDE_LATE = (int)131072L;
+    /**
+     * {@snippet lang=c :
+     * enum sonde_sample_flag.SONDE_LATE = 131072
+     * }
+     */
+    public static int SONDE_LATE() {
+        return SONDE_LATE;
+    }
+    private static final int SONDE_STOPPED = (int)262144L;
+    /**
+     * {@snippet lang=c :
+     * enum sonde_sample_flag.SONDE_STOPPED = 262144
+     * }
+     */
+    public static int SONDE_STOPPED() {
+        return SONDE_STOPPED;
+    }
+    private static final int SONDE_IN_PAUSE = (int)524288L;
+    /**
+     * {@snippet lang=c :
+     * enum sonde_sample_flag.SONDE_IN_PAUSE = 524288
+     * }
+     */
+    public static int SONDE_IN_PAUSE() {
+        return SONDE_IN_PAUSE;
+    }
+    private static final int SONDE_AFTER_PAUSE = (int)1048576L;
+    /**
+     * {@snippet lang=c :
+     * enum sonde_sample_flag.SONDE_AFTER_PAUSE = 1048576
+     * }
+     */
+    public static int SONDE_AFTER_PAUSE() {
+        return SONDE_AFTER_PAUSE;
+    }
+    private static final int SONDE_FIRST_SAMPLED = (int)2097152L;
+    /**
+     * {@snippet lang=c :
+     * enum sonde_sample_flag.SONDE_FIRST_SAMPLED = 2097152
+     * }
+     */
+    public static int SONDE_FIRST_SAMPLED() {
+        return SONDE_FIRST_SAMPLED;
+    }
+    private static final int SONDE_COLLECTION = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum sonde_pause.SONDE_COLLECTION = 1
+     * }
+     */
+    public static int SONDE_COLLECTION() {
+        return SONDE_COLLECTION;
+    }
+    private static final int SONDE_SAFEPOINT = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * enum sonde_pause.SONDE_SAFEPOINT = 2
+     * }
+     */
+    public static int SONDE_SAFEPOINT() {
+        return SONDE_SAFEPOINT;
+    }
     private static final int SONDE_NAMES_A_TYPE = (int)65536L;
     /**
      * {@snippet lang=c :
@@ -468,6 +576,15 @@ public class sonde_h {
     public static int SONDE_TIMER() {
         return SONDE_TIMER;
     }
+    private static final int SONDE_TRIGGERS = (int)8L;
+    /**
+     * {@snippet lang=c :
+     * enum sonde_clock_kind.SONDE_TRIGGERS = 8
+     * }
+     */
+    public static int SONDE_TRIGGERS() {
+        return SONDE_TRIGGERS;
+    }
     private static final int SONDE_MAX_DEPTH = (int)32768L;
     /**
      * {@snippet lang=c :
@@ -494,6 +611,42 @@ public class sonde_h {
      */
     public static int SONDE_DESCRIPTION_SIZE() {
         return SONDE_DESCRIPTION_SIZE;
+    }
+    private static final int SONDE_OBSERVER_SIZE = (int)65536L;
+    /**
+     * {@snippet lang=c :
+     * enum sonde_limit.SONDE_OBSERVER_SIZE = 65536
+     * }
+     */
+    public static int SONDE_OBSERVER_SIZE() {
+        return SONDE_OBSERVER_SIZE;
+    }
+    private static final int SONDE_MAX_LOCK_CLASSES = (int)64L;
+    /**
+     * {@snippet lang=c :
+     * enum sonde_limit.SONDE_MAX_LOCK_CLASSES = 64
+     * }
+     */
+    public static int SONDE_MAX_LOCK_CLASSES() {
+        return SONDE_MAX_LOCK_CLASSES;
+    }
+    private static final int SONDE_MAX_SUBJECTS = (int)1024L;
+    /**
+     * {@snippet lang=c :
+     * enum sonde_limit.SONDE_MAX_SUBJECTS = 1024
+     * }
+     */
+    public static int SONDE_MAX_SUBJECTS() {
+        return SONDE_MAX_SUBJECTS;
+    }
+    private static final int SONDE_ONE_THREAD = (int)65536L;
+    /**
+     * {@snippet lang=c :
+     * enum sonde_limit.SONDE_ONE_THREAD = 65536
+     * }
+     */
+    public static int SONDE_ONE_THREAD() {
+        return SONDE_ONE_THREAD;
     }
     private static final int SONDE_RULE_NONE = (int)0L;
     /**
@@ -1209,6 +1362,53 @@ public class sonde_h {
         }
     }
 
+    private static class sonde_find_stub_list {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            sonde_h.C_LONG,
+            sonde_h.C_LONG
+        );
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(
+                    sonde_h.findOrThrow("sonde_find_stub_list"),
+                    DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int64_t sonde_find_stub_list(int64_t unused)
+     * }
+     */
+    public static FunctionDescriptor sonde_find_stub_list$descriptor() {
+        return sonde_find_stub_list.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int64_t sonde_find_stub_list(int64_t unused)
+     * }
+     */
+    public static MethodHandle sonde_find_stub_list$handle() {
+        return sonde_find_stub_list.HANDLE;
+    }
+    /**
+     * {@snippet lang=c :
+     * int64_t sonde_find_stub_list(int64_t unused)
+     * }
+     */
+    public static long sonde_find_stub_list(long unused) {
+        var mh$ = sonde_find_stub_list.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("sonde_find_stub_list", unused);
+            }
+            return (long)mh$.invokeExact(unused);
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
     private static class sonde_recompile {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             sonde_h.C_LONG,
@@ -1505,7 +1705,7 @@ public class sonde_h {
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * int64_t sonde_observe(int64_t observation)
+     * int64_t sonde_observe(int64_t observer_at)
      * }
      */
     public static FunctionDescriptor sonde_observe$descriptor() {
@@ -1515,7 +1715,7 @@ public class sonde_h {
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * int64_t sonde_observe(int64_t observation)
+     * int64_t sonde_observe(int64_t observer_at)
      * }
      */
     public static MethodHandle sonde_observe$handle() {
@@ -1523,16 +1723,63 @@ public class sonde_h {
     }
     /**
      * {@snippet lang=c :
-     * int64_t sonde_observe(int64_t observation)
+     * int64_t sonde_observe(int64_t observer_at)
      * }
      */
-    public static long sonde_observe(long observation) {
+    public static long sonde_observe(long observer_at) {
         var mh$ = sonde_observe.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
-                traceDowncall("sonde_observe", observation);
+                traceDowncall("sonde_observe", observer_at);
             }
-            return (long)mh$.invokeExact(observation);
+            return (long)mh$.invokeExact(observer_at);
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class sonde_recall {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            sonde_h.C_LONG,
+            sonde_h.C_LONG
+        );
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(
+                    sonde_h.findOrThrow("sonde_recall"),
+                    DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int64_t sonde_recall(int64_t observer_at)
+     * }
+     */
+    public static FunctionDescriptor sonde_recall$descriptor() {
+        return sonde_recall.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int64_t sonde_recall(int64_t observer_at)
+     * }
+     */
+    public static MethodHandle sonde_recall$handle() {
+        return sonde_recall.HANDLE;
+    }
+    /**
+     * {@snippet lang=c :
+     * int64_t sonde_recall(int64_t observer_at)
+     * }
+     */
+    public static long sonde_recall(long observer_at) {
+        var mh$ = sonde_recall.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("sonde_recall", observer_at);
+            }
+            return (long)mh$.invokeExact(observer_at);
         } catch (Throwable ex$) {
            throw new AssertionError("should not reach here", ex$);
         }
@@ -1632,6 +1879,53 @@ public class sonde_h {
         }
     }
 
+    private static class sonde_begin_priming {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            sonde_h.C_LONG,
+            sonde_h.C_LONG
+        );
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(
+                    sonde_h.findOrThrow("sonde_begin_priming"),
+                    DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int64_t sonde_begin_priming(int64_t unused)
+     * }
+     */
+    public static FunctionDescriptor sonde_begin_priming$descriptor() {
+        return sonde_begin_priming.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int64_t sonde_begin_priming(int64_t unused)
+     * }
+     */
+    public static MethodHandle sonde_begin_priming$handle() {
+        return sonde_begin_priming.HANDLE;
+    }
+    /**
+     * {@snippet lang=c :
+     * int64_t sonde_begin_priming(int64_t unused)
+     * }
+     */
+    public static long sonde_begin_priming(long unused) {
+        var mh$ = sonde_begin_priming.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("sonde_begin_priming", unused);
+            }
+            return (long)mh$.invokeExact(unused);
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
     private static class sonde_times_sampled {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             sonde_h.C_LONG,
@@ -1646,7 +1940,7 @@ public class sonde_h {
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * int64_t sonde_times_sampled(int64_t system_id)
+     * int64_t sonde_times_sampled(int64_t unused)
      * }
      */
     public static FunctionDescriptor sonde_times_sampled$descriptor() {
@@ -1656,7 +1950,7 @@ public class sonde_h {
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * int64_t sonde_times_sampled(int64_t system_id)
+     * int64_t sonde_times_sampled(int64_t unused)
      * }
      */
     public static MethodHandle sonde_times_sampled$handle() {
@@ -1664,16 +1958,63 @@ public class sonde_h {
     }
     /**
      * {@snippet lang=c :
-     * int64_t sonde_times_sampled(int64_t system_id)
+     * int64_t sonde_times_sampled(int64_t unused)
      * }
      */
-    public static long sonde_times_sampled(long system_id) {
+    public static long sonde_times_sampled(long unused) {
         var mh$ = sonde_times_sampled.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
-                traceDowncall("sonde_times_sampled", system_id);
+                traceDowncall("sonde_times_sampled", unused);
             }
-            return (long)mh$.invokeExact(system_id);
+            return (long)mh$.invokeExact(unused);
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class sonde_bytes_before_sampling {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            sonde_h.C_LONG,
+            sonde_h.C_LONG
+        );
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(
+                    sonde_h.findOrThrow("sonde_bytes_before_sampling"),
+                    DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int64_t sonde_bytes_before_sampling(int64_t carriers_only)
+     * }
+     */
+    public static FunctionDescriptor sonde_bytes_before_sampling$descriptor() {
+        return sonde_bytes_before_sampling.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int64_t sonde_bytes_before_sampling(int64_t carriers_only)
+     * }
+     */
+    public static MethodHandle sonde_bytes_before_sampling$handle() {
+        return sonde_bytes_before_sampling.HANDLE;
+    }
+    /**
+     * {@snippet lang=c :
+     * int64_t sonde_bytes_before_sampling(int64_t carriers_only)
+     * }
+     */
+    public static long sonde_bytes_before_sampling(long carriers_only) {
+        var mh$ = sonde_bytes_before_sampling.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("sonde_bytes_before_sampling", carriers_only);
+            }
+            return (long)mh$.invokeExact(carriers_only);
         } catch (Throwable ex$) {
            throw new AssertionError("should not reach here", ex$);
         }

@@ -18,6 +18,7 @@ import static java.lang.foreign.MemoryLayout.PathElement.*;
  *     sonde_record header;
  *     int64_t time;
  *     int64_t weight;
+ *     int64_t pace;
  *     int64_t hidden;
  *     int64_t allocated;
  *     uint64_t object;
@@ -42,6 +43,7 @@ public class sonde_sample {
         sonde_record.layout().withName("header"),
         sonde_h.C_LONG.withName("time"),
         sonde_h.C_LONG.withName("weight"),
+        sonde_h.C_LONG.withName("pace"),
         sonde_h.C_LONG.withName("hidden"),
         sonde_h.C_LONG.withName("allocated"),
         sonde_h.C_LONG.withName("object"),
@@ -195,6 +197,50 @@ public class sonde_sample {
         struct.set(weight$LAYOUT, weight$OFFSET, fieldValue);
     }
 
+    private static final OfLong pace$LAYOUT = (OfLong)$LAYOUT.select(groupElement("pace"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t pace
+     * }
+     */
+    public static final OfLong pace$layout() {
+        return pace$LAYOUT;
+    }
+
+    private static final long pace$OFFSET = 24;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t pace
+     * }
+     */
+    public static final long pace$offset() {
+        return pace$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t pace
+     * }
+     */
+    public static long pace(MemorySegment struct) {
+        return struct.get(pace$LAYOUT, pace$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t pace
+     * }
+     */
+    public static void pace(MemorySegment struct, long fieldValue) {
+        struct.set(pace$LAYOUT, pace$OFFSET, fieldValue);
+    }
+
     private static final OfLong hidden$LAYOUT = (OfLong)$LAYOUT.select(groupElement("hidden"));
 
     /**
@@ -207,7 +253,7 @@ public class sonde_sample {
         return hidden$LAYOUT;
     }
 
-    private static final long hidden$OFFSET = 24;
+    private static final long hidden$OFFSET = 32;
 
     /**
      * Offset for field:
@@ -251,7 +297,7 @@ public class sonde_sample {
         return allocated$LAYOUT;
     }
 
-    private static final long allocated$OFFSET = 32;
+    private static final long allocated$OFFSET = 40;
 
     /**
      * Offset for field:
@@ -295,7 +341,7 @@ public class sonde_sample {
         return object$LAYOUT;
     }
 
-    private static final long object$OFFSET = 40;
+    private static final long object$OFFSET = 48;
 
     /**
      * Offset for field:
@@ -339,7 +385,7 @@ public class sonde_sample {
         return thread_id$LAYOUT;
     }
 
-    private static final long thread_id$OFFSET = 48;
+    private static final long thread_id$OFFSET = 56;
 
     /**
      * Offset for field:
@@ -383,7 +429,7 @@ public class sonde_sample {
         return system_id$LAYOUT;
     }
 
-    private static final long system_id$OFFSET = 56;
+    private static final long system_id$OFFSET = 64;
 
     /**
      * Offset for field:
@@ -427,7 +473,7 @@ public class sonde_sample {
         return status$LAYOUT;
     }
 
-    private static final long status$OFFSET = 60;
+    private static final long status$OFFSET = 68;
 
     /**
      * Offset for field:
@@ -471,7 +517,7 @@ public class sonde_sample {
         return way$LAYOUT;
     }
 
-    private static final long way$OFFSET = 64;
+    private static final long way$OFFSET = 72;
 
     /**
      * Offset for field:
@@ -515,7 +561,7 @@ public class sonde_sample {
         return outcome$LAYOUT;
     }
 
-    private static final long outcome$OFFSET = 68;
+    private static final long outcome$OFFSET = 76;
 
     /**
      * Offset for field:
@@ -559,7 +605,7 @@ public class sonde_sample {
         return flags$LAYOUT;
     }
 
-    private static final long flags$OFFSET = 72;
+    private static final long flags$OFFSET = 80;
 
     /**
      * Offset for field:
@@ -603,7 +649,7 @@ public class sonde_sample {
         return frame_count$LAYOUT;
     }
 
-    private static final long frame_count$OFFSET = 76;
+    private static final long frame_count$OFFSET = 84;
 
     /**
      * Offset for field:
@@ -647,7 +693,7 @@ public class sonde_sample {
         return identity_size$LAYOUT;
     }
 
-    private static final long identity_size$OFFSET = 80;
+    private static final long identity_size$OFFSET = 88;
 
     /**
      * Offset for field:

@@ -19,19 +19,18 @@ import static java.lang.foreign.MemoryLayout.PathElement.*;
  *     uint64_t capacity;
  *     uint64_t description;
  *     int64_t interval;
+ *     int64_t fallback_interval;
  *     int64_t depth;
  *     int64_t ways;
  *     int64_t timers_only;
- *     int64_t user_only;
  *     int64_t tracks_objects;
  *     uint64_t generation;
  *     uint64_t tail;
  *     uint64_t head;
  *     int64_t lost_full;
  *     int64_t lost_busy;
- *     int64_t lost_wall;
- *     int64_t lost_lock;
  *     int64_t lost_bytes;
+ *     int64_t unseeded_threads;
  *     int64_t clock_kinds;
  *     int64_t perf_error;
  * }
@@ -48,19 +47,18 @@ public class sonde_session {
         sonde_h.C_LONG.withName("capacity"),
         sonde_h.C_LONG.withName("description"),
         sonde_h.C_LONG.withName("interval"),
+        sonde_h.C_LONG.withName("fallback_interval"),
         sonde_h.C_LONG.withName("depth"),
         sonde_h.C_LONG.withName("ways"),
         sonde_h.C_LONG.withName("timers_only"),
-        sonde_h.C_LONG.withName("user_only"),
         sonde_h.C_LONG.withName("tracks_objects"),
         sonde_h.C_LONG.withName("generation"),
         sonde_h.C_LONG.withName("tail"),
         sonde_h.C_LONG.withName("head"),
         sonde_h.C_LONG.withName("lost_full"),
         sonde_h.C_LONG.withName("lost_busy"),
-        sonde_h.C_LONG.withName("lost_wall"),
-        sonde_h.C_LONG.withName("lost_lock"),
         sonde_h.C_LONG.withName("lost_bytes"),
+        sonde_h.C_LONG.withName("unseeded_threads"),
         sonde_h.C_LONG.withName("clock_kinds"),
         sonde_h.C_LONG.withName("perf_error")
     ).withName("sonde_session");
@@ -248,6 +246,50 @@ public class sonde_session {
         struct.set(interval$LAYOUT, interval$OFFSET, fieldValue);
     }
 
+    private static final OfLong fallback_interval$LAYOUT = (OfLong)$LAYOUT.select(groupElement("fallback_interval"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t fallback_interval
+     * }
+     */
+    public static final OfLong fallback_interval$layout() {
+        return fallback_interval$LAYOUT;
+    }
+
+    private static final long fallback_interval$OFFSET = 32;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t fallback_interval
+     * }
+     */
+    public static final long fallback_interval$offset() {
+        return fallback_interval$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t fallback_interval
+     * }
+     */
+    public static long fallback_interval(MemorySegment struct) {
+        return struct.get(fallback_interval$LAYOUT, fallback_interval$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t fallback_interval
+     * }
+     */
+    public static void fallback_interval(MemorySegment struct, long fieldValue) {
+        struct.set(fallback_interval$LAYOUT, fallback_interval$OFFSET, fieldValue);
+    }
+
     private static final OfLong depth$LAYOUT = (OfLong)$LAYOUT.select(groupElement("depth"));
 
     /**
@@ -260,7 +302,7 @@ public class sonde_session {
         return depth$LAYOUT;
     }
 
-    private static final long depth$OFFSET = 32;
+    private static final long depth$OFFSET = 40;
 
     /**
      * Offset for field:
@@ -304,7 +346,7 @@ public class sonde_session {
         return ways$LAYOUT;
     }
 
-    private static final long ways$OFFSET = 40;
+    private static final long ways$OFFSET = 48;
 
     /**
      * Offset for field:
@@ -348,7 +390,7 @@ public class sonde_session {
         return timers_only$LAYOUT;
     }
 
-    private static final long timers_only$OFFSET = 48;
+    private static final long timers_only$OFFSET = 56;
 
     /**
      * Offset for field:
@@ -378,50 +420,6 @@ public class sonde_session {
      */
     public static void timers_only(MemorySegment struct, long fieldValue) {
         struct.set(timers_only$LAYOUT, timers_only$OFFSET, fieldValue);
-    }
-
-    private static final OfLong user_only$LAYOUT = (OfLong)$LAYOUT.select(groupElement("user_only"));
-
-    /**
-     * Layout for field:
-     * {@snippet lang=c :
-     * int64_t user_only
-     * }
-     */
-    public static final OfLong user_only$layout() {
-        return user_only$LAYOUT;
-    }
-
-    private static final long user_only$OFFSET = 56;
-
-    /**
-     * Offset for field:
-     * {@snippet lang=c :
-     * int64_t user_only
-     * }
-     */
-    public static final long user_only$offset() {
-        return user_only$OFFSET;
-    }
-
-    /**
-     * Getter for field:
-     * {@snippet lang=c :
-     * int64_t user_only
-     * }
-     */
-    public static long user_only(MemorySegment struct) {
-        return struct.get(user_only$LAYOUT, user_only$OFFSET);
-    }
-
-    /**
-     * Setter for field:
-     * {@snippet lang=c :
-     * int64_t user_only
-     * }
-     */
-    public static void user_only(MemorySegment struct, long fieldValue) {
-        struct.set(user_only$LAYOUT, user_only$OFFSET, fieldValue);
     }
 
     private static final OfLong tracks_objects$LAYOUT = (OfLong)$LAYOUT.select(groupElement("tracks_objects"));
@@ -688,94 +686,6 @@ public class sonde_session {
         struct.set(lost_busy$LAYOUT, lost_busy$OFFSET, fieldValue);
     }
 
-    private static final OfLong lost_wall$LAYOUT = (OfLong)$LAYOUT.select(groupElement("lost_wall"));
-
-    /**
-     * Layout for field:
-     * {@snippet lang=c :
-     * int64_t lost_wall
-     * }
-     */
-    public static final OfLong lost_wall$layout() {
-        return lost_wall$LAYOUT;
-    }
-
-    private static final long lost_wall$OFFSET = 112;
-
-    /**
-     * Offset for field:
-     * {@snippet lang=c :
-     * int64_t lost_wall
-     * }
-     */
-    public static final long lost_wall$offset() {
-        return lost_wall$OFFSET;
-    }
-
-    /**
-     * Getter for field:
-     * {@snippet lang=c :
-     * int64_t lost_wall
-     * }
-     */
-    public static long lost_wall(MemorySegment struct) {
-        return struct.get(lost_wall$LAYOUT, lost_wall$OFFSET);
-    }
-
-    /**
-     * Setter for field:
-     * {@snippet lang=c :
-     * int64_t lost_wall
-     * }
-     */
-    public static void lost_wall(MemorySegment struct, long fieldValue) {
-        struct.set(lost_wall$LAYOUT, lost_wall$OFFSET, fieldValue);
-    }
-
-    private static final OfLong lost_lock$LAYOUT = (OfLong)$LAYOUT.select(groupElement("lost_lock"));
-
-    /**
-     * Layout for field:
-     * {@snippet lang=c :
-     * int64_t lost_lock
-     * }
-     */
-    public static final OfLong lost_lock$layout() {
-        return lost_lock$LAYOUT;
-    }
-
-    private static final long lost_lock$OFFSET = 120;
-
-    /**
-     * Offset for field:
-     * {@snippet lang=c :
-     * int64_t lost_lock
-     * }
-     */
-    public static final long lost_lock$offset() {
-        return lost_lock$OFFSET;
-    }
-
-    /**
-     * Getter for field:
-     * {@snippet lang=c :
-     * int64_t lost_lock
-     * }
-     */
-    public static long lost_lock(MemorySegment struct) {
-        return struct.get(lost_lock$LAYOUT, lost_lock$OFFSET);
-    }
-
-    /**
-     * Setter for field:
-     * {@snippet lang=c :
-     * int64_t lost_lock
-     * }
-     */
-    public static void lost_lock(MemorySegment struct, long fieldValue) {
-        struct.set(lost_lock$LAYOUT, lost_lock$OFFSET, fieldValue);
-    }
-
     private static final OfLong lost_bytes$LAYOUT = (OfLong)$LAYOUT.select(groupElement("lost_bytes"));
 
     /**
@@ -788,7 +698,7 @@ public class sonde_session {
         return lost_bytes$LAYOUT;
     }
 
-    private static final long lost_bytes$OFFSET = 128;
+    private static final long lost_bytes$OFFSET = 112;
 
     /**
      * Offset for field:
@@ -820,6 +730,50 @@ public class sonde_session {
         struct.set(lost_bytes$LAYOUT, lost_bytes$OFFSET, fieldValue);
     }
 
+    private static final OfLong unseeded_threads$LAYOUT = (OfLong)$LAYOUT.select(groupElement("unseeded_threads"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t unseeded_threads
+     * }
+     */
+    public static final OfLong unseeded_threads$layout() {
+        return unseeded_threads$LAYOUT;
+    }
+
+    private static final long unseeded_threads$OFFSET = 120;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t unseeded_threads
+     * }
+     */
+    public static final long unseeded_threads$offset() {
+        return unseeded_threads$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t unseeded_threads
+     * }
+     */
+    public static long unseeded_threads(MemorySegment struct) {
+        return struct.get(unseeded_threads$LAYOUT, unseeded_threads$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t unseeded_threads
+     * }
+     */
+    public static void unseeded_threads(MemorySegment struct, long fieldValue) {
+        struct.set(unseeded_threads$LAYOUT, unseeded_threads$OFFSET, fieldValue);
+    }
+
     private static final OfLong clock_kinds$LAYOUT = (OfLong)$LAYOUT.select(groupElement("clock_kinds"));
 
     /**
@@ -832,7 +786,7 @@ public class sonde_session {
         return clock_kinds$LAYOUT;
     }
 
-    private static final long clock_kinds$OFFSET = 136;
+    private static final long clock_kinds$OFFSET = 128;
 
     /**
      * Offset for field:
@@ -876,7 +830,7 @@ public class sonde_session {
         return perf_error$LAYOUT;
     }
 
-    private static final long perf_error$OFFSET = 144;
+    private static final long perf_error$OFFSET = 136;
 
     /**
      * Offset for field:

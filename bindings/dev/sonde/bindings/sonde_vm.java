@@ -53,6 +53,8 @@ import static java.lang.foreign.MemoryLayout.PathElement.*;
  *     int64_t pc_size;
  *     int64_t pc_offset;
  *     int64_t pc_scope;
+ *     int64_t code_invoke_final;
+ *     int64_t code_invoke_handle;
  *     int64_t interpreter_low_at;
  *     int64_t interpreter_high_at;
  *     int64_t call_return_at;
@@ -79,12 +81,18 @@ import static java.lang.foreign.MemoryLayout.PathElement.*;
  *     int64_t symbol_body;
  *     int64_t thread_anchor;
  *     int64_t thread_stack_base;
+ *     int64_t thread_poll_pc;
  *     int64_t thread_state;
  *     int64_t state_in_java;
  *     int64_t state_in_native;
  *     int64_t thread_terminated;
  *     int64_t thread_alive;
  *     int64_t thread_object;
+ *     int64_t thread_list_at;
+ *     int64_t list_length;
+ *     int64_t list_threads;
+ *     int64_t state_blocked;
+ *     int64_t thread_owner_id;
  *     int64_t thread_system;
  *     int64_t system_id;
  *     int64_t thread_monitor;
@@ -197,6 +205,8 @@ public class sonde_vm {
         sonde_h.C_LONG.withName("pc_size"),
         sonde_h.C_LONG.withName("pc_offset"),
         sonde_h.C_LONG.withName("pc_scope"),
+        sonde_h.C_LONG.withName("code_invoke_final"),
+        sonde_h.C_LONG.withName("code_invoke_handle"),
         sonde_h.C_LONG.withName("interpreter_low_at"),
         sonde_h.C_LONG.withName("interpreter_high_at"),
         sonde_h.C_LONG.withName("call_return_at"),
@@ -223,12 +233,18 @@ public class sonde_vm {
         sonde_h.C_LONG.withName("symbol_body"),
         sonde_h.C_LONG.withName("thread_anchor"),
         sonde_h.C_LONG.withName("thread_stack_base"),
+        sonde_h.C_LONG.withName("thread_poll_pc"),
         sonde_h.C_LONG.withName("thread_state"),
         sonde_h.C_LONG.withName("state_in_java"),
         sonde_h.C_LONG.withName("state_in_native"),
         sonde_h.C_LONG.withName("thread_terminated"),
         sonde_h.C_LONG.withName("thread_alive"),
         sonde_h.C_LONG.withName("thread_object"),
+        sonde_h.C_LONG.withName("thread_list_at"),
+        sonde_h.C_LONG.withName("list_length"),
+        sonde_h.C_LONG.withName("list_threads"),
+        sonde_h.C_LONG.withName("state_blocked"),
+        sonde_h.C_LONG.withName("thread_owner_id"),
         sonde_h.C_LONG.withName("thread_system"),
         sonde_h.C_LONG.withName("system_id"),
         sonde_h.C_LONG.withName("thread_monitor"),
@@ -1974,6 +1990,94 @@ public class sonde_vm {
         struct.set(pc_scope$LAYOUT, pc_scope$OFFSET, fieldValue);
     }
 
+    private static final OfLong code_invoke_final$LAYOUT = (OfLong)$LAYOUT.select(groupElement("code_invoke_final"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t code_invoke_final
+     * }
+     */
+    public static final OfLong code_invoke_final$layout() {
+        return code_invoke_final$LAYOUT;
+    }
+
+    private static final long code_invoke_final$OFFSET = 304;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t code_invoke_final
+     * }
+     */
+    public static final long code_invoke_final$offset() {
+        return code_invoke_final$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t code_invoke_final
+     * }
+     */
+    public static long code_invoke_final(MemorySegment struct) {
+        return struct.get(code_invoke_final$LAYOUT, code_invoke_final$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t code_invoke_final
+     * }
+     */
+    public static void code_invoke_final(MemorySegment struct, long fieldValue) {
+        struct.set(code_invoke_final$LAYOUT, code_invoke_final$OFFSET, fieldValue);
+    }
+
+    private static final OfLong code_invoke_handle$LAYOUT = (OfLong)$LAYOUT.select(groupElement("code_invoke_handle"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t code_invoke_handle
+     * }
+     */
+    public static final OfLong code_invoke_handle$layout() {
+        return code_invoke_handle$LAYOUT;
+    }
+
+    private static final long code_invoke_handle$OFFSET = 312;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t code_invoke_handle
+     * }
+     */
+    public static final long code_invoke_handle$offset() {
+        return code_invoke_handle$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t code_invoke_handle
+     * }
+     */
+    public static long code_invoke_handle(MemorySegment struct) {
+        return struct.get(code_invoke_handle$LAYOUT, code_invoke_handle$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t code_invoke_handle
+     * }
+     */
+    public static void code_invoke_handle(MemorySegment struct, long fieldValue) {
+        struct.set(code_invoke_handle$LAYOUT, code_invoke_handle$OFFSET, fieldValue);
+    }
+
     private static final OfLong interpreter_low_at$LAYOUT = (OfLong)$LAYOUT.select(groupElement("interpreter_low_at"));
 
     /**
@@ -1986,7 +2090,7 @@ public class sonde_vm {
         return interpreter_low_at$LAYOUT;
     }
 
-    private static final long interpreter_low_at$OFFSET = 304;
+    private static final long interpreter_low_at$OFFSET = 320;
 
     /**
      * Offset for field:
@@ -2030,7 +2134,7 @@ public class sonde_vm {
         return interpreter_high_at$LAYOUT;
     }
 
-    private static final long interpreter_high_at$OFFSET = 312;
+    private static final long interpreter_high_at$OFFSET = 328;
 
     /**
      * Offset for field:
@@ -2074,7 +2178,7 @@ public class sonde_vm {
         return call_return_at$LAYOUT;
     }
 
-    private static final long call_return_at$OFFSET = 320;
+    private static final long call_return_at$OFFSET = 336;
 
     /**
      * Offset for field:
@@ -2118,7 +2222,7 @@ public class sonde_vm {
         return wrapper_anchor$LAYOUT;
     }
 
-    private static final long wrapper_anchor$OFFSET = 328;
+    private static final long wrapper_anchor$OFFSET = 344;
 
     /**
      * Offset for field:
@@ -2162,7 +2266,7 @@ public class sonde_vm {
         return anchor_size$LAYOUT;
     }
 
-    private static final long anchor_size$OFFSET = 336;
+    private static final long anchor_size$OFFSET = 352;
 
     /**
      * Offset for field:
@@ -2206,7 +2310,7 @@ public class sonde_vm {
         return anchor_sp$LAYOUT;
     }
 
-    private static final long anchor_sp$OFFSET = 344;
+    private static final long anchor_sp$OFFSET = 360;
 
     /**
      * Offset for field:
@@ -2250,7 +2354,7 @@ public class sonde_vm {
         return anchor_pc$LAYOUT;
     }
 
-    private static final long anchor_pc$OFFSET = 352;
+    private static final long anchor_pc$OFFSET = 368;
 
     /**
      * Offset for field:
@@ -2294,7 +2398,7 @@ public class sonde_vm {
         return anchor_fp$LAYOUT;
     }
 
-    private static final long anchor_fp$OFFSET = 360;
+    private static final long anchor_fp$OFFSET = 376;
 
     /**
      * Offset for field:
@@ -2338,7 +2442,7 @@ public class sonde_vm {
         return method_const$LAYOUT;
     }
 
-    private static final long method_const$OFFSET = 368;
+    private static final long method_const$OFFSET = 384;
 
     /**
      * Offset for field:
@@ -2382,7 +2486,7 @@ public class sonde_vm {
         return method_flags$LAYOUT;
     }
 
-    private static final long method_flags$OFFSET = 376;
+    private static final long method_flags$OFFSET = 392;
 
     /**
      * Offset for field:
@@ -2426,7 +2530,7 @@ public class sonde_vm {
         return const_size$LAYOUT;
     }
 
-    private static final long const_size$OFFSET = 384;
+    private static final long const_size$OFFSET = 400;
 
     /**
      * Offset for field:
@@ -2470,7 +2574,7 @@ public class sonde_vm {
         return const_pool$LAYOUT;
     }
 
-    private static final long const_pool$OFFSET = 392;
+    private static final long const_pool$OFFSET = 408;
 
     /**
      * Offset for field:
@@ -2514,7 +2618,7 @@ public class sonde_vm {
         return const_flags$LAYOUT;
     }
 
-    private static final long const_flags$OFFSET = 400;
+    private static final long const_flags$OFFSET = 416;
 
     /**
      * Offset for field:
@@ -2558,7 +2662,7 @@ public class sonde_vm {
         return const_has_lines$LAYOUT;
     }
 
-    private static final long const_has_lines$OFFSET = 408;
+    private static final long const_has_lines$OFFSET = 424;
 
     /**
      * Offset for field:
@@ -2602,7 +2706,7 @@ public class sonde_vm {
         return const_code_size$LAYOUT;
     }
 
-    private static final long const_code_size$OFFSET = 416;
+    private static final long const_code_size$OFFSET = 432;
 
     /**
      * Offset for field:
@@ -2646,7 +2750,7 @@ public class sonde_vm {
         return const_name$LAYOUT;
     }
 
-    private static final long const_name$OFFSET = 424;
+    private static final long const_name$OFFSET = 440;
 
     /**
      * Offset for field:
@@ -2690,7 +2794,7 @@ public class sonde_vm {
         return const_descriptor$LAYOUT;
     }
 
-    private static final long const_descriptor$OFFSET = 432;
+    private static final long const_descriptor$OFFSET = 448;
 
     /**
      * Offset for field:
@@ -2734,7 +2838,7 @@ public class sonde_vm {
         return pool_size$LAYOUT;
     }
 
-    private static final long pool_size$OFFSET = 440;
+    private static final long pool_size$OFFSET = 456;
 
     /**
      * Offset for field:
@@ -2778,7 +2882,7 @@ public class sonde_vm {
         return pool_holder$LAYOUT;
     }
 
-    private static final long pool_holder$OFFSET = 448;
+    private static final long pool_holder$OFFSET = 464;
 
     /**
      * Offset for field:
@@ -2822,7 +2926,7 @@ public class sonde_vm {
         return pool_cache$LAYOUT;
     }
 
-    private static final long pool_cache$OFFSET = 456;
+    private static final long pool_cache$OFFSET = 472;
 
     /**
      * Offset for field:
@@ -2866,7 +2970,7 @@ public class sonde_vm {
         return class_name$LAYOUT;
     }
 
-    private static final long class_name$OFFSET = 464;
+    private static final long class_name$OFFSET = 480;
 
     /**
      * Offset for field:
@@ -2910,7 +3014,7 @@ public class sonde_vm {
         return symbol_hash$LAYOUT;
     }
 
-    private static final long symbol_hash$OFFSET = 472;
+    private static final long symbol_hash$OFFSET = 488;
 
     /**
      * Offset for field:
@@ -2954,7 +3058,7 @@ public class sonde_vm {
         return symbol_length$LAYOUT;
     }
 
-    private static final long symbol_length$OFFSET = 480;
+    private static final long symbol_length$OFFSET = 496;
 
     /**
      * Offset for field:
@@ -2998,7 +3102,7 @@ public class sonde_vm {
         return symbol_body$LAYOUT;
     }
 
-    private static final long symbol_body$OFFSET = 488;
+    private static final long symbol_body$OFFSET = 504;
 
     /**
      * Offset for field:
@@ -3042,7 +3146,7 @@ public class sonde_vm {
         return thread_anchor$LAYOUT;
     }
 
-    private static final long thread_anchor$OFFSET = 496;
+    private static final long thread_anchor$OFFSET = 512;
 
     /**
      * Offset for field:
@@ -3086,7 +3190,7 @@ public class sonde_vm {
         return thread_stack_base$LAYOUT;
     }
 
-    private static final long thread_stack_base$OFFSET = 504;
+    private static final long thread_stack_base$OFFSET = 520;
 
     /**
      * Offset for field:
@@ -3118,6 +3222,50 @@ public class sonde_vm {
         struct.set(thread_stack_base$LAYOUT, thread_stack_base$OFFSET, fieldValue);
     }
 
+    private static final OfLong thread_poll_pc$LAYOUT = (OfLong)$LAYOUT.select(groupElement("thread_poll_pc"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t thread_poll_pc
+     * }
+     */
+    public static final OfLong thread_poll_pc$layout() {
+        return thread_poll_pc$LAYOUT;
+    }
+
+    private static final long thread_poll_pc$OFFSET = 528;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t thread_poll_pc
+     * }
+     */
+    public static final long thread_poll_pc$offset() {
+        return thread_poll_pc$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t thread_poll_pc
+     * }
+     */
+    public static long thread_poll_pc(MemorySegment struct) {
+        return struct.get(thread_poll_pc$LAYOUT, thread_poll_pc$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t thread_poll_pc
+     * }
+     */
+    public static void thread_poll_pc(MemorySegment struct, long fieldValue) {
+        struct.set(thread_poll_pc$LAYOUT, thread_poll_pc$OFFSET, fieldValue);
+    }
+
     private static final OfLong thread_state$LAYOUT = (OfLong)$LAYOUT.select(groupElement("thread_state"));
 
     /**
@@ -3130,7 +3278,7 @@ public class sonde_vm {
         return thread_state$LAYOUT;
     }
 
-    private static final long thread_state$OFFSET = 512;
+    private static final long thread_state$OFFSET = 536;
 
     /**
      * Offset for field:
@@ -3174,7 +3322,7 @@ public class sonde_vm {
         return state_in_java$LAYOUT;
     }
 
-    private static final long state_in_java$OFFSET = 520;
+    private static final long state_in_java$OFFSET = 544;
 
     /**
      * Offset for field:
@@ -3218,7 +3366,7 @@ public class sonde_vm {
         return state_in_native$LAYOUT;
     }
 
-    private static final long state_in_native$OFFSET = 528;
+    private static final long state_in_native$OFFSET = 552;
 
     /**
      * Offset for field:
@@ -3262,7 +3410,7 @@ public class sonde_vm {
         return thread_terminated$LAYOUT;
     }
 
-    private static final long thread_terminated$OFFSET = 536;
+    private static final long thread_terminated$OFFSET = 560;
 
     /**
      * Offset for field:
@@ -3306,7 +3454,7 @@ public class sonde_vm {
         return thread_alive$LAYOUT;
     }
 
-    private static final long thread_alive$OFFSET = 544;
+    private static final long thread_alive$OFFSET = 568;
 
     /**
      * Offset for field:
@@ -3350,7 +3498,7 @@ public class sonde_vm {
         return thread_object$LAYOUT;
     }
 
-    private static final long thread_object$OFFSET = 552;
+    private static final long thread_object$OFFSET = 576;
 
     /**
      * Offset for field:
@@ -3382,6 +3530,226 @@ public class sonde_vm {
         struct.set(thread_object$LAYOUT, thread_object$OFFSET, fieldValue);
     }
 
+    private static final OfLong thread_list_at$LAYOUT = (OfLong)$LAYOUT.select(groupElement("thread_list_at"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t thread_list_at
+     * }
+     */
+    public static final OfLong thread_list_at$layout() {
+        return thread_list_at$LAYOUT;
+    }
+
+    private static final long thread_list_at$OFFSET = 584;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t thread_list_at
+     * }
+     */
+    public static final long thread_list_at$offset() {
+        return thread_list_at$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t thread_list_at
+     * }
+     */
+    public static long thread_list_at(MemorySegment struct) {
+        return struct.get(thread_list_at$LAYOUT, thread_list_at$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t thread_list_at
+     * }
+     */
+    public static void thread_list_at(MemorySegment struct, long fieldValue) {
+        struct.set(thread_list_at$LAYOUT, thread_list_at$OFFSET, fieldValue);
+    }
+
+    private static final OfLong list_length$LAYOUT = (OfLong)$LAYOUT.select(groupElement("list_length"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t list_length
+     * }
+     */
+    public static final OfLong list_length$layout() {
+        return list_length$LAYOUT;
+    }
+
+    private static final long list_length$OFFSET = 592;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t list_length
+     * }
+     */
+    public static final long list_length$offset() {
+        return list_length$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t list_length
+     * }
+     */
+    public static long list_length(MemorySegment struct) {
+        return struct.get(list_length$LAYOUT, list_length$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t list_length
+     * }
+     */
+    public static void list_length(MemorySegment struct, long fieldValue) {
+        struct.set(list_length$LAYOUT, list_length$OFFSET, fieldValue);
+    }
+
+    private static final OfLong list_threads$LAYOUT = (OfLong)$LAYOUT.select(groupElement("list_threads"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t list_threads
+     * }
+     */
+    public static final OfLong list_threads$layout() {
+        return list_threads$LAYOUT;
+    }
+
+    private static final long list_threads$OFFSET = 600;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t list_threads
+     * }
+     */
+    public static final long list_threads$offset() {
+        return list_threads$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t list_threads
+     * }
+     */
+    public static long list_threads(MemorySegment struct) {
+        return struct.get(list_threads$LAYOUT, list_threads$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t list_threads
+     * }
+     */
+    public static void list_threads(MemorySegment struct, long fieldValue) {
+        struct.set(list_threads$LAYOUT, list_threads$OFFSET, fieldValue);
+    }
+
+    private static final OfLong state_blocked$LAYOUT = (OfLong)$LAYOUT.select(groupElement("state_blocked"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t state_blocked
+     * }
+     */
+    public static final OfLong state_blocked$layout() {
+        return state_blocked$LAYOUT;
+    }
+
+    private static final long state_blocked$OFFSET = 608;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t state_blocked
+     * }
+     */
+    public static final long state_blocked$offset() {
+        return state_blocked$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t state_blocked
+     * }
+     */
+    public static long state_blocked(MemorySegment struct) {
+        return struct.get(state_blocked$LAYOUT, state_blocked$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t state_blocked
+     * }
+     */
+    public static void state_blocked(MemorySegment struct, long fieldValue) {
+        struct.set(state_blocked$LAYOUT, state_blocked$OFFSET, fieldValue);
+    }
+
+    private static final OfLong thread_owner_id$LAYOUT = (OfLong)$LAYOUT.select(groupElement("thread_owner_id"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t thread_owner_id
+     * }
+     */
+    public static final OfLong thread_owner_id$layout() {
+        return thread_owner_id$LAYOUT;
+    }
+
+    private static final long thread_owner_id$OFFSET = 616;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t thread_owner_id
+     * }
+     */
+    public static final long thread_owner_id$offset() {
+        return thread_owner_id$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t thread_owner_id
+     * }
+     */
+    public static long thread_owner_id(MemorySegment struct) {
+        return struct.get(thread_owner_id$LAYOUT, thread_owner_id$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t thread_owner_id
+     * }
+     */
+    public static void thread_owner_id(MemorySegment struct, long fieldValue) {
+        struct.set(thread_owner_id$LAYOUT, thread_owner_id$OFFSET, fieldValue);
+    }
+
     private static final OfLong thread_system$LAYOUT = (OfLong)$LAYOUT.select(groupElement("thread_system"));
 
     /**
@@ -3394,7 +3762,7 @@ public class sonde_vm {
         return thread_system$LAYOUT;
     }
 
-    private static final long thread_system$OFFSET = 560;
+    private static final long thread_system$OFFSET = 624;
 
     /**
      * Offset for field:
@@ -3438,7 +3806,7 @@ public class sonde_vm {
         return system_id$LAYOUT;
     }
 
-    private static final long system_id$OFFSET = 568;
+    private static final long system_id$OFFSET = 632;
 
     /**
      * Offset for field:
@@ -3482,7 +3850,7 @@ public class sonde_vm {
         return thread_monitor$LAYOUT;
     }
 
-    private static final long thread_monitor$OFFSET = 576;
+    private static final long thread_monitor$OFFSET = 640;
 
     /**
      * Offset for field:
@@ -3526,7 +3894,7 @@ public class sonde_vm {
         return monitor_object$LAYOUT;
     }
 
-    private static final long monitor_object$OFFSET = 584;
+    private static final long monitor_object$OFFSET = 648;
 
     /**
      * Offset for field:
@@ -3570,7 +3938,7 @@ public class sonde_vm {
         return thread_allocated$LAYOUT;
     }
 
-    private static final long thread_allocated$OFFSET = 592;
+    private static final long thread_allocated$OFFSET = 656;
 
     /**
      * Offset for field:
@@ -3614,7 +3982,7 @@ public class sonde_vm {
         return buffer_start$LAYOUT;
     }
 
-    private static final long buffer_start$OFFSET = 600;
+    private static final long buffer_start$OFFSET = 664;
 
     /**
      * Offset for field:
@@ -3658,7 +4026,7 @@ public class sonde_vm {
         return buffer_top$LAYOUT;
     }
 
-    private static final long buffer_top$OFFSET = 608;
+    private static final long buffer_top$OFFSET = 672;
 
     /**
      * Offset for field:
@@ -3702,7 +4070,7 @@ public class sonde_vm {
         return collector$LAYOUT;
     }
 
-    private static final long collector$OFFSET = 616;
+    private static final long collector$OFFSET = 680;
 
     /**
      * Offset for field:
@@ -3746,7 +4114,7 @@ public class sonde_vm {
         return collecting_at$LAYOUT;
     }
 
-    private static final long collecting_at$OFFSET = 624;
+    private static final long collecting_at$OFFSET = 688;
 
     /**
      * Offset for field:
@@ -3790,7 +4158,7 @@ public class sonde_vm {
         return collections_at$LAYOUT;
     }
 
-    private static final long collections_at$OFFSET = 632;
+    private static final long collections_at$OFFSET = 696;
 
     /**
      * Offset for field:
@@ -3834,7 +4202,7 @@ public class sonde_vm {
         return narrow$LAYOUT;
     }
 
-    private static final long narrow$OFFSET = 640;
+    private static final long narrow$OFFSET = 704;
 
     /**
      * Offset for field:
@@ -3878,7 +4246,7 @@ public class sonde_vm {
         return narrow_base_at$LAYOUT;
     }
 
-    private static final long narrow_base_at$OFFSET = 648;
+    private static final long narrow_base_at$OFFSET = 712;
 
     /**
      * Offset for field:
@@ -3922,7 +4290,7 @@ public class sonde_vm {
         return narrow_shift$LAYOUT;
     }
 
-    private static final long narrow_shift$OFFSET = 656;
+    private static final long narrow_shift$OFFSET = 720;
 
     /**
      * Offset for field:
@@ -3966,7 +4334,7 @@ public class sonde_vm {
         return z_good_mask_at$LAYOUT;
     }
 
-    private static final long z_good_mask_at$OFFSET = 664;
+    private static final long z_good_mask_at$OFFSET = 728;
 
     /**
      * Offset for field:
@@ -4010,7 +4378,7 @@ public class sonde_vm {
         return z_bad_mask_at$LAYOUT;
     }
 
-    private static final long z_bad_mask_at$OFFSET = 672;
+    private static final long z_bad_mask_at$OFFSET = 736;
 
     /**
      * Offset for field:
@@ -4054,7 +4422,7 @@ public class sonde_vm {
         return z_offset_mask$LAYOUT;
     }
 
-    private static final long z_offset_mask$OFFSET = 680;
+    private static final long z_offset_mask$OFFSET = 744;
 
     /**
      * Offset for field:
@@ -4098,7 +4466,7 @@ public class sonde_vm {
         return z_young_table_at$LAYOUT;
     }
 
-    private static final long z_young_table_at$OFFSET = 688;
+    private static final long z_young_table_at$OFFSET = 752;
 
     /**
      * Offset for field:
@@ -4142,7 +4510,7 @@ public class sonde_vm {
         return z_old_table_at$LAYOUT;
     }
 
-    private static final long z_old_table_at$OFFSET = 696;
+    private static final long z_old_table_at$OFFSET = 760;
 
     /**
      * Offset for field:
@@ -4186,7 +4554,7 @@ public class sonde_vm {
         return z_forwarding_start$LAYOUT;
     }
 
-    private static final long z_forwarding_start$OFFSET = 704;
+    private static final long z_forwarding_start$OFFSET = 768;
 
     /**
      * Offset for field:
@@ -4230,7 +4598,7 @@ public class sonde_vm {
         return z_forwarding_shift$LAYOUT;
     }
 
-    private static final long z_forwarding_shift$OFFSET = 712;
+    private static final long z_forwarding_shift$OFFSET = 776;
 
     /**
      * Offset for field:
@@ -4274,7 +4642,7 @@ public class sonde_vm {
         return z_forwarding_length$LAYOUT;
     }
 
-    private static final long z_forwarding_length$OFFSET = 720;
+    private static final long z_forwarding_length$OFFSET = 784;
 
     /**
      * Offset for field:
@@ -4318,7 +4686,7 @@ public class sonde_vm {
         return z_forwarding_size$LAYOUT;
     }
 
-    private static final long z_forwarding_size$OFFSET = 728;
+    private static final long z_forwarding_size$OFFSET = 792;
 
     /**
      * Offset for field:
@@ -4362,7 +4730,7 @@ public class sonde_vm {
         return header_class$LAYOUT;
     }
 
-    private static final long header_class$OFFSET = 736;
+    private static final long header_class$OFFSET = 800;
 
     /**
      * Offset for field:
@@ -4406,7 +4774,7 @@ public class sonde_vm {
         return header_left_shift$LAYOUT;
     }
 
-    private static final long header_left_shift$OFFSET = 744;
+    private static final long header_left_shift$OFFSET = 808;
 
     /**
      * Offset for field:
@@ -4450,7 +4818,7 @@ public class sonde_vm {
         return header_right_shift$LAYOUT;
     }
 
-    private static final long header_right_shift$OFFSET = 752;
+    private static final long header_right_shift$OFFSET = 816;
 
     /**
      * Offset for field:
@@ -4494,7 +4862,7 @@ public class sonde_vm {
         return class_base_at$LAYOUT;
     }
 
-    private static final long class_base_at$OFFSET = 760;
+    private static final long class_base_at$OFFSET = 824;
 
     /**
      * Offset for field:
@@ -4538,7 +4906,7 @@ public class sonde_vm {
         return class_shift$LAYOUT;
     }
 
-    private static final long class_shift$OFFSET = 768;
+    private static final long class_shift$OFFSET = 832;
 
     /**
      * Offset for field:
@@ -4582,7 +4950,7 @@ public class sonde_vm {
         return array_length$LAYOUT;
     }
 
-    private static final long array_length$OFFSET = 776;
+    private static final long array_length$OFFSET = 840;
 
     /**
      * Offset for field:
@@ -4626,7 +4994,7 @@ public class sonde_vm {
         return bytes_start$LAYOUT;
     }
 
-    private static final long bytes_start$OFFSET = 784;
+    private static final long bytes_start$OFFSET = 848;
 
     /**
      * Offset for field:
@@ -4670,7 +5038,7 @@ public class sonde_vm {
         return objects_start$LAYOUT;
     }
 
-    private static final long objects_start$OFFSET = 792;
+    private static final long objects_start$OFFSET = 856;
 
     /**
      * Offset for field:
@@ -4714,7 +5082,7 @@ public class sonde_vm {
         return string_value$LAYOUT;
     }
 
-    private static final long string_value$OFFSET = 800;
+    private static final long string_value$OFFSET = 864;
 
     /**
      * Offset for field:
@@ -4758,7 +5126,7 @@ public class sonde_vm {
         return string_coder$LAYOUT;
     }
 
-    private static final long string_coder$OFFSET = 808;
+    private static final long string_coder$OFFSET = 872;
 
     /**
      * Offset for field:
@@ -4802,7 +5170,7 @@ public class sonde_vm {
         return java_thread_id$LAYOUT;
     }
 
-    private static final long java_thread_id$OFFSET = 816;
+    private static final long java_thread_id$OFFSET = 880;
 
     /**
      * Offset for field:
@@ -4846,7 +5214,7 @@ public class sonde_vm {
         return java_thread_name$LAYOUT;
     }
 
-    private static final long java_thread_name$OFFSET = 824;
+    private static final long java_thread_name$OFFSET = 888;
 
     /**
      * Offset for field:
@@ -4890,7 +5258,7 @@ public class sonde_vm {
         return java_thread_address$LAYOUT;
     }
 
-    private static final long java_thread_address$OFFSET = 832;
+    private static final long java_thread_address$OFFSET = 896;
 
     /**
      * Offset for field:
@@ -4934,7 +5302,7 @@ public class sonde_vm {
         return java_thread_holder$LAYOUT;
     }
 
-    private static final long java_thread_holder$OFFSET = 840;
+    private static final long java_thread_holder$OFFSET = 904;
 
     /**
      * Offset for field:
@@ -4978,7 +5346,7 @@ public class sonde_vm {
         return holder_status$LAYOUT;
     }
 
-    private static final long holder_status$OFFSET = 848;
+    private static final long holder_status$OFFSET = 912;
 
     /**
      * Offset for field:
@@ -5022,7 +5390,7 @@ public class sonde_vm {
         return java_thread_blocker$LAYOUT;
     }
 
-    private static final long java_thread_blocker$OFFSET = 856;
+    private static final long java_thread_blocker$OFFSET = 920;
 
     /**
      * Offset for field:
@@ -5066,7 +5434,7 @@ public class sonde_vm {
         return java_thread_continuation$LAYOUT;
     }
 
-    private static final long java_thread_continuation$OFFSET = 864;
+    private static final long java_thread_continuation$OFFSET = 928;
 
     /**
      * Offset for field:
@@ -5110,7 +5478,7 @@ public class sonde_vm {
         return continuation_task$LAYOUT;
     }
 
-    private static final long continuation_task$OFFSET = 872;
+    private static final long continuation_task$OFFSET = 936;
 
     /**
      * Offset for field:
@@ -5154,7 +5522,7 @@ public class sonde_vm {
         return continuation_tail$LAYOUT;
     }
 
-    private static final long continuation_tail$OFFSET = 880;
+    private static final long continuation_tail$OFFSET = 944;
 
     /**
      * Offset for field:
@@ -5198,7 +5566,7 @@ public class sonde_vm {
         return task_thread$LAYOUT;
     }
 
-    private static final long task_thread$OFFSET = 888;
+    private static final long task_thread$OFFSET = 952;
 
     /**
      * Offset for field:
@@ -5242,7 +5610,7 @@ public class sonde_vm {
         return virtual_continuation$LAYOUT;
     }
 
-    private static final long virtual_continuation$OFFSET = 896;
+    private static final long virtual_continuation$OFFSET = 960;
 
     /**
      * Offset for field:
@@ -5286,7 +5654,7 @@ public class sonde_vm {
         return virtual_carrier$LAYOUT;
     }
 
-    private static final long virtual_carrier$OFFSET = 904;
+    private static final long virtual_carrier$OFFSET = 968;
 
     /**
      * Offset for field:
@@ -5330,7 +5698,7 @@ public class sonde_vm {
         return virtual_state$LAYOUT;
     }
 
-    private static final long virtual_state$OFFSET = 912;
+    private static final long virtual_state$OFFSET = 976;
 
     /**
      * Offset for field:
@@ -5374,7 +5742,7 @@ public class sonde_vm {
         return chunk_parent$LAYOUT;
     }
 
-    private static final long chunk_parent$OFFSET = 920;
+    private static final long chunk_parent$OFFSET = 984;
 
     /**
      * Offset for field:
@@ -5418,7 +5786,7 @@ public class sonde_vm {
         return chunk_start$LAYOUT;
     }
 
-    private static final long chunk_start$OFFSET = 928;
+    private static final long chunk_start$OFFSET = 992;
 
     /**
      * Offset for field:
@@ -5462,7 +5830,7 @@ public class sonde_vm {
         return chunk_sp$LAYOUT;
     }
 
-    private static final long chunk_sp$OFFSET = 936;
+    private static final long chunk_sp$OFFSET = 1000;
 
     /**
      * Offset for field:
@@ -5506,7 +5874,7 @@ public class sonde_vm {
         return chunk_bottom$LAYOUT;
     }
 
-    private static final long chunk_bottom$OFFSET = 944;
+    private static final long chunk_bottom$OFFSET = 1008;
 
     /**
      * Offset for field:
@@ -5550,7 +5918,7 @@ public class sonde_vm {
         return chunk_size$LAYOUT;
     }
 
-    private static final long chunk_size$OFFSET = 952;
+    private static final long chunk_size$OFFSET = 1016;
 
     /**
      * Offset for field:
@@ -5594,7 +5962,7 @@ public class sonde_vm {
         return chunk_arguments$LAYOUT;
     }
 
-    private static final long chunk_arguments$OFFSET = 960;
+    private static final long chunk_arguments$OFFSET = 1024;
 
     /**
      * Offset for field:
@@ -5638,7 +6006,7 @@ public class sonde_vm {
         return java_thread_locals$LAYOUT;
     }
 
-    private static final long java_thread_locals$OFFSET = 968;
+    private static final long java_thread_locals$OFFSET = 1032;
 
     /**
      * Offset for field:
@@ -5682,7 +6050,7 @@ public class sonde_vm {
         return locals_table$LAYOUT;
     }
 
-    private static final long locals_table$OFFSET = 976;
+    private static final long locals_table$OFFSET = 1040;
 
     /**
      * Offset for field:
@@ -5726,7 +6094,7 @@ public class sonde_vm {
         return local_value$LAYOUT;
     }
 
-    private static final long local_value$OFFSET = 984;
+    private static final long local_value$OFFSET = 1048;
 
     /**
      * Offset for field:
@@ -5770,7 +6138,7 @@ public class sonde_vm {
         return mark$LAYOUT;
     }
 
-    private static final long mark$OFFSET = 992;
+    private static final long mark$OFFSET = 1056;
 
     /**
      * Offset for field:
@@ -5814,7 +6182,7 @@ public class sonde_vm {
         return holder_mark$LAYOUT;
     }
 
-    private static final long holder_mark$OFFSET = 1000;
+    private static final long holder_mark$OFFSET = 1064;
 
     /**
      * Offset for field:
@@ -5858,7 +6226,7 @@ public class sonde_vm {
         return holder_innermost$LAYOUT;
     }
 
-    private static final long holder_innermost$OFFSET = 1008;
+    private static final long holder_innermost$OFFSET = 1072;
 
     /**
      * Offset for field:
@@ -5902,7 +6270,7 @@ public class sonde_vm {
         return link_outer$LAYOUT;
     }
 
-    private static final long link_outer$OFFSET = 1016;
+    private static final long link_outer$OFFSET = 1080;
 
     /**
      * Offset for field:
@@ -5946,7 +6314,7 @@ public class sonde_vm {
         return link_key$LAYOUT;
     }
 
-    private static final long link_key$OFFSET = 1024;
+    private static final long link_key$OFFSET = 1088;
 
     /**
      * Offset for field:
@@ -5990,7 +6358,7 @@ public class sonde_vm {
         return link_value$LAYOUT;
     }
 
-    private static final long link_value$OFFSET = 1032;
+    private static final long link_value$OFFSET = 1096;
 
     /**
      * Offset for field:
@@ -6034,7 +6402,7 @@ public class sonde_vm {
         return link_task$LAYOUT;
     }
 
-    private static final long link_task$OFFSET = 1040;
+    private static final long link_task$OFFSET = 1104;
 
     /**
      * Offset for field:
@@ -6078,7 +6446,7 @@ public class sonde_vm {
         return link_inherited$LAYOUT;
     }
 
-    private static final long link_inherited$OFFSET = 1048;
+    private static final long link_inherited$OFFSET = 1112;
 
     /**
      * Offset for field:
@@ -6122,7 +6490,7 @@ public class sonde_vm {
         return link_block$LAYOUT;
     }
 
-    private static final long link_block$OFFSET = 1056;
+    private static final long link_block$OFFSET = 1120;
 
     /**
      * Offset for field:
@@ -6166,7 +6534,7 @@ public class sonde_vm {
         return block_closed$LAYOUT;
     }
 
-    private static final long block_closed$OFFSET = 1064;
+    private static final long block_closed$OFFSET = 1128;
 
     /**
      * Offset for field:

@@ -62,7 +62,8 @@ public final class LateSettings {
             network = "IPv4";
         }
         System.out.println(ForkJoinPool.getCommonPoolParallelism() + " " + carriers + " " + network + " "
-                + TimeZone.getDefault().getID() + " " + LogManager.getLogManager().getClass().getSimpleName() + " "
+                + TimeZone.getDefault().getID() + " "
+                + LogManager.getLogManager().getClass().getSimpleName() + " "
                 + Security.getProperty("late"));
     }
 }

@@ -1,10 +1,12 @@
 package dev.sonde;
 
+import dev.sonde.engine.Engine;
 import dev.sonde.engine.Recording;
 import dev.sonde.engine.Request.Scope;
 import dev.sonde.inspect.Inspector;
 import dev.sonde.label.Carried;
 import dev.sonde.label.Labels;
+import dev.sonde.label.Opening;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.Callable;
@@ -147,7 +149,7 @@ public final class Sonde {
         Objects.requireNonNull(work, "work");
         Carried carried = Labels.capture();
         return () -> {
-            try (var _ = carried.enter()) {
+            try (var _ = enter(carried)) {
                 work.run();
             }
         };
@@ -158,7 +160,7 @@ public final class Sonde {
         Objects.requireNonNull(work, "work");
         Carried carried = Labels.capture();
         return () -> {
-            try (var _ = carried.enter()) {
+            try (var _ = enter(carried)) {
                 return work.call();
             }
         };
@@ -169,7 +171,7 @@ public final class Sonde {
         Objects.requireNonNull(work, "work");
         Carried carried = Labels.capture();
         return () -> {
-            try (var _ = carried.enter()) {
+            try (var _ = enter(carried)) {
                 return work.get();
             }
         };
@@ -184,6 +186,11 @@ public final class Sonde {
     /** As {@link #wrapExecutor(Executor)}. Shutting it down shuts down the original. */
     public static ExecutorService wrapExecutor(ExecutorService service) {
         return new WrappingService(Objects.requireNonNull(service, "service"));
+    }
+
+    private static Opening enter(Carried carried) {
+        Engine.primeCallingThread();
+        return carried.enter();
     }
 
     private static Recorder start(Settings settings, Scope unlessChosen) {

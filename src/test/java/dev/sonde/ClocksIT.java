@@ -123,7 +123,8 @@ class ClocksIT {
                 """);
         for (String settings : List.of("cpu:1ms", "wall:1ms")) {
             Profile profile = Sonde.profile(
-                    Settings.parse(settings), () -> Work.join(Thread.ofPlatform().start(() -> Work.burn(200))));
+                    Settings.parse(settings),
+                    () -> Work.join(Thread.ofPlatform().start(() -> Work.burn(200))));
             assertThat(profile.share("Work.burn")).isGreaterThan(0.3);
         }
     }

@@ -51,13 +51,13 @@ class HarmlessIT {
         @Override
         public boolean equals(Object other) {
             note("equals");
-            return super.equals(other);
+            return this == other;
         }
 
         @Override
         public int hashCode() {
             note("hashCode");
-            return super.hashCode();
+            return System.identityHashCode(this);
         }
 
         @Override
@@ -100,7 +100,11 @@ class HarmlessIT {
 
     private static final class WatchedLoader extends URLClassLoader {
         WatchedLoader() {
-            super(new URL[] {HarmlessIT.class.getProtectionDomain().getCodeSource().getLocation()}, null);
+            super(
+                    new URL[] {
+                        HarmlessIT.class.getProtectionDomain().getCodeSource().getLocation()
+                    },
+                    null);
         }
 
         @Override
@@ -112,13 +116,13 @@ class HarmlessIT {
         @Override
         public boolean equals(Object other) {
             note("the loader's equals");
-            return super.equals(other);
+            return this == other;
         }
 
         @Override
         public int hashCode() {
             note("the loader's hashCode");
-            return super.hashCode();
+            return System.identityHashCode(this);
         }
     }
 
@@ -140,8 +144,10 @@ class HarmlessIT {
 
     @Forked("-XX:CompileCommand=quiet -XX:CompileCommand=dontinline,*Hot::spin")
     void noMethodThatTheProgramCanOverrideRunsOnSondesThreads() throws Exception {
-        Runnable hot = (Runnable)
-                new WatchedLoader().loadClass(Hot.class.getName()).getConstructor().newInstance();
+        Runnable hot = (Runnable) new WatchedLoader()
+                .loadClass(Hot.class.getName())
+                .getConstructor()
+                .newInstance();
         new WatchedThread(() -> ClocksIT.await(new CountDownLatch(1))).start();
         List<Profile> profiles = new ArrayList<>();
         Thread worker = new WatchedThread(() -> {
@@ -225,7 +231,8 @@ class HarmlessIT {
         });
 
         assertThat(profile.filter(sample -> sample.threadId() < 0).total()).isGreaterThan(300_000_000);
-        assertThat(profile.filter(sample -> Samples.holds(sample, "applyAsLong")).total())
+        assertThat(profile.filter(sample -> Samples.holds(sample, "applyAsLong"))
+                        .total())
                 .isCloseTo(1_400_000_000L, withinPercentage(15));
         assertThat(profile.filter(sample -> Samples.holds(sample, "burn")).total())
                 .isCloseTo(200_000_000L, withinPercentage(15));
@@ -234,7 +241,11 @@ class HarmlessIT {
     @Test
     void underALowLimitOfQueuedSignalsTheProgramKeepsRoomAndEveryThreadIsSampledOrCountedAsLost() {
         Forking.run(Forking.jvm(getClass(), "sampleMoreThreadsThanTimers", "")
-                .under("bash", "-c", "ulimit -i $(($(awk -F '[\\t/]' '/SigQ/ {print $2}' /proc/$$/status) + 600)) && exec \"$@\"", "bash"));
+                .under(
+                        "bash",
+                        "-c",
+                        "ulimit -i $(($(awk -F '[\\t/]' '/SigQ/ {print $2}' /proc/$$/status) + 600)) && exec \"$@\"",
+                        "bash"));
     }
 
     void sampleMoreThreadsThanTimers() throws IOException {
@@ -301,8 +312,8 @@ class HarmlessIT {
     void copiesThatStartAtTheSameMomentEachGetASignalOfTheirOwn() throws Exception {
         System.getProperties().put("barrier", new CyclicBarrier(3));
         try (ExecutorService pool = Executors.newCachedThreadPool()) {
-            List<Callable<Long>> copies = List.of(
-                    new Copy(), new Deployment().make(Copy.class), new Deployment().make(Copy.class));
+            List<Callable<Long>> copies =
+                    List.of(new Copy(), new Deployment().make(Copy.class), new Deployment().make(Copy.class));
             for (Future<Long> least : pool.invokeAll(copies)) {
                 assertThat(least.get()).isPositive();
             }

@@ -1,16 +1,13 @@
 package dev.sonde;
 
-import dev.sonde.engine.Request;
-
-import dev.sonde.engine.Recording;
-
-import dev.sonde.engine.Engine;
-
 import static dev.sonde.testing.Samples.holds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import dev.sonde.engine.Engine;
+import dev.sonde.engine.Recording;
+import dev.sonde.engine.Request;
 import dev.sonde.sample.Sample;
 import dev.sonde.sample.Sample.Accuracy;
 import dev.sonde.testing.Forked;

@@ -60,10 +60,10 @@ class SteppingDownIT {
     }
 
     @Forked
-    void aVmWhoseMethodsAreLaidOutOtherwiseFailsTheSelfCheck() {
+    void aVmWhoseMethodsAreLaidOutOtherwiseIsNoticedAtTheStart() {
         move("ConstMethod", "_constants", 8);
 
-        assertStepsDown("self-check");
+        assertStepsDown("not as described");
     }
 
     @Forked

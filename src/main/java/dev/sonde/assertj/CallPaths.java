@@ -30,6 +30,8 @@ final class CallPaths {
     /** @param start where in a stack, innermost first, its path starts */
     private CallPaths(Dataset data, ToIntFunction<List<CallFrame>> start) {
         total = data.total();
+        // Few allocations are counted, and each has a line to be found at.
+        Function<CallFrame, String> name = data.isExact() ? CallFrame::toString : CallFrame::name;
         Map<Stack, Long> stacks = new HashMap<>();
         for (Event event : data.events()) {
             stacks.merge(event.stack(), event.weight(), Long::sum);
@@ -38,11 +40,8 @@ final class CallPaths {
             List<CallFrame> frames = stack.frames();
             int from = start.applyAsInt(frames);
             if (from != NOWHERE) {
-                List<String> path = frames.stream()
-                        .skip(from)
-                        .limit(MOST_FRAMES)
-                        .map(CallFrame::name)
-                        .toList();
+                List<String> path =
+                        frames.stream().skip(from).limit(MOST_FRAMES).map(name).toList();
                 weights.merge(path, weight, Long::sum);
             }
         });

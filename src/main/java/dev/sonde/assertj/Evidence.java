@@ -56,7 +56,9 @@ final class Evidence {
     }
 
     Estimate share(NamePattern pattern) {
-        return Estimate.ofShare(data.share(pattern), effectiveSamples);
+        return data.isExact()
+                ? Estimate.exactly(data.share(pattern))
+                : Estimate.ofShare(data.share(pattern), effectiveSamples);
     }
 
     Set<Frame> frames() {
@@ -75,11 +77,13 @@ final class Evidence {
         long effective = Math.round(effectiveSamples);
         return Units.count(samples)
                 + (samples == 1 ? " sample" : " samples")
-                + (effective < samples ? " (worth " + Units.count(effective) + " of equal weight)" : "");
+                + (effective < samples && !data.isExact()
+                        ? " (worth " + Units.count(effective) + " of equal weight)"
+                        : "");
     }
 
     void requireSamples(long needed) {
-        if (Math.round(effectiveSamples) < needed) {
+        if (Math.round(effectiveSamples) < needed && !data.isExact()) {
             throw new Objection(
                     "Too few samples to tell: the " + role + " has " + size() + ", and this assertion needs "
                             + Units.count(needed) + '.',

@@ -78,12 +78,20 @@ public class ProfileAssert extends AbstractAssert<ProfileAssert, Profile> {
         return verify(() -> new TotalBudget(evidence()).atMost(TimeUnit.NANOSECONDS.convert(budget), false));
     }
 
-    /** The same for a profile of allocated or live bytes. */
+    /** The same for a profile of allocated or live bytes. At {@code intervalBytes(1)} it is exact to the byte. */
     public ProfileAssert totalsAtMostBytes(long budget) {
-        if (budget <= 0) {
-            throw new IllegalArgumentException("A budget is a number of bytes above zero, not " + budget + '.');
+        if (budget < 0) {
+            throw new IllegalArgumentException("A budget is a number of bytes from 0 up, not " + budget + '.');
         }
         return verify(() -> new TotalBudget(evidence()).atMost(budget, true));
+    }
+
+    /**
+     * Verifies that nothing was allocated, and otherwise names the lines that did. Only a profile at
+     * {@code intervalBytes(1)} can pass.
+     */
+    public ProfileAssert allocatesNothing() {
+        return totalsAtMostBytes(0);
     }
 
     /**

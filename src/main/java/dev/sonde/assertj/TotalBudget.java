@@ -1,11 +1,15 @@
 package dev.sonde.assertj;
 
+import dev.sonde.engine.Request;
 import dev.sonde.store.Dataset;
 import dev.sonde.store.Estimate;
 import dev.sonde.store.Units;
 
 /** Judges the sum of a profile's weights. */
 final class TotalBudget {
+    /** Below this interval, counting costs little more than sampling. */
+    private static final int SHORTEST_SAMPLED_BYTES = 64;
+
     private final Evidence profile;
 
     TotalBudget(Evidence profile) {
@@ -21,8 +25,8 @@ final class TotalBudget {
         double bound = (double) budget;
         if (Estimate.ofTotal(profile.data()).low() > bound) {
             throw new Objection(
-                            "Expected the " + profile.data().metric() + " profile to total at most " + amount(bound)
-                                    + ',',
+                            "Expected the " + profile.data().metric() + " profile to total at most "
+                                    + (profile.data().isExact() ? Units.count(budget) + " B" : amount(bound)) + ',',
                             "but found " + measured(profile))
                     .followedBy(CallPaths.all(profile.data()).heaviest("Call paths to blame:"));
         }
@@ -59,7 +63,7 @@ final class TotalBudget {
         double lost = data.provenance().losses().values().stream()
                 .mapToDouble(Long::doubleValue)
                 .sum();
-        if (lost > (double) data.total() && most + lost > bound) {
+        if ((lost > (double) data.total() || data.isExact()) && most + lost > bound) {
             throw new Objection("Too much was lost to tell: " + amount(lost) + " is in no sample, against "
                             + amount((double) data.total()) + " that is.")
                     .followedBy(data.trust().toString().lines().toList());
@@ -68,13 +72,32 @@ final class TotalBudget {
             throw new Objection(
                     "Too few samples to tell whether the total is within " + amount(bound) + ": it is "
                             + measured(profile),
-                    "Cure: use an interval of " + amount(bound / Evidence.FEWEST_SAMPLES / 2)
-                            + " or less, or repeat the work and raise the budget to match.");
+                    advice(bound));
         }
+    }
+
+    private String advice(double bound) {
+        double interval = bound / Evidence.FEWEST_SAMPLES / 2;
+        boolean inBytes = Units.isInBytes(profile.data().metric());
+        String repeat = "repeat the work and raise the budget to match.";
+        if (inBytes && interval < SHORTEST_SAMPLED_BYTES) {
+            return profile.data().interval() == 1
+                    ? "Cure: count on HotSpot with Sonde's own walker, beside no other recorder of allocations; or "
+                            + repeat
+                    : "Cure: count every allocation with intervalBytes(1), or " + repeat;
+        }
+        double possible = inBytes ? interval : Math.max(interval, Request.SHORTEST_INTERVAL);
+        return possible >= (double) profile.data().interval()
+                ? "Cure: " + repeat
+                : "Cure: use an interval of " + amount(possible) + (possible == interval ? " or less" : "") + ", or "
+                        + repeat;
     }
 
     private String measured(Evidence profile) {
         Estimate total = Estimate.ofTotal(profile.data());
+        if (profile.data().isExact()) {
+            return "exactly " + Units.count(profile.data().total()) + " B.";
+        }
         return amount(total.value()) + ", with a margin of " + amount(total.margin()) + " (95% interval "
                 + amount(total.low()) + " to " + amount(total.high()) + "), from " + profile.size() + '.';
     }

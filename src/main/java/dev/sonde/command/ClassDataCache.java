@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 final class ClassDataCache {
     private static final String AUTO_CREATE = "-XX:+AutoCreateSharedArchive";
     private static final String ARCHIVE = "-XX:SharedArchiveFile=";
-private static final int PATIENCE_SECONDS = 30;
+    private static final int PATIENCE_SECONDS = 30;
 
     private final LauncherOptions given;
     private final List<String> flags = new ArrayList<>();
@@ -55,7 +55,9 @@ private static final int PATIENCE_SECONDS = 30;
         if (has(AUTO_CREATE)) {
             int last = arguments.size() - (given.namesProgramByOption() ? 1 : 0);
             arguments.add(last, "-XX:-AutoCreateSharedArchive");
-            if (flags.stream().noneMatch(flag -> flag.startsWith(ARCHIVE) && new File(flag.substring(ARCHIVE.length())).isFile())) {
+            if (flags.stream()
+                    .noneMatch(
+                            flag -> flag.startsWith(ARCHIVE) && new File(flag.substring(ARCHIVE.length())).isFile())) {
                 // The JVM would complain that it is missing.
                 arguments.add(last, ARCHIVE);
             }
@@ -74,7 +76,8 @@ private static final int PATIENCE_SECONDS = 30;
         List<String> arguments = arguments();
         int program = arguments.size() - given.program().size();
         arguments.subList(0, program).stream()
-                .filter(flag -> Stream.of("-agent", "-javaagent", "-Xlog", "-verbose", "-XX:StartFlight", "-XX:ArchiveClasses")
+                .filter(flag -> Stream.of(
+                                "-agent", "-javaagent", "-Xlog", "-verbose", "-XX:StartFlight", "-XX:ArchiveClasses")
                         .noneMatch(flag::startsWith))
                 .forEach(line::add);
         line.addAll(given.program().stream().limit(1).toList());
@@ -90,7 +93,10 @@ private static final int PATIENCE_SECONDS = 30;
                         .redirectOutput(log)
                         .redirectError(ProcessBuilder.Redirect.DISCARD)
                         .start();
-                trial.onExit().completeOnTimeout(trial, PATIENCE_SECONDS, TimeUnit.SECONDS).join().destroyForcibly();
+                trial.onExit()
+                        .completeOnTimeout(trial, PATIENCE_SECONDS, TimeUnit.SECONDS)
+                        .join()
+                        .destroyForcibly();
                 return log.length() > 0;
             } finally {
                 Files.delete(log.toPath());

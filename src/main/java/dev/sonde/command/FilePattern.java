@@ -1,7 +1,6 @@
 package dev.sonde.command;
 
 import dev.sonde.store.ProcessId;
-
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -30,8 +29,8 @@ record FilePattern(Path file) {
     private static final class Stamps {
         /** In UTC, where no hour comes twice. */
         static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("uuuuMMdd-HHmmss", Locale.ROOT)
-            .withZone(ZoneOffset.UTC)
-            .withResolverStyle(ResolverStyle.STRICT);
+                .withZone(ZoneOffset.UTC)
+                .withResolverStyle(ResolverStyle.STRICT);
     }
 
     boolean hasTime() {

@@ -1,12 +1,11 @@
 package dev.sonde.command;
 
-import java.util.ArrayList;
-
 import dev.sonde.engine.Quantities;
 import dev.sonde.engine.Request;
 import dev.sonde.otlp.Collector;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -57,13 +56,17 @@ record FleetOptions(
             throw new IllegalArgumentException("window= would drop a part of each period. Leave it out.");
         }
         List<String> warnings = new ArrayList<>();
- String keep = given.get(KEEP);
+        String keep = given.get(KEEP);
         String size = given.get(KEEP_SIZE);
         return new FleetOptions(
                 period(period),
                 keep == null ? NONE.keep : count(keep),
                 size == null ? NONE.keepBytes : size(size),
-                address == null ? null : Collector.of(address, given.get(SERVICE), Collector.wellFormed(System.getenv(), warnings::add)), warnings);
+                address == null
+                        ? null
+                        : Collector.of(
+                                address, given.get(SERVICE), Collector.wellFormed(System.getenv(), warnings::add)),
+                warnings);
     }
 
     boolean isPeriodic() {

@@ -1,10 +1,9 @@
 package dev.sonde.command;
 
-import dev.sonde.store.ProcessId;
-
 import dev.sonde.command.FilePattern.Maker;
 import dev.sonde.format.Formats;
 import dev.sonde.sample.Metric;
+import dev.sonde.store.ProcessId;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;

@@ -1,7 +1,5 @@
 package dev.sonde.command;
 
-import org.jspecify.annotations.Nullable;
-
 import dev.sonde.core.LibraryCopy;
 import dev.sonde.inspect.OpenJ9Limits;
 import dev.sonde.sample.Metric;
@@ -9,6 +7,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;

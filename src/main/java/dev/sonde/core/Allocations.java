@@ -7,8 +7,18 @@ public final class Allocations {
     private Allocations() {}
 
     /** A number that changes when an allocation of the calling thread, or of its carrier, is sampled. */
-    public static long timesSampled(int systemId) {
-        return sonde_h.sonde_times_sampled(systemId);
+    public static long timesSampled() {
+        return sonde_h.sonde_times_sampled(0);
+    }
+
+    /** Whether the calling thread has yet to be primed for the current interval. From now on it counts as primed. */
+    public static boolean beginPriming() {
+        return sonde_h.sonde_begin_priming(0) != 0;
+    }
+
+    /** What threads that are older than the sampling have allocated before the VM began to sample them. */
+    public static long bytesBeforeSampling(boolean carriersOnly) {
+        return sonde_h.sonde_bytes_before_sampling(carriersOnly ? 1 : 0);
     }
 
     /** Whether a {@link RawSample#object()} has not been collected. */

@@ -3,16 +3,19 @@ package dev.sonde.core;
 /**
  * How the threads' CPU clocks are to run.
  *
- * @param userOnly whether they must never cut a system call short, and need not see the kernel
+ * @param interval for CPU samples, or 0
+ * @param fallbackInterval for wall time, or 0: the interval where a running thread cannot be asked for its stack
  */
-public record ClockPlan(long interval, boolean timersOnly, boolean userOnly) {
+public record ClockPlan(long interval, long fallbackInterval, boolean timersOnly) {
     /** While a change may have got half-way. */
-    public static final ClockPlan UNKNOWN = new ClockPlan(0, true, true);
+    public static final ClockPlan UNKNOWN = new ClockPlan(0, 0, true);
 
-    public static final ClockPlan NONE = new ClockPlan(0, false, false);
+    public static final ClockPlan NONE = new ClockPlan(0, 0, false);
 
     /** A record's own {@code equals} takes 15 ms to link, which the first start would wait for. */
     public boolean isSameAs(ClockPlan other) {
-        return interval == other.interval && timersOnly == other.timersOnly && userOnly == other.userOnly;
+        return interval == other.interval
+                && fallbackInterval == other.fallbackInterval
+                && timersOnly == other.timersOnly;
     }
 }

@@ -196,4 +196,20 @@ public final class Core {
     public static long timeWithoutClock() {
         return sonde_h.sonde_time_without_clock(0);
     }
+
+    /** The address of HotSpot's list of stub routines, or 0. */
+    public static long findStubList() {
+        return sonde_h.sonde_find_stub_list(0);
+    }
+
+/** Links the downcalls that have not been made yet. One whose first call met a full heap would fail for good. */
+    public static void linkAll() {
+        for (Class<?> function : sonde_h.class.getDeclaredClasses()) {
+            try {
+                Class.forName(function.getName(), true, function.getClassLoader());
+            } catch (ClassNotFoundException e) {
+                throw new IllegalStateException(e);
+            }
+        }
+    }
 }

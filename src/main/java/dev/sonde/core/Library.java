@@ -1,7 +1,6 @@
 package dev.sonde.core;
 
 import dev.sonde.store.ProcessId;
-
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;

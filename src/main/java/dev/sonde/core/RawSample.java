@@ -36,6 +36,12 @@ public final class RawSample implements Taken {
     private static final int TAG = (int) ASGCT_CallFrame.tag$offset();
     private static final int ID = (int) ASGCT_CallFrame.method_id$offset();
 
+    private static final int WALK_FLAGS = sonde_h.SONDE_OLD_CODE()
+            | sonde_h.SONDE_NATIVE_GAP()
+            | sonde_h.SONDE_NO_INLINING()
+            | sonde_h.SONDE_LEAF_CALL()
+            | sonde_h.SONDE_ALLOCATION();
+
     private final ByteBuffer ring;
     private final LongBuffer words;
 
@@ -60,14 +66,34 @@ public final class RawSample implements Taken {
         return wide(sonde_sample.time$offset());
     }
 
-    /** Nanoseconds; for an allocation, the object's size. */
+    /** Nanoseconds of CPU, or the size of an allocated object. */
     public long weight() {
         return wide(sonde_sample.weight$offset());
     }
 
+    /** How many threads an observation stands for. */
+    public double threads() {
+        return (double) weight() / sonde_h.SONDE_ONE_THREAD();
+    }
+
+    /** The interval that was in force when it was taken. */
+    public long interval() {
+        return wide(sonde_sample.pace$offset());
+    }
+
+    /** For the first allocation sample of a thread that is older than the sampling, its weight. Otherwise 0. */
+    public long firstWeight() {
+        return has(sonde_h.SONDE_FIRST_SAMPLED()) ? wide(sonde_sample.hidden$offset()) : 0;
+    }
+
+    /** For a carrier after a pause, the id of the virtual thread on it. */
+    public long mountedThreadId() {
+        return wide(sonde_sample.allocated$offset());
+    }
+
     @Override
     public long hidden() {
-        return wide(sonde_sample.hidden$offset());
+        return source() == Source.CLOCK ? wide(sonde_sample.hidden$offset()) : 0;
     }
 
     /** For an allocation: the bytes that the system thread has allocated in its life, or -1. */
@@ -117,6 +143,46 @@ public final class RawSample implements Taken {
         return has(sonde_h.SONDE_NO_INLINING());
     }
 
+    /** Whether the inlined methods that called its stub are a guess. */
+    public boolean isInLeafCall() {
+        return has(sonde_h.SONDE_LEAF_CALL());
+    }
+
+    /** Whether it is the stack of a thread that was observed running. It has no weight. */
+    public boolean isRequested() {
+        return has(sonde_h.SONDE_REQUESTED());
+    }
+
+    /** Whether such a thread had no processor when it was asked. */
+    public boolean waitedForCpu() {
+        return has(sonde_h.SONDE_WAITED_FOR_CPU());
+    }
+
+    /** Whether it is of a thread that is observed at every tick. */
+    public boolean isOfTaskThread() {
+        return has(sonde_h.SONDE_TASK_THREAD());
+    }
+
+    /** Whether the thread may have moved on since the tick was due. */
+    public boolean isLate() {
+        return has(sonde_h.SONDE_LATE());
+    }
+
+    /** Whether the VM was holding the thread up. */
+    public boolean isStopped() {
+        return has(sonde_h.SONDE_STOPPED());
+    }
+
+    /** Whether its frames were walked during a collection. It has no identity. */
+    public boolean isInPause() {
+        return has(sonde_h.SONDE_IN_PAUSE());
+    }
+
+    /** Whether it gives the identity for such a sample, or shows a virtual thread as the pause left it. */
+    public boolean isAfterPause() {
+        return has(sonde_h.SONDE_AFTER_PAUSE());
+    }
+
     /** Whether some of its frames were read from the heap. */
     public boolean hasFrozenFrames() {
         return has(sonde_h.SONDE_FROZEN());
@@ -141,12 +207,12 @@ public final class RawSample implements Taken {
 
     /** Whether its innermost frame is the class of an object or a lock. */
     public boolean hasType() {
-        return has(sonde_h.SONDE_ALLOCATION() | sonde_h.SONDE_LOCK());
+        return frameCount() > 0 && frameKind(0) == FrameKind.TYPE;
     }
 
     @Override
     public boolean isVms() {
-        return frameCount() == 0 || frameKind(frameCount() - 1) == FrameKind.NATIVE;
+        return frameCount() == 0 ? outcome() != Outcome.RUNNING : frameKind(frameCount() - 1) == FrameKind.NATIVE;
     }
 
     @Override
@@ -203,9 +269,9 @@ public final class RawSample implements Taken {
 
     /** A hash of the frames and of how their walk went. */
     public long hashStack() {
-        long seed = ((long) narrow(sonde_sample.outcome$offset()) << 5)
-                | (isRetaken() ? 2L * way().bit() : 0)
-                | (inOldCode() ? 1 : 0);
+        long seed = ((long) narrow(sonde_sample.outcome$offset()) << Integer.SIZE)
+                | (narrow(sonde_sample.flags$offset()) & WALK_FLAGS)
+                | (isRetaken() ? (long) way().bit() << 28 : 0);
         return hash(seed, frame(0), frame(frameCount()));
     }
 

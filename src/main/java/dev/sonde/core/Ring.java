@@ -60,7 +60,9 @@ final class Ring implements AutoCloseable {
         for (previewed = Math.max(previewed, tail); previewed < head && sizeAt(previewed) != 0; ) {
             long position = previewed;
             previewed += sizeAt(position);
-            show(position, reader, sample); } }
+            show(position, reader, sample);
+        }
+    }
 
     /** Where the next record will begin. */
     long head() {
@@ -89,17 +91,33 @@ final class Ring implements AutoCloseable {
         if (size == 0) {
             return false;
         }
+        // The core describes a method only once, so that record stays until the heap has room for its name.
+        boolean isSpent = typeAt(tail) != sonde_h.SONDE_METHOD();
         try {
             show(tail, reader, sample);
+            isSpent = true;
+        } catch (RuntimeException e) {
+            isSpent = true;
+            throw e;
         } finally {
-            // Any of these bytes may be a later record's size, which must read as "not yet".
-            for (int done = 0; done < size; done += ZEROS.length) {
-                ring.put(offsetOf(tail) + done, ZEROS, 0, Math.min(ZEROS.length, size - done));
+            if (isSpent) {
+                release(size);
             }
-            tail += size;
-            fields.set(sonde_session.tail$offset(), tail);
         }
         return true;
+    }
+
+    /** Any of these bytes may be a later record's size, which must read as "not yet". */
+    private void release(int size) {
+        for (int done = 0; done < size; done += ZEROS.length) {
+            ring.put(offsetOf(tail) + done, ZEROS, 0, Math.min(ZEROS.length, size - done));
+        }
+        tail += size;
+        fields.set(sonde_session.tail$offset(), tail);
+    }
+
+    private int typeAt(long position) {
+        return ring.getInt(offsetOf(position) + (int) sonde_record.type$offset());
     }
 
     private int offsetOf(long position) {
@@ -114,11 +132,13 @@ final class Ring implements AutoCloseable {
 
     private void show(long position, Session.Reader reader, RawSample view) {
         int at = offsetOf(position);
-        int type = ring.getInt(at + (int) sonde_record.type$offset());
+        int type = typeAt(position);
         if (type == sonde_h.SONDE_SAMPLE()) {
             reader.sample(view.at(at));
         } else if (type == sonde_h.SONDE_METHOD()) {
             reader.method(RawMethod.read(ring, at));
+        } else if (type == sonde_h.SONDE_TICK()) {
+            reader.tick(RawTick.read(ring, at));
         }
     }
 

@@ -18,6 +18,8 @@ public final class Session implements AutoCloseable {
         void method(RawMethod method);
 
         void sample(RawSample sample);
+
+        default void tick(RawTick tick) {}
     }
 
     /** A guess in the walker is believed when it reaches the depth, so a small depth would believe wrong ones. */
@@ -42,8 +44,8 @@ public final class Session implements AutoCloseable {
         description = Fields.view(described);
         fields.set(sonde_session.description$offset(), described.address());
         describeAgain();
- walk(Set.of(), LEAST_DEPTH);
- start(ClockPlan.NONE);
+        walk(Set.of(), LEAST_DEPTH);
+        start(ClockPlan.NONE);
     }
 
     /** Faster clocks and more processors write more while the reader is held up. */
@@ -68,9 +70,11 @@ public final class Session implements AutoCloseable {
         stop();
         fields.set(sonde_session.interval$offset(), plan.interval());
         fields.set(sonde_session.timers_only$offset(), plan.timersOnly() ? 1 : 0);
-        fields.set(sonde_session.user_only$offset(), plan.userOnly() ? 1 : 0);
+        fields.set(sonde_session.fallback_interval$offset(), plan.fallbackInterval());
         long result;
- synchronized (SIGNALS) { result = sonde_h.sonde_start(struct.address()); }
+        synchronized (SIGNALS) {
+            result = sonde_h.sonde_start(struct.address());
+        }
         if (result == -EBUSY) {
             throw new IllegalStateException("Sonde needs a signal, and others handle all that it could take. If they"
                     + " are copies of Sonde in other class loaders, close their recorders.");
@@ -187,14 +191,9 @@ public final class Session implements AutoCloseable {
         return fields.get(sonde_session.lost_busy$offset());
     }
 
-    /** Nanoseconds of wall time whose samples found the ring full. */
-    public long lostObservations() {
-        return fields.get(sonde_session.lost_wall$offset());
-    }
-
-    /** The same for lock waits. */
-    public long lostWaits() {
-        return fields.get(sonde_session.lost_lock$offset());
+    /** How many new threads began with the VM's own seed for their allocation samples. */
+    public long unseededThreads() {
+        return fields.get(sonde_session.unseeded_threads$offset());
     }
 
     /** About how many bytes the allocation samples that were lost stood for. */
@@ -208,6 +207,7 @@ public final class Session implements AutoCloseable {
                 (kinds & sonde_h.SONDE_PERF()) != 0,
                 (kinds & sonde_h.SONDE_PERF_USER()) != 0,
                 (kinds & sonde_h.SONDE_TIMER()) != 0,
+                (kinds & sonde_h.SONDE_TRIGGERS()) != 0,
                 (int) fields.get(sonde_session.perf_error$offset()));
     }
 

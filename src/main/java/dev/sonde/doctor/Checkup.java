@@ -1,19 +1,15 @@
 package dev.sonde.doctor;
 
-import java.util.ArrayList;
-
-import dev.sonde.engine.Engine;
-
 import dev.sonde.core.Ability;
-
+import dev.sonde.engine.Engine;
 import dev.sonde.hotspot.Abilities;
-
 import dev.sonde.openj9.OpenJ9;
 import dev.sonde.sample.CallFrame;
 import dev.sonde.sample.Metric;
 import dev.sonde.store.Dataset;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;

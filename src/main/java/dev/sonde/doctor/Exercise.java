@@ -20,7 +20,7 @@ final class Exercise {
     private static final Duration PATIENCE = Duration.ofSeconds(5);
     private static final int ENOUGH_SAMPLES = 10;
     private static final int FROZEN_DEPTH = 16;
- private static final int BLOCK = 1 << 16;
+    private static final int BLOCK = 1 << 16;
 
     private final List<byte[]> kept = new ArrayList<>();
 
@@ -63,8 +63,9 @@ final class Exercise {
                 .filter(event -> count(event, "computeAt") > FROZEN_DEPTH)
                 .count();
         if (whole <= computing.size() / 2) {
-            throw new IllegalStateException(whole + " of " + computing.size()
-                    + " samples of a virtual thread were whole. " + data.provenance().notes().getFirst());
+            throw new IllegalStateException(
+                    whole + " of " + computing.size() + " samples of a virtual thread were whole. "
+                            + data.provenance().notes().getFirst());
         }
         return whole + " of " + computing.size() + " samples of a virtual thread were whole.";
     }
@@ -95,7 +96,9 @@ final class Exercise {
         return all.with(all.events().stream().filter(Exercise::isOwn).toList());
     }
 
-    private static boolean isOwn(Event event) { return count(event, "work") + count(event, "enter") > 0; }
+    private static boolean isOwn(Event event) {
+        return count(event, "work") + count(event, "enter") > 0;
+    }
 
     private void work(Metric metric) {
         switch (metric) {

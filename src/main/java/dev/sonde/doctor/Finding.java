@@ -21,6 +21,7 @@ record Finding(String feature, boolean works, String detail) {
 
     @Override
     public String toString() {
-        return TerminalText.line("%-16s%-5s%s".formatted(feature, works ? "yes" : "no", detail).stripTrailing());
+        return TerminalText.line(
+                "%-16s%-5s%s".formatted(feature, works ? "yes" : "no", detail).stripTrailing());
     }
 }

@@ -1,6 +1,7 @@
 package dev.sonde.engine;
 
 import dev.sonde.core.Taken;
+import dev.sonde.sample.Metric;
 import dev.sonde.store.Loss;
 import dev.sonde.store.Origin;
 import dev.sonde.store.Provenance;
@@ -21,6 +22,7 @@ final class Account {
 
     private final Request request;
     private final Outside outside;
+    private final Map<Loss, Long> counted = new EnumMap<>(Loss.class);
     private Meter used = Meter.ZERO;
     private long seen;
     private long inside;
@@ -40,12 +42,21 @@ final class Account {
         inside += Meter.scaled(other.inside, part);
         hidden += Meter.scaled(other.hidden, part);
         outside.add(other.outside, part);
+        for (Map.Entry<Loss, Long> loss : other.counted.entrySet()) {
+            lose(loss.getKey(), Meter.scaled(loss.getValue(), part));
+        }
         droppedLabels |= labelsDropped;
         failure = other.failure != null ? other.failure : failure;
     }
 
     void failed(Throwable cause) {
         failure = cause;
+    }
+
+    void lose(Loss loss, long weight) {
+        if (weight > 0) {
+            counted.put(loss, counted.getOrDefault(loss, 0L) + weight);
+        }
     }
 
     /** Counts a sample from between the opening and the moment when the caller went on. */
@@ -68,11 +79,10 @@ final class Account {
     Provenance provenance(List<String> firstNotes) {
         Map<Loss, Long> losses = switch (request.metric()) {
             case CPU -> cpuLosses();
-            case WALL -> new EnumMap<>(Map.of(Loss.RING_FULL, used.lostObservations()));
-            case LOCK -> new EnumMap<>(Map.of(Loss.RING_FULL, used.lostWaits()));
-            case ALLOC, LIVE -> new EnumMap<>(Map.of(Loss.RING_FULL, used.lostBytes()));
+            case WALL, LOCK -> new EnumMap<>(counted);
+            case ALLOC, LIVE -> byteLosses();
         };
-        losses.values().removeIf(weight -> weight == 0);
+        losses.values().removeIf(weight -> weight <= 0);
         List<String> notes = new ArrayList<>(firstNotes);
         if (request.scope() == Request.Scope.TASK) {
             notes.add(outside.toString());
@@ -94,9 +104,28 @@ final class Account {
         losses.put(Loss.HANDLER_BUSY, used.lostToBusyHandlers());
         losses.put(Loss.KERNEL_HIDDEN, hidden);
         losses.put(Loss.NO_CLOCK, used.withoutClock());
- long unclocked = used.processCpu() - used.ownCpu() - seen - used.lostToFullRing() - used.lostToBusyHandlers() - used.withoutClock();
+        long unclocked = used.processCpu()
+                - used.ownCpu()
+                - seen
+                - used.lostToFullRing()
+                - used.lostToBusyHandlers()
+                - used.withoutClock();
         if (request.scope() != Request.Scope.TASK && unclocked > NOISE_INTERVALS * request.interval()) {
             losses.put(Loss.UNCLOCKED, unclocked);
+        }
+        return losses;
+    }
+
+    /** Of a task's threads, only the carriers of its virtual ones cannot be primed. */
+    private Map<Loss, Long> byteLosses() {
+        Map<Loss, Long> losses = new EnumMap<>(Loss.class);
+        losses.put(Loss.RING_FULL, used.lostBytes());
+        if (request.metric() == Metric.ALLOC) {
+            losses.put(
+                    Loss.BEFORE_SAMPLING,
+                    request.scope() == Request.Scope.TASK
+                            ? used.carriersBytesBeforeSampling()
+                            : used.bytesBeforeSampling());
         }
         return losses;
     }

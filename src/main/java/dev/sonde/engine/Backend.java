@@ -17,6 +17,9 @@ interface Backend {
     /** Takes in a recording that needs nothing new of the clocks. Any thread may call it. */
     void join(Recording recording);
 
+    /** Has the thread of a recording's task observed from now on. Any thread may call it. */
+    default void follow(Recording recording) {}
+
     /** What the recording holds up to the meter's reading. Only within {@link #call}. */
     Dataset snapshot(Recording recording, Meter meter);
 

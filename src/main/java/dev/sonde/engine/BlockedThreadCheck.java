@@ -12,6 +12,7 @@ import java.util.concurrent.locks.LockSupport;
 final class BlockedThreadCheck extends OwnThread {
     private static final long POLL_NANOS = 50_000;
 
+    @SuppressWarnings("ArrayRecordComponent") // it is neither compared nor shared
     private record Known(StackTraceElement[] stack, int systemId) {}
 
     /** Its name is the right answer. */
@@ -66,7 +67,7 @@ final class BlockedThreadCheck extends OwnThread {
 
     static Probe observe(Session session, Thread thread, boolean lock) {
         Probe probe = new Probe(session);
-        new Observer(true).observe(new Object[] {thread, null}, 1, thread.isVirtual(), 0, lock ? 1 : 0);
+        Observer.check(thread, lock);
         return probe.read();
     }
 }

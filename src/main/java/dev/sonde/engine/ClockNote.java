@@ -14,15 +14,20 @@ final class ClockNote {
 
     private ClockNote() {}
 
-    static String of(Request request, Clocks clocks) {
-        String every = "Clock: every " + Units.weight(request.metric(), request.interval());
+    /** @param achieved the mean interval between the samples, or 0 */
+    static String of(Request request, long achieved, Clocks clocks) {
+        String asked = Units.weight(request.metric(), request.interval());
+        String every = achieved > request.interval() + request.interval() / 4
+                ? "Clock: every " + Units.weight(request.metric(), achieved) + " (" + asked + " was asked for)"
+                : "Clock: every " + asked;
         String source = "by " + kinds(clocks) + '.' + reason(clocks);
         return switch (request.metric()) {
             case CPU -> every + " of a thread's CPU time, " + source;
             case WALL ->
                 every + ", for all threads but the JDK's idle services, or a weighted few of many. Running threads'"
                         + " stacks are taken " + source + untracked();
-            case LOCK -> every + ", for the threads that wait for a lock then, or a weighted few of many." + untracked();
+            case LOCK ->
+                every + ", for the threads that wait for a lock then, or a weighted few of many." + untracked();
             case ALLOC, LIVE -> every + " that a thread allocates, on average.";
         };
     }
@@ -35,7 +40,7 @@ final class ClockNote {
 
     private static String kinds(Clocks clocks) {
         List<String> kinds = new ArrayList<>();
-        if (clocks.perf()) {
+        if (clocks.perf() || (clocks.triggers() && !clocks.perfWithoutKernel())) {
             kinds.add("perf_event_open");
         }
         if (clocks.perfWithoutKernel()) {
@@ -44,7 +49,7 @@ final class ClockNote {
         if (clocks.timers()) {
             kinds.add("POSIX timers, which fire no faster than the kernel's tick and are weighted by overruns");
         }
-        return String.join(" and ", kinds);
+        return kinds.isEmpty() ? "a signal" : String.join(" and ", kinds);
     }
 
     private static String reason(Clocks clocks) {

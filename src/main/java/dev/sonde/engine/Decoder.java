@@ -28,8 +28,8 @@ final class Decoder {
     private @Nullable RawSample sample;
     private long fingerprint;
     private boolean believed;
- private boolean decoded;
-    private boolean leftOut;
+    private boolean decoded;
+
     private Frame[] frames = new Frame[256];
     private int count;
     private @Nullable Frame root;
@@ -46,8 +46,8 @@ final class Decoder {
     }
 
     /** @param believed if not, its frames are dropped */
- void look(RawSample next, boolean believed) {
- this.believed = believed;
+    void look(RawSample next, boolean believed) {
+        this.believed = believed;
         sample = next;
         decoded = false;
         fingerprint = 0;
@@ -60,7 +60,10 @@ final class Decoder {
     /** The same for two samples only if their walks found the same. Much cheaper than {@link #decode}. */
     long fingerprint() {
         if (fingerprint == 0) {
-            fingerprint = sample().hashStack() + 4L * nativeCode.unloadings() + (believed ? 2 : 0) + (EventFrames.isPinned(sample()) ? 1 : 0);
+            fingerprint = sample().hashStack()
+                    + 4L * nativeCode.unloadings()
+                    + (believed ? 2 : 0)
+                    + (EventFrames.isPinned(sample()) ? 1 : 0);
         }
         return fingerprint;
     }
@@ -84,14 +87,14 @@ final class Decoder {
         }
         RawSample raw = sample();
         count = believed ? raw.frameCount() : Math.min(raw.frameCount(), raw.hasType() ? 1 : 0);
- if (frames.length <= count) {
+        if (frames.length <= count) {
             frames = new Frame[2 * count];
         }
         for (int i = 0; i < count; i++) {
             frames[i] = table.frame(raw, i);
         }
         count = raw.hasType() ? EventFrames.shape(raw, frames, count) : count;
-        leftOut = raw.hasType() && EventFrames.isLeftOut(raw, frames, count);
+
         root = null;
         Outcome outcome = believed ? outcome(raw) : Outcome.BAD_FROZEN;
         if (outcome == Outcome.WHOLE) {
@@ -113,8 +116,16 @@ final class Decoder {
         if (raw.isRetaken()) {
             return raw.way() == Way.JVMTI ? Flaw.HALTED : Flaw.RETAKEN;
         }
-        if (raw.lacksInlinedFrames()) { return Flaw.NO_INLINING; }
- if (raw.hasNativeGap()) {
+        if (OpenJ9.IS_RUNNING && raw.source() == RawSample.Source.ALLOCATION) {
+            return Flaw.SLOW_PATH;
+        }
+        if (raw.isInLeafCall()) {
+            return Flaw.LEAF_CALL;
+        }
+        if (raw.lacksInlinedFrames()) {
+            return Flaw.NO_INLINING;
+        }
+        if (raw.hasNativeGap()) {
             return Flaw.NATIVE_GAP;
         }
         return !raw.inOldCode() ? Flaw.NONE : OpenJ9.IS_RUNNING ? Flaw.COARSE : Flaw.OLD_CODE;
@@ -140,7 +151,10 @@ final class Decoder {
 
     private void mend(RawSample raw, Outcome failure) {
         // On OpenJ9 the core has tried already.
-        boolean hopeless = OpenJ9.IS_RUNNING || failure == Outcome.NO_JAVA_FRAME || failure == Outcome.BAD_FROZEN || raw.threadId() == 0;
+        boolean hopeless = OpenJ9.IS_RUNNING
+                || failure == Outcome.NO_JAVA_FRAME
+                || failure == Outcome.BAD_FROZEN
+                || raw.threadId() == 0;
         Frame[] retaken =
                 hopeless || raw.isVirtual() || raw.hasType() ? null : retaker.retake(raw.threadId(), raw.time());
         if (retaken != null) {
@@ -168,9 +182,9 @@ final class Decoder {
         return root;
     }
 
-    /** Whether the sample belongs in no profile. */
-    boolean isLeftOut() {
-        return leftOut;
+    /** Whether it is a wait for a monitor that belongs in no profile. */
+    boolean isIdleWait() {
+        return sample().source() == RawSample.Source.LOCK && EventFrames.isIdleWait(frames, count);
     }
 
     Flaw flaw() {

@@ -1,13 +1,10 @@
 package dev.sonde.engine;
 
 import dev.sonde.core.Core;
-
-import dev.sonde.hotspot.Abilities;
-
-import java.util.Optional;
-
 import dev.sonde.core.Way;
+import dev.sonde.hotspot.Abilities;
 import dev.sonde.sample.Sample;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +32,11 @@ public final class Engine {
     /** Keeps a thread of Sonde's, whose name must begin with {@code sonde-}, out of all profiles. */
     public static void leaveOut(Thread thread) {
         OwnThread.note(thread);
+    }
+
+    /** Has the VM sample the calling thread's allocations from now on, if any are sampled. */
+    public static void primeCallingThread() {
+        AllocationSource.primeCallingThread();
     }
 
     /** As {@link #start(Request)}, with someone to hand each sample to. */

@@ -4,42 +4,9 @@ import dev.sonde.core.RawSample;
 import dev.sonde.sample.CallFrame.Kind;
 import dev.sonde.store.ClassNames;
 import dev.sonde.store.Frame;
-import java.util.List;
 
 /** Shapes the stack of an allocation or a lock wait, whose innermost frame is a class. */
 final class EventFrames {
-    /** Named one by one, since {@code dev.sonde.Sonde} also stands between the program's frames. */
-    private static final List<String> OWN = List.of(
-            "Profile",
-            "Recorder",
-            "Settings",
-            "LabelScope",
-            "ThreadSnapshot",
-            "WrappingService",
-            "assertj.",
-            "bindings.",
-            "catalog.",
-            "command.",
-            "core.",
-            "engine.",
-            "format.",
-            "hotspot.",
-            "inspect.",
-            "junit.",
-            "attach.",
-            "jfr.",
-            "openj9.",
-            "otlp.",
-            "portable.",
-            "pprof.",
-            "protobuf.",
-            "label.",
-            "store.",
-            "suite.",
-            "symbols.");
-
-    private static final String PREFIX = "dev.sonde.";
-
     private EventFrames() {}
 
     /**
@@ -71,37 +38,18 @@ final class EventFrames {
                 && Owners.state(sample) != Thread.State.RUNNABLE;
     }
 
-    /** Whether it is an allocation of Sonde's on one of the program's threads, or the end of an idle wait. */
-    static boolean isLeftOut(RawSample sample, Frame[] frames, int count) {
-        if (sample.source() != RawSample.Source.LOCK) {
-            return isSondes(frames, count);
-        }
+    /** Whether a thread that wants a monitor here is only at the end of a wait for something else. */
+    static boolean isIdleWait(Frame innermostMethod) {
+        return innermostMethod.className().equals("java.lang.Object")
+                && innermostMethod.methodName().startsWith("wait");
+    }
+
+    static boolean isIdleWait(Frame[] frames, int count) {
         for (int i = 1; i < count; i++) {
             if (!frames[i].className().isEmpty()) {
-                return frames[i].className().equals("java.lang.Object")
-                        && frames[i].methodName().startsWith("wait");
+                return isIdleWait(frames[i]);
             }
         }
         return false;
-    }
-
-    /** Whether Sonde's code made this allocation, or had the JDK make it. */
-    static boolean isSondes(Frame[] frames, int count) {
-        for (int i = 1; i < count; i++) {
-            String type = frames[i].className();
-            if (!type.isEmpty() && !frames[i].isInJdk()) {
-                return isOwn(type) || (i == 1 && type.equals("dev.sonde.Sonde"));
-            }
-        }
-        return false;
-    }
-
-    private static boolean isOwn(String type) {
-        if (!type.startsWith(PREFIX)) {
-            return false;
-        }
-        int nested = type.indexOf('$');
-        String name = type.substring(PREFIX.length(), nested < 0 ? type.length() : nested);
-        return OWN.contains(name.substring(0, name.indexOf('.') < 0 ? name.length() : name.indexOf('.') + 1));
     }
 }

@@ -121,8 +121,9 @@ final class HotSpotWalkers implements Walkers {
                             : ", without JVMTI.");
         }
         String obstacle = obstacleTo(Metric.CPU);
-        String unlabelled =
-                abilities.has(Ability.THREAD_NAMES) ? "" : " Samples carry no labels, and a task is its calling thread.";
+        String unlabelled = abilities.has(Ability.THREAD_NAMES)
+                ? ""
+                : " Samples carry no labels, and a task is its calling thread.";
         return "Engine: AsyncGetCallTrace (asgct), "
                 + (obstacle == null ? "as asked." : "since Sonde's own walker does not know this VM: " + obstacle + '.')
                 + unlabelled

@@ -1,8 +1,10 @@
 package dev.sonde.engine;
 
 import dev.sonde.core.RawSample;
+import dev.sonde.openj9.OpenJ9;
 import java.util.HashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Says how many bytes an allocation sample stands for. An object is sampled with a chance that grows with its size, and
@@ -17,34 +19,52 @@ final class Ledger {
 
     private static final class Balance {
         long allocated;
+        long interval;
         double unexplained;
     }
 
     private final Map<Integer, Balance> bySystemId = new HashMap<>();
 
-    long weigh(RawSample sample, long interval) {
-        // OpenJ9 keeps no count, and samples the object that crosses each multiple of the interval.
-        if (sample.allocated() < 0) {
-            return Math.max(sample.weight(), interval);
-        }
-        double size = (double) sample.weight();
-        double others = size / -Math.expm1(-size / (double) interval) - size;
+    Allocation weigh(RawSample sample, Tracked object) {
         Balance balance = bySystemId.get(sample.systemId());
         // A count that fell is that of a new thread with an old id.
-        if (balance == null || sample.allocated() < balance.allocated) {
+        boolean isKnown = balance != null && sample.allocated() >= balance.allocated && sample.firstWeight() == 0;
+        if (balance == null) {
             if (bySystemId.size() >= MOST_THREADS) {
                 forget();
             }
             balance = new Balance();
             bySystemId.put(sample.systemId(), balance);
-        } else {
+        }
+        // The VM draws the distance to a thread's next sample when it takes one.
+        long interval = isKnown ? balance.interval : sample.interval();
+        long weight = weight(sample, interval, isKnown ? balance : null);
+        if (!isKnown || interval != sample.interval()) {
+            // That is what a thread allocates after its last sample, on average.
+            balance.unexplained = (double) sample.interval();
+        }
+        balance.allocated = sample.allocated();
+        balance.interval = sample.interval();
+        return new Allocation(sample.time(), weight, interval, object);
+    }
+
+    private static long weight(RawSample sample, long interval, @Nullable Balance balance) {
+        if (sample.firstWeight() != 0) {
+            return sample.firstWeight();
+        }
+        // OpenJ9 keeps no count, and samples an object after each multiple of the interval.
+        if (interval == 1 || OpenJ9.IS_RUNNING) {
+            return Math.max(sample.weight(), interval);
+        }
+        double size = (double) sample.weight();
+        double others = size / -Math.expm1(-size / (double) interval) - size;
+        if (balance != null && sample.allocated() > 0) {
             balance.unexplained += (double) (sample.allocated() - balance.allocated) - size - others;
             // An object that is sure to be sampled stands for no other, and so takes no correction.
             double correction = others * Math.clamp(GAIN * balance.unexplained / (double) interval, -0.75, 3);
             balance.unexplained -= correction;
             others += correction;
         }
-        balance.allocated = sample.allocated();
         return Math.round(size + others);
     }
 

@@ -7,11 +7,16 @@ record Meter(
         long ownCpu,
         long lostToFullRing,
         long lostToBusyHandlers,
-        long lostObservations,
-        long lostWaits,
-        long lostBytes, long withoutClock,
+        long bytesBeforeSampling,
+        long carriersBytesBeforeSampling,
+        long lostBytes,
+        long withoutClock,
         long recompiled) {
     static final Meter ZERO = new Meter(0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
+
+    Meter at(long nanoTime) {
+        return plus(new Meter(nanoTime - time, 0, 0, 0, 0, 0, 0, 0, 0, 0), 1);
+    }
 
     Meter since(Meter earlier) {
         return plus(earlier, -1);
@@ -24,9 +29,10 @@ record Meter(
                 ownCpu + scaled(other.ownCpu, part),
                 lostToFullRing + scaled(other.lostToFullRing, part),
                 lostToBusyHandlers + scaled(other.lostToBusyHandlers, part),
-                lostObservations + scaled(other.lostObservations, part),
-                lostWaits + scaled(other.lostWaits, part),
-                lostBytes + scaled(other.lostBytes, part), withoutClock + scaled(other.withoutClock, part),
+                bytesBeforeSampling + scaled(other.bytesBeforeSampling, part),
+                carriersBytesBeforeSampling + scaled(other.carriersBytesBeforeSampling, part),
+                lostBytes + scaled(other.lostBytes, part),
+                withoutClock + scaled(other.withoutClock, part),
                 recompiled + scaled(other.recompiled, part));
     }
 

@@ -55,10 +55,11 @@ final class NativeCode {
         }
         if (stubs == null) {
             Library vm = meet(Core.vmSymbol("JNI_GetCreatedJavaVMs"));
-            stubs = new StubNames(vm == null ? 0 : vm.addressOf(StubNames.LIST_SYMBOL));
+            long list = vm == null ? 0 : vm.addressOf(StubNames.LIST_SYMBOL);
+            stubs = new StubNames(list != 0 ? list : Core.findStubList());
         }
         String name = stubs.at(pc);
-        return name == null ? blob : name;
+        return name == null ? blob : name.replace("_stub (stub gen)", "");
     }
 
     private @Nullable Library meet(long pc) {
@@ -116,7 +117,7 @@ final class NativeCode {
     }
 
     /** Nearly every native stack passes through libc, which has no frame pointers, so it does not wait for a sample. */
-    void begin() {
+    void begin() { Core.linkAll();
         meet(Core.vmSymbol("clock_gettime"));
         for (Library library : libraries.all()) {
             if (library.name().equals("vdso")) {

@@ -1,18 +1,15 @@
 package dev.sonde.engine;
 
-import dev.sonde.hotspot.Abilities;
-
-import java.util.List;
-
-import dev.sonde.core.RawSample;
-
 import dev.sonde.core.Core;
+import dev.sonde.core.RawSample;
 import dev.sonde.core.Session;
 import dev.sonde.core.Way;
+import dev.sonde.hotspot.Abilities;
 import dev.sonde.hotspot.Internals;
 import dev.sonde.hotspot.UnknownVmException;
 import dev.sonde.openj9.Gates;
 import dev.sonde.openj9.OpenJ9;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** On OpenJ9: its {@code AsyncGetCallTrace}, or else its extensions of JVMTI. */

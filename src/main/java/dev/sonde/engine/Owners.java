@@ -5,11 +5,14 @@ import dev.sonde.core.RawSample;
 import dev.sonde.hotspot.ThreadStates;
 import dev.sonde.openj9.OpenJ9;
 import dev.sonde.store.Origin;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Says whose a sample is. It allocates only when a thread is new to it, or has changed its name, state or labels. */
 final class Owners {
     private static final int SLOTS = 1024;
+    private static final Whose NOBODY = new Whose(new Origin(0, "", Thread.State.RUNNABLE, Map.of()), List.of());
 
     private final @Nullable Whose[] byThread = new Whose[SLOTS];
     private final long[] hashes = new long[SLOTS];
@@ -20,6 +23,9 @@ final class Owners {
     private final long[] identityHashes = new long[SLOTS];
 
     Whose of(RawSample sample) {
+        if (sample.isInPause()) {
+            return NOBODY;
+        }
         long id = sample.threadId() != 0 ? sample.threadId() : -sample.systemId();
         int slot = (int) (id & (SLOTS - 1));
         Whose last = byThread[slot];

@@ -167,6 +167,6 @@ final class Poller extends OwnThread {
 
     /** Flight Recorder's threads stay for good once a recording has needed them. */
     private static boolean isIdleService(Thread thread) {
-        return Threads.isIdleService(thread) || thread.getName().startsWith("JFR ");
+        return Threads.isIdleService(thread.getName()) || thread.getName().startsWith("JFR ");
     }
 }

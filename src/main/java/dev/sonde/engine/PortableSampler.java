@@ -20,9 +20,9 @@ import org.jspecify.annotations.Nullable;
 /** Feeds recordings without the native core, from a thread for each metric. Its monitor guards their samples. */
 final class PortableSampler implements Backend {
     /** An ended recording that nobody has asked for by then is finished unasked. */
- private static final long UNCLAIMED_NANOS = 10_000_000;
+    private static final long UNCLAIMED_NANOS = 10_000_000;
 
-private static final PortableSampler INSTANCE = new PortableSampler();
+    private static final PortableSampler INSTANCE = new PortableSampler();
 
     private final long epoch = Sampler.epoch();
     private final List<Recording> recordings = new ArrayList<>();

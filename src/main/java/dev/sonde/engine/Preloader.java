@@ -76,7 +76,6 @@ final class Preloader {
                 Account.class,
                 Outside.class,
                 SampleSink.class,
-                RunningTime.class,
                 SplittableRandom.class);
     }
 }

@@ -1,7 +1,5 @@
 package dev.sonde.engine;
 
-import java.util.Map;
-
 import dev.sonde.core.Identity;
 import dev.sonde.core.Outcome;
 import dev.sonde.core.RawMethod;
@@ -11,6 +9,8 @@ import dev.sonde.core.Session;
 import dev.sonde.hotspot.LineTable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what the core makes of a thread whose stack is known, and sets it beside the VM's own account. */
@@ -18,7 +18,8 @@ final class Probe implements Session.Reader {
     /** A collection or a full ring spoils a sample, so only this many failures in a row count. */
     static final int ATTEMPTS = 8;
 
-    private static final int YIELDS = 10_000;
+    private static final int PAUSES = 2000;
+    private static final long PAUSE_NANOS = 50_000;
 
     private record Call(RawMethod method, int bytecodeIndex) {}
 
@@ -28,8 +29,8 @@ final class Probe implements Session.Reader {
     private final List<Call> calls = new ArrayList<>();
 
     private final int skipped;
- private int seen;
- private boolean answered;
+    private int seen;
+    private boolean answered;
     private Outcome outcome = Outcome.UNKNOWN_CODE;
     private boolean nativeGap;
     private long threadId;
@@ -52,9 +53,9 @@ final class Probe implements Session.Reader {
     }
 
     Probe read() {
-        for (int i = 0; i < YIELDS && !session.scan(from, this); i++) {
- seen = 0;
-            Thread.yield();
+        for (int i = 0; i < PAUSES && !session.scan(from, this); i++) {
+            seen = 0;
+            LockSupport.parkNanos(PAUSE_NANOS);
         }
         return this;
     }
@@ -126,7 +127,11 @@ final class Probe implements Session.Reader {
                 && identity.threadName().equals(thread.getName());
     }
 
-    boolean carries(Map<String, String> labels, List<Long> tasks) { return identity != null && identity.labels().equals(labels) && identity.tasks().equals(tasks); }
+    boolean carries(Map<String, String> labels, List<Long> tasks) {
+        return identity != null
+                && identity.labels().equals(labels)
+                && identity.tasks().equals(tasks);
+    }
 
     boolean hasNativeGap() {
         return nativeGap;

@@ -63,7 +63,8 @@ final class Recompiler implements Session.Reader {
                 decoder.look(sample, true);
                 Frame compiled = decoder.innermostCompiled();
                 if (compiled != null) {
-                    warm(compiled.at(Frame.NO_LINE, Kind.COMPILED), sample.weight(), sample.threadId());
+                    long weight = sample.isRequested() ? recordings.get(i).request().interval() : sample.weight();
+ warm(compiled.at(Frame.NO_LINE, Kind.COMPILED), weight, sample.threadId());
                 }
                 return;
             }

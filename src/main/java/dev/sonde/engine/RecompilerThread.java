@@ -1,14 +1,12 @@
 package dev.sonde.engine;
 
-import java.util.IdentityHashMap;
-
-import java.util.Collections;
-
 import dev.sonde.core.Core;
 import dev.sonde.hotspot.Internals;
 import dev.sonde.store.ClassNames;
 import dev.sonde.store.Frame;
+import java.util.Collections;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -68,8 +66,8 @@ final class RecompilerThread extends OwnThread implements Supplier<Object> {
     private Set<Class<?>> candidatesOn(Thread thread) throws ReflectiveOperationException {
         Set<Class<?>> classes = new HashSet<>();
         // The program may override a loader's equals.
- Set<@Nullable ClassLoader> loaders = Collections.newSetFromMap(new IdentityHashMap<>());
- loaders.add(internals.contextLoaderOf(thread));
+        Set<@Nullable ClassLoader> loaders = Collections.newSetFromMap(new IdentityHashMap<>());
+        loaders.add(internals.contextLoaderOf(thread));
         for (Class<?> caller : internals.classesOnStack(thread)) {
             loaders.add(caller.getClassLoader());
             if (ClassNames.readable(caller.getName()).equals(method.className())) {

@@ -1,6 +1,8 @@
 package dev.sonde.engine;
 
+import dev.sonde.core.Outcome;
 import dev.sonde.core.RawSample;
+import dev.sonde.core.RawTick;
 import dev.sonde.core.Taken;
 import dev.sonde.core.Way;
 import dev.sonde.label.Labels;
@@ -11,6 +13,7 @@ import dev.sonde.sample.Metric;
 import dev.sonde.store.Dataset;
 import dev.sonde.store.Event;
 import dev.sonde.store.Origin;
+import dev.sonde.store.Provenance;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -36,10 +39,7 @@ public final class Recording {
 
     /** What only the engine's thread touches once it has the recording, and only until the end. */
     private record Books(
-            History history,
-            SampleSink sink,
-            RunningTime runningTime,
-            @Nullable Survivors survivors) {}
+            History history, SampleSink sink, @Nullable Survivors survivors) {}
 
     private static final AtomicLong IDS = new AtomicLong();
 
@@ -50,6 +50,7 @@ public final class Recording {
     private final Backend sampler;
     private final @Nullable Delivery delivery;
     private volatile @Nullable Beginning beginning;
+    private volatile @Nullable Thread taskThread;
     private volatile boolean ended;
     private volatile long endTime;
 
@@ -58,7 +59,10 @@ public final class Recording {
 
     private volatile @Nullable Dataset result;
     private @Nullable Books books;
+    private @Nullable ObservedTime observed;
     private long openedAt;
+    private long cpuSamples;
+    private long cpuNanos;
 
     /** @param epoch what turns {@link System#nanoTime()} into nanoseconds since 1970 */
     Recording(Request request, Way way, long epoch, Backend sampler, @Nullable Delivery delivery) {
@@ -138,6 +142,10 @@ public final class Recording {
         return ended && endTime - time < 0;
     }
 
+    long endTime() {
+        return endTime;
+    }
+
     private Dataset warned(Dataset data) {
         return delivery == null ? data : data.warned(delivery.warnings());
     }
@@ -149,7 +157,7 @@ public final class Recording {
         }
         endTime = System.nanoTime();
         ended = last;
-        Meter now = sampler.meter();
+        Meter now = sampler.meter().at(endTime);
         closing = last ? now : null;
         return now;
     }
@@ -164,7 +172,7 @@ public final class Recording {
     }
 
     private synchronized Meter closingMeter() {
-        return closing != null ? closing : sampler.meter();
+        return closing != null ? closing : sampler.meter().at(endTime);
     }
 
     private boolean isAfterEnd(Taken sample) {
@@ -184,7 +192,7 @@ public final class Recording {
         History history = new History(request, epoch, meter);
         SampleSink sink = new SampleSink(request, epoch, history, delivery);
         Survivors survivors = request.metric() == Metric.LIVE ? new Survivors(request.interval()) : null;
-        books = new Books(history, sink, new RunningTime(sink), survivors);
+        books = new Books(history, sink, survivors);
     }
 
     void failed(Throwable cause) {
@@ -196,7 +204,7 @@ public final class Recording {
     /** Lets go of what has left the window. */
     void age(long now) {
         if (books != null && !ended && books.history.isDue(now)) {
-            books.runningTime.settleAll();
+
             books.history.turn(sampler.meter());
             books.sink.forgetStacks();
         }
@@ -208,14 +216,17 @@ public final class Recording {
         List<Long> enclosing = isTask ? Tasks.current() : List.of();
         Opening task = isTask ? Labels.openTask(id) : null;
         int systemId = sampler.systemId();
+        if (isTask && request.isObserved()) {
+            taskThread = Thread.currentThread();
+            sampler.follow(this);
+        }
         beginning = new Beginning(System.nanoTime(), Thread.currentThread(), systemId, task, enclosing);
     }
 
-    /** The thread that began the task, if this is a task's recording. */
+    /** The thread that began the task, if this is a task's recording of wall time or lock waits. */
     @Nullable
     Thread taskThread() {
-        Beginning from = beginning;
-        return from == null || from.task == null ? null : from.caller;
+        return taskThread;
     }
 
     /** Whether a sample falls in this recording's span and scope. */
@@ -233,23 +244,67 @@ public final class Recording {
         return whose.origin().threadId() < 0 && sample.systemId() == from.callerSystemId;
     }
 
-    /** @param pace the interval at which samples like this one are being taken */
-    void offer(RawSample sample, Whose whose, Decoder decoder, long pace) {
-        // Wall time takes the clocks' samples for their stacks, and to learn what ran outside a task.
-        boolean wanted = switch (sample.source()) {
-            case CLOCK -> request.isClocked() && sample.way() == way;
-            case WALL -> request.metric() == Metric.WALL;
-            case LOCK -> request.metric() == Metric.LOCK;
-            case ALLOCATION -> false;
-        };
-        long counted = sample.source() == RawSample.Source.WALL ? 0 : sample.weight();
+    void offer(RawSample sample, Whose whose, Decoder decoder) {
         Books open = books;
-        Origin origin = wanted && open != null ? admit(sample, counted, whose, open.history.account()) : null;
-        if (open != null && origin != null && request.metric() == Metric.WALL) {
-            open.runningTime.offer(sample, origin, decoder, pace);
-        } else if (open != null && origin != null) {
-            open.sink.offer(sample, origin, decoder, pace);
+        boolean isClocks = sample.source() == RawSample.Source.CLOCK && sample.way() == way;
+        if (open == null) {
+            return;
         }
+        if (request.metric() == Metric.CPU && isClocks && !sample.isRequested()) {
+            Origin origin = admit(sample, sample.weight(), whose, open.history.account());
+            if (origin != null) {
+                cpuSamples++;
+                cpuNanos += sample.weight();
+                open.sink.offer(sample, origin, decoder);
+            }
+        } else if (isClocks && observed != null) {
+            observed.answer(
+                    sample, request.scope() != Request.Scope.TASK || whose.isIn(id) ? whose.origin() : null, decoder);
+        } else if (isOwnTick(sample.source(), sample.interval(), sample.time())) {
+            observe(sample, whose, decoder, open);
+        }
+    }
+
+    private void observe(RawSample sample, Whose whose, Decoder decoder, Books open) {
+        Thread own = taskThread;
+        boolean isTaskThread = own != null && sample.threadId() == own.threadId();
+        // Threads outside a task are a sign of strays only while they run, or wait for a lock.
+        boolean isBusy = request.metric() == Metric.LOCK || sample.outcome() == Outcome.RUNNING;
+        long weight = isBusy ? Math.round(sample.threads() * (double) request.interval()) : 0;
+        Whose counted = isTaskThread ? new Whose(whose.origin(), List.of(id)) : whose;
+        observedTime(open)
+                .observe(sample, admit(sample, weight, counted, open.history.account()), isTaskThread, decoder);
+    }
+
+    void offer(RawTick tick) {
+        if (books != null && isOwnTick(tick.source(), tick.interval(), tick.time())) {
+            observedTime(books).closeTick(tick);
+        }
+    }
+
+    private boolean isOwnTick(RawSample.Source source, long interval, long time) {
+        Beginning from = beginning;
+        Metric metric =
+                source == RawSample.Source.WALL ? Metric.WALL : source == RawSample.Source.LOCK ? Metric.LOCK : null;
+        return metric == request.metric()
+                && interval == request.interval()
+                && from != null
+                && time >= from.nanoTime
+                && !(ended && time > endTime);
+    }
+
+    private ObservedTime observedTime(Books open) {
+        if (observed == null) {
+            long start = Objects.requireNonNull(beginning).nanoTime;
+            observed = new ObservedTime(
+                    open.sink, open.history, request.metric() == Metric.WALL, taskThread != null, start);
+        }
+        return observed;
+    }
+
+    /** The mean interval between its samples so far, or 0 if they are too few to tell. */
+    long achievedInterval() {
+        return observed != null ? observed.achievedInterval() : cpuSamples < 20 ? 0 : cpuNanos / cpuSamples;
     }
 
     void offer(RawSample sample, Whose whose, Decoder decoder, Allocation allocation) {
@@ -298,14 +353,19 @@ public final class Recording {
 
     Dataset dataset(Meter meter, List<String> firstNotes, long collectionNanos) {
         Books open = Objects.requireNonNull(books);
-        open.runningTime.settleAll();
         Beginning from = beginning;
+        if (from != null && request.isObserved() && way != Way.PORTABLE) {
+            observedTime(open).settleUntil(meter.time());
+        }
         History.Stretch kept = open.history.until(meter, from == null ? meter.time() : from.nanoTime);
         Survivors live = open.survivors;
         List<Event> events = live == null ? kept.events() : live.between(epoch + kept.from(), epoch + meter.time());
         List<String> notes = new ArrayList<>(firstNotes);
         if (live != null) {
             notes.add(live.note(request, collectionNanos));
+        }
+        if (isExact(open)) {
+            notes.add(Provenance.EXACT_COUNT);
         }
         return new Dataset(
                 request.metric(),
@@ -314,6 +374,13 @@ public final class Recording {
                 Duration.ofNanos(meter.time() - kept.from()),
                 events,
                 kept.account().provenance(notes));
+    }
+
+    private boolean isExact(Books open) {
+        return request.isInBytes()
+                && (open.survivors == null ? request.interval() : open.survivors.interval()) == 1
+                && open.sink.isExact()
+                && way == Way.WALKER;
     }
 
     @Override
@@ -327,5 +394,6 @@ public final class Recording {
             books.survivors.releaseAll();
         }
         books = null;
+        observed = null;
     }
 }

@@ -1,5 +1,6 @@
 package dev.sonde.engine;
 
+import dev.sonde.core.Way;
 import dev.sonde.sample.Metric;
 import dev.sonde.store.Dataset;
 import dev.sonde.store.Event;
@@ -10,6 +11,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Recordings of several metrics that begin and end together. Only one thread at a time may turn or stop them. */
 public final class Recordings {
@@ -17,6 +19,8 @@ public final class Recordings {
 
     /** Where each metric's last period ended. */
     private final Map<Metric, Instant> turns = new EnumMap<>(Metric.class);
+
+    private @Nullable BeforeShutdownHooks atExit;
 
     private Recordings() {}
 
@@ -32,6 +36,12 @@ public final class Recordings {
             recordings.stop();
             throw e;
         }
+        for (Recording recording : recordings.all) {
+            // The program's hooks may release what was live all its life.
+            if (isLevel(recording) && recording.way() != Way.PORTABLE) {
+                recordings.atExit = BeforeShutdownHooks.add(recording::stop);
+            }
+        }
         recordings.all.forEach(Recording::begin);
         return recordings;
     }
@@ -43,6 +53,9 @@ public final class Recordings {
     /** All end first, so that none holds the cost of finishing another. */
     public List<Dataset> stop() {
         all.forEach(Recording::end);
+        if (atExit != null) {
+            atExit.cancel();
+        }
         return all.stream().map(recording -> sinceTurn(recording.stop())).toList();
     }
 

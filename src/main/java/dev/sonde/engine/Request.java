@@ -40,7 +40,7 @@ public record Request(
             List.of("interval", "depth", "scope", "engine", "clock", "recompile", "window");
 
     private static final long MOST_BYTES = 1 << 30;
-    static final long SHORTEST_INTERVAL = 100_000;
+    public static final long SHORTEST_INTERVAL = 100_000;
     private static final long LONGEST_INTERVAL = 3_600_000_000_000L;
     private static final long NO_WINDOW = Long.MAX_VALUE;
     private static final Duration SHORTEST_WINDOW = Duration.ofMillis(10);
@@ -100,6 +100,11 @@ public record Request(
      */
     public static List<Request> parseSeveral(String text, List<String> otherOptions) {
         return RequestParser.parse(text, otherOptions);
+    }
+
+    /** Whether its samples are observations of threads, at ticks. */
+    boolean isObserved() {
+        return metric == Metric.WALL || metric == Metric.LOCK;
     }
 
     public Request withIntervalBytes(long bytes) {

@@ -43,7 +43,9 @@ final class Retaker {
         }
     }
 
-    private boolean isRunning(Thread thread) throws ReflectiveOperationException { return internals.stateOf(thread) == Thread.State.RUNNABLE; }
+    private boolean isRunning(Thread thread) throws ReflectiveOperationException {
+        return internals.stateOf(thread) == Thread.State.RUNNABLE;
+    }
 
     private static Frame[] frames(StackTraceElement[] stack) {
         Frame[] frames = new Frame[stack.length];

@@ -26,6 +26,7 @@ final class SampleSink {
     private PairMap<Judged> known = new PairMap<>();
     private long unsampled;
     private long due;
+    private boolean isExact = true;
 
     SampleSink(Request request, long epoch, History history, @Nullable Delivery delivery) {
         this.request = request;
@@ -35,8 +36,8 @@ final class SampleSink {
         this.due = request.interval() / 2;
     }
 
-    void offer(RawSample sample, Origin origin, Decoder decoder, long pace) {
-        long weight = thin(sample.weight(), pace);
+    void offer(RawSample sample, Origin origin, Decoder decoder) {
+        long weight = thin(sample.weight(), sample.interval());
         if (weight > 0) {
             add(stackOf(decoder), weight, sample.time(), origin);
         }
@@ -45,7 +46,7 @@ final class SampleSink {
     void offer(Glimpse glimpse, long pace) {
         long weight = thin(glimpse.weight(), pace);
         Frame[] frames = glimpse.frames().toArray(new Frame[0]);
-        if (weight > 0 && !(request.isInBytes() && EventFrames.isSondes(frames, frames.length))) {
+        if (weight > 0 && !(request.isInBytes() && isNotThePrograms(frames, frames.length))) {
             Judged stack = cut(frames, snippets.tidy(frames, frames.length), null, glimpse.flaw(), false);
             add(stack, weight, glimpse.time(), glimpse.origin());
         }
@@ -63,7 +64,7 @@ final class SampleSink {
      *
      * @return the weight to give this sample, or 0 to drop it
      */
-    long thin(long weight, long pace) {
+    private long thin(long weight, long pace) {
         if (pace >= request.interval()) {
             return weight;
         }
@@ -85,12 +86,14 @@ final class SampleSink {
     /** @param survivors where the objects are tracked, if they are */
     void offerAllocation(Allocation allocation, Origin origin, Decoder decoder, @Nullable Survivors survivors) {
         long interval = survivors == null ? request.interval() : survivors.interval();
-        long weight =
-                allocation.pace() < interval ? thinBytes(allocation.weight(), interval, random) : allocation.weight();
+        long weight = allocation.interval() < interval
+                ? thinBytes(allocation.weight(), interval, random)
+                : allocation.weight();
         if (weight == 0) {
             return;
         }
         Judged stack = stackOf(decoder);
+        isExact &= stack.leftOut || allocation.interval() == 1;
         if (survivors == null) {
             add(stack, weight, allocation.time(), origin);
         } else if (!stack.leftOut) {
@@ -101,6 +104,11 @@ final class SampleSink {
                 forgetStacks();
             }
         }
+    }
+
+    /** Whether each allocation so far was sampled while the VM sampled all of them. */
+    boolean isExact() {
+        return isExact;
     }
 
     void add(Judged stack, long weight, long nanoTime, Origin origin) {
@@ -119,6 +127,11 @@ final class SampleSink {
         return new Judged(history.store().stacks().call(null, Frame.marker(text)), flaw, false);
     }
 
+    /** The stack with one more frame on top. */
+    Judged call(Judged caller, Frame frame) {
+        return new Judged(history.store().stacks().call(caller.stack, frame), caller.flaw, caller.leftOut);
+    }
+
     Judged stackOf(Decoder decoder) {
         Judged stack = known.get(decoder.fingerprint(), 0);
         return stack != null ? stack : learn(decoder);
@@ -126,8 +139,7 @@ final class SampleSink {
 
     private Judged learn(Decoder decoder) {
         decoder.decode();
-        Judged learnt =
-                cut(decoder.frames(), decoder.frameCount(), decoder.root(), decoder.flaw(), decoder.isLeftOut());
+        Judged learnt = cut(decoder.frames(), decoder.frameCount(), decoder.root(), decoder.flaw(), isLeftOut(decoder));
         if (known.size() >= MOST_KNOWN_STACKS) {
             forgetStacks();
         }
@@ -136,6 +148,16 @@ final class SampleSink {
             known.put(decoder.fingerprint(), 0, learnt);
         }
         return learnt;
+    }
+
+    private boolean isLeftOut(Decoder decoder) {
+        return request.isInBytes() ? isNotThePrograms(decoder.frames(), decoder.frameCount()) : decoder.isIdleWait();
+    }
+
+    /** In a profile of the whole JVM, JUnit is part of the program. */
+    private boolean isNotThePrograms(Frame[] frames, int count) {
+        return AllocationSites.isSondes(frames, count)
+                || (request.scope() == Request.Scope.TASK && AllocationSites.isJUnits(frames, count));
     }
 
     void forgetStacks() {

@@ -1,14 +1,14 @@
 package dev.sonde.engine;
 
-import dev.sonde.hotspot.Abilities;
-
 import dev.sonde.core.Allocations;
 import dev.sonde.core.Answer;
 import dev.sonde.core.Core;
 import dev.sonde.core.RawMethod;
 import dev.sonde.core.RawSample;
+import dev.sonde.core.RawTick;
 import dev.sonde.core.Session;
 import dev.sonde.core.Way;
+import dev.sonde.hotspot.Abilities;
 import dev.sonde.hotspot.Internals;
 import dev.sonde.openj9.OpenJ9;
 import dev.sonde.sample.Metric;
@@ -38,6 +38,9 @@ final class Sampler implements Backend, Session.Reader, AutoCloseable {
 
     private static final long THREAD_SEARCH_NANOS = 100 * MILLISECOND;
 
+    private static final String UNSEEDED = "Threads that allocate less than a few intervals may be off by a factor of"
+            + " two or more: this VM draws the same distances for many of them. Cure: use a shorter interval.";
+
     private static final NativeCode NATIVE_CODE = new NativeCode();
 
     private static @Nullable Walkers processWalkers;
@@ -48,6 +51,7 @@ final class Sampler implements Backend, Session.Reader, AutoCloseable {
     private final List<Recording> recordings = new ArrayList<>();
     private final Queue<Recording> joining = new ConcurrentLinkedQueue<>();
     private final long epoch = epoch();
+    private final Internals internals;
     private final Walkers walkers;
     private final Recompiler recompiler;
     private final Sources sources;
@@ -62,7 +66,7 @@ final class Sampler implements Backend, Session.Reader, AutoCloseable {
     private long nextThreadSearch = System.nanoTime();
 
     Sampler(Lookup fullAccess) {
-        Internals internals = new Internals(fullAccess);
+        internals = new Internals(fullAccess);
         sources = new Sources(session, internals);
         decoder = new Decoder(session, NATIVE_CODE, internals);
         recompiler = new Recompiler(internals, decoder, owners, recordings);
@@ -76,9 +80,8 @@ final class Sampler implements Backend, Session.Reader, AutoCloseable {
 
     private static synchronized Walkers walkers(Internals internals, Session session) {
         if (processWalkers == null) {
-            processWalkers = OpenJ9.IS_RUNNING
-                    ? new OpenJ9Walkers(internals, session)
-                    : new HotSpotWalkers(internals, session);
+            processWalkers =
+                    OpenJ9.IS_RUNNING ? new OpenJ9Walkers(internals, session) : new HotSpotWalkers(internals, session);
         }
         return processWalkers;
     }
@@ -94,11 +97,13 @@ final class Sampler implements Backend, Session.Reader, AutoCloseable {
 
     Recording add(Request request, @Nullable Delivery delivery) {
         // A check needs room in the ring.
- if (session.isFilling()) { read(); }
- Way way = walkers.prepare(request, session);
-        // What is in the ring must be weighed at the pace at which it was taken.
-        if (request.interval() < Tickers.intervalFor(request.metric(), recordings)) {
+        if (session.isFilling()) {
             read();
+        }
+        Way way = walkers.prepare(request, session);
+        if (request.isInBytes() && AllocationSource.intervalFor(recordings) == 0) {
+            read();
+            sources.allocations().forgetThreads();
         }
         Recording recording = new Recording(request, way, epoch, this, delivery);
         recordings.add(recording);
@@ -131,6 +136,11 @@ final class Sampler implements Backend, Session.Reader, AutoCloseable {
         joining.add(recording);
     }
 
+    @Override
+    public void follow(Recording recording) {
+        sources.tickers().follow(recording);
+    }
+
     private void admit() {
         for (Recording next = joining.peek(); next != null; next = joining.peek()) {
             recordings.add(next);
@@ -152,7 +162,10 @@ final class Sampler implements Backend, Session.Reader, AutoCloseable {
             collectionTook = System.nanoTime() - collectedAt;
         }
         List<String> notes = new ArrayList<>(walkers.describe(recording.way()));
- notes.add(ClockNote.of(request, session.clocks()));
+        notes.add(ClockNote.of(request, recording.achievedInterval(), session.clocks()));
+        if (request.isInBytes() && session.unseededThreads() > 0) {
+            notes.add(UNSEEDED);
+        }
         return recording.dataset(meter, notes, collectionTook);
     }
 
@@ -203,16 +216,23 @@ final class Sampler implements Backend, Session.Reader, AutoCloseable {
                 OwnThread.cpuTime(),
                 session.lostToFullRing(),
                 session.lostToBusyHandlers(),
-                session.lostObservations(),
-                session.lostWaits(),
+                AllocationSource.bytesBeforeSampling(false),
+                AllocationSource.bytesBeforeSampling(true),
                 session.lostBytes(),
- Core.timeWithoutClock(),
+                Core.timeWithoutClock(),
                 recompiler.asked());
     }
 
-    @Nullable Abilities abilities() { return walkers.abilities(); }
+    @Nullable
+    Abilities abilities() {
+        return walkers.abilities();
+    }
 
-boolean isIdle() {
+    Internals internals() {
+        return internals;
+    }
+
+    boolean isIdle() {
         return recordings.isEmpty();
     }
 
@@ -296,13 +316,18 @@ boolean isIdle() {
         }
     }
 
-    /** A handler may have lost its processor between claim and commit, with finished samples behind its own. */
+    /** A handler may have lost its processor between claim and commit, and a ticker in the middle of a tick. */
     private void flush() {
         long now = System.nanoTime();
-        for (int i = 0; i < 1000 && !read(); i++) {
+        for (int i = 0; i < 1000 && !readAllBefore(now); i++) {
             Core.await(MILLISECOND);
         }
         flushedAt = now;
+    }
+
+    private boolean readAllBefore(long time) {
+        boolean isTickOpen = sources.tickers().haveOpenTickBefore(time);
+        return read() && !isTickOpen;
     }
 
     @Override
@@ -312,18 +337,31 @@ boolean isIdle() {
 
     @Override
     public void sample(RawSample sample) {
-        if (sample.isCheck()) { return; }
- admit();
- decoder.look(sample, walkers.believes(sample, session));
+        if (sample.isCheck()) {
+            return;
+        }
+        admit();
+        decoder.look(sample, walkers.believes(sample, session));
         if (sample.source() == RawSample.Source.ALLOCATION) {
             allocation(sample);
             return;
         }
         Whose whose = owners.of(sample);
-        long pace = sources.paceOf(sample);
+        boolean isObserved = sample.source() != RawSample.Source.CLOCK;
+        if (isObserved && Threads.isIdleService(whose.origin().threadName())) {
+            return;
+        }
         // One of Sonde's threads may be sampled in the moment before it gives up its clock.
         for (int i = 0; i < recordings.size() && !OwnThread.owns(whose.origin()); i++) {
-            recordings.get(i).offer(sample, whose, decoder, pace);
+            recordings.get(i).offer(sample, whose, decoder);
+        }
+    }
+
+    @Override
+    public void tick(RawTick tick) {
+        admit();
+        for (int i = 0; i < recordings.size(); i++) {
+            recordings.get(i).offer(tick);
         }
     }
 
@@ -331,8 +369,7 @@ boolean isIdle() {
         Tracked object = new Tracked(sample.object());
         try {
             Whose whose = owners.of(sample);
-            AllocationSource allocations = sources.allocations();
-            Allocation found = new Allocation(sample.time(), allocations.weigh(sample), allocations.interval(), object);
+            Allocation found = sources.allocations().weigh(sample, object);
             for (int i = 0; i < recordings.size() && !OwnThread.owns(whose.origin()); i++) {
                 recordings.get(i).offer(sample, whose, decoder, found);
             }

@@ -1,13 +1,11 @@
 package dev.sonde.engine;
 
-import java.util.List;
-
-import java.util.Map;
-
 import dev.sonde.core.Ability;
 import dev.sonde.core.Session;
 import dev.sonde.hotspot.Abilities;
 import dev.sonde.label.Labels;
+import java.util.List;
+import java.util.Map;
 
 /** Tries the walker on a thread of which all is known: the calling one. */
 final class SelfCheck {
@@ -18,7 +16,7 @@ final class SelfCheck {
 
     private static final String VALUE = "\u03a9";
     private static final long TASK = -1;
- private static final int KNOWN_BYTES = 4096;
+    private static final int KNOWN_BYTES = 4096;
 
     /** Keeps the JIT from dropping the allocation. */
     @SuppressWarnings("unused")
@@ -30,8 +28,9 @@ final class SelfCheck {
     private SelfCheck(Session session) {
         expected = new Throwable().getStackTrace();
         probe = new Probe(session);
-        try (var _ = Labels.open(KEY, VALUE); var _ = Labels.openTask(TASK)) {
- 
+        try (var _ = Labels.open(KEY, VALUE);
+                var _ = Labels.openTask(TASK)) {
+
             session.probe();
         }
         probe.read();

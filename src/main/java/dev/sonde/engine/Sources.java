@@ -1,7 +1,6 @@
 package dev.sonde.engine;
 
 import dev.sonde.core.ClockPlan;
-import dev.sonde.core.RawSample;
 import dev.sonde.core.Session;
 import dev.sonde.core.Way;
 import dev.sonde.hotspot.Internals;
@@ -16,16 +15,14 @@ import org.jspecify.annotations.Nullable;
 final class Sources {
     private final Session session;
     private final Set<Way> ways = EnumSet.noneOf(Way.class);
-    private final Tickers wall;
-    private final Tickers locks;
+    private final Tickers tickers;
     private final AllocationSource allocations;
     private @Nullable RetakingThread retaking;
     private ClockPlan plan = ClockPlan.NONE;
 
     Sources(Session session, Internals internals) {
         this.session = session;
-        wall = new Tickers(internals, Metric.WALL);
-        locks = new Tickers(internals, Metric.LOCK);
+        tickers = new Tickers(internals);
         allocations = new AllocationSource(session);
     }
 
@@ -44,13 +41,16 @@ final class Sources {
                 Math.min(Tickers.intervalFor(Metric.WALL, recordings), Tickers.intervalFor(Metric.LOCK, recordings));
         return AllocationSource.intervalFor(recordings) > 0
                 ? 0
-                : Math.min(clockInterval(recordings), observed / Ticker.MOST_OBSERVED);
+                : Math.min(Tickers.intervalFor(Metric.CPU, recordings), observed / ThreadChooser.MAX_OBSERVED);
     }
 
-    /** The clocks find the stacks of the threads that an observation found running, so they tick in between. */
-    private static long clockInterval(List<Recording> recordings) {
-        long forWall = Math.max(Request.SHORTEST_INTERVAL, Tickers.intervalFor(Metric.WALL, recordings) / 2);
-        return Math.min(Tickers.intervalFor(Metric.CPU, recordings), forWall);
+    private static ClockPlan clocksFor(List<Recording> recordings, boolean timersOnly) {
+        long cpu = Tickers.intervalFor(Metric.CPU, recordings);
+        long wall = Tickers.intervalFor(Metric.WALL, recordings);
+        return new ClockPlan(
+                cpu == Long.MAX_VALUE ? 0 : cpu,
+                wall == Long.MAX_VALUE ? 0 : Math.max(Request.SHORTEST_INTERVAL, wall / 2),
+                timersOnly);
     }
 
     /** With no recordings, it returns once nothing writes any more. If it throws, it may be called again. */
@@ -68,10 +68,8 @@ final class Sources {
         if (!recordings.isEmpty()) {
             session.walk(ways, deepest);
         }
-        boolean userOnly = Tickers.intervalFor(Metric.CPU, recordings) == Long.MAX_VALUE;
-        runClocks(ways.isEmpty() ? ClockPlan.NONE : new ClockPlan(clockInterval(recordings), timers, userOnly));
-        wall.serve(recordings);
-        locks.serve(recordings);
+        runClocks(ways.isEmpty() ? ClockPlan.NONE : clocksFor(recordings, timers));
+        tickers.serve(recordings);
         allocations.serve(recordings);
     }
 
@@ -85,7 +83,7 @@ final class Sources {
             retaking.finish();
             retaking = null;
         }
-        retaking = OpenJ9.IS_RUNNING && wanted.interval() != 0 ? RetakingThread.begin() : null;
+        retaking = OpenJ9.IS_RUNNING && !wanted.isSameAs(ClockPlan.NONE) ? RetakingThread.begin() : null;
         session.start(wanted);
         plan = wanted;
     }
@@ -94,13 +92,8 @@ final class Sources {
         return allocations;
     }
 
-    /** The interval at which samples like this one are being taken, unless it is an allocation. */
-    long paceOf(RawSample sample) {
-        return switch (sample.source()) {
-            case WALL -> wall.interval();
-            case LOCK -> locks.interval();
-            default -> plan.interval();
-        };
+    Tickers tickers() {
+        return tickers;
     }
 
     boolean walkNativeFrames() {

@@ -10,14 +10,11 @@ final class ThreadEntries {
     private static final int MOST_THREADS = 4096;
 
     private static final String ENTER = "jdk.internal.vm.Continuation.enter";
- private static final String ENTER_SPECIAL = "jdk.internal.vm.Continuation.enterSpecial";
+    private static final String ENTER_SPECIAL = "jdk.internal.vm.Continuation.enterSpecial";
 
-/** Only the JDK's own are entries, and they come beside a thread's one {@code run} or {@code main}. */
-    private static final Set<String> FURTHER = Set.of(
-            ENTER, ENTER_SPECIAL,
-            
-            "java.lang.Thread.exit",
-            "java.lang.Thread.dispatchUncaughtException");
+    /** Only the JDK's own are entries, and they come beside a thread's one {@code run} or {@code main}. */
+    private static final Set<String> FURTHER =
+            Set.of(ENTER, ENTER_SPECIAL, "java.lang.Thread.exit", "java.lang.Thread.dispatchUncaughtException");
 
     private final Map<Integer, String> bySystemId = new HashMap<>();
 

@@ -15,6 +15,7 @@ final class Threads {
             "Common-Cleaner",
             "Attach Listener",
             "Attach API wait loop",
+            "Attach API update file access time",
             "Finalizer thread",
             "DestroyJavaVM",
             "VirtualThread-unparker",
@@ -22,8 +23,8 @@ final class Threads {
 
     private Threads() {}
 
-    static boolean isIdleService(Thread thread) {
-        return SERVICES.contains(thread.getName());
+    static boolean isIdleService(String name) {
+        return SERVICES.contains(name);
     }
 
     static ThreadGroup rootGroup() {

@@ -43,7 +43,8 @@ final class VirtualThreadCheck implements Runnable, Executor {
             }
             OwnThread.note(thread);
             thread.start();
-            Probe parked = abilities.has(Ability.THREAD_STATES) ? BlockedThreadCheck.observe(session, thread, false) : null;
+            Probe parked =
+                    abilities.has(Ability.THREAD_STATES) ? BlockedThreadCheck.observe(session, thread, false) : null;
             check.woken = true;
             LockSupport.unpark(thread);
             Probe running = check.mounted;
@@ -51,7 +52,8 @@ final class VirtualThreadCheck implements Runnable, Executor {
                 answered = true;
                 named |= running.names(thread)
                         && (parked == null || (parked.names(thread) && parked.state() == Thread.State.WAITING));
-                whole |= running.holds(check.expected, false) && (parked == null || parked.holds(check.expected, false));
+                whole |=
+                        running.holds(check.expected, false) && (parked == null || parked.holds(check.expected, false));
             }
         }
         if (answered) {

@@ -1,16 +1,11 @@
 package dev.sonde.engine;
 
-import org.jspecify.annotations.Nullable;
-
-import dev.sonde.hotspot.Abilities;
-
-import java.util.List;
-
 import dev.sonde.core.RawSample;
-
 import dev.sonde.core.Session;
-
 import dev.sonde.core.Way;
+import dev.sonde.hotspot.Abilities;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Knows which ways of walking work in this process, and prepares each at most once. */
 sealed interface Walkers permits HotSpotWalkers, OpenJ9Walkers {
@@ -28,5 +23,6 @@ sealed interface Walkers permits HotSpotWalkers, OpenJ9Walkers {
     List<String> describe(Way way);
 
     /** Those of Sonde's own walker; null where there is none. */
-    @Nullable Abilities abilities();
+    @Nullable
+    Abilities abilities();
 }

@@ -1,19 +1,15 @@
 package dev.sonde.format;
 
-import java.nio.file.FileAlreadyExistsException;
-
-import java.io.FileOutputStream;
-
-import java.nio.file.FileSystems;
-
-import java.nio.file.AccessMode;
-
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.AccessMode;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;

@@ -1,8 +1,7 @@
 package dev.sonde.format;
 
-import dev.sonde.store.Printable;
-
 import dev.sonde.store.Dataset;
+import dev.sonde.store.Printable;
 import dev.sonde.store.Provenance;
 import dev.sonde.store.Units;
 import java.util.List;

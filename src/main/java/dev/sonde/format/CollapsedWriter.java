@@ -1,11 +1,10 @@
 package dev.sonde.format;
 
-import dev.sonde.store.Printable;
-
 import dev.sonde.sample.Metric;
 import dev.sonde.store.CallTree;
 import dev.sonde.store.CallTree.Node;
 import dev.sonde.store.Dataset;
+import dev.sonde.store.Printable;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.ArrayDeque;

@@ -1,10 +1,9 @@
 package dev.sonde.format;
 
-import dev.sonde.store.Printable;
-
 import dev.sonde.store.Dataset;
 import dev.sonde.store.Estimate;
 import dev.sonde.store.MethodTotal;
+import dev.sonde.store.Printable;
 import dev.sonde.store.Units;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -1,8 +1,7 @@
 package dev.sonde.format;
 
-import dev.sonde.store.Printable;
-
 import dev.sonde.store.Dataset;
+import dev.sonde.store.Printable;
 import dev.sonde.store.Provenance;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -1,11 +1,10 @@
 package dev.sonde.format;
 
-import dev.sonde.store.Printable;
-
 import dev.sonde.jfr.JfrWriter;
 import dev.sonde.pprof.PprofWriter;
 import dev.sonde.sample.Metric;
 import dev.sonde.store.Dataset;
+import dev.sonde.store.Printable;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -1,9 +1,8 @@
 package dev.sonde.format;
 
-import dev.sonde.store.Printable;
-
 import dev.sonde.store.Dataset;
 import dev.sonde.store.Echo;
+import dev.sonde.store.Printable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;

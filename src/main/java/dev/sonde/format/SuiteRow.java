@@ -1,9 +1,8 @@
 package dev.sonde.format;
 
-import dev.sonde.store.Printable;
-
 import dev.sonde.store.Dataset;
 import dev.sonde.store.Event;
+import dev.sonde.store.Printable;
 import dev.sonde.store.Units;
 import java.io.DataInput;
 import java.io.DataOutput;

@@ -1,7 +1,6 @@
 package dev.sonde.format;
 
 import dev.sonde.store.Printable;
-
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 

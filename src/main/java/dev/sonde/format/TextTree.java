@@ -1,10 +1,9 @@
 package dev.sonde.format;
 
-import dev.sonde.store.Printable;
-
 import dev.sonde.store.CallTree;
 import dev.sonde.store.CallTree.Node;
 import dev.sonde.store.Frame;
+import dev.sonde.store.Printable;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -3,20 +3,22 @@ package dev.sonde.hotspot;
 import dev.sonde.core.Ability;
 import dev.sonde.core.Core;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Which abilities the walker has lost on this VM, and why. One thread at a time withdraws them; any may ask. */
 public final class Abilities {
     private static final Ability[] ALL = Ability.values();
 
-    private volatile @Nullable String[] reasons = new String[ALL.length];
+    private volatile Map<Ability, String> reasons = new EnumMap<>(Ability.class);
 
     /** The first reason stands. It completes "because …". */
     public void withdraw(Ability ability, String reason) {
         if (has(ability)) {
-            @Nullable String[] changed = reasons.clone();
-            changed[ability.ordinal()] = reason;
+            Map<Ability, String> changed = new EnumMap<>(reasons);
+            changed.put(ability, reason);
             reasons = changed;
             Core.allow(bits());
         }
@@ -30,7 +32,7 @@ public final class Abilities {
     public @Nullable String whyNot(Ability ability) {
         Ability prerequisite = ability.prerequisite();
         String inherited = prerequisite == null ? null : whyNot(prerequisite);
-        return inherited != null ? inherited : reasons[ability.ordinal()];
+        return inherited != null ? inherited : reasons.get(ability);
     }
 
     /** As a set of {@code sonde_ability}. Without compiled frames the walker is of no use, so it has none. */
@@ -46,7 +48,7 @@ public final class Abilities {
     public List<String> notes() {
         List<String> notes = new ArrayList<>();
         for (Ability ability : ALL) {
-            String reason = reasons[ability.ordinal()];
+            String reason = reasons.get(ability);
             if (reason != null) {
                 notes.add("Stepped down: Sonde cannot read " + ability + " on this VM, because " + reason + ". "
                         + ability.consequence() + '.');

@@ -1,17 +1,27 @@
 package dev.sonde.hotspot;
 
 import dev.sonde.core.Ability;
-
 import dev.sonde.core.Core;
 import dev.sonde.label.Labels;
 import java.util.Map;
 
 /** Prepares the running HotSpot for Sonde's own walker. */
 public final class HotSpot {
-    
+
     private static final String FULL_DEBUG_INFORMATION = "DebugNonSafepoints";
 
+    private static volatile long classOffset = -1;
+
     private HotSpot() {}
+
+    /** The VM's {@code Klass*} for a class, or 0 if that is not known. */
+    static long klassOf(Class<?> type, Internals internals) {
+        try {
+            return classOffset <= 0 ? 0 : internals.wordOfClass(type, classOffset);
+        } catch (ReflectiveOperationException _) {
+            return 0;
+        }
+    }
 
     /**
      * Hands the core this VM's layout, and withdraws the abilities whose part of it is missing or makes no sense. The
@@ -30,6 +40,7 @@ public final class HotSpot {
         } catch (UnknownVmException e) {
             abilities.withdraw(Ability.THREAD_NAMES, e.reason());
         }
+        classOffset = layout.getOrDefault("mirror_class", -1L);
         layout.put("mark", Labels.MARK);
         layout.put("last_old_id", alwaysInformed ? 0L : -1L);
         layout.put("abilities", abilities.bits());

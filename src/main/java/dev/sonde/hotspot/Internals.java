@@ -1,7 +1,5 @@
 package dev.sonde.hotspot;
 
-import java.util.concurrent.Executor;
-
 import static java.lang.invoke.MethodType.methodType;
 
 import java.lang.invoke.MethodHandle;
@@ -10,6 +8,7 @@ import java.lang.reflect.InvocationTargetException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** The JDK's own classes, reached through the lookup that the core lends. No module is opened for it. */
@@ -18,8 +17,8 @@ public final class Internals {
 
     private final Lookup lookup;
     private @Nullable MethodHandle fieldOffset;
- private @Nullable MethodHandle uninitialised;
- private @Nullable MethodHandle threadState;
+    private @Nullable MethodHandle uninitialised;
+    private @Nullable MethodHandle threadState;
 
     public Internals(Lookup lookup) {
         this.lookup = lookup;
@@ -39,7 +38,7 @@ public final class Internals {
                 case 0 -> handle.invoke();
                 case 1 -> handle.invoke(arguments[0]);
                 case 2 -> handle.invoke(arguments[0], arguments[1]);
- default -> handle.invoke(arguments[0], arguments[1], arguments[2], arguments[3]);
+                default -> handle.invoke(arguments[0], arguments[1], arguments[2], arguments[3]);
             };
         } catch (Throwable e) {
             throw new InvocationTargetException(e);
@@ -67,11 +66,20 @@ public final class Internals {
     /** A word that the VM has added to a {@code Class} object. */
     long wordOfClass(String className, long offset) throws UnknownVmException {
         try {
-            MethodHandle getLong = unsafe("getLong", long.class, Object.class, long.class);
-            return number(call(getLong, Class.forName(className, false, null), offset));
+            return wordOfClass(Class.forName(className, false, null), offset);
         } catch (ReflectiveOperationException e) {
             throw new UnknownVmException("it has no class " + className, e);
         }
+    }
+
+    long wordOfClass(Class<?> type, long offset) throws ReflectiveOperationException {
+        return number(call(unsafe("getLong", long.class, Object.class, long.class), type, offset));
+    }
+
+    /** The JDK's own shutdown hooks, which run one after another. The program's all run within the second. */
+    public @Nullable Runnable[] shutdownSteps() throws ReflectiveOperationException {
+        MethodHandle hooks = lookup.findStaticGetter(Class.forName("java.lang.Shutdown"), "hooks", Runnable[].class);
+        return (Runnable[]) Objects.requireNonNull(call(hooks));
     }
 
     Lookup lookup() {
@@ -150,15 +158,17 @@ public final class Internals {
     }
 
     /**
-     * A virtual thread's frames, or null if it is mounted or on its way. It cannot be mounted meanwhile. A JDK from 27
-     * on lacks this way, and always gives null.
+     * A virtual thread's frames, or null if it is mounted or on its way. Up to JDK 26 it cannot be mounted meanwhile,
+     * and later ones take any thread's frames safely.
      */
     public StackTraceElement @Nullable [] unmountedStackOf(Thread virtual) throws ReflectiveOperationException {
         var type = methodType(StackTraceElement[].class);
         try {
-            return (StackTraceElement[]) call(lookup.findVirtual(virtual.getClass(), "tryGetStackTrace", type), virtual);
+            return (StackTraceElement[])
+                    call(lookup.findVirtual(virtual.getClass(), "tryGetStackTrace", type), virtual);
         } catch (NoSuchMethodException _) {
-            return null;
+            MethodHandle carrier = lookup.findGetter(virtual.getClass(), "carrierThread", Thread.class);
+            return call(carrier, virtual) == null ? virtual.getStackTrace() : null;
         }
     }
 

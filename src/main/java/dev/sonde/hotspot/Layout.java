@@ -1,13 +1,11 @@
 package dev.sonde.hotspot;
 
-import java.util.EnumMap;
-
 import dev.sonde.core.Ability;
-
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;

@@ -1,7 +1,6 @@
 package dev.sonde.hotspot;
 
 import dev.sonde.core.Core;
-
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -16,9 +15,13 @@ final class Memory {
     }
 
     /** 0 if it cannot be read, since the address may come from a table that is wrong. */
- static long word(long address) { return Core.peek(address); }
+    static long word(long address) {
+        return Core.peek(address);
+    }
 
-    static int integer(long address) { return (int) Core.peek(address); }
+    static int integer(long address) {
+        return (int) Core.peek(address);
+    }
 
     /** Reads the C strings of one library through one view, since making a view costs more than reading a name. */
     static final class Texts {
@@ -34,9 +37,11 @@ final class Memory {
             library = Memory.at(start, Integer.MAX_VALUE - PAGE);
         }
 
-        boolean reaches(long address) { return address > start && address - start < library.limit(); }
+        boolean reaches(long address) {
+            return address > start && address - start < library.limit();
+        }
 
-String at(long address) {
+        String at(long address) {
             int size = Math.min(bytes.length, PAGE - (int) (address % PAGE));
             library.get((int) (address - start), bytes, 0, size);
             int length = 0;

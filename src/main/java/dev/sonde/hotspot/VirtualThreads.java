@@ -42,17 +42,18 @@ public final class VirtualThreads {
 
     public VirtualThreads(Internals internals) throws UnknownVmException {
         this.internals = internals;
- lookup = internals.lookup();
+        lookup = internals.lookup();
         try {
             Class<?> scopeType = Class.forName("jdk.internal.vm.StackableScope");
             containerType = Class.forName("jdk.internal.vm.ThreadContainer");
             containers = Class.forName(CONTAINERS, false, null);
             registry = containers.getDeclaredField("CONTAINER_REGISTRY");
-            startedDirectly = Class.forName(CONTAINERS + "$RootContainer$TrackingRootContainer", false, null).getDeclaredField("VTHREADS");
+            startedDirectly = Class.forName(CONTAINERS + "$RootContainer$TrackingRootContainer", false, null)
+                    .getDeclaredField("VTHREADS");
             innermostScope = general(lookup.findGetter(Thread.class, "headStackableScopes", scopeType));
             outerScope = general(lookup.findGetter(scopeType, "previous", scopeType));
         } catch (ReflectiveOperationException e) {
- throw new UnknownVmException("its thread containers have changed", e);
+            throw new UnknownVmException("its thread containers have changed", e);
         }
     }
 
@@ -87,7 +88,9 @@ public final class VirtualThreads {
     /** The sets that are not empty. */
     public List<Set<?>> sets() {
         List<Set<?>> sets = new ArrayList<>();
-        if (registered == null) { findSets(); }
+        if (registered == null) {
+            findSets();
+        }
         add(sets, direct);
         for (Object entry : registered == null ? Set.of() : registered) {
             add(sets, threadsOf(((Reference<?>) entry).get()));

@@ -1,20 +1,17 @@
 package dev.sonde.inspect;
 
-import static java.lang.invoke.MethodType.methodType;
-
 import dev.sonde.core.Answer;
 import dev.sonde.core.Core;
 import dev.sonde.hotspot.Internals;
 import dev.sonde.hotspot.LocalsSupport;
 import dev.sonde.openj9.OpenJ9;
-import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodHandles.Lookup;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** What this VM lets Sonde see of a thread. It is found once, since it is settled when the VM starts. */
-record Access(Internals internals,  LocalsSupport locals) {
+record Access(Internals internals, LocalsSupport locals) {
     private static volatile @Nullable Access known;
 
     /** Takes no lock: threads that come here together each find the same answer. */
@@ -28,7 +25,13 @@ record Access(Internals internals,  LocalsSupport locals) {
     }
 
     /** As {@link Thread#getState}, which the program may have overridden. */
-    Thread.State stateOf(Thread thread) { try { return internals.stateOf(thread); } catch (ReflectiveOperationException e) { throw unknownJdk(e); } }
+    Thread.State stateOf(Thread thread) {
+        try {
+            return internals.stateOf(thread);
+        } catch (ReflectiveOperationException e) {
+            throw unknownJdk(e);
+        }
+    }
 
     private static final class Finder extends Thread implements Consumer<Object> {
         private final Answer<Access> result = new Answer<>();
@@ -55,10 +58,10 @@ record Access(Internals internals,  LocalsSupport locals) {
         public void run() {
             try {
                 Core.attach();
-                
+
                 LocalsSupport locals = OpenJ9.IS_RUNNING ? OpenJ9Limits.support(fullAccess) : LocalsSupport.find();
                 result.give(new Access(new Internals(fullAccess), locals));
-            
+
             } catch (RuntimeException | Error e) {
                 result.fail(e);
             }

@@ -59,7 +59,7 @@ final class Backlog {
     synchronized void pause(Duration time, boolean asked) {
         boolean wasEnding = ending;
         holdUntil(System.nanoTime() + time.toNanos());
- closed |= wasEnding || (ending && asked);
+        closed |= wasEnding || (ending && asked);
         notifyAll();
     }
 

@@ -1,20 +1,17 @@
 package dev.sonde.otlp;
 
-import java.util.function.Consumer;
-
-import java.util.List;
-
-import java.util.HashMap;
-
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Where profiles go, and as whose. Neither its text nor its errors show what may be a secret. */

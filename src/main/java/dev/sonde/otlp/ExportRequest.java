@@ -1,7 +1,5 @@
 package dev.sonde.otlp;
 
-import dev.sonde.store.ProcessId;
-
 import static dev.sonde.otlp.Dictionary.value;
 
 import dev.sonde.pprof.LabelKeys;
@@ -11,6 +9,7 @@ import dev.sonde.store.Dataset;
 import dev.sonde.store.Event;
 import dev.sonde.store.Flaw;
 import dev.sonde.store.Origin;
+import dev.sonde.store.ProcessId;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.HashMap;

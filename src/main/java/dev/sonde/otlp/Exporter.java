@@ -47,13 +47,13 @@ public final class Exporter {
     private final Troubles troubles;
     private final Thread thread;
     private long firstPush = System.nanoTime();
- private volatile int requestBytes;
+    private volatile int requestBytes;
     private int failuresInARow;
 
     /** @param log takes a line for the user */
     public Exporter(Collector collector, ThreadFactory threads, Consumer<String> log) {
         this(collector, threads, log, Bounds.USUAL);
- firstPush += START_UP.toNanos();
+        firstPush += START_UP.toNanos();
     }
 
     Exporter(Collector collector, ThreadFactory threads, Consumer<String> log, Bounds bounds) {
@@ -98,7 +98,7 @@ public final class Exporter {
     }
 
     private void run() {
- backlog.holdUntil(firstPush);
+        backlog.holdUntil(firstPush);
         for (byte[] request = backlog.first(); request != null; request = backlog.first()) {
             try {
                 attempt(request);

@@ -29,8 +29,9 @@ final class Post {
     private final Duration limit;
     private final ThreadFactory threads;
 
- /** Made late, since the first thread pool fixes {@code jdk.trackAllThreads}. */
- private volatile @Nullable ScheduledThreadPoolExecutor watch;
+    /** Made late, since the first thread pool fixes {@code jdk.trackAllThreads}. */
+    private volatile @Nullable ScheduledThreadPoolExecutor watch;
+
     private volatile @Nullable Socket open;
     private @Nullable SSLContext tls;
 
@@ -76,7 +77,9 @@ final class Post {
     /** Any thread may call it. A JVM that exits waits a while for threads that are in system calls. */
     void close() {
         abort(open);
-        if (watch != null) { watch.shutdownNow(); }
+        if (watch != null) {
+            watch.shutdownNow();
+        }
     }
 
     private Answer exchange(Socket socket, byte[] gzipped) throws IOException {

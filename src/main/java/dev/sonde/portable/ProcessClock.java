@@ -1,24 +1,20 @@
 package dev.sonde.portable;
 
-import java.nio.charset.StandardCharsets;
-
-import java.io.IOException;
-
-import java.io.FileInputStream;
-
-import java.io.InputStream;
-
 import com.sun.management.OperatingSystemMXBean;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
 import java.lang.management.ManagementFactory;
+import java.nio.charset.StandardCharsets;
 
 /** CPU clocks, as far as this JDK has them. */
 public final class ProcessClock {
     // Fields of /proc/self/stat, counted from the one after the command's name.
- private static final int USER_TICKS = 11;
- private static final int SYSTEM_TICKS = 12;
- private static final long TICK_NANOS = 10_000_000;
+    private static final int USER_TICKS = 11;
+    private static final int SYSTEM_TICKS = 12;
+    private static final long TICK_NANOS = 10_000_000;
 
-private ProcessClock() {}
+    private ProcessClock() {}
 
     /**
      * The process's, or 0. On Linux, the JDK's bean reads the container's limits in a way that fixes

@@ -15,7 +15,7 @@ public final class PublicStacks {
     /** Runs none of the program's code. */
     public static Thread.State stateOf(Thread thread) {
         // Only a class of the JDK's is sure not to override it.
- if (thread.getClass().getClassLoader() == null) {
+        if (thread.getClass().getClassLoader() == null) {
             return thread.getState();
         }
         ThreadInfo info = ManagementFactory.getThreadMXBean().getThreadInfo(thread.threadId());

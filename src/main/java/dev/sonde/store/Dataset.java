@@ -39,6 +39,11 @@ public record Dataset(
         return total;
     }
 
+    /** Whether the weights are a count of every allocation, so that chance has no part in them. */
+    public boolean isExact() {
+        return interval == 1 && provenance.notes().contains(Provenance.EXACT_COUNT);
+    }
+
     public Trust trust() {
         return new TrustReport(this);
     }

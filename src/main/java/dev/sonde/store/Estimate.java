@@ -22,6 +22,10 @@ public record Estimate(double value, double low, double high) {
         return squares == 0 ? 0 : total * total / squares;
     }
 
+    public static Estimate exactly(double value) {
+        return new Estimate(value, value, value);
+    }
+
     /** Wilson's interval, which stays honest near 0 and 1 and with few samples. */
     public static Estimate ofShare(double share, double samples) {
         double centre = (samples * share + Z * Z / 2) / (samples + Z * Z);
@@ -33,6 +37,9 @@ public record Estimate(double value, double low, double high) {
     public static Estimate ofTotal(Dataset data) {
         double samples = effectiveSamples(data);
         double total = (double) data.total();
+        if (data.isExact()) {
+            return exactly(total);
+        }
         double weight = samples == 0 ? (double) data.interval() : total / samples;
         double centre = samples + Z * Z / 2;
         double margin = Z * Math.sqrt(samples + Z * Z / 4);

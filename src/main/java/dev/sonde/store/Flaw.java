@@ -26,7 +26,7 @@ public enum Flaw {
     NATIVE_GAP(
             PARTIAL,
             "got all Java frames, but [unknown native frames] among the native ones",
-            "a few are normal just after a library is loaded; otherwise build it with unwind tables"),
+            "none is needed just after a library is loaded; otherwise build it with unwind tables"),
     NO_INLINING(
             PARTIAL,
             "lack the methods that were inlined, which Sonde cannot read on this VM",
@@ -37,8 +37,24 @@ public enum Flaw {
             "none is needed; many of them show a program that spends its time switching threads"),
     UNSEEN(
             PARTIAL,
-            "found a thread running that its CPU clock never met, which shows as [running]",
-            "use a shorter interval"),
+            "found a thread running that stopped before it gave its stack, which shows as [running]",
+            "none is needed; many of them show threads that run only for microseconds at a time"),
+    LATE(
+            BIASED,
+            "came late, after the thread had moved on, because Sonde's own thread was held up",
+            "leave a processor free, or use a longer interval"),
+    SPLICED(
+            BIASED,
+            "fell in a collection, and got a virtual thread's frozen frames just after it",
+            "none is needed; the frames that were on its carrier are exact"),
+    LEAF_CALL(
+            BIASED,
+            "fell in an array copy or another of the VM's routines, where the inlined method that called it is a guess",
+            "keep a suspect apart with -XX:CompileCommand=dontinline,Class::method"),
+    SLOW_PATH(
+            BIASED,
+            "came from OpenJ9, which reports the next object that it allocates out of line and not the one that was due, so that large and rare objects get too much",
+            "trust the total only, or profile allocations on HotSpot"),
     COOPERATIVE(
             BIASED,
             "came from the portable sampler, which waits for a thread to stop and gets only Java frames",
@@ -78,7 +94,7 @@ public enum Flaw {
     }
 
     private static final class Cures {
-        static final String WALK = "a few are normal, and on OpenJ9 so are all outside compiled code and native"
-                + " methods; otherwise leave out the setting 'engine', or see the note on the engine";
+        static final String WALK =
+                "OpenJ9 can walk only compiled code and native methods at once; on HotSpot, if they are over 1%, leave out the setting 'engine', or see the note on the engine";
     }
 }

@@ -11,6 +11,12 @@ public enum Loss {
             "fell on threads that got no clock, since Sonde leaves most file descriptors and queued signals to the"
                     + " program",
             "raise 'ulimit -n' and 'ulimit -i'"),
+    NO_TICK(
+            "fell where no tick came: in a recording shorter than its interval, or while Sonde's own thread was held up",
+            "record for longer, or leave a processor free"),
+    BEFORE_SAMPLING(
+            "came from threads older than the recording, before the VM began to sample them",
+            "start the recording first, or hand pools their work through Sonde.wrap"),
     UNCLOCKED(
             "fell on threads that no clock reached: brief native threads, threads that block signals, or threads"
                     + " on their way in or out",

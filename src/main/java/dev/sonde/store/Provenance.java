@@ -13,6 +13,9 @@ import java.util.Map;
 public record Provenance(Map<Loss, Long> losses, List<String> warnings, List<String> notes, Strays strays) {
     public static final Provenance UNKNOWN = new Provenance(Map.of(), List.of(), List.of());
 
+    /** The note by which a profile, saved or not, says that its weights are a count and not an estimate. */
+    public static final String EXACT_COUNT = "Every allocation was counted.";
+
     public static final String DAMAGED = "The file is damaged or cut off, and only what could be read is kept: ";
 
     /** A reader's warning, in which the file's name is put later. The fault names the place and the cause. */

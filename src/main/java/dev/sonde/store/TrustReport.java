@@ -59,7 +59,7 @@ final class TrustReport implements Trust {
         if (!(share >= 0 && share <= 1)) {
             throw new IllegalArgumentException("A share is between 0 and 1, not " + share + ".");
         }
-        return Estimate.ofShare(share, effectiveSamples).margin();
+        return data.isExact() ? 0 : Estimate.ofShare(share, effectiveSamples).margin();
     }
 
     private long count(Accuracy accuracy) {
@@ -104,6 +104,9 @@ final class TrustReport implements Trust {
         String counts = "Trust: " + counted(samples(), "sample") + ": "
                 + Units.count(exact()) + " exact, " + Units.count(biased()) + " biased, " + Units.count(partial())
                 + " partial; " + Units.count(lost()) + " lost.";
+        if (data.isExact()) {
+            return counts;
+        }
         if (samples() == 0) {
             return counts + " Cure: record for longer, use a shorter interval, or repeat short work with profileFor.";
         }

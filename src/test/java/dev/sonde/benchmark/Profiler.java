@@ -2,13 +2,8 @@ package dev.sonde.benchmark;
 
 import dev.sonde.testing.Jvm;
 import dev.sonde.testing.Scratch;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Objects;
 
 /** Each is loaded as an agent with its own defaults, and writes collapsed stacks rooted in their threads. */
 enum Profiler {
@@ -17,7 +12,7 @@ enum Profiler {
 
     static final String FILE = "profile.collapsed";
 
-    private static final Path PEER_LIBRARY = unpack("/linux-x64/libasyncProfiler.so");
+    private static final Path PEER_LIBRARY = Scratch.resource("/linux-x64/libasyncProfiler.so");
 
     Jvm addTo(Jvm jvm, Duration interval) {
         return addTo(jvm, "cpu", interval);
@@ -46,15 +41,5 @@ enum Profiler {
     /** The CPU time that one unit in the collapsed file stands for. */
     long nanosPerUnit(Duration interval) {
         return this == SONDE ? interval.toNanos() : 1;
-    }
-
-    private static Path unpack(String resource) {
-        try (InputStream in = Objects.requireNonNull(Profiler.class.getResourceAsStream(resource), resource)) {
-            Path library = Scratch.folder().resolve(Path.of(resource).getFileName());
-            Files.copy(in, library);
-            return library;
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 }

@@ -19,15 +19,16 @@ class InheritedAgentIT {
     private static List<Path> oldJdks() throws IOException {
         try (Stream<Path> homes = Files.list(Path.of("/usr/lib/jvm"))) {
             return homes.filter(home -> Files.exists(home.resolve("release")) && !Files.isSymbolicLink(home))
-                    .filter(home -> Scratch.read(home.resolve("release"))
-                            .matches("(?s).*JAVA_VERSION=\"(1\\d?|2[01])[.\"].*"))
+                    .filter(home ->
+                            Scratch.read(home.resolve("release")).matches("(?s).*JAVA_VERSION=\"(1\\d?|2[01])[.\"].*"))
                     .toList();
         }
     }
 
     @Test
     void anOldJavaPrintsOneLineAndRuns() throws IOException {
-        assumeFalse(!Files.isDirectory(Path.of("/usr/lib/jvm")) || oldJdks().isEmpty(), "No Java before 22 is installed.");
+        assumeFalse(
+                !Files.isDirectory(Path.of("/usr/lib/jvm")) || oldJdks().isEmpty(), "No Java before 22 is installed.");
         Path folder = Scratch.folder();
         Path source = Files.writeString(
                 folder.resolve("Old.java"),

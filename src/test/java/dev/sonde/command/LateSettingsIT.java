@@ -52,8 +52,12 @@ class LateSettingsIT {
         Jvm jvm = Jvm.bare("-cp", Jvm.testClasses().toString(), LateSettings.class.getName())
                 .with(Integer.toString(millis), security.toString())
                 .flags("-javaagent:" + watcher(), "--enable-native-access=ALL-UNNAMED");
-        List<String> lines =
-                (options.isEmpty() ? jvm : jvm.agent(options)).run().succeeded().out().lines().toList();
+        List<String> lines = (options.isEmpty() ? jvm : jvm.agent(options))
+                .run()
+                .succeeded()
+                .out()
+                .lines()
+                .toList();
 
         assertThat(lines.getLast()).isEqualTo("7 5 IPv4 Asia/Kathmandu OwnLogManager secured");
         return List.of(lines.getFirst().split(" ", -1));
@@ -77,7 +81,8 @@ class LateSettingsIT {
     @ParameterizedTest
     @ValueSource(strings = {"html", "jfr", "pb.gz", "collapsed", "txt"})
     void noFileThatIsWrittenWhileTheProgramRunsFixesOne(String extension) throws IOException {
-        assertThat(readBecauseOf("cpu,alloc,every=1s,keep=1,summary,file=%p-%t." + extension, 2500)).isEmpty();
+        assertThat(readBecauseOf("cpu,alloc,every=1s,keep=1,summary,file=%p-%t." + extension, 2500))
+                .isEmpty();
     }
 
     @Tag("long")

@@ -45,8 +45,11 @@ public final class KnownAnswers {
         if (profiles.getFirst().share("Relay.fifth") == 0) {
             throw new AssertionError("The work was not seen: " + profiles.getFirst());
         }
-        if (GIVEN_UP.isEmpty() && (profiles.get(1).share("Requests.waitForReply") == 0 || profiles.get(2).total() == 0)) {
-            throw new AssertionError("Waiting was not seen, and nothing says why: " + profiles.get(1) + profiles.get(2));
+        if (GIVEN_UP.isEmpty()
+                && (profiles.get(1).share("Requests.waitForReply") == 0
+                        || profiles.get(2).total() == 0)) {
+            throw new AssertionError(
+                    "Waiting was not seen, and nothing says why: " + profiles.get(1) + profiles.get(2));
         }
         System.out.println(GIVEN_UP.isEmpty() ? "no step down" : "without " + String.join(", ", GIVEN_UP));
         Runtime.getRuntime().halt(0);
@@ -73,25 +76,34 @@ public final class KnownAnswers {
     private static void check(Profile exact) {
         Predicate<Sample> inRelay = sample -> Samples.holds(sample, "laps");
         require("order", exact, inRelay, Programs::inOrder);
-        require("lines", exact, inRelay, sample -> sample.frames().stream()
-                .filter(frame -> frame.name().equals("workloads.Relay.second"))
-                .allMatch(frame -> frame.line() < 0 || frame.line() == Relay.LINE_OF_SECOND));
+        require(
+                "lines",
+                exact,
+                inRelay,
+                sample -> sample.frames().stream()
+                        .filter(frame -> frame.name().equals("workloads.Relay.second"))
+                        .allMatch(frame -> frame.line() < 0 || frame.line() == Relay.LINE_OF_SECOND));
         require(
                 "identity",
                 exact,
-                inRelay.and(_ -> Collections.disjoint(GIVEN_UP, Set.of("Java frames", "compiled frames", "thread names"))),
+                inRelay.and(
+                        _ -> Collections.disjoint(GIVEN_UP, Set.of("Java frames", "compiled frames", "thread names"))),
                 sample -> sample.threadName().equals("main") && sample.labels().equals(Map.of("known", "yes")));
         require(
                 "frozen frames",
                 exact,
-                sample -> !Collections.disjoint(Samples.names(sample.frames()), Set.of("workloads.Requests.compute", "workloads.Requests.waitForReply")),
+                sample -> !Collections.disjoint(
+                        Samples.names(sample.frames()),
+                        Set.of("workloads.Requests.compute", "workloads.Requests.waitForReply")),
                 sample -> Collections.frequency(Samples.names(sample.frames()), "workloads.Requests.layer") == 41);
         require(
                 "lock",
                 exact,
-                sample -> sample.threadName().equals("waiter") && sample.frames().getFirst().kind() == CallFrame.Kind.TYPE
+                sample -> sample.threadName().equals("waiter")
+                        && sample.frames().getFirst().kind() == CallFrame.Kind.TYPE
                         && sample.state() == Thread.State.BLOCKED,
-                sample -> Set.of("java.util.BitSet", "[unknown class]").contains(sample.frames().getFirst().name()));
+                sample -> Set.of("java.util.BitSet", "[unknown class]")
+                        .contains(sample.frames().getFirst().name()));
     }
 
     /** Even the right layout gives a wrong stack now and then, so one, and one more in 200, may be. */
@@ -100,7 +112,8 @@ public final class KnownAnswers {
         List<Sample> wrong = all.stream().filter(right.negate()).toList();
         if (wrong.size() > 1 + all.size() / 200) {
             throw new AssertionError(what + ": " + wrong.size() + " of " + all.size() + " exact samples of "
-                    + exact.metric() + " are wrong, such as " + wrong.getFirst() + wrong.getFirst().frames());
+                    + exact.metric() + " are wrong, such as " + wrong.getFirst()
+                    + wrong.getFirst().frames());
         }
     }
 }

@@ -25,7 +25,8 @@ import picocli.CommandLine.Parameters;
 /** The command behind {@code bin/layout-faults}. Each JVM finds a faulty copy of the layout before the real one. */
 @Command(
         name = "bin/layout-faults",
-        description = "Renames and moves each entry of the layout in turn. No JVM may crash, or call a wrong stack exact.")
+        description =
+                "Renames and moves each entry of the layout in turn. No JVM may crash, or call a wrong stack exact.")
 public final class LayoutFaults implements Callable<Integer> {
     private static final String LAYOUT = "dev/sonde/hotspot/layout.txt";
 
@@ -60,7 +61,9 @@ public final class LayoutFaults implements Callable<Integer> {
                 .toList()) {
             String row = "(?m)^(" + name + " +\\S+ +)";
             // A link is Sonde's own, so no VM can change it.
-            if (name.startsWith("link_")) { continue; }
+            if (name.startsWith("link_")) {
+                continue;
+            }
             // The VM's own word is what may be wrong, so the move comes before the row follows it.
             faults.add(new Fault(name + " moved", layout.replaceAll(row + "(?!-1$)(.*?)( ->.*)?$", "$1$2 8$3")));
             faults.add(new Fault(name + " renamed", layout.replaceAll(row + "(.*?\\w(::|#)\\w)", "$1$2renamed")));
@@ -71,11 +74,13 @@ public final class LayoutFaults implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException, ExecutionException {
-        List<Fault> faults =
-                faults().stream().filter(fault -> only.matcher(fault.name).find()).toList();
+        List<Fault> faults = faults().stream()
+                .filter(fault -> only.matcher(fault.name).find())
+                .toList();
         int failed = 0;
         List<Future<String>> results = new ArrayList<>();
-        try (ExecutorService pool = Executors.newFixedThreadPool(Runtime.getRuntime().availableProcessors())) {
+        try (ExecutorService pool =
+                Executors.newFixedThreadPool(Runtime.getRuntime().availableProcessors())) {
             for (Path jdk : jdks) {
                 for (int i = 0; i < faults.size(); i += every) {
                     Fault fault = faults.get(i);
@@ -96,7 +101,8 @@ public final class LayoutFaults implements Callable<Integer> {
         Files.createDirectories(shadow.resolve(LAYOUT).getParent());
         Files.writeString(shadow.resolve(LAYOUT), fault.layout);
         try {
-            Jvm.Result result = Jvm.bare("-cp", shadow + File.pathSeparator + Jvm.classPath(), KnownAnswers.class.getName())
+            Jvm.Result result = Jvm.bare(
+                            "-cp", shadow + File.pathSeparator + Jvm.classPath(), KnownAnswers.class.getName())
                     .flags("--enable-native-access=ALL-UNNAMED", "-Xmx64m", "-XX:TieredStopAtLevel=1")
                     .jdk(jdk)
                     .run();

@@ -1,33 +1,27 @@
 package dev.sonde.matrix;
 
-import workloads.Requests;
-
-import java.util.function.Function;
-
-import java.util.stream.Collectors;
-
-import java.util.stream.Stream;
-
-import java.io.File;
-
 import dev.sonde.testing.AotCache;
-
 import dev.sonde.testing.FurtherJvms;
 import dev.sonde.testing.Jvm;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import workloads.Requests;
 
 /** A JDK, and the flags of one of its collectors or ways of running. */
 public record Mode(Path jdk, String name, List<String> flags) {
     private record Row(String flags, int firstJdk, int lastJdk, boolean corner) {}
 
     /** Stands for a cache that is trained on the program first. */
- private static final String AOT_CACHE = "-XX:AOTMode=on";
+    private static final String AOT_CACHE = "-XX:AOTMode=on";
 
-private static final List<Row> HOTSPOT = List.of(
+    private static final List<Row> HOTSPOT = List.of(
             new Row("-XX:+UseG1GC", 22, 99, false),
             new Row("-XX:+UseZGC", 22, 99, true),
             new Row("-XX:+UseZGC -XX:+ZGenerational", 22, 22, true),
@@ -74,19 +68,27 @@ private static final List<Row> HOTSPOT = List.of(
         if (!flags.contains(AOT_CACHE)) {
             return Jvm.of(main, arguments).jdk(jdk).flags(flags.toArray(String[]::new));
         }
-        String jars = Jvm.classPath().replace(Jvm.testClasses().toString(), AotCache.testJar().toString());
+        String jars = Jvm.classPath()
+                .replace(Jvm.testClasses().toString(), AotCache.testJar().toString());
         String path = Stream.of(jars.split(File.pathSeparator, -1))
                 .filter(entry -> entry.endsWith(".jar"))
                 .collect(Collectors.joining(File.pathSeparator));
         Function<String, Jvm> running = program -> Jvm.bare("-cp", path, program)
                 .flags("--enable-native-access=ALL-UNNAMED", "-Xmx256m")
                 .jdk(jdk);
-        List<String> cached = AotCache.train(running.apply(Requests.class.getName()).with("0.2"));
+        List<String> cached =
+                AotCache.train(running.apply(Requests.class.getName()).with("0.2"));
         return running.apply(main.getName()).with(arguments).flags(cached.toArray(String[]::new));
     }
 
     /** Some builds leave out a collector. */
     public boolean isBuiltIn() {
-        return flags.contains(AOT_CACHE) || Jvm.bare("-version").jdk(jdk).flags(flags.toArray(String[]::new)).run().exitCode() == 0;
+        return flags.contains(AOT_CACHE)
+                || Jvm.bare("-version")
+                                .jdk(jdk)
+                                .flags(flags.toArray(String[]::new))
+                                .run()
+                                .exitCode()
+                        == 0;
     }
 }

@@ -40,7 +40,8 @@ final class CallGraph {
                 long address = Long.parseLong(heading.group(1), 16);
                 instructions = new ArrayList<>();
                 functions.put(address, new Function(heading.group(2), instructions));
-                if (roots.contains(heading.group(2))) {
+                // Link-time optimisation adds a suffix to some names.
+                if (roots.contains(heading.group(2).replaceFirst("\\.lto_priv\\.\\d+$", ""))) {
                     waiting.add(new Visit(address, heading.group(2)));
                 }
             } else {

@@ -29,7 +29,7 @@ class ForgedStacksIT {
 
     @Test
     void aWalkerThatIgnoresItsLimitIsCaught() throws IOException {
-        Sources sources = new Sources().replace("walker.c", "w->count == w->limit", "w->count == w->limit + 1");
+        Sources sources = new Sources().replace("jvm/unwind.h", "t->count == t->limit", "t->count == t->limit + 1");
 
         assertThat(run(harnessed(sources), "-XX:+UseSerialGC").err()).containsPattern("FAULT: .* beyond the frames");
     }
@@ -37,7 +37,7 @@ class ForgedStacksIT {
     private static Path harnessed(Sources sources) throws IOException {
         return sources.library(
                 "SOURCES += test/walker_fuzz.c",
-                "CFLAGS += -I. -O0 -Wno-error -fsanitize=bounds-strict -fsanitize-undefined-trap-on-error",
+                "CFLAGS += -O0 -fno-lto -Wno-error -fsanitize=bounds-strict -fsanitize-undefined-trap-on-error",
                 "LDFLAGS += -Wl,--wrap=walk_stack");
     }
 

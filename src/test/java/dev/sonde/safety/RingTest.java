@@ -28,7 +28,7 @@ class RingTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            ring.c              | if (padding != 0) ring_commit    | if (false) ring_commit  | waits for ever
+            ring.c              | if (padding != 0) {              | if (false) {            | waits for ever
             ring.c              | head + padding + size - tail     | head + size - tail      | lapped the tail
             ring.c              | while (!__atomic_compare         | while (0 & !__atomic_compare | FAULT: a record
             test/ring_parties.h | i < size / 8; i++) PLAIN_STORE   | i < 1; i++) PLAIN_STORE | FAULT
@@ -48,7 +48,7 @@ class RingTest {
 
     @Test
     void threadSanitizerFindsACommitThatDoesNotRelease() throws IOException {
-        Sources sources = new Sources().replace("core.h", "value, __ATOMIC_RELEASE", "value, __ATOMIC_RELAXED");
+        Sources sources = new Sources().replace("base.h", "value, __ATOMIC_RELEASE", "value, __ATOMIC_RELAXED");
 
         assertThat(sanitized(sources).err()).contains("ThreadSanitizer: data race", "ring_commit");
     }

@@ -17,12 +17,26 @@ import org.junit.jupiter.api.Test;
 
 /** The signal handler may interrupt any code, so it must reach nothing that locks or allocates. */
 class SignalSafetyTest {
-    /** The second is what safe_fetch points to on OpenJ9. */
-    private static final Set<String> ROOTS = Set.of("sonde_on_signal", "fetch_by_kernel");
+    /** The handler, and what it calls through safe_fetch and through the table of each VM. */
+    private static final Set<String> ROOTS = Set.of(
+            "sonde_on_signal",
+            "fetch_by_kernel",
+            "hotspot_sample_interrupted",
+            "hotspot_finish_sample",
+            "openj9_sample_interrupted",
+            "openj9_finish_sample");
 
     /** From POSIX.1-2017's list of async-signal-safe functions. */
     private static final Set<String> POSIX = Set.of(
-            "clock_gettime", "memcpy", "memmove", "memset", "pthread_self", "sem_post", "strlen", "strstr", "timer_settime");
+            "clock_gettime",
+            "memcpy",
+            "memmove",
+            "memset",
+            "pthread_self",
+            "sem_post",
+            "strlen",
+            "strstr",
+            "timer_settime");
 
     private static final Map<String, String> REASONS = Map.of(
             "__errno_location", "errno lies in libc's static thread-local block, and POSIX lets a handler use it",
@@ -48,24 +62,28 @@ class SignalSafetyTest {
     @Tag("long")
     @Test
     void everyCallThroughAPointerIsAccountedForAndASeededMallocIsFound() throws IOException {
-        Sources sources = new Sources().replace("names.c", "ring_claim(session, size)", "malloc(size)");
-        CallGraph graph = graph(
-                sources.library("CFLAGS += -O0 -fno-jump-tables -Wno-error").resolve(Sources.LIBRARY));
+        Sources sources = new Sources().replace("records.c", "ring_claim(session, size)", "malloc(size)");
+        CallGraph graph = graph(sources.library("CFLAGS += -O0 -fno-lto -fno-jump-tables -Wno-error")
+                .resolve(Sources.LIBRARY));
 
         assertThat(unsafe(graph)).containsOnlyKeys("malloc");
-        assertThat(graph.imports.get("malloc")).startsWith("sonde_on_signal > ").endsWith(" > tell");
+        assertThat(graph.imports.get("malloc")).contains(" > publish_");
         assertThat(graph.indirect)
                 .containsOnly(
                         // safe_fetch: HotSpot's SafeFetch, which is one load, or else fetch_by_kernel.
                         entry("peek", 1),
- // The same, where a thread has an alternate stack.
- entry("fetch_as_allowed", 1),
+                        // The same, where a thread has an alternate stack.
+                        entry("fetch_as_allowed", 1),
                         // GetEnv, only where it will not allocate; and AsyncGetCallTrace, which is made for handlers.
                         entry("asgct_walk", 2),
                         // GetEnv, which the handler calls from here only on OpenJ9.
                         entry("current_env", 1),
                         // The function whose address its caller takes, and which the graph therefore follows.
-                        entry("call_on_stack", 1));
+                        entry("call_on_stack", 1),
+                        // The running VM's operations, which are among the roots.
+                        entry("walk_where_there_is_room", 1),
+                        entry("answer_tick", 1),
+                        entry("answer_request", 1));
     }
 
     private static CallGraph graph(Path library) throws IOException {

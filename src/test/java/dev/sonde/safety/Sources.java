@@ -25,9 +25,9 @@ final class Sources {
     }
 
     private static void copy(Path from, Path to) throws IOException {
-        try (Stream<Path> files = Files.list(from)) {
-            for (Path file : files.toList()) {
-                Files.copy(file, to.resolve(file.getFileName()));
+        try (Stream<Path> files = Files.walk(from)) {
+            for (Path file : files.skip(1).toList()) {
+                Files.copy(file, to.resolve(from.relativize(file)));
             }
         }
     }
@@ -41,7 +41,8 @@ final class Sources {
 
     /** Builds a harness that includes what it needs of the core. */
     String program(String harness, String flags) {
-        String command = "gcc -std=gnu11 -D_GNU_SOURCE -U_FORTIFY_SOURCE -I. -o program test/" + harness + ' ' + flags;
+        String command =
+                "gcc -std=gnu11 -D_GNU_SOURCE -U_FORTIFY_SOURCE -iquote . -o program test/" + harness + ' ' + flags;
         run(command.split(" ", -1)).succeeded();
         return folder.resolve("program").toString();
     }

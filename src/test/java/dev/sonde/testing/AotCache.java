@@ -13,7 +13,14 @@ public final class AotCache {
         Path jar = Scratch.folder().resolve("tests.jar");
         ToolProvider.findFirst("jar")
                 .orElseThrow()
-                .run(System.out, System.err, "c0f", jar.toString(), "-C", Jvm.testClasses().toString(), ".");
+                .run(
+                        System.out,
+                        System.err,
+                        "c0f",
+                        jar.toString(),
+                        "-C",
+                        Jvm.testClasses().toString(),
+                        ".");
         return jar;
     }
 

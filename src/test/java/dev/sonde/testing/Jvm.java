@@ -131,6 +131,11 @@ public final class Jvm {
         return this;
     }
 
+    public Jvm onOneCore() {
+        String status = Scratch.read(Path.of("/proc/self/status"));
+        return under("taskset", "--cpu-list", status.replaceFirst("(?s).*Cpus_allowed_list:\\s*(\\d+).*", "$1"));
+    }
+
     public Jvm despite(Obstacle other) {
         obstacle = other;
         return this;

@@ -1,11 +1,13 @@
 package dev.sonde.testing;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
+import java.util.Objects;
 import java.util.stream.Stream;
 
 /** Temporary folders that last until this JVM ends. */
@@ -46,6 +48,17 @@ public final class Scratch {
             for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
                 Files.delete(file);
             }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** A copy of a resource on the class path. */
+    public static Path resource(String name) {
+        try (InputStream in = Objects.requireNonNull(Scratch.class.getResourceAsStream(name), name)) {
+            Path file = folder().resolve(Path.of(name).getFileName());
+            Files.copy(in, file);
+            return file;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -1,0 +1,18 @@
+// The shapes of frames, and the few instructions that tell them. A processor's folder defines:
+//
+//   SAVED_FP, CALLER_SP, ENTRY_WRAPPER, INTERPRETER_*                places in a frame, from its frame pointer
+//   return_address_below, caller_at, caller_of_frameless             callers of frames of known size
+//   saved_by_signal, plt_has_pushed                                  the odd frames of native code
+//   interpreter_bcp, caller_of_unfinished, moving_caller             the interpreter's and the adapters' registers
+//   only_return_address_pushed, only_frame_pointer_pushed            how far a prologue or an epilogue has got
+//   makes_frame, next_release, call_before, may_lack_frame           what the code at an address does
+#pragma once
+
+#include "arch/machine.h"
+#include "os/memory.h"
+
+enum { NO_CALL = 0, UNKNOWN_TARGET = 1 }; // of call_before
+
+#if defined(__x86_64__)
+#include "arch/x86_64/frames.h"
+#endif

@@ -1,0 +1,25 @@
+// The processor's registers, addresses and calling convention. A processor's folder defines:
+//
+//   WORD, STACK_ALIGNMENT          sizes in bytes
+//   is_user_address                whether a number could be an address at all
+//   interrupted_frame              the registers of a signal's context, as a frame
+//   capture_context                fills in a context as if a signal came here
+//   call_on_stack                  calls a function on another stack
+//   SAFE_FETCH_CODE and _ENTRY     HotSpot's SafeFetch, by which it is found
+//   address_loaded_by              the address that an instruction forms
+//   z_remap_count, z_uncolour      the layout of ZGC's pointers
+#pragma once
+
+#include "base.h"
+
+#include <ucontext.h>
+
+typedef struct {
+    uintptr_t pc, sp, fp;
+} frame;
+
+#if defined(__x86_64__)
+#include "arch/x86_64/machine.h"
+#else
+#error "The core does not know this processor."
+#endif

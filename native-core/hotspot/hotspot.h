@@ -1,0 +1,5 @@
+#pragma once
+
+#include "vm.h"
+
+extern const vm_operations HOTSPOT;

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "base.h"
+
+// NULL if there can be none; the other two take that too.
+void *map_kernel_buffer(int descriptor);
+void unmap_kernel_buffer(void *buffer);
+// The kernel's frames at the clock's last tick.
+int kernel_frames(void *buffer, ASGCT_CallFrame *frames, int limit);

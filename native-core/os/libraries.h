@@ -1,0 +1,24 @@
+// The libraries that are loaded in this process. Not for handlers.
+#pragma once
+
+#include "base.h"
+
+typedef struct {
+    uintptr_t base;
+    uintptr_t text_start, text_end;
+    uintptr_t constants_start;
+    uintptr_t data_start, initialised_end, data_end;
+    uintptr_t relro_start, relro_end; // read-only since relocation
+    const void *dynamic;
+} library;
+
+// The library whose code holds this address.
+bool find_library(library *found, uintptr_t inside);
+// The address of a symbol in a library that is loaded, or 0.
+uintptr_t loaded_symbol(const char *library_name, const char *name);
+// The entry of the library's table of imports for this function, made writable; or NULL.
+void **writable_import(const library *importer, const char *name);
+
+static inline bool holds_code_at(const library *loaded, uintptr_t pc) {
+    return pc >= loaded->text_start && pc < loaded->text_end;
+}

@@ -1,0 +1,3 @@
+#include "vm.h"
+
+const vm_operations *running_vm;

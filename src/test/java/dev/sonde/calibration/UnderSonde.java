@@ -1,0 +1,101 @@
+package dev.sonde.calibration;
+
+import dev.sonde.Profile;
+import dev.sonde.Recorder;
+import dev.sonde.Settings;
+import dev.sonde.Sonde;
+import dev.sonde.sample.Metric;
+import dev.sonde.sample.Sample;
+import dev.sonde.sample.Trust;
+import dev.sonde.store.Dataset;
+import dev.sonde.store.Estimate;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * Runs the program of a seed under a recorder of each metric at once, and prints its {@link Reading}s. Further arguments
+ * name metrics whose profiles to show and save.
+ */
+public final class UnderSonde {
+    private static final List<String> SHORT_RECORDERS = List.of("cpu:3ms", "wall:3ms", "lock:3ms", "alloc:8k");
+
+    private UnderSonde() {}
+
+    public static void main(String[] arguments) throws IOException, InterruptedException {
+        Plan plan = Plan.of(Long.parseLong(arguments[0]));
+        Program program = new Program(plan);
+        if (plan.hasChurn()) {
+            Program.repeat(UnderSonde::recordBriefly);
+        }
+        Map<Metric, Recorder> recorders = new EnumMap<>(Metric.class);
+        plan.intervals().forEach((metric, interval) -> recorders.put(metric, Sonde.start(settings(plan, metric))));
+        program.run();
+        Map<Metric, Profile> profiles = new EnumMap<>(Metric.class);
+        recorders.forEach((metric, recorder) -> profiles.put(metric, recorder.stop()));
+        profiles.forEach((metric, profile) -> {
+            compare(plan, program, profile);
+            if (List.of(arguments).contains(metric.toString())) {
+                profile.save(Path.of(metric + ".collapsed"));
+                System.err.println(plan + "\n" + profile);
+            }
+        });
+        Runtime.getRuntime().halt(0);
+    }
+
+    private static Settings settings(Plan plan, Metric metric) {
+        Settings settings = Settings.parse(metric + (plan.isTask() ? ",scope=task" : ""));
+        long interval = plan.intervals().get(metric);
+        return metric == Metric.ALLOC || metric == Metric.LIVE
+                ? settings.intervalBytes(interval)
+                : settings.interval(Duration.ofNanos(interval));
+    }
+
+    private static void recordBriefly() {
+        ThreadLocalRandom random = ThreadLocalRandom.current();
+        Settings settings = Settings.parse(SHORT_RECORDERS.get(random.nextInt(SHORT_RECORDERS.size())));
+        Sonde.profile(settings, () -> LockSupport.parkNanos(random.nextLong(30_000_000)));
+        LockSupport.parkNanos(random.nextLong(30_000_000));
+    }
+
+    private static void compare(Plan plan, Program program, Profile whole) {
+        Metric metric = whole.metric();
+        List<Phase> phases = program.phases(metric);
+        double truth = (double) program.truth(metric);
+        if (truth == 0) {
+            return;
+        }
+        Profile profile = whole.filter(sample -> isMeasured(metric, sample, phases));
+        Trust trust = profile.trust();
+        double biased = 1 - (double) trust.exact() / (double) Math.max(1, trust.samples());
+        for (Phase phase : phases.size() > 1 && trust.samples() > 0 ? phases : List.<Phase>of()) {
+            double share = profile.share(phase.frame());
+            double right = (double) program.truth(metric, phase) / truth;
+            System.out.println(
+                    new Reading(plan.seed(), metric, phase.name(), right, share, trust.margin(share), biased));
+        }
+        // A loss belongs to no thread, so the workers get their part of it.
+        Dataset data = Dataset.behind(trust);
+        double lost = data.provenance().losses().values().stream()
+                .mapToDouble(Long::doubleValue)
+                .sum();
+        double total = (double) profile.total() * (1 + lost / (double) Math.max(1, whole.total()));
+        double margin = Estimate.ofTotal(data).margin();
+        System.out.println(new Reading(plan.seed(), metric, Reading.TOTAL, 1, total / truth, margin / truth, biased));
+    }
+
+    private static boolean isMeasured(Metric metric, Sample sample, List<Phase> phases) {
+        return (metric != Metric.CPU || sample.threadName().equals(Program.PLATFORM_WORKER))
+                && sample.frames().stream().anyMatch(frame -> isIn(phases, frame.name()));
+    }
+
+    private static boolean isIn(List<Phase> phases, String frame) {
+        return frame.startsWith(Worker.class.getName())
+                && phases.stream().anyMatch(phase -> phase.frame().equals(frame));
+    }
+}
