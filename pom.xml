@@ -26,11 +26,17 @@
     <junit.version>5.14.5</junit.version>
     <excludedGroups>long</excludedGroups>
     <jmh.version>1.37</jmh.version>
-    <sonde.entry>dev.sonde.command.Entry</sonde.entry>
+    <sonde.entry>dev.sonde.cli.Main</sonde.entry>
   </properties>
 
   <dependencies>
-    <!-- Optional because it rides inside the jar, relocated. -->
+    <!-- These two are optional because they ride inside the jar, relocated. -->
+    <dependency>
+      <groupId>commons-io</groupId>
+      <artifactId>commons-io</artifactId>
+      <version>2.21.0</version>
+      <optional>true</optional>
+    </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
@@ -205,7 +211,7 @@
           <execution>
             <id>default-compile</id>
             <configuration>
-              <!-- picocli ends up inside the module, so the descriptor must not require it. -->
+              <!-- Libraries end up inside the module, so the descriptor must not require them. -->
               <compilerArgs combine.children="append">
                 <arg>--add-reads=dev.sonde=ALL-UNNAMED</arg>
                 <!-- Otherwise each concatenation spins classes in the program that is being measured. -->
@@ -272,13 +278,24 @@
             </goals>
             <configuration>
               <createDependencyReducedPom>false</createDependencyReducedPom>
+              <minimizeJar>true</minimizeJar>
               <relocations>
                 <relocation>
+                  <pattern>org.apache.commons.io</pattern>
+                  <shadedPattern>dev.sonde.io.commons</shadedPattern>
+                </relocation>
+                <relocation>
                   <pattern>picocli</pattern>
-                  <shadedPattern>dev.sonde.command.picocli</shadedPattern>
+                  <shadedPattern>dev.sonde.cli.picocli</shadedPattern>
                 </relocation>
               </relocations>
               <filters>
+                <filter>
+                  <artifact>commons-io:commons-io</artifact>
+                  <excludes>
+                    <exclude>META-INF/**</exclude>
+                  </excludes>
+                </filter>
                 <filter>
                   <artifact>info.picocli:picocli</artifact>
                   <includes>
@@ -312,7 +329,7 @@
                 <classpath/>
                 <argument>-d</argument>
                 <argument>${project.build.outputDirectory}</argument>
-                <argument>${project.build.sourceDirectory}/dev/sonde/command/Entry.java</argument>
+                <argument>${project.build.sourceDirectory}/dev/sonde/cli/Main.java</argument>
               </arguments>
               <classpathScope>compile</classpathScope>
             </configuration>

@@ -87,7 +87,7 @@ static bool publish_allocation(const sonde_sample *begun, const char *type) {
         outcome = record_unless_ended(begun, type, attempt >= ATTEMPTS);
     }
     if (outcome == NO_ROOM_LEFT) {
-        count_as_lost(max(begun->weight, begun->pace));
+        count_as_lost(max(begun->weight, begun->interval));
     }
     return outcome == PUBLISHED;
 }
@@ -107,13 +107,13 @@ static void JNICALL on_allocation(jvmtiEnv *jvmti, JNIEnv *env, jthread thread, 
     int64_t first = running_vm->first_allocation(size);
     sonde_sample begun = {.time = now(),
                           .weight = size,
-                          .pace = LOAD(interval),
+                          .interval = LOAD(interval),
                           .hidden = first,
                           .object = (uint64_t)weak,
                           .system_id = self,
-                          .way = SONDE_WALKER,
+                          .engine = SONDE_WALKER,
                           .flags = SONDE_ALLOCATION | (first != 0 ? SONDE_FIRST_SAMPLED : 0)};
-    if ((begun.pace == 0 || !publish_allocation(&begun, name)) && weak != NULL) {
+    if ((begun.interval == 0 || !publish_allocation(&begun, name)) && weak != NULL) {
         (*env)->DeleteWeakGlobalRef(env, weak);
     }
     (*jvmti)->Deallocate(jvmti, (unsigned char *)name);

@@ -34,14 +34,14 @@ static void walk_where_there_is_room(interruption *in) {
 }
 
 // Returns the workspace with the sample in it, or NULL if there is none to be had.
-static workspace *take_sample(const sonde_sample *begun, int way, thread_clock *clock, ucontext_t *context) {
+static workspace *take_sample(const sonde_sample *begun, int engine, thread_clock *clock, ucontext_t *context) {
     workspace *space = borrow_workspace();
     if (space == NULL) {
         ADD(session->lost_busy, begun->weight + begun->hidden);
         return NULL;
     }
     space->sample = *begun;
-    space->sample.way = way;
+    space->sample.engine = engine;
     walk_where_there_is_room(&(interruption){space, clock, context});
     return space;
 }
@@ -52,10 +52,13 @@ static void answer_tick(thread_clock *clock, const siginfo_t *info, ucontext_t *
     if (due.weight == 0) {
         return;
     }
-    sonde_sample begun = {
-        .time = time, .weight = due.weight, .hidden = due.hidden, .pace = clocks_interval(), .system_id = clock->owner};
-    for (int way = SONDE_WALKER; way <= SONDE_JVMTI; way <<= 1) {
-        workspace *space = (session->ways & way) != 0 ? take_sample(&begun, way, clock, context) : NULL;
+    sonde_sample begun = {.time = time,
+                          .weight = due.weight,
+                          .hidden = due.hidden,
+                          .interval = clocks_interval(),
+                          .system_id = clock->owner};
+    for (int engine = SONDE_WALKER; engine <= SONDE_JVMTI; engine <<= 1) {
+        workspace *space = (session->engines & engine) != 0 ? take_sample(&begun, engine, clock, context) : NULL;
         if (space != NULL) {
             running_vm->finish_sample(space);
         }
@@ -74,9 +77,9 @@ static void answer_request(thread_clock *clock, ucontext_t *context) {
     if (waited_for_cpu(clock, request)) {
         begun.flags |= SONDE_WAITED_FOR_CPU;
     }
-    for (int way = SONDE_WALKER; way <= SONDE_JVMTI; way <<= 1) {
-        workspace *space = (session->ways & way) != 0 ? take_sample(&begun, way, clock, context) : NULL;
-        if (space != NULL && way == SONDE_WALKER && request.attempts > 0 &&
+    for (int engine = SONDE_WALKER; engine <= SONDE_JVMTI; engine <<= 1) {
+        workspace *space = (session->engines & engine) != 0 ? take_sample(&begun, engine, clock, context) : NULL;
+        if (space != NULL && engine == SONDE_WALKER && request.attempts > 0 &&
             (space->sample.flags & SONDE_IN_JAVA) == 0) {
             return_workspace(space);
             renew_request(clock, (stack_request){request.time, request.attempts - 1, false});
@@ -140,7 +143,7 @@ int64_t sonde_probe(int64_t unused) {
     if (space == NULL) {
         return -EBUSY;
     }
-    space->sample = (sonde_sample){.way = SONDE_WALKER, .flags = SONDE_CHECK};
+    space->sample = (sonde_sample){.engine = SONDE_WALKER, .flags = SONDE_CHECK};
     running_vm->sample_caller(space);
     bool written = publish_sample(space, &space->sample);
     return_workspace(space);

@@ -53,7 +53,7 @@ enum sonde_outcome {
     SONDE_CUT_SHORT = 14  // AsyncGetCallTrace called a stack whole that does not reach its thread's entry
 };
 
-enum sonde_way { SONDE_WALKER = 1, SONDE_ASGCT = 2, SONDE_JVMTI = 4 };
+enum sonde_engine { SONDE_WALKER = 1, SONDE_ASGCT = 2, SONDE_JVMTI = 4 };
 
 enum sonde_sample_flag {
     SONDE_ALLOCATION = 1,   // its weight is the size of the object
@@ -92,24 +92,24 @@ typedef struct sonde_sample {
     sonde_record header;
     int64_t time;   // CLOCK_MONOTONIC
     int64_t weight; // nanoseconds; an object's size; or how many threads an observation stands for, in SONDE_ONE_THREAD
-    int64_t pace;   // the interval that was in force when it was taken
-    int64_t hidden; // nanoseconds in the kernel since the last sample that perf would not sample
+    int64_t interval; // the interval that was in force when it was taken
+    int64_t hidden;   // nanoseconds in the kernel since the last sample that perf would not sample
     int64_t
         allocated;   // for an allocation or a check: the bytes that the system thread has allocated in its life, or -1
     uint64_t object; // for an allocation that is tracked: a weak reference, which the reader must sonde_forget
     int64_t thread_id; // Java's, or 0
     int32_t system_id;
     int32_t status; // for wall time: Thread's threadStatus or, if unmounted, VirtualThread's state
-    int32_t way, outcome, flags, frame_count, identity_size;
+    int32_t engine, outcome, flags, frame_count, identity_size;
 } sonde_sample;
 
 enum sonde_pause { SONDE_COLLECTION = 1, SONDE_SAFEPOINT = 2 };
 
-// Follows the observations that have its time and pace. Ticks divide time into spans without a gap, and each is taken
-// at a random moment of its span. One that is late, or meets a pause, covers the spans that passed meanwhile too.
+// Follows the observations that have its time and interval. Ticks divide time into spans without a gap, and each is
+// taken at a random moment of its span. One that is late, or meets a pause, covers the spans that passed meanwhile too.
 typedef struct sonde_tick {
     sonde_record header;
-    int64_t time, pace;
+    int64_t time, interval;
     int64_t end;  // of its last span
     int64_t span; // the length of one
     int64_t spans;
@@ -153,7 +153,7 @@ typedef struct sonde_session {
     int64_t interval;          // of the CPU clocks, or 0
     int64_t fallback_interval; // for wall time, or 0: that of the clocks where a thread cannot be asked for its stack
     int64_t depth;
-    int64_t ways; // a set of sonde_way: each tick gives one sample for each
+    int64_t engines; // a set of sonde_engine: each tick gives one sample for each
     int64_t timers_only;
 
     int64_t tracks_objects;

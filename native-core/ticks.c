@@ -92,7 +92,7 @@ static void close_tick(observer *o, int64_t stood_until) {
     spans += is_covered;
     int64_t end = o->span_start + spans * o->span;
     publish_tick(o, &(sonde_tick){.time = o->time,
-                                  .pace = o->request.interval,
+                                  .interval = o->request.interval,
                                   .end = end,
                                   .span = o->span,
                                   .spans = spans,

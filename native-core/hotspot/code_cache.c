@@ -101,7 +101,7 @@ blob_kind kind_of(uintptr_t blob) {
     if (strstr(name.text, "StubRoutines") != NULL || strstr(name.text, "(stub gen)") != NULL) {
         return strstr(name.text, "continuation") != NULL ? CONTINUATION_STUBS : STUB_ROUTINES;
     }
-    if (strstr(name.text, "Safepoint") == name.text) {
+    if (strstr(name.text, "Safepoint") == name.text || strstr(name.text, "polling_page") == name.text) {
         return SAFEPOINT_STUB;
     }
     if (strstr(name.text, "upcall") == name.text) {

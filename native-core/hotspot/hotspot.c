@@ -29,7 +29,7 @@ static void identify_thread(workspace *space, uintptr_t thread, int64_t last_ids
     sonde_sample *sample = &space->sample;
     uint64_t epoch = thread != 0 ? heap_epoch() : 0;
     bool is_carriers =
-        sample->way == SONDE_WALKER && sample->outcome == SONDE_WHOLE && (sample->flags & SONDE_VIRTUAL) == 0;
+        sample->engine == SONDE_WALKER && sample->outcome == SONDE_WHOLE && (sample->flags & SONDE_VIRTUAL) == 0;
     uintptr_t object = epoch == 0 || is_carriers ? 0 : mounted_thread(thread);
     if (object != 0) {
         sample->flags |= SONDE_VIRTUAL;
@@ -46,7 +46,7 @@ static void hotspot_sample_interrupted(void *argument) {
     bool may_fault = !blocks_faults(in->context);
     uintptr_t thread = may_fault && can(SONDE_CAN_JAVA_FRAMES) && is_java_thread(vm_thread()) ? vm_thread() : 0;
     int depth = (int)session->depth;
-    if (sample->way == SONDE_ASGCT) {
+    if (sample->engine == SONDE_ASGCT) {
         sample->outcome = vm_thread() == 0 ? 0 : asgct_walk(in->context, space->frames, depth, &sample->frame_count);
     } else {
         // What perf wrote belongs to the clock's next tick.

@@ -21,8 +21,7 @@ static void enable_native_access(JNIEnv *env, jclass modules, jobject module) {
 
 // Outside any Java frame, FindClass asks the system class loader.
 static void JNICALL start_agent(jvmtiEnv *tool, JNIEnv *env, jthread thread) {
-    jclass entry =
-        JVMTI(AddToSystemClassLoaderSearch, jar) == 0 ? (*env)->FindClass(env, "dev/sonde/command/Entry") : NULL;
+    jclass entry = JVMTI(AddToSystemClassLoaderSearch, jar) == 0 ? (*env)->FindClass(env, "dev/sonde/cli/Main") : NULL;
     jmethodID premain = entry ? (*env)->GetStaticMethodID(env, entry, "premain", "(Ljava/lang/String;)V") : NULL;
     jstring options = premain ? (*env)->NewStringUTF(env, jar_options) : NULL;
     if (options != NULL) {

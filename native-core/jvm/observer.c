@@ -4,7 +4,7 @@
 
 sonde_sample begin_observation(const observer *o, int64_t weight, int flags) {
     return (sonde_sample){
-        .time = o->time, .weight = weight, .pace = o->request.interval, .flags = (int)o->request.source | flags};
+        .time = o->time, .weight = weight, .interval = o->request.interval, .flags = (int)o->request.source | flags};
 }
 
 // Whether the thread has used a processor since it was last observed, as far as is known.

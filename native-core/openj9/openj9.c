@@ -131,7 +131,7 @@ static void openj9_sample_interrupted(void *argument) {
         sample->outcome = held ? SONDE_RUNNING : GC_ACTIVE;
     }
     // A walk that fails does so by a second signal.
-    if (sample->outcome == SONDE_RUNNING && sample->way == SONDE_ASGCT && !blocks_faults(in->context) &&
+    if (sample->outcome == SONDE_RUNNING && sample->engine == SONDE_ASGCT && !blocks_faults(in->context) &&
         !space->must_not_fault && !holds_code_at(&interpreter, interrupted_frame(in->context).pc)) {
         walk_java(space, in->context, sample, thread);
     }

@@ -20,6 +20,6 @@ module dev.sonde {
     opens dev.sonde.junit;
 
     // Without this, the JVM aborts when the jar is both an agent and on the module path.
-    exports dev.sonde.command to
+    exports dev.sonde.cli to
             java.instrument;
 }

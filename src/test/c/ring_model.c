@@ -11,7 +11,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { CAPACITY = 64, MOST_WRITERS = 3, READER = MOST_WRITERS, MOST_ACCESSES = 64, MOST_RECORDS = 8, SLOTS = 1 << 22 };
+enum { CAPACITY = 64, MAX_WRITERS = 3, READER = MAX_WRITERS, MAX_ACCESSES = 64, MAX_RECORDS = 8, SLOTS = 1 << 22 };
 
 typedef struct {
     uint64_t head, tail;
@@ -21,14 +21,14 @@ typedef struct {
 typedef struct {
     uint32_t done; // operations
     uint32_t accesses;
-    uint32_t values[MOST_ACCESSES];
+    uint32_t values[MAX_ACCESSES];
     uint64_t tail; // the reader's, when its operation began
 } thread;
 
 typedef struct {
     memory shared;
     thread threads[READER + 1];
-    uint32_t written[MOST_WRITERS], read[MOST_WRITERS];
+    uint32_t written[MAX_WRITERS], read[MAX_WRITERS];
 } state;
 
 static uint64_t bytes[2 * CAPACITY / 8]; // with room for a record that runs over the end
@@ -51,7 +51,7 @@ static bool is_real(void) {
 }
 
 static uint32_t noted(uint64_t value) {
-    if (running->accesses == MOST_ACCESSES) abort();
+    if (running->accesses == MAX_ACCESSES) abort();
     return running->values[running->accesses++] = (uint32_t)value;
 }
 
@@ -80,7 +80,7 @@ static bool swap(uint64_t *place, uint64_t expected, uint64_t value) {
 #include "ring_parties.h"
 
 static uint32_t writers;
-static uint32_t sizes[MOST_WRITERS][MOST_RECORDS + 1];
+static uint32_t sizes[MAX_WRITERS][MAX_RECORDS + 1];
 
 static void write_next(uint32_t writer) {
     bool written = write_record(&shared, writer, next.written[writer], sizes[writer][running->done]);
@@ -90,7 +90,7 @@ static void write_next(uint32_t writer) {
 }
 
 static void read_next(void) {
-    uint32_t counts[MOST_WRITERS];
+    uint32_t counts[MAX_WRITERS];
     memcpy(counts, next.read, sizeof counts);
     shared.tail = running->tail;
     reading found = read_record(&shared, counts, writers);
@@ -145,9 +145,9 @@ static void explore(state now) {
 }
 
 int main(int count, char **arguments) {
-    for (; writers < MOST_WRITERS && (int)writers + 1 < count; writers++) {
+    for (; writers < MAX_WRITERS && (int)writers + 1 < count; writers++) {
         char *size = strtok(arguments[writers + 1], ",");
-        for (int i = 0; size != NULL && i < MOST_RECORDS; i++, size = strtok(NULL, ",")) sizes[writers][i] = atoi(size);
+        for (int i = 0; size != NULL && i < MAX_RECORDS; i++, size = strtok(NULL, ",")) sizes[writers][i] = atoi(size);
     }
     shared.ring = (uintptr_t)bytes;
     explore((state){0});

@@ -12,7 +12,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { WALKS_PER_SIGNAL = 64, CHANGES = 4, KEPT_PCS = 1024, NEAR = 1024, GUARD_FRAMES = 8, MOST_READS = 20000000 };
+enum { WALKS_PER_SIGNAL = 64, CHANGES = 4, KEPT_PCS = 1024, NEAR = 1024, GUARD_FRAMES = 8, MAX_READS = 20000000 };
 enum { RANDOM_STACK, FEW_WORDS, OTHER_PC, ANY_MEMORY, MODES };
 enum { INTERPRETER, COMPILED, STUB, NATIVE, PLACES };
 
@@ -94,7 +94,7 @@ static uintptr_t forged_word(uint64_t dice, uintptr_t old) {
 static uintptr_t forged_fetch(uintptr_t address, uintptr_t otherwise) {
     uintptr_t word = real_fetch(address, otherwise);
     if (LOAD(forger) != pthread_self() || !forgery.active) return word;
-    require(++forgery.reads < MOST_READS, "a walk does not end");
+    require(++forgery.reads < MAX_READS, "a walk does not end");
     uint64_t dice = mix(mix(forgery.salt, address), 1);
     bool changed = forgery.mode == RANDOM_STACK ? forgery.stack_base - address < 1 << 20
                                                 : forgery.mode == ANY_MEMORY && (dice >> 32) % 64 == 0;
@@ -161,7 +161,7 @@ int __wrap_walk_stack(workspace *space, uintptr_t thread, const ucontext_t *cont
     }
     observe(thread, context);
     for (int i = 0; i < WALKS_PER_SIGNAL; i++) {
-        sonde_sample scrap = {.way = SONDE_WALKER};
+        sonde_sample scrap = {.engine = SONDE_WALKER};
         forged_walk(space, draw() % 32 == 0 ? 0 : thread, context, draw() % 4 == 0 ? 1 + draw() % 8 : limit, &scrap);
     }
     // Half of the samples are forged too, so that Java meets what such walks write.

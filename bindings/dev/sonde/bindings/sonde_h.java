@@ -300,7 +300,7 @@ public class sonde_h {
     private static final int SONDE_WALKER = (int)1L;
     /**
      * {@snippet lang=c :
-     * enum sonde_way.SONDE_WALKER = 1
+     * enum sonde_engine.SONDE_WALKER = 1
      * }
      */
     public static int SONDE_WALKER() {
@@ -309,7 +309,7 @@ public class sonde_h {
     private static final int SONDE_ASGCT = (int)2L;
     /**
      * {@snippet lang=c :
-     * enum sonde_way.SONDE_ASGCT = 2
+     * enum sonde_engine.SONDE_ASGCT = 2
      * }
      */
     public static int SONDE_ASGCT() {
@@ -318,7 +318,7 @@ public class sonde_h {
     private static final int SONDE_JVMTI = (int)4L;
     /**
      * {@snippet lang=c :
-     * enum sonde_way.SONDE_JVMTI = 4
+     * enum sonde_engine.SONDE_JVMTI = 4
      * }
      */
     public static int SONDE_JVMTI() {

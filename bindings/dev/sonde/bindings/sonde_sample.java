@@ -18,14 +18,14 @@ import static java.lang.foreign.MemoryLayout.PathElement.*;
  *     sonde_record header;
  *     int64_t time;
  *     int64_t weight;
- *     int64_t pace;
+ *     int64_t interval;
  *     int64_t hidden;
  *     int64_t allocated;
  *     uint64_t object;
  *     int64_t thread_id;
  *     int32_t system_id;
  *     int32_t status;
- *     int32_t way;
+ *     int32_t engine;
  *     int32_t outcome;
  *     int32_t flags;
  *     int32_t frame_count;
@@ -43,14 +43,14 @@ public class sonde_sample {
         sonde_record.layout().withName("header"),
         sonde_h.C_LONG.withName("time"),
         sonde_h.C_LONG.withName("weight"),
-        sonde_h.C_LONG.withName("pace"),
+        sonde_h.C_LONG.withName("interval"),
         sonde_h.C_LONG.withName("hidden"),
         sonde_h.C_LONG.withName("allocated"),
         sonde_h.C_LONG.withName("object"),
         sonde_h.C_LONG.withName("thread_id"),
         sonde_h.C_INT.withName("system_id"),
         sonde_h.C_INT.withName("status"),
-        sonde_h.C_INT.withName("way"),
+        sonde_h.C_INT.withName("engine"),
         sonde_h.C_INT.withName("outcome"),
         sonde_h.C_INT.withName("flags"),
         sonde_h.C_INT.withName("frame_count"),
@@ -197,48 +197,48 @@ public class sonde_sample {
         struct.set(weight$LAYOUT, weight$OFFSET, fieldValue);
     }
 
-    private static final OfLong pace$LAYOUT = (OfLong)$LAYOUT.select(groupElement("pace"));
+    private static final OfLong interval$LAYOUT = (OfLong)$LAYOUT.select(groupElement("interval"));
 
     /**
      * Layout for field:
      * {@snippet lang=c :
-     * int64_t pace
+     * int64_t interval
      * }
      */
-    public static final OfLong pace$layout() {
-        return pace$LAYOUT;
+    public static final OfLong interval$layout() {
+        return interval$LAYOUT;
     }
 
-    private static final long pace$OFFSET = 24;
+    private static final long interval$OFFSET = 24;
 
     /**
      * Offset for field:
      * {@snippet lang=c :
-     * int64_t pace
+     * int64_t interval
      * }
      */
-    public static final long pace$offset() {
-        return pace$OFFSET;
+    public static final long interval$offset() {
+        return interval$OFFSET;
     }
 
     /**
      * Getter for field:
      * {@snippet lang=c :
-     * int64_t pace
+     * int64_t interval
      * }
      */
-    public static long pace(MemorySegment struct) {
-        return struct.get(pace$LAYOUT, pace$OFFSET);
+    public static long interval(MemorySegment struct) {
+        return struct.get(interval$LAYOUT, interval$OFFSET);
     }
 
     /**
      * Setter for field:
      * {@snippet lang=c :
-     * int64_t pace
+     * int64_t interval
      * }
      */
-    public static void pace(MemorySegment struct, long fieldValue) {
-        struct.set(pace$LAYOUT, pace$OFFSET, fieldValue);
+    public static void interval(MemorySegment struct, long fieldValue) {
+        struct.set(interval$LAYOUT, interval$OFFSET, fieldValue);
     }
 
     private static final OfLong hidden$LAYOUT = (OfLong)$LAYOUT.select(groupElement("hidden"));
@@ -505,48 +505,48 @@ public class sonde_sample {
         struct.set(status$LAYOUT, status$OFFSET, fieldValue);
     }
 
-    private static final OfInt way$LAYOUT = (OfInt)$LAYOUT.select(groupElement("way"));
+    private static final OfInt engine$LAYOUT = (OfInt)$LAYOUT.select(groupElement("engine"));
 
     /**
      * Layout for field:
      * {@snippet lang=c :
-     * int32_t way
+     * int32_t engine
      * }
      */
-    public static final OfInt way$layout() {
-        return way$LAYOUT;
+    public static final OfInt engine$layout() {
+        return engine$LAYOUT;
     }
 
-    private static final long way$OFFSET = 72;
+    private static final long engine$OFFSET = 72;
 
     /**
      * Offset for field:
      * {@snippet lang=c :
-     * int32_t way
+     * int32_t engine
      * }
      */
-    public static final long way$offset() {
-        return way$OFFSET;
+    public static final long engine$offset() {
+        return engine$OFFSET;
     }
 
     /**
      * Getter for field:
      * {@snippet lang=c :
-     * int32_t way
+     * int32_t engine
      * }
      */
-    public static int way(MemorySegment struct) {
-        return struct.get(way$LAYOUT, way$OFFSET);
+    public static int engine(MemorySegment struct) {
+        return struct.get(engine$LAYOUT, engine$OFFSET);
     }
 
     /**
      * Setter for field:
      * {@snippet lang=c :
-     * int32_t way
+     * int32_t engine
      * }
      */
-    public static void way(MemorySegment struct, int fieldValue) {
-        struct.set(way$LAYOUT, way$OFFSET, fieldValue);
+    public static void engine(MemorySegment struct, int fieldValue) {
+        struct.set(engine$LAYOUT, engine$OFFSET, fieldValue);
     }
 
     private static final OfInt outcome$LAYOUT = (OfInt)$LAYOUT.select(groupElement("outcome"));

@@ -21,7 +21,7 @@ import static java.lang.foreign.MemoryLayout.PathElement.*;
  *     int64_t interval;
  *     int64_t fallback_interval;
  *     int64_t depth;
- *     int64_t ways;
+ *     int64_t engines;
  *     int64_t timers_only;
  *     int64_t tracks_objects;
  *     uint64_t generation;
@@ -49,7 +49,7 @@ public class sonde_session {
         sonde_h.C_LONG.withName("interval"),
         sonde_h.C_LONG.withName("fallback_interval"),
         sonde_h.C_LONG.withName("depth"),
-        sonde_h.C_LONG.withName("ways"),
+        sonde_h.C_LONG.withName("engines"),
         sonde_h.C_LONG.withName("timers_only"),
         sonde_h.C_LONG.withName("tracks_objects"),
         sonde_h.C_LONG.withName("generation"),
@@ -334,48 +334,48 @@ public class sonde_session {
         struct.set(depth$LAYOUT, depth$OFFSET, fieldValue);
     }
 
-    private static final OfLong ways$LAYOUT = (OfLong)$LAYOUT.select(groupElement("ways"));
+    private static final OfLong engines$LAYOUT = (OfLong)$LAYOUT.select(groupElement("engines"));
 
     /**
      * Layout for field:
      * {@snippet lang=c :
-     * int64_t ways
+     * int64_t engines
      * }
      */
-    public static final OfLong ways$layout() {
-        return ways$LAYOUT;
+    public static final OfLong engines$layout() {
+        return engines$LAYOUT;
     }
 
-    private static final long ways$OFFSET = 48;
+    private static final long engines$OFFSET = 48;
 
     /**
      * Offset for field:
      * {@snippet lang=c :
-     * int64_t ways
+     * int64_t engines
      * }
      */
-    public static final long ways$offset() {
-        return ways$OFFSET;
+    public static final long engines$offset() {
+        return engines$OFFSET;
     }
 
     /**
      * Getter for field:
      * {@snippet lang=c :
-     * int64_t ways
+     * int64_t engines
      * }
      */
-    public static long ways(MemorySegment struct) {
-        return struct.get(ways$LAYOUT, ways$OFFSET);
+    public static long engines(MemorySegment struct) {
+        return struct.get(engines$LAYOUT, engines$OFFSET);
     }
 
     /**
      * Setter for field:
      * {@snippet lang=c :
-     * int64_t ways
+     * int64_t engines
      * }
      */
-    public static void ways(MemorySegment struct, long fieldValue) {
-        struct.set(ways$LAYOUT, ways$OFFSET, fieldValue);
+    public static void engines(MemorySegment struct, long fieldValue) {
+        struct.set(engines$LAYOUT, engines$OFFSET, fieldValue);
     }
 
     private static final OfLong timers_only$LAYOUT = (OfLong)$LAYOUT.select(groupElement("timers_only"));

@@ -17,7 +17,7 @@ import static java.lang.foreign.MemoryLayout.PathElement.*;
  * struct sonde_tick {
  *     sonde_record header;
  *     int64_t time;
- *     int64_t pace;
+ *     int64_t interval;
  *     int64_t end;
  *     int64_t span;
  *     int64_t spans;
@@ -36,7 +36,7 @@ public class sonde_tick {
     private static final GroupLayout $LAYOUT = MemoryLayout.structLayout(
         sonde_record.layout().withName("header"),
         sonde_h.C_LONG.withName("time"),
-        sonde_h.C_LONG.withName("pace"),
+        sonde_h.C_LONG.withName("interval"),
         sonde_h.C_LONG.withName("end"),
         sonde_h.C_LONG.withName("span"),
         sonde_h.C_LONG.withName("spans"),
@@ -140,48 +140,48 @@ public class sonde_tick {
         struct.set(time$LAYOUT, time$OFFSET, fieldValue);
     }
 
-    private static final OfLong pace$LAYOUT = (OfLong)$LAYOUT.select(groupElement("pace"));
+    private static final OfLong interval$LAYOUT = (OfLong)$LAYOUT.select(groupElement("interval"));
 
     /**
      * Layout for field:
      * {@snippet lang=c :
-     * int64_t pace
+     * int64_t interval
      * }
      */
-    public static final OfLong pace$layout() {
-        return pace$LAYOUT;
+    public static final OfLong interval$layout() {
+        return interval$LAYOUT;
     }
 
-    private static final long pace$OFFSET = 16;
+    private static final long interval$OFFSET = 16;
 
     /**
      * Offset for field:
      * {@snippet lang=c :
-     * int64_t pace
+     * int64_t interval
      * }
      */
-    public static final long pace$offset() {
-        return pace$OFFSET;
+    public static final long interval$offset() {
+        return interval$OFFSET;
     }
 
     /**
      * Getter for field:
      * {@snippet lang=c :
-     * int64_t pace
+     * int64_t interval
      * }
      */
-    public static long pace(MemorySegment struct) {
-        return struct.get(pace$LAYOUT, pace$OFFSET);
+    public static long interval(MemorySegment struct) {
+        return struct.get(interval$LAYOUT, interval$OFFSET);
     }
 
     /**
      * Setter for field:
      * {@snippet lang=c :
-     * int64_t pace
+     * int64_t interval
      * }
      */
-    public static void pace(MemorySegment struct, long fieldValue) {
-        struct.set(pace$LAYOUT, pace$OFFSET, fieldValue);
+    public static void interval(MemorySegment struct, long fieldValue) {
+        struct.set(interval$LAYOUT, interval$OFFSET, fieldValue);
     }
 
     private static final OfLong end$LAYOUT = (OfLong)$LAYOUT.select(groupElement("end"));

@@ -11,7 +11,7 @@ import java.util.Arrays;
  * kernel's own ticks. Prints the median pause, and the CPU that all other threads used meanwhile.
  */
 public final class Stolen {
-    static final long SHORTEST_PAUSE_NANOS = 1_000;
+    static final long MIN_PAUSE_NANOS = 1_000;
     static final long[] PAUSES = new long[1 << 20];
     static int pauses;
 
@@ -31,7 +31,7 @@ public final class Stolen {
         long last = System.nanoTime();
         for (long end = last + nanos; last < end; ) {
             long now = System.nanoTime();
-            if (now - last > SHORTEST_PAUSE_NANOS && pauses < PAUSES.length) PAUSES[pauses++] = now - last;
+            if (now - last > MIN_PAUSE_NANOS && pauses < PAUSES.length) PAUSES[pauses++] = now - last;
             last = now;
         }
         return pauses;

@@ -1,12 +1,12 @@
 package dev.sonde;
 
-import dev.sonde.label.Opening;
+import dev.sonde.label.OpenScope;
 
 /** A label that is in force until it is closed. See {@link Sonde#label}. */
 public final class LabelScope implements AutoCloseable {
-    private final Opening opening;
+    private final OpenScope opening;
 
-    LabelScope(Opening opening) {
+    LabelScope(OpenScope opening) {
         this.opening = opening;
     }
 

@@ -1,16 +1,16 @@
 package dev.sonde;
 
-import dev.sonde.format.Browser;
-import dev.sonde.format.Formats;
-import dev.sonde.format.Listing;
-import dev.sonde.format.Questions;
+import dev.sonde.codec.Formats;
+import dev.sonde.model.Event;
+import dev.sonde.model.JshellValueLimit;
+import dev.sonde.model.NamePattern;
+import dev.sonde.model.ProfileData;
+import dev.sonde.report.Listing;
+import dev.sonde.report.Queries;
+import dev.sonde.report.desktop.Browser;
 import dev.sonde.sample.Metric;
 import dev.sonde.sample.Sample;
 import dev.sonde.sample.Trust;
-import dev.sonde.store.Dataset;
-import dev.sonde.store.Echo;
-import dev.sonde.store.Event;
-import dev.sonde.store.NamePattern;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -49,13 +49,13 @@ public final class Profile {
         /** The heaviest rows, or why there are none. */
         @Override
         public String toString() {
-            return listing.text(Echo.ofCaller());
+            return listing.text(JshellValueLimit.ofCaller());
         }
     }
 
-    private final Dataset data;
+    private final ProfileData data;
 
-    Profile(Dataset data) {
+    Profile(ProfileData data) {
         this.data = data;
     }
 
@@ -138,47 +138,47 @@ public final class Profile {
 
     /** The methods, by their own weight. */
     public Table hotMethods() {
-        return new Table(new Questions(data).hotMethods());
+        return new Table(new Queries(data).hotMethods());
     }
 
     /** The lines of source, by their own weight. */
     public Table hotLines() {
-        return new Table(new Questions(data).hotLines());
+        return new Table(new Queries(data).hotLines());
     }
 
     /** The lines of matching methods, by their weight with all that they call. */
     public Table hotLines(String pattern) {
-        return new Table(new Questions(data).hotLines(pattern));
+        return new Table(new Queries(data).hotLines(pattern));
     }
 
     /** What calls matching methods. The rows add up to {@link #share}: only the outermost match of a stack counts. */
     public Table callers(String pattern) {
-        return new Table(new Questions(data).callers(pattern));
+        return new Table(new Queries(data).callers(pattern));
     }
 
     /** What matching methods call. The rows add up to {@link #share}: only the innermost match of a stack counts. */
     public Table callees(String pattern) {
-        return new Table(new Questions(data).callees(pattern));
+        return new Table(new Queries(data).callees(pattern));
     }
 
     /** The heaviest calls, each under its caller. */
     public Table callTree() {
-        return new Table(new Questions(data).callTree());
+        return new Table(new Queries(data).callTree());
     }
 
     /** The heaviest calls under matching methods. */
     public Table callTree(String pattern) {
-        return new Table(new Questions(data).callTree(pattern));
+        return new Table(new Queries(data).callTree(pattern));
     }
 
     /** The total for each name of a thread. */
     public Table threadTotals() {
-        return new Table(new Questions(data).threadTotals());
+        return new Table(new Queries(data).threadTotals());
     }
 
     /** The total for each value of a label. */
     public Table labelTotals(String key) {
-        return new Table(new Questions(data).labelTotals(Objects.requireNonNull(key, "key")));
+        return new Table(new Queries(data).labelTotals(Objects.requireNonNull(key, "key")));
     }
 
     /** How right this profile is. */
@@ -210,6 +210,6 @@ public final class Profile {
     /** A table of the hottest methods, and how far to trust it. jshell's echo gets a shorter one, which fits. */
     @Override
     public String toString() {
-        return Formats.summary(data, Echo.ofCaller());
+        return Formats.summary(data, JshellValueLimit.ofCaller());
     }
 }

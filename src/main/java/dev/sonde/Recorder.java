@@ -1,7 +1,7 @@
 package dev.sonde;
 
-import dev.sonde.engine.Recording;
-import dev.sonde.store.Dataset;
+import dev.sonde.model.ProfileData;
+import dev.sonde.recording.Recording;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +23,7 @@ public final class Recorder implements AutoCloseable {
     /** Ends the recording, and gives the same profile each time. */
     public Profile stop() {
         // Stopping comes first, or the loading of Profile would be in the profile.
-        Dataset data = recording.stop();
+        ProfileData data = recording.stop();
         Profile profile = new Profile(data);
         Profile earlier = result.compareAndExchange(null, profile);
         return earlier != null ? earlier : profile;

@@ -1,8 +1,8 @@
 package dev.sonde;
 
-import dev.sonde.engine.Engine;
-import dev.sonde.engine.Recording;
-import dev.sonde.engine.Request;
+import dev.sonde.config.RecordingConfig;
+import dev.sonde.recording.Recording;
+import dev.sonde.recording.Recordings;
 import dev.sonde.sample.Metric;
 import dev.sonde.sample.Sample;
 import java.time.Duration;
@@ -15,31 +15,31 @@ import org.jspecify.annotations.Nullable;
  * names the valid choices if the value is not possible.
  */
 public final class Settings {
-    private final Request request;
+    private final RecordingConfig request;
     private final @Nullable Consumer<? super Sample> consumer;
 
-    private Settings(Request request) {
+    private Settings(RecordingConfig request) {
         this(request, null);
     }
 
-    private Settings(Request request, @Nullable Consumer<? super Sample> consumer) {
+    private Settings(RecordingConfig request, @Nullable Consumer<? super Sample> consumer) {
         this.request = request;
         this.consumer = consumer;
     }
 
     /** Time on a processor, sampled every 10 ms. */
     public static Settings cpu() {
-        return new Settings(Request.of(Metric.CPU));
+        return new Settings(RecordingConfig.of(Metric.CPU));
     }
 
     /** Time that passes on each thread, platform or virtual, running or waiting, sampled every 10 ms. */
     public static Settings wall() {
-        return new Settings(Request.of(Metric.WALL));
+        return new Settings(RecordingConfig.of(Metric.WALL));
     }
 
     /** Bytes allocated on the Java heap, sampled every 512 kB. The innermost frame is the object's class. */
     public static Settings allocation() {
-        return new Settings(Request.of(Metric.ALLOC));
+        return new Settings(RecordingConfig.of(Metric.ALLOC));
     }
 
     /**
@@ -47,17 +47,17 @@ public final class Settings {
      * snapshot and the stop force a full collection.
      */
     public static Settings live() {
-        return new Settings(Request.of(Metric.LIVE));
+        return new Settings(RecordingConfig.of(Metric.LIVE));
     }
 
     /** Time spent waiting for a monitor or a lock, sampled every 1 ms. The innermost frame is the lock's class. */
     public static Settings lock() {
-        return new Settings(Request.of(Metric.LOCK));
+        return new Settings(RecordingConfig.of(Metric.LOCK));
     }
 
     /** Reads a metric and then options, as in {@code cpu,interval=1ms,depth=512,scope=jvm}. */
     public static Settings parse(String text) {
-        return new Settings(Request.parse(Objects.requireNonNull(text, "text")));
+        return new Settings(RecordingConfig.parse(Objects.requireNonNull(text, "text")));
     }
 
     /** The time that one sample stands for, from 100 µs to an hour. */
@@ -80,12 +80,12 @@ public final class Settings {
      * wraps. It is the default of {@code profile} and {@code profileFor}.
      */
     public Settings thisTask() {
-        return with(request.withScope(Request.Scope.TASK));
+        return with(request.withScope(RecordingConfig.Scope.TASK));
     }
 
     /** Records every thread of the process. It is the default of {@code start}. */
     public Settings wholeJvm() {
-        return with(request.withScope(Request.Scope.JVM));
+        return with(request.withScope(RecordingConfig.Scope.JVM));
     }
 
     /**
@@ -110,12 +110,12 @@ public final class Settings {
         return new Settings(request, Objects.requireNonNull(consumer, "consumer"));
     }
 
-    private Settings with(Request changed) {
+    private Settings with(RecordingConfig changed) {
         return new Settings(changed, consumer);
     }
 
-    Recording start(Request.Scope unlessChosen) {
-        return Engine.start(request.scope() == null ? request.withScope(unlessChosen) : request, consumer);
+    Recording start(RecordingConfig.Scope unlessChosen) {
+        return Recordings.start(request.scope() == null ? request.withScope(unlessChosen) : request, consumer);
     }
 
     @Override

@@ -1,12 +1,12 @@
 package dev.sonde;
 
-import dev.sonde.engine.Engine;
-import dev.sonde.engine.Recording;
-import dev.sonde.engine.Request.Scope;
+import dev.sonde.config.RecordingConfig.Scope;
 import dev.sonde.inspect.Inspector;
-import dev.sonde.label.Carried;
+import dev.sonde.label.CapturedContext;
 import dev.sonde.label.Labels;
-import dev.sonde.label.Opening;
+import dev.sonde.label.OpenScope;
+import dev.sonde.recording.Recording;
+import dev.sonde.recording.Recordings;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.Callable;
@@ -55,7 +55,7 @@ public final class Sonde {
     }
 
     /** Reading the clock after each round would be most of the profile of very short work. */
-    private static final long SHORTEST_BATCH_NANOS = 100_000;
+    private static final long MIN_BATCH_NANOS = 100_000;
 
     private Sonde() {}
 
@@ -111,7 +111,7 @@ public final class Sonde {
                 work.run();
             }
             long now = System.nanoTime();
-            batch = now - before < SHORTEST_BATCH_NANOS ? Math.min(2 * batch, 1024) : Math.max(1, batch / 2);
+            batch = now - before < MIN_BATCH_NANOS ? Math.min(2 * batch, 1024) : Math.max(1, batch / 2);
             before = now;
         }
     }
@@ -147,7 +147,7 @@ public final class Sonde {
     /** The work, such that it runs with the labels and the task's scope that this thread has now. */
     public static Runnable wrap(Runnable work) {
         Objects.requireNonNull(work, "work");
-        Carried carried = Labels.capture();
+        CapturedContext carried = Labels.capture();
         return () -> {
             try (var _ = enter(carried)) {
                 work.run();
@@ -158,7 +158,7 @@ public final class Sonde {
     /** As {@link #wrap}. */
     public static <T extends @Nullable Object> Callable<T> wrapCallable(Callable<T> work) {
         Objects.requireNonNull(work, "work");
-        Carried carried = Labels.capture();
+        CapturedContext carried = Labels.capture();
         return () -> {
             try (var _ = enter(carried)) {
                 return work.call();
@@ -169,7 +169,7 @@ public final class Sonde {
     /** As {@link #wrap}. */
     public static <T extends @Nullable Object> Supplier<T> wrapSupplier(Supplier<T> work) {
         Objects.requireNonNull(work, "work");
-        Carried carried = Labels.capture();
+        CapturedContext carried = Labels.capture();
         return () -> {
             try (var _ = enter(carried)) {
                 return work.get();
@@ -188,8 +188,8 @@ public final class Sonde {
         return new WrappingService(Objects.requireNonNull(service, "service"));
     }
 
-    private static Opening enter(Carried carried) {
-        Engine.primeCallingThread();
+    private static OpenScope enter(CapturedContext carried) {
+        Recordings.primeCallingThread();
         return carried.enter();
     }
 

@@ -2,8 +2,8 @@ package dev.sonde;
 
 import dev.sonde.inspect.Activation;
 import dev.sonde.inspect.Inspection;
+import dev.sonde.model.JshellValueLimit;
 import dev.sonde.sample.CallFrame;
-import dev.sonde.store.Echo;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -103,6 +103,6 @@ public final class ThreadSnapshot {
 
     @Override
     public String toString() {
-        return inspection.text(Echo.ofCaller());
+        return inspection.text(JshellValueLimit.ofCaller());
     }
 }

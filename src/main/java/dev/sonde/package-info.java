@@ -1,4 +1,4 @@
-/** The front door: start at {@link dev.sonde.Sonde}. */
+/** The public API: start at {@link dev.sonde.Sonde}. */
 @NullMarked
 package dev.sonde;
 

@@ -2,6 +2,8 @@ package dev.sonde;
 
 import static com.tngtech.archunit.base.DescribedPredicate.not;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.name;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noMethods;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
@@ -10,6 +12,8 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.sonde.vm.Vm;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -43,7 +47,7 @@ class ArchitectureTest {
         noClasses()
                 .that()
                 .resideOutsideOfPackages(
-                        "dev.sonde", "dev.sonde.command", "dev.sonde.junit", "dev.sonde.suite", "dev.sonde.assertj")
+                        "dev.sonde", "dev.sonde.cli", "dev.sonde.junit", "dev.sonde.suite", "dev.sonde.assertj")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("dev.sonde")
@@ -54,7 +58,7 @@ class ArchitectureTest {
     void onlyTheCommandUsesPicocli() {
         noClasses()
                 .that()
-                .resideOutsideOfPackage("dev.sonde.command")
+                .resideOutsideOfPackage("dev.sonde.cli")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("picocli..")
@@ -74,7 +78,57 @@ class ArchitectureTest {
 
     @Test
     void packagesHaveNoCycles() {
-        slices().matching("dev.(**)").should().beFreeOfCycles().check(PRODUCT);
+        // Vm names its implementations, so it and they count as one.
+        slices().matching("dev.(**)")
+                .should()
+                .beFreeOfCycles()
+                .ignoreDependency(
+                        name(Vm.class.getName()), resideInAnyPackage("dev.sonde.vm.hotspot", "dev.sonde.vm.openj9"))
+                .check(PRODUCT);
+    }
+
+    @Test
+    void onlyVmAsksWhichVmRuns() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("dev.sonde.vm..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("dev.sonde.vm.hotspot", "dev.sonde.vm.openj9")
+                .check(PRODUCT);
+    }
+
+    /** Each may use only those after it. */
+    @Test
+    void aSampleGoesOneWay() {
+        List<String> layers = List.of("recording", "source", "store", "decode", "vm", "config", "model");
+        for (int i = 1; i < layers.size(); i++) {
+            noClasses()
+                    .that()
+                    .resideInAPackage("dev.sonde." + layers.get(i) + "..")
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAnyPackage(layers.subList(0, i).stream()
+                            .map(layer -> "dev.sonde." + layer + "..")
+                            .toArray(String[]::new))
+                    .check(PRODUCT);
+        }
+    }
+
+    @Test
+    void filesAndReportsKnowNothingOfSampling() {
+        noClasses()
+                .that()
+                .resideInAnyPackage("dev.sonde.codec..", "dev.sonde.report..", "dev.sonde.io", "dev.sonde.model")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(
+                        "dev.sonde.recording",
+                        "dev.sonde.source..",
+                        "dev.sonde.decode",
+                        "dev.sonde.vm..",
+                        "dev.sonde.core")
+                .check(PRODUCT);
     }
 
     @Test

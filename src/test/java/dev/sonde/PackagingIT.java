@@ -75,7 +75,7 @@ class PackagingIT {
                     .map(name -> name.substring(0, name.lastIndexOf('/')).replace('/', '.'))
                     .toList();
 
-            assertThat(packages).contains("dev.sonde.command.picocli").isSubsetOf(module.packages());
+            assertThat(packages).contains("dev.sonde.cli.picocli").isSubsetOf(module.packages());
             assertThat(module.packages()).allMatch(name -> name.startsWith("dev.sonde"));
         }
     }

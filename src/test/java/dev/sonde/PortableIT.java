@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
-import dev.sonde.engine.Engine;
-import dev.sonde.engine.Recording;
-import dev.sonde.engine.Request;
+import dev.sonde.config.RecordingConfig;
+import dev.sonde.recording.Recording;
+import dev.sonde.recording.Recordings;
 import dev.sonde.sample.Sample;
 import dev.sonde.sample.Sample.Accuracy;
 import dev.sonde.testing.Forked;
@@ -124,7 +124,7 @@ class PortableIT {
 
     @Forked(FOREIGN)
     void aRecordingThatIsAbandonedAloneIsFinishedAndItsThreadEnds() throws InterruptedException {
-        Recording recording = Engine.start(Request.parse("wall:1ms"));
+        Recording recording = Recordings.start(RecordingConfig.parse("wall:1ms"));
         List<Thread> own = Thread.getAllStackTraces().keySet().stream()
                 .filter(thread -> thread.getName().startsWith("sonde-"))
                 .toList();

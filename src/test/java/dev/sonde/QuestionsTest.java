@@ -1,24 +1,24 @@
 package dev.sonde;
 
-import static dev.sonde.store.Datasets.MS;
-import static dev.sonde.store.Datasets.dataset;
-import static dev.sonde.store.Datasets.frame;
+import static dev.sonde.model.TestProfiles.MS;
+import static dev.sonde.model.TestProfiles.dataset;
+import static dev.sonde.model.TestProfiles.frame;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import dev.sonde.model.Event;
+import dev.sonde.model.Flaw;
+import dev.sonde.model.Frame;
+import dev.sonde.model.Origin;
+import dev.sonde.model.Provenance;
+import dev.sonde.model.TestProfiles;
 import dev.sonde.sample.CallFrame.Kind;
-import dev.sonde.store.Datasets;
-import dev.sonde.store.Event;
-import dev.sonde.store.Flaw;
-import dev.sonde.store.Frame;
-import dev.sonde.store.Origin;
-import dev.sonde.store.Provenance;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class QuestionsTest {
-    private final Datasets make = new Datasets();
+    private final TestProfiles make = new TestProfiles();
     private final Profile profile = new Profile(dataset(
             make.event(50 * MS, "App.main", "App.load", "Parser.parse", "Parser.parse", "Lexer.next"),
             make.event(20 * MS, "App.main", "App.load", "Parser.parse", "List.each", "Parser.lambda$parse$0"),

@@ -117,7 +117,9 @@ class TrueStacksIT {
 
     @Forked("-Xmx32m -XX:+UseSerialGC")
     void aMethodsNameSurvivesAMomentOfFullHeap() {
-        Sonde.profileFor(Duration.ofMillis(300), Settings.parse("cpu:1ms"), Work::churn); Work.sink = System.nanoTime(); Recorder recorder = Sonde.start(Settings.parse("cpu:1ms,scope=task"));
+        Sonde.profileFor(Duration.ofMillis(300), Settings.parse("cpu:1ms"), Work::churn);
+        Work.sink = System.nanoTime();
+        Recorder recorder = Sonde.start(Settings.parse("cpu:1ms,scope=task"));
         Object[] hog = new Object[1];
         Arrays.fill(hog, null);
         for (int size = 1 << 16; size > 0; ) {

@@ -3,7 +3,7 @@ package dev.sonde;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.sonde.store.Dataset;
+import dev.sonde.model.ProfileData;
 import dev.sonde.testing.Forked;
 import dev.sonde.testing.Forking;
 import dev.sonde.testing.Work;
@@ -50,7 +50,7 @@ class WallBalanceIT {
 
     private static long sampledAndLost(Profile profile) {
         return profile.total()
-                + Dataset.behind(profile.trust()).provenance().losses().values().stream()
+                + ProfileData.behind(profile.trust()).provenance().losses().values().stream()
                         .mapToLong(Long::longValue)
                         .sum();
     }

@@ -1,11 +1,11 @@
 package dev.sonde.assertj;
 
+import dev.sonde.model.Event;
+import dev.sonde.model.NamePattern;
+import dev.sonde.model.ProfileData;
+import dev.sonde.model.Stack;
+import dev.sonde.model.Units;
 import dev.sonde.sample.CallFrame;
-import dev.sonde.store.Dataset;
-import dev.sonde.store.Event;
-import dev.sonde.store.NamePattern;
-import dev.sonde.store.Stack;
-import dev.sonde.store.Units;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -18,9 +18,9 @@ import java.util.function.ToIntFunction;
 
 /** The weight of a profile's call paths, each cut to its innermost few frames. */
 final class CallPaths {
-    private static final int MOST_PATHS = 5;
-    private static final int MOST_FRAMES = 6;
-    private static final int MOST_CHARACTERS = 200;
+    private static final int MAX_PATHS = 5;
+    private static final int MAX_FRAMES = 6;
+    private static final int MAX_CHARACTERS = 200;
     private static final int NOWHERE = -1;
     private static final String GROWN = "Call paths that grew most:";
 
@@ -28,7 +28,7 @@ final class CallPaths {
     private final long total;
 
     /** @param start where in a stack, innermost first, its path starts */
-    private CallPaths(Dataset data, ToIntFunction<List<CallFrame>> start) {
+    private CallPaths(ProfileData data, ToIntFunction<List<CallFrame>> start) {
         total = data.total();
         // Few allocations are counted, and each has a line to be found at.
         Function<CallFrame, String> name = data.isExact() ? CallFrame::toString : CallFrame::name;
@@ -41,23 +41,23 @@ final class CallPaths {
             int from = start.applyAsInt(frames);
             if (from != NOWHERE) {
                 List<String> path =
-                        frames.stream().skip(from).limit(MOST_FRAMES).map(name).toList();
+                        frames.stream().skip(from).limit(MAX_FRAMES).map(name).toList();
                 weights.merge(path, weight, Long::sum);
             }
         });
     }
 
-    static CallPaths all(Dataset data) {
+    static CallPaths all(ProfileData data) {
         return new CallPaths(data, CallPaths::innermostJava);
     }
 
     /** The paths by which matching methods were first entered. */
-    static CallPaths into(NamePattern pattern, Dataset data) {
+    static CallPaths into(NamePattern pattern, ProfileData data) {
         return new CallPaths(data, outermost(pattern));
     }
 
     /** The paths that pass through no matching method. */
-    static CallPaths outside(NamePattern pattern, Dataset data) {
+    static CallPaths outside(NamePattern pattern, ProfileData data) {
         ToIntFunction<List<CallFrame>> match = outermost(pattern);
         return new CallPaths(data, frames -> match.applyAsInt(frames) == NOWHERE ? innermostJava(frames) : NOWHERE);
     }
@@ -115,7 +115,7 @@ final class CallPaths {
         weights.keySet().stream()
                 .filter(path -> blame.applyAsDouble(path) > 0)
                 .sorted(Comparator.comparingDouble(blame).reversed().thenComparing(Object::toString))
-                .limit(MOST_PATHS)
+                .limit(MAX_PATHS)
                 .forEach(path -> {
                     lines.add("  " + figure.apply(path) + "  " + cut(path.getFirst()));
                     path.stream().skip(1).forEach(caller -> lines.add("      from " + cut(caller)));
@@ -124,6 +124,6 @@ final class CallPaths {
     }
 
     private static String cut(String name) {
-        return name.length() <= MOST_CHARACTERS ? name : name.substring(0, MOST_CHARACTERS) + "...";
+        return name.length() <= MAX_CHARACTERS ? name : name.substring(0, MAX_CHARACTERS) + "...";
     }
 }

@@ -1,7 +1,7 @@
 package dev.sonde.assertj;
 
 import dev.sonde.Profile;
-import dev.sonde.format.ReportFolder;
+import dev.sonde.report.suite.ReportFolder;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 

@@ -1,7 +1,7 @@
 package dev.sonde.assertj;
 
 import dev.sonde.Profile;
-import dev.sonde.format.TerminalText;
+import dev.sonde.report.TerminalText;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Objects;
@@ -112,8 +112,8 @@ public class ProfileAssert extends AbstractAssert<ProfileAssert, Profile> {
         return verify(() -> new TotalBudget(evidence()).noMoreThan(evidence().baseline(baseline), tolerance));
     }
 
-    private Evidence evidence() {
-        return new Evidence("profile", actual);
+    private ProfileUnderTest evidence() {
+        return new ProfileUnderTest("profile", actual);
     }
 
     private ProfileAssert verify(Runnable check) {
@@ -134,11 +134,11 @@ public class ProfileAssert extends AbstractAssert<ProfileAssert, Profile> {
         isNotNull();
         try {
             check.run();
-        } catch (Objection objection) {
+        } catch (BudgetFailure problem) {
             if (flameGraph == null) {
                 flameGraph = FlameGraphLink.to(actual);
             }
-            failWithMessage("%n%s", TerminalText.lines(Stream.concat(objection.lines(), Stream.of(flameGraph))));
+            failWithMessage("%n%s", TerminalText.lines(Stream.concat(problem.lines(), Stream.of(flameGraph))));
         }
     }
 

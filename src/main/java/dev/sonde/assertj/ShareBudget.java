@@ -1,10 +1,10 @@
 package dev.sonde.assertj;
 
 import dev.sonde.catalog.MethodSearch;
-import dev.sonde.store.Estimate;
-import dev.sonde.store.Frame;
-import dev.sonde.store.NamePattern;
-import dev.sonde.store.Units;
+import dev.sonde.model.Estimate;
+import dev.sonde.model.Frame;
+import dev.sonde.model.NamePattern;
+import dev.sonde.model.Units;
 import java.util.HashSet;
 import java.util.Locale;
 import java.util.Set;
@@ -19,7 +19,7 @@ final class ShareBudget {
         this.text = text;
     }
 
-    void atLeast(Evidence profile, double bound) {
+    void atLeast(ProfileUnderTest profile, double bound) {
         requireGrounds(samplesToFail(bound), profile);
         if (profile.share(pattern).high() < bound) {
             throw broken("at least " + Units.percent(bound), profile)
@@ -27,7 +27,7 @@ final class ShareBudget {
         }
     }
 
-    void atMost(Evidence profile, double bound) {
+    void atMost(ProfileUnderTest profile, double bound) {
         requireGrounds(samplesToFail(1 - bound), profile);
         if (profile.share(pattern).low() > bound) {
             throw broken("at most " + Units.percent(bound), profile)
@@ -35,11 +35,11 @@ final class ShareBudget {
         }
     }
 
-    void noMoreThan(Evidence profile, Evidence baseline, double tolerance) {
-        requireGrounds(Evidence.FEWEST_SAMPLES, profile, baseline);
+    void noMoreThan(ProfileUnderTest profile, ProfileUnderTest baseline, double tolerance) {
+        requireGrounds(ProfileUnderTest.MIN_SAMPLES, profile, baseline);
         Estimate growth = profile.share(pattern).minus(baseline.share(pattern));
         if (growth.low() > tolerance) {
-            throw new Objection(
+            throw new BudgetFailure(
                             "Expected the share of \"" + text + "\" to grow by at most " + points(tolerance)
                                     + " points, but it grew by " + points(growth.value()) + " (95% interval "
                                     + points(growth.low()) + " to " + points(growth.high()) + ").",
@@ -53,28 +53,28 @@ final class ShareBudget {
     /** With fewer, even the worst share would pass a bound that is this far from it. */
     private static long samplesToFail(double distance) {
         double needed = distance == 0 ? 0 : Math.ceil(Estimate.samplesToRuleOut(distance)) + 1;
-        return (long) Math.max(Evidence.FEWEST_SAMPLES, needed);
+        return (long) Math.max(ProfileUnderTest.MIN_SAMPLES, needed);
     }
 
-    private void requireGrounds(long samples, Evidence... profiles) {
+    private void requireGrounds(long samples, ProfileUnderTest... profiles) {
         Set<Frame> sampled = new HashSet<>();
-        for (Evidence profile : profiles) {
+        for (ProfileUnderTest profile : profiles) {
             profile.requireInScope();
             profile.requireSamples(samples);
             sampled.addAll(profile.frames());
         }
-        MethodSearch.objection(text, sampled).ifPresent(reason -> {
-            throw new Objection("The pattern \"" + text + "\" names no method that can be sampled.", reason);
+        MethodSearch.problem(text, sampled).ifPresent(reason -> {
+            throw new BudgetFailure("The pattern \"" + text + "\" names no method that can be sampled.", reason);
         });
     }
 
-    private Objection broken(String bound, Evidence profile) {
-        return new Objection(
+    private BudgetFailure broken(String bound, ProfileUnderTest profile) {
+        return new BudgetFailure(
                 "Expected " + bound + " of the " + profile.data().metric() + " profile in \"" + text + "\",",
                 "but found " + measured(profile));
     }
 
-    private String measured(Evidence profile) {
+    private String measured(ProfileUnderTest profile) {
         Estimate share = profile.share(pattern);
         return Units.percent(share.value()) + ", with a margin of " + points(share.margin()) + " points (95% interval "
                 + Units.percent(share.low()) + " to " + Units.percent(share.high()) + "), from " + profile.size() + '.';

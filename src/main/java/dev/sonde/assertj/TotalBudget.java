@@ -1,30 +1,31 @@
 package dev.sonde.assertj;
 
-import dev.sonde.engine.Request;
-import dev.sonde.store.Dataset;
-import dev.sonde.store.Estimate;
-import dev.sonde.store.Units;
+import dev.sonde.config.RecordingConfig;
+import dev.sonde.model.Estimate;
+import dev.sonde.model.ProfileData;
+import dev.sonde.model.Units;
 
 /** Judges the sum of a profile's weights. */
 final class TotalBudget {
     /** Below this interval, counting costs little more than sampling. */
-    private static final int SHORTEST_SAMPLED_BYTES = 64;
+    private static final int MIN_SAMPLED_BYTES = 64;
 
-    private final Evidence profile;
+    private final ProfileUnderTest profile;
 
-    TotalBudget(Evidence profile) {
+    TotalBudget(ProfileUnderTest profile) {
         this.profile = profile;
     }
 
     void atMost(long budget, boolean inBytes) {
         if (inBytes != Units.isInBytes(profile.data().metric())) {
-            throw new Objection("The " + profile.data().metric() + " profile is not in " + (inBytes ? "bytes" : "time")
-                    + ". Cure: use " + (inBytes ? "totalsAtMost(Duration)." : "totalsAtMostBytes."));
+            throw new BudgetFailure(
+                    "The " + profile.data().metric() + " profile is not in " + (inBytes ? "bytes" : "time")
+                            + ". Fix: use " + (inBytes ? "totalsAtMost(Duration)." : "totalsAtMostBytes."));
         }
         profile.requireInScope();
         double bound = (double) budget;
         if (Estimate.ofTotal(profile.data()).low() > bound) {
-            throw new Objection(
+            throw new BudgetFailure(
                             "Expected the " + profile.data().metric() + " profile to total at most "
                                     + (profile.data().isExact() ? Units.count(budget) + " B" : amount(bound)) + ',',
                             "but found " + measured(profile))
@@ -33,19 +34,19 @@ final class TotalBudget {
         requireGrounds(bound);
     }
 
-    void noMoreThan(Evidence baseline, double tolerance) {
+    void noMoreThan(ProfileUnderTest baseline, double tolerance) {
         profile.requireInScope();
         baseline.requireInScope();
-        baseline.requireSamples(Evidence.FEWEST_SAMPLES);
+        baseline.requireSamples(ProfileUnderTest.MIN_SAMPLES);
         if (baseline.data().duration().isZero()) {
-            throw new Objection("The baseline has no true total, since collapsed text does not give its interval."
-                    + " Cure: save the baseline as .html.");
+            throw new BudgetFailure("The baseline has no true total, since collapsed text does not give its interval."
+                    + " Fix: save the baseline as .html.");
         }
         Estimate allowed = Estimate.ofTotal(baseline.data()).times(1 + tolerance);
         if (Estimate.ofTotal(profile.data()).minus(allowed).low() > 0) {
             double growth =
                     (double) profile.data().total() / (double) baseline.data().total() - 1;
-            throw new Objection(
+            throw new BudgetFailure(
                             "Expected the total to grow by at most " + Units.percent(tolerance) + ", but it grew by "
                                     + Units.percent(growth) + '.',
                             "Now:      " + measured(profile),
@@ -58,18 +59,18 @@ final class TotalBudget {
 
     /** Few samples are themselves proof of a small total, if the bound is above all that they could have missed. */
     private void requireGrounds(double bound) {
-        Dataset data = profile.data();
+        ProfileData data = profile.data();
         double most = Estimate.ofTotal(data).high();
         double lost = data.provenance().losses().values().stream()
                 .mapToDouble(Long::doubleValue)
                 .sum();
         if ((lost > (double) data.total() || data.isExact()) && most + lost > bound) {
-            throw new Objection("Too much was lost to tell: " + amount(lost) + " is in no sample, against "
+            throw new BudgetFailure("Too much was lost to tell: " + amount(lost) + " is in no sample, against "
                             + amount((double) data.total()) + " that is.")
                     .followedBy(data.trust().toString().lines().toList());
         }
-        if (most > bound && Math.round(Estimate.effectiveSamples(data)) < Evidence.FEWEST_SAMPLES) {
-            throw new Objection(
+        if (most > bound && Math.round(Estimate.effectiveSamples(data)) < ProfileUnderTest.MIN_SAMPLES) {
+            throw new BudgetFailure(
                     "Too few samples to tell whether the total is within " + amount(bound) + ": it is "
                             + measured(profile),
                     advice(bound));
@@ -77,23 +78,23 @@ final class TotalBudget {
     }
 
     private String advice(double bound) {
-        double interval = bound / Evidence.FEWEST_SAMPLES / 2;
+        double interval = bound / ProfileUnderTest.MIN_SAMPLES / 2;
         boolean inBytes = Units.isInBytes(profile.data().metric());
         String repeat = "repeat the work and raise the budget to match.";
-        if (inBytes && interval < SHORTEST_SAMPLED_BYTES) {
+        if (inBytes && interval < MIN_SAMPLED_BYTES) {
             return profile.data().interval() == 1
-                    ? "Cure: count on HotSpot with Sonde's own walker, beside no other recorder of allocations; or "
+                    ? "Fix: count on HotSpot with Sonde's own walker, beside no other recorder of allocations; or "
                             + repeat
-                    : "Cure: count every allocation with intervalBytes(1), or " + repeat;
+                    : "Fix: count every allocation with intervalBytes(1), or " + repeat;
         }
-        double possible = inBytes ? interval : Math.max(interval, Request.SHORTEST_INTERVAL);
+        double possible = inBytes ? interval : Math.max(interval, RecordingConfig.MIN_INTERVAL);
         return possible >= (double) profile.data().interval()
-                ? "Cure: " + repeat
-                : "Cure: use an interval of " + amount(possible) + (possible == interval ? " or less" : "") + ", or "
+                ? "Fix: " + repeat
+                : "Fix: use an interval of " + amount(possible) + (possible == interval ? " or less" : "") + ", or "
                         + repeat;
     }
 
-    private String measured(Evidence profile) {
+    private String measured(ProfileUnderTest profile) {
         Estimate total = Estimate.ofTotal(profile.data());
         if (profile.data().isExact()) {
             return "exactly " + Units.count(profile.data().total()) + " B.";

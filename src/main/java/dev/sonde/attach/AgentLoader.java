@@ -1,6 +1,6 @@
 package dev.sonde.attach;
 
-import dev.sonde.openj9.OpenJ9;
+import dev.sonde.vm.Vm;
 import java.io.File;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -12,15 +12,15 @@ import org.jspecify.annotations.Nullable;
 /** Has a target load the agent, by the protocol that it speaks. It may block for as long as the target does. */
 final class AgentLoader {
     /** Shorter than the {@link Connection}'s, so that there is time to clean up. */
-    private static final Duration PATIENCE = Duration.ofSeconds(12);
+    private static final Duration TIMEOUT = Duration.ofSeconds(12);
 
     private AgentLoader() {}
 
-    static void load(Target target, MeetingPlace place) throws IOException {
-        try (Line line = attach(target)) {
+    static void load(Target target, AttachDirectory place) throws IOException {
+        try (AttachProtocol line = attach(target)) {
             if (target.version().isEmpty()) {
                 String version = line.systemProperties().getProperty("java.version", "");
-                Obstacle old = Obstacle.ofVersion(target, Target.feature(version));
+                AttachRefusal old = AttachRefusal.ofVersion(target, Target.feature(version));
                 if (old != null) {
                     throw new IllegalStateException(old.sentence());
                 }
@@ -33,27 +33,27 @@ final class AgentLoader {
         return ModuleLayer.boot().findModule("jdk.attach").isPresent();
     }
 
-    static void checkPatience(long start) throws IOException {
-        if (System.nanoTime() - start > PATIENCE.toNanos()) {
-            throw new IOException("it did not answer within " + PATIENCE.toSeconds() + " s");
+    static void checkTimeout(long start) throws IOException {
+        if (System.nanoTime() - start > TIMEOUT.toNanos()) {
+            throw new IOException("it did not answer within " + TIMEOUT.toSeconds() + " s");
         }
     }
 
     /** Commands take turns: a HotSpot that gets a second SIGQUIT after it began to listen prints its threads. */
-    private static Line attach(Target target) throws IOException {
+    private static AttachProtocol attach(Target target) throws IOException {
         try (FileChannel _ = awaitTurn(target)) {
             ProcFolder proc = Targets.fit(target.pid()).proc();
             if (proc != null && proc.isOpenJ9()) {
-                return OpenJ9Line.open(proc);
+                return OpenJ9Protocol.open(proc);
             }
-            if (proc != null && (OpenJ9.IS_RUNNING || !hasJdkAttach())) {
-                return HotSpotLine.open(target.pid(), proc);
+            if (proc != null && (!Vm.running().attachesToHotSpot() || !hasJdkAttach())) {
+                return HotSpotProtocol.open(target.pid(), proc);
             }
             File trigger = proc == null || Files.exists(proc.trigger())
                     ? null
                     : proc.trigger().toFile();
             try {
-                return JdkLine.open(target.pid());
+                return JdkAttachApi.open(target.pid());
             } finally {
                 // The JDK fails to delete it where the target has other mounts.
                 if (trigger != null) {

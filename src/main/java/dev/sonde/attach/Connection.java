@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The command's line to Sonde inside a target. Closing it, or dying, ends whatever the target does for it. */
 public final class Connection implements AutoCloseable {
-    private static final Duration PATIENCE = Duration.ofSeconds(30);
+    private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
     /** Stands in the queue for the end of the stream. */
     private static final byte CLOSED = 0;
@@ -40,9 +40,9 @@ public final class Connection implements AutoCloseable {
             throw new UnsupportedOperationException("Attaching needs the module jdk.attach. "
                     + "Run Sonde with a JDK's java -jar, or give --add-modules jdk.attach.");
         }
-        try (MeetingPlace place = new MeetingPlace(target);
+        try (AttachDirectory place = new AttachDirectory(target);
                 ServerSocketChannel server = place.listen()) {
-            place.furnish(sonde);
+            place.populate(sonde);
             load(target, place);
             // The agent has connected by the time that it returns.
             server.configureBlocking(false);
@@ -59,21 +59,21 @@ public final class Connection implements AutoCloseable {
         }
     }
 
-    private static void load(Target target, MeetingPlace place) throws IOException {
+    private static void load(Target target, AttachDirectory place) throws IOException {
         FutureTask<Boolean> loading = new FutureTask<>(() -> {
             AgentLoader.load(target, place);
             return true;
         });
         Thread.ofPlatform().name("sonde-load").daemon().start(loading);
         try {
-            loading.get(PATIENCE.toSeconds(), TimeUnit.SECONDS);
+            loading.get(TIMEOUT.toSeconds(), TimeUnit.SECONDS);
         } catch (ExecutionException e) {
             if (e.getCause() instanceof RuntimeException refusal) {
                 throw refusal;
             }
             throw e.getCause() instanceof IOException failure ? failure : new IOException(e.getCause());
         } catch (TimeoutException | InterruptedException e) {
-            throw new IOException("it did not answer within " + PATIENCE.toSeconds() + " s", e);
+            throw new IOException("it did not answer within " + TIMEOUT.toSeconds() + " s", e);
         }
     }
 
@@ -90,7 +90,7 @@ public final class Connection implements AutoCloseable {
     }
 
     /** Hands over the text of each chosen thread, and then any notes. */
-    public void inspect(ThreadChoice choice, Consumer<String> printer) {
+    public void inspect(ThreadFilter choice, Consumer<String> printer) {
         send(Message.of(Message.INSPECT, choice.words()));
         for (Message next = next(); next.kind() != Message.DONE; next = next()) {
             printer.accept(next.text());
@@ -106,10 +106,10 @@ public final class Connection implements AutoCloseable {
     }
 
     Message next() {
-        Message next = poll(PATIENCE);
+        Message next = poll(TIMEOUT);
         if (next == null) {
             throw new IllegalStateException(
-                    "JVM " + target + " has not answered for " + PATIENCE.toSeconds() + " s. It may be stopped.");
+                    "JVM " + target + " has not answered for " + TIMEOUT.toSeconds() + " s. It may be stopped.");
         }
         return next;
     }

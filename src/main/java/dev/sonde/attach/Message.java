@@ -1,6 +1,6 @@
 package dev.sonde.attach;
 
-import dev.sonde.doorway.Doorway;
+import dev.sonde.dynamic.DynamicAgent;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
@@ -24,7 +24,7 @@ record Message(byte kind, ByteBuffer body) {
     static final byte END_OF_PROFILE = 'E';
     static final byte EXITING = 'X';
     static final byte DONE = 'D';
-    static final byte FAILED = Doorway.FAILED;
+    static final byte FAILED = DynamicAgent.FAILED;
 
     private static final int HEADER = 1 + Integer.BYTES;
     private static final int LONGEST = 64 << 20;

@@ -1,9 +1,9 @@
 package dev.sonde.attach;
 
-import dev.sonde.engine.Request;
-import dev.sonde.format.Formats;
+import dev.sonde.codec.Formats;
+import dev.sonde.config.RecordingConfig;
+import dev.sonde.model.ProfileData;
 import dev.sonde.sample.Metric;
-import dev.sonde.store.Dataset;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
@@ -20,20 +20,20 @@ public final class RemoteRecording {
     private final Connection connection;
     private boolean exiting;
 
-    private RemoteRecording(Connection connection, byte kind, List<Request> requests) {
+    private RemoteRecording(Connection connection, byte kind, List<RecordingConfig> requests) {
         this.connection = connection;
-        connection.send(
-                Message.of(kind, requests.stream().map(Request::toString).toList()));
+        connection.send(Message.of(
+                kind, requests.stream().map(RecordingConfig::toString).toList()));
         connection.next();
     }
 
     /** One to {@link #stop}. */
-    public static RemoteRecording record(Connection connection, List<Request> requests) {
+    public static RemoteRecording record(Connection connection, List<RecordingConfig> requests) {
         return new RemoteRecording(connection, Message.RECORD, requests);
     }
 
     /** One to ask only for {@link #tables}. */
-    public static RemoteRecording watch(Connection connection, List<Request> requests) {
+    public static RemoteRecording watch(Connection connection, List<RecordingConfig> requests) {
         return new RemoteRecording(connection, Message.WATCH, requests);
     }
 
@@ -54,11 +54,11 @@ public final class RemoteRecording {
         return exiting ? Optional.empty() : Optional.of(answer.text());
     }
 
-    public List<Dataset> stop() {
+    public List<ProfileData> stop() {
         connection.send(Message.of(Message.FINISH));
-        List<Dataset> profiles = new ArrayList<>();
+        List<ProfileData> profiles = new ArrayList<>();
         try {
-            Path file = Files.createTempFile("sonde-", Visit.CARRIER);
+            Path file = Files.createTempFile("sonde-", AttachSession.CARRIER);
             try (FileChannel out = FileChannel.open(file, StandardOpenOption.WRITE)) {
                 for (Message next = connection.next(); next.kind() != Message.DONE; next = connection.next()) {
                     while (next.kind() == Message.PART && next.body().hasRemaining()) {

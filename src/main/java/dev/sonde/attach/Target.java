@@ -146,7 +146,7 @@ public final class Target {
 
     /** Why Sonde cannot attach, in a few words; empty if it can. */
     public String hindrance() {
-        Obstacle obstacle = Obstacle.of(this);
+        AttachRefusal obstacle = AttachRefusal.of(this);
         return obstacle == null ? "" : obstacle.brief();
     }
 

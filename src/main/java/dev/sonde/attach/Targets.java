@@ -57,11 +57,11 @@ public final class Targets {
         long start = System.nanoTime();
         while (true) {
             Target target = new Target(pid);
-            Obstacle obstacle = Obstacle.of(target);
+            AttachRefusal obstacle = AttachRefusal.of(target);
             if (obstacle == null) {
                 return target;
             }
-            if (System.nanoTime() - start >= obstacle.patience().toNanos()) {
+            if (System.nanoTime() - start >= obstacle.gracePeriod().toNanos()) {
                 throw new IllegalStateException(obstacle.sentence());
             }
             LockSupport.parkNanos(PAUSE.toNanos());

@@ -1,7 +1,7 @@
 package dev.sonde.catalog;
 
-import dev.sonde.core.Outcome;
-import dev.sonde.store.Frame;
+import dev.sonde.core.WalkResult;
+import dev.sonde.model.Frame;
 import java.util.stream.Stream;
 
 /** The frames that stand for a failure or a cut. */
@@ -16,7 +16,7 @@ final class Markers {
                                 "unknown native frames",
                                 "pinned",
                                 "virtual thread"),
-                        Stream.of(Outcome.values()).map(Outcome::text))
+                        Stream.of(WalkResult.values()).map(WalkResult::text))
                 .map(Frame::marker);
     }
 }

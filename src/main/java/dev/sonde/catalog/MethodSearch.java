@@ -1,8 +1,8 @@
 package dev.sonde.catalog;
 
+import dev.sonde.model.Frame;
+import dev.sonde.model.NamePattern;
 import dev.sonde.sample.CallFrame.Kind;
-import dev.sonde.store.Frame;
-import dev.sonde.store.NamePattern;
 import java.lang.foreign.Linker;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -19,7 +19,7 @@ import java.util.Set;
 
 /** Tells a method that was never sampled from a pattern that no frame could ever match. */
 public final class MethodSearch {
-    private static final int MOST_NAMED = 6;
+    private static final int MAX_NAMED = 6;
 
     private final String text;
     private final NamePattern pattern;
@@ -41,11 +41,11 @@ public final class MethodSearch {
     }
 
     /**
-     * Why the pattern can match no frame, and the cure; empty if it can match one.
+     * Why the pattern can match no frame, and the fix; empty if it can match one.
      *
      * @param sampled frames that are known to exist
      */
-    public static Optional<String> objection(String pattern, Collection<Frame> sampled) {
+    public static Optional<String> problem(String pattern, Collection<Frame> sampled) {
         if (sampled.stream().anyMatch(new NamePattern(pattern)::matches)) {
             return Optional.empty();
         }
@@ -121,7 +121,7 @@ public final class MethodSearch {
             abstractMatch = firstMatch(type.name(), type.abstractMethods()).map(method -> type.name() + '.' + method);
         }
         if (!classPart.isBlank()
-                && namesakes.size() < MOST_NAMED
+                && namesakes.size() < MAX_NAMED
                 && new NamePattern(classPart).matches(Frame.function(type.name(), Kind.STUB))) {
             namesakes.add(type);
         }
@@ -137,21 +137,21 @@ public final class MethodSearch {
     private String explanation() {
         if (abstractMatch.isPresent()) {
             return abstractMatch.get() + " is abstract, and a frame bears the name of the class whose code runs."
-                    + " Cure: name a class that implements it, or the method alone.";
+                    + " Fix: name a class that implements it, or the method alone.";
         }
         for (ClassOutline type : namesakes) {
             Optional<String> inherited = inheritedBy(type);
             if (inherited.isPresent()) {
                 return type.name() + " only inherits that method, and a frame bears the name of the class that"
-                        + " declares it. Cure: write " + inherited.get() + '.';
+                        + " declares it. Fix: write " + inherited.get() + '.';
             }
         }
         if (!namesakes.isEmpty()) {
             ClassOutline type = namesakes.getFirst();
-            return type.name() + " has no such method. Cure: correct the name. The nearest are: " + nearest(type) + '.';
+            return type.name() + " has no such method. Fix: correct the name. The nearest are: " + nearest(type) + '.';
         }
         return "It matches no frame of the profile, and no method on the class path, on the module path or in the JDK."
-                + " Cure: correct the name, as in Parser.parse. For code that is not there to be found, as in another"
+                + " Fix: correct the name, as in Parser.parse. For code that is not there to be found, as in another"
                 + " program's profile or a native library, assert on profile.share(pattern).";
     }
 
@@ -179,7 +179,7 @@ public final class MethodSearch {
                         .filter(method -> !method.startsWith("lambda$"))
                         .distinct()
                         .sorted(Comparator.comparingInt(this::commonStart).reversed())
-                        .limit(MOST_NAMED)
+                        .limit(MAX_NAMED)
                         .toList());
     }
 

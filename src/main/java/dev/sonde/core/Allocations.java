@@ -21,7 +21,7 @@ public final class Allocations {
         return sonde_h.sonde_bytes_before_sampling(carriersOnly ? 1 : 0);
     }
 
-    /** Whether a {@link RawSample#object()} has not been collected. */
+    /** Whether a {@link SampleView#object()} has not been collected. */
     public static boolean isAlive(long object) {
         return sonde_h.sonde_is_alive(object) != 0;
     }

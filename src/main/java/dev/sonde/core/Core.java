@@ -41,7 +41,7 @@ public final class Core {
      * Loads the library and has it find the VM. The calling thread must be a {@code Consumer}: it is handed a
      * {@code MethodHandles.Lookup} with full access.
      *
-     * @throws UnsupportedOperationException with the cause and the cure, if the library cannot serve here
+     * @throws UnsupportedOperationException with the cause and the fix, if the library cannot serve here
      */
     public static synchronized void attach() {
         if (!loaded) {
@@ -58,7 +58,7 @@ public final class Core {
             throw new UnsupportedOperationException(obstacle);
         }
         try {
-            Library.load();
+            NativeLibrary.load();
             loaded = true;
         } catch (UnsupportedOperationException e) {
             obstacle = e.getMessage();
@@ -81,7 +81,7 @@ public final class Core {
     /** {@link Arena#allocateFrom(String)} takes 10 ms to link. */
     private static long cString(Arena arena, String ascii) {
         MemorySegment text = arena.allocate(ascii.length() + 1L);
-        Fields.view(text).put(ascii.getBytes(StandardCharsets.ISO_8859_1));
+        StructFields.view(text).put(ascii.getBytes(StandardCharsets.ISO_8859_1));
         return text.address();
     }
 
@@ -118,7 +118,7 @@ public final class Core {
             values[i] = value;
         }
         MemorySegment struct = arena.allocate((long) values.length * Long.BYTES, Long.BYTES);
-        Fields.view(struct).asLongBuffer().put(values);
+        StructFields.view(struct).asLongBuffer().put(values);
         return struct.address();
     }
 
@@ -202,7 +202,7 @@ public final class Core {
         return sonde_h.sonde_find_stub_list(0);
     }
 
-/** Links the downcalls that have not been made yet. One whose first call met a full heap would fail for good. */
+    /** Links the downcalls that have not been made yet. One whose first call met a full heap would fail for good. */
     public static void linkAll() {
         for (Class<?> function : sonde_h.class.getDeclaredClasses()) {
             try {

@@ -18,11 +18,11 @@ public final class LibraryCopy {
     /**
      * Unpacks the library into a new temporary folder.
      *
-     * @throws UnsupportedOperationException with the cause and the cure, if no folder will do
+     * @throws UnsupportedOperationException with the cause and the fix, if no folder will do
      */
     public static LibraryCopy make() {
-        Library.checkSystem();
-        for (String parent : Library.folders()) {
+        NativeLibrary.checkSystem();
+        for (String parent : NativeLibrary.folders()) {
             try {
                 LibraryCopy copy = new LibraryCopy(
                         Files.createTempDirectory(Path.of(parent).toAbsolutePath(), "sonde"));
@@ -40,7 +40,7 @@ public final class LibraryCopy {
 
     /** Fails where the folder is full or mounted noexec, or has a '=', at which the JVM ends an agent's path. */
     private boolean fill() {
-        try (InputStream in = Library.open()) {
+        try (InputStream in = NativeLibrary.open()) {
             Files.copy(in, path());
             Files.setPosixFilePermissions(path(), PosixFilePermissions.fromString("r-x------"));
             return Files.isExecutable(path()) && !path().toString().contains("=");
@@ -50,7 +50,7 @@ public final class LibraryCopy {
     }
 
     public Path path() {
-        return folder.resolve(Library.RESOURCE);
+        return folder.resolve(NativeLibrary.RESOURCE);
     }
 
     public void delete() {

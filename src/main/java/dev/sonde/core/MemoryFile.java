@@ -32,7 +32,7 @@ final class MemoryFile {
     static void load(String name, byte[] library) throws IOException {
         try (DirectoryStream<Path> open = Files.newDirectoryStream(DESCRIPTORS)) {
             for (Path file : open) {
-                if (holds(file, name, library.length) && Library.claim(file)) {
+                if (holds(file, name, library.length) && NativeLibrary.claim(file)) {
                     return;
                 }
             }
@@ -62,8 +62,8 @@ final class MemoryFile {
         }
         try {
             Path file = DESCRIPTORS.resolve(Long.toString(descriptor));
-            Library.write(file, library);
-            return Library.claim(file);
+            NativeLibrary.write(file, library);
+            return NativeLibrary.claim(file);
         } catch (IOException | UnsatisfiedLinkError e) {
             var _ = syscall(CLOSE, descriptor, 0);
             throw e;

@@ -22,7 +22,7 @@ public final class Observer {
     private final Arena arena = Arena.ofAuto();
     private final MemorySegment request = arena.allocate(sonde_h.SONDE_OBSERVER_SIZE(), Long.BYTES);
     private final MemorySegment lockClasses = arena.allocate((MAX_LOCK_CLASSES + 1L) * Long.BYTES, Long.BYTES);
-    private final Fields fields = new Fields(request);
+    private final StructFields fields = new StructFields(request);
 
     public Observer(boolean ofLocks, long interval) {
         fields.set(sonde_observer.source$offset(), ofLocks ? sonde_h.SONDE_LOCK() : sonde_h.SONDE_WALL());
@@ -42,7 +42,7 @@ public final class Observer {
 
     /** A thread that parks on an object of one of these, given as HotSpot's {@code Klass*}, waits for a lock. */
     public void setLockClasses(long[] classes) {
-        Fields table = new Fields(lockClasses);
+        StructFields table = new StructFields(lockClasses);
         for (int i = 0; i <= classes.length; i++) {
             table.set((long) i * Long.BYTES, i < classes.length ? classes[i] : 0);
         }

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** The core's reading of one thread, in the form that {@code inspect.c} describes. It holds the program's objects. */
 public final class RawStack {
     /** Each variable costs a safepoint, so this bounds how long a thread is held. */
-    public static final int MOST_VARIABLES = 1024;
+    public static final int MAX_VARIABLES = 1024;
 
     /** Without it, two threads could suspend each other, or one could resume a thread that another still reads. */
     private static final Object ONE_AT_A_TIME = new Object();
@@ -34,7 +34,7 @@ public final class RawStack {
         // Linking the downcall is slow, and may park, which would clear the blocker.
         var _ = sonde_h.sonde_inspect$handle();
         Thread self = Thread.currentThread();
-        @Nullable Object[] objects = new Object[1 + MOST_VARIABLES];
+        @Nullable Object[] objects = new Object[1 + MAX_VARIABLES];
         objects[0] = thread;
         long outcome;
         // A downcall cannot pass objects, and the blocker is a field that any thread has to spare while it runs.

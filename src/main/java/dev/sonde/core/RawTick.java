@@ -12,7 +12,7 @@ import java.nio.ByteBuffer;
  * @param lostThreads how many threads the observations that found the ring full stood for
  */
 public record RawTick(
-        RawSample.Source source,
+        SampleView.Source source,
         long time,
         long interval,
         long end,
@@ -31,9 +31,9 @@ public record RawTick(
         boolean isLock = ring.getInt(at + (int) sonde_tick.source$offset()) == sonde_h.SONDE_LOCK();
         int pause = ring.getInt(at + (int) sonde_tick.pause$offset());
         return new RawTick(
-                isLock ? RawSample.Source.LOCK : RawSample.Source.WALL,
+                isLock ? SampleView.Source.LOCK : SampleView.Source.WALL,
                 ring.getLong(at + (int) sonde_tick.time$offset()),
-                ring.getLong(at + (int) sonde_tick.pace$offset()),
+                ring.getLong(at + (int) sonde_tick.interval$offset()),
                 ring.getLong(at + (int) sonde_tick.end$offset()),
                 ring.getLong(at + (int) sonde_tick.span$offset()),
                 ring.getLong(at + (int) sonde_tick.spans$offset()),

@@ -17,13 +17,13 @@ public final class Session implements AutoCloseable {
     public interface Reader {
         void method(RawMethod method);
 
-        void sample(RawSample sample);
+        void sample(SampleView sample);
 
         default void tick(RawTick tick) {}
     }
 
     /** A guess in the walker is believed when it reaches the depth, so a small depth would believe wrong ones. */
-    private static final int LEAST_DEPTH = 64;
+    private static final int MIN_DEPTH = 64;
 
     private static final int EBUSY = 16;
 
@@ -35,23 +35,23 @@ public final class Session implements AutoCloseable {
 
     private final Arena arena = Arena.ofShared();
     private final MemorySegment struct = sonde_session.allocate(arena);
-    private final Fields fields = new Fields(struct);
+    private final StructFields fields = new StructFields(struct);
     private final ByteBuffer description;
-    private Ring ring = new Ring(fields, Ring.SMALLEST);
+    private RingBuffer ring = new RingBuffer(fields, RingBuffer.SMALLEST);
 
     public Session() {
         MemorySegment described = arena.allocate(sonde_h.SONDE_DESCRIPTION_SIZE(), Long.BYTES);
-        description = Fields.view(described);
+        description = StructFields.view(described);
         fields.set(sonde_session.description$offset(), described.address());
         describeAgain();
-        walk(Set.of(), LEAST_DEPTH);
+        walk(Set.of(), MIN_DEPTH);
         start(ClockPlan.NONE);
     }
 
     /** Faster clocks and more processors write more while the reader is held up. */
     private static int capacityFor(long interval) {
         int megabytes = interval < 1_000_000 ? 4 : interval < 5_000_000 ? 2 : 1;
-        return megabytes * Ring.SMALLEST * (Runtime.getRuntime().availableProcessors() > 8 ? 2 : 1);
+        return megabytes * RingBuffer.SMALLEST * (Runtime.getRuntime().availableProcessors() > 8 ? 2 : 1);
     }
 
     public boolean hasRoomFor(long interval) {
@@ -60,8 +60,8 @@ public final class Session implements AutoCloseable {
 
     /** Makes a larger ring. Nothing may be writing, and what has not been read is dropped. */
     public void makeRoomFor(long interval) {
-        Ring smaller = ring;
-        ring = new Ring(fields, capacityFor(interval));
+        RingBuffer smaller = ring;
+        ring = new RingBuffer(fields, capacityFor(interval));
         smaller.close();
     }
 
@@ -88,38 +88,30 @@ public final class Session implements AutoCloseable {
     /**
      * Has the VM sample allocations once in so many bytes, or with 0 no longer.
      *
-     * @param tracking whether each sample is to have its {@link RawSample#object()}
+     * @param tracking whether each sample is to have its {@link SampleView#object()}
+     * @return false if the VM withholds the capability
      */
-    public void sampleAllocations(long interval, boolean tracking) {
+    public boolean sampleAllocations(long interval, boolean tracking) {
         fields.set(sonde_session.tracks_objects$offset(), tracking ? 1 : 0);
         long result = sonde_h.sonde_allocations(interval);
-        if (result == -2
-                && interval != 0
-                && System.getProperty("java.vm.name", "").contains("OpenJ9")) {
-            throw new IllegalStateException("OpenJ9 samples allocations only if an agent asked at start-up, for one"
-                    + " profiler at a time, and not under -Xgcpolicy:balanced or metronome. Use 'sonde.jar run', or"
-                    + " 'unzip -j sonde.jar dev/sonde/core/" + Library.RESOURCE + "' and start the JVM with"
-                    + " -agentpath:$PWD/" + Library.RESOURCE + "=alloc.");
-        }
         if (result == -2 && interval != 0) {
-            throw new IllegalStateException("Sonde cannot sample allocations: the VM withholds JVMTI's capability"
-                    + " can_generate_sampled_object_alloc_events, which only one agent can hold at a time. Stop the"
-                    + " allocation sampling of the other profiler, or of the other copy of Sonde.");
+            return false;
         }
         if (result < 0 && interval != 0) {
             throw new UnsupportedOperationException(
                     "Sonde cannot sample allocations: this VM offers no JVMTI, or no SampledObjectAlloc event.");
         }
+        return true;
     }
 
     /** Sets how the next samples are taken. The clocks may be running. */
-    public void walk(Set<Way> ways, int depth) {
+    public void walk(Set<EngineKind> engineKinds, int depth) {
         int bits = 0;
-        for (Way way : ways) {
-            bits |= way.bit();
+        for (EngineKind engineKind : engineKinds) {
+            bits |= engineKind.bit();
         }
-        fields.set(sonde_session.depth$offset(), Math.clamp(depth, LEAST_DEPTH, sonde_h.SONDE_MAX_DEPTH()));
-        fields.set(sonde_session.ways$offset(), bits);
+        fields.set(sonde_session.depth$offset(), Math.clamp(depth, MIN_DEPTH, sonde_h.SONDE_MAX_DEPTH()));
+        fields.set(sonde_session.engines$offset(), bits);
     }
 
     /** Stops the clocks. What they wrote can still be read. */

@@ -1,17 +1,17 @@
 package dev.sonde.inspect;
 
-import dev.sonde.core.Answer;
 import dev.sonde.core.Core;
-import dev.sonde.hotspot.Internals;
-import dev.sonde.hotspot.LocalsSupport;
-import dev.sonde.openj9.OpenJ9;
+import dev.sonde.core.Promise;
+import dev.sonde.vm.JdkInternals;
+import dev.sonde.vm.LocalsSupport;
+import dev.sonde.vm.Vm;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodHandles.Lookup;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** What this VM lets Sonde see of a thread. It is found once, since it is settled when the VM starts. */
-record Access(Internals internals, LocalsSupport locals) {
+record Access(JdkInternals internals, LocalsSupport locals) {
     private static volatile @Nullable Access known;
 
     /** Takes no lock: threads that come here together each find the same answer. */
@@ -34,7 +34,7 @@ record Access(Internals internals, LocalsSupport locals) {
     }
 
     private static final class Finder extends Thread implements Consumer<Object> {
-        private final Answer<Access> result = new Answer<>();
+        private final Promise<Access> result = new Promise<>();
         private Lookup fullAccess = MethodHandles.publicLookup();
 
         Finder() {
@@ -59,9 +59,8 @@ record Access(Internals internals, LocalsSupport locals) {
             try {
                 Core.attach();
 
-                LocalsSupport locals = OpenJ9.IS_RUNNING ? OpenJ9Limits.support(fullAccess) : LocalsSupport.find();
-                result.give(new Access(new Internals(fullAccess), locals));
-
+                JdkInternals internals = new JdkInternals(fullAccess);
+                result.give(new Access(internals, Vm.running().localsSupport(internals)));
             } catch (RuntimeException | Error e) {
                 result.fail(e);
             }

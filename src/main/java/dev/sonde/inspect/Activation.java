@@ -1,7 +1,7 @@
 package dev.sonde.inspect;
 
-import dev.sonde.store.Frame;
-import dev.sonde.store.SnippetFrames;
+import dev.sonde.model.Frame;
+import dev.sonde.model.SnippetFrames;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;

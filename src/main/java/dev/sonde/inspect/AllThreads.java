@@ -1,7 +1,7 @@
 package dev.sonde.inspect;
 
-import dev.sonde.hotspot.UnknownVmException;
-import dev.sonde.hotspot.VirtualThreads;
+import dev.sonde.vm.UnknownVmException;
+import dev.sonde.vm.VirtualThreadSets;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -12,22 +12,22 @@ import java.util.Set;
 /** Finds the threads that there are to inspect. */
 public final class AllThreads {
     /** Ends the search in a program that opens scopes as fast as they are found. */
-    private static final int DEEPEST_SCOPE = 64;
+    private static final int MAX_SCOPE = 64;
 
     private AllThreads() {}
 
     /** The given platform threads, and the virtual ones that the JDK keeps track of. */
     public static List<Thread> beside(Collection<Thread> platform) {
-        VirtualThreads virtual;
+        VirtualThreadSets virtual;
         try {
-            virtual = new VirtualThreads(Access.get().internals());
+            virtual = new VirtualThreadSets(Access.get().internals());
         } catch (UnknownVmException e) {
             throw new UnsupportedOperationException("Sonde cannot list this JDK's threads: " + e.getMessage() + '.', e);
         }
         List<Thread> all = new ArrayList<>(platform);
         Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
         // Each new thread may own a scope with further threads.
-        for (int asked = 0, round = 0; asked < all.size() && round < DEEPEST_SCOPE; round++) {
+        for (int asked = 0, round = 0; asked < all.size() && round < MAX_SCOPE; round++) {
             while (asked < all.size()) {
                 virtual.learnFrom(all.get(asked++));
             }

@@ -1,9 +1,9 @@
 package dev.sonde.inspect;
 
-import dev.sonde.hotspot.Internals;
-import dev.sonde.portable.PublicStacks;
+import dev.sonde.model.Frame;
 import dev.sonde.sample.CallFrame.Kind;
-import dev.sonde.store.Frame;
+import dev.sonde.source.portable.SafeStackTraces;
+import dev.sonde.vm.JdkInternals;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A thread's frames without their variables, which needs no JVMTI. */
 final class BareFrames {
-    private static final int MOST_FRAMES = 2048;
+    private static final int MAX_FRAMES = 2048;
 
     private BareFrames() {}
 
@@ -19,7 +19,7 @@ final class BareFrames {
      * For the current thread, the frames down to the entry class's are left out.
      * Null for another thread that is virtual and mounted, to which no way without JVMTI is safe.
      */
-    static @Nullable List<Activation> of(Thread thread, Class<?> entry, Internals internals) {
+    static @Nullable List<Activation> of(Thread thread, Class<?> entry, JdkInternals internals) {
         if (thread.threadId() == Thread.currentThread().threadId()) {
             return own(entry);
         }
@@ -37,7 +37,7 @@ final class BareFrames {
         if (thread.threadId() == Thread.currentThread().threadId()) {
             return own(entry);
         }
-        StackTraceElement[] stack = PublicStacks.of(thread, 2 * MOST_FRAMES);
+        StackTraceElement[] stack = SafeStackTraces.of(thread, 2 * MAX_FRAMES);
         return stack == null ? null : activations(Arrays.asList(stack));
     }
 
@@ -46,7 +46,7 @@ final class BareFrames {
         return activations(StackWalker.getInstance(StackWalker.Option.SHOW_REFLECT_FRAMES)
                 .walk(frames -> frames.dropWhile(frame -> !frame.getClassName().equals(entry.getName()))
                         .skip(1)
-                        .limit(MOST_FRAMES + 1)
+                        .limit(MAX_FRAMES + 1)
                         .map(StackWalker.StackFrame::toStackTraceElement)
                         .toList()));
     }
@@ -54,7 +54,7 @@ final class BareFrames {
     static List<Activation> activations(List<StackTraceElement> stack) {
         List<Activation> frames = new ArrayList<>();
         for (StackTraceElement element : stack) {
-            if (frames.size() == MOST_FRAMES) {
+            if (frames.size() == MAX_FRAMES) {
                 frames.add(new Activation(Frame.TRUNCATED));
                 break;
             }

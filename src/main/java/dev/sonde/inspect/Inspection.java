@@ -1,6 +1,6 @@
 package dev.sonde.inspect;
 
-import dev.sonde.store.Echo;
+import dev.sonde.model.JshellValueLimit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +18,7 @@ public record Inspection(
         Thread.State state,
         List<Activation> frames,
         List<String> notes) {
-    private static final int MOST_ECHOED_LINES = 150;
+    private static final int MAX_ECHOED_LINES = 150;
 
     public Inspection {
         frames = List.copyOf(frames);
@@ -30,16 +30,16 @@ public record Inspection(
     }
 
     /** In jshell's echo the notes stay, and the outer frames go. */
-    public String text(Echo echo) {
+    public String text(JshellValueLimit limit) {
         List<String> stack = new ArrayList<>();
         for (Activation activation : frames) {
             stack.add("  at " + plain(activation.frame().toString()));
             append(stack, activation.arguments());
             append(stack, activation.locals());
         }
-        return echo.fit(
+        return limit.fit(
                 () -> String.join("\n", around(stack)),
-                Math.min(stack.size(), MOST_ECHOED_LINES),
+                Math.min(stack.size(), MAX_ECHOED_LINES),
                 rows -> around(stack.subList(0, Math.min(rows, stack.size()))));
     }
 

@@ -1,8 +1,9 @@
 package dev.sonde.inspect;
 
 import dev.sonde.core.RawStack;
-import dev.sonde.openj9.OpenJ9;
-import dev.sonde.portable.PublicStacks;
+import dev.sonde.source.portable.SafeStackTraces;
+import dev.sonde.vm.JvmtiUse;
+import dev.sonde.vm.Vm;
 import java.util.List;
 
 /** Looks inside one thread, by the best way that this VM allows. */
@@ -15,14 +16,7 @@ public final class Inspector {
     private static final String OUT_OF_REACH =
             "No frames: no public API gives those of a running virtual thread safely.";
 
-    private static volatile boolean tookJvmti;
-
     private Inspector() {}
-
-    /** Whether an inspection has taken a JVMTI environment, which slows virtual threads' yields for good. */
-    public static boolean tookJvmti() {
-        return tookJvmti;
-    }
 
     /**
      * Reads a thread in any state.
@@ -37,7 +31,7 @@ public final class Inspector {
         } catch (UnsupportedOperationException e) {
             obstacle = "No variables. " + e.getMessage();
         }
-        Thread.State before = access == null ? PublicStacks.stateOf(thread) : access.stateOf(thread);
+        Thread.State before = access == null ? SafeStackTraces.stateOf(thread) : access.stateOf(thread);
         if (before == Thread.State.NEW) {
             return new Inspection(thread, before, List.of(), List.of("The thread has not been started."));
         }
@@ -53,26 +47,27 @@ public final class Inspector {
 
     private static Inspection readPortably(Thread thread, Class<?> entry, String obstacle) {
         List<Activation> frames = BareFrames.portably(thread, entry);
-        Thread.State state = PublicStacks.stateOf(thread);
+        Thread.State state = SafeStackTraces.stateOf(thread);
         return frames == null
                 ? new Inspection(thread, state, List.of(), List.of(OUT_OF_REACH, obstacle))
                 : new Inspection(thread, state, frames, List.of(obstacle));
     }
 
     private static Inspection read(Thread thread, Class<?> entry, Access access) {
-        if (OpenJ9.IS_RUNNING && OpenJ9Limits.isUnsafe(thread)) {
+        String danger = Vm.running().whyNotInspect(thread);
+        if (danger != null) {
             List<Activation> bare = BareFrames.activations(List.of(thread.getStackTrace()));
-            return new Inspection(thread, access.stateOf(thread), bare, List.of(OpenJ9Limits.UNSAFE));
+            return new Inspection(thread, access.stateOf(thread), bare, List.of(danger));
         }
         boolean granted = access.locals().granted();
         List<Activation> frames = granted ? null : BareFrames.of(thread, entry, access.internals());
         if (frames == null) {
-            tookJvmti = true;
+            JvmtiUse.INSPECTION.take();
             RawStack stack = RawStack.read(thread, entry);
             if (stack == null) {
                 return new Inspection(thread, access.stateOf(thread), List.of(), List.of(NO_JVMTI));
             }
-            Inspection whole = StackDecoder.decode(thread, stack, access.locals());
+            Inspection whole = InspectionDecoder.decode(thread, stack, access.locals());
             if (granted) {
                 return whole;
             }

@@ -1,6 +1,6 @@
 package dev.sonde.inspect;
 
-import dev.sonde.store.SnippetFrames;
+import dev.sonde.model.SnippetFrames;
 import java.lang.reflect.Array;
 import java.util.HexFormat;
 import java.util.StringJoiner;
@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
  * {@link Class#getSimpleName} may.
  */
 final class Values {
-    private static final int LONGEST_STRING = 200;
-    private static final int LONGEST_ARRAY = 16;
+    private static final int MAX_STRING = 200;
+    private static final int MAX_ARRAY = 16;
 
     private Values() {}
 
@@ -29,7 +29,7 @@ final class Values {
     }
 
     static String object(@Nullable Object value) {
-        if (value == null || !value.getClass().isArray() || Array.getLength(value) > LONGEST_ARRAY) {
+        if (value == null || !value.getClass().isArray() || Array.getLength(value) > MAX_ARRAY) {
             return single(value);
         }
         StringJoiner elements = new StringJoiner(", ", "[", "]");
@@ -63,10 +63,10 @@ final class Values {
     }
 
     private static String quoted(String text) {
-        if (text.length() <= LONGEST_STRING) {
+        if (text.length() <= MAX_STRING) {
             return '"' + escaped(text, '"') + '"';
         }
-        int end = LONGEST_STRING - (Character.isHighSurrogate(text.charAt(LONGEST_STRING - 1)) ? 1 : 0);
+        int end = MAX_STRING - (Character.isHighSurrogate(text.charAt(MAX_STRING - 1)) ? 1 : 0);
         return '"' + escaped(text.substring(0, end), '"') + "\"... (" + text.length() + " chars)";
     }
 

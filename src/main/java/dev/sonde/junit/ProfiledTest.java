@@ -4,7 +4,7 @@ import dev.sonde.Profile;
 import dev.sonde.Recorder;
 import dev.sonde.Settings;
 import dev.sonde.Sonde;
-import dev.sonde.format.ReportFolder;
+import dev.sonde.report.suite.ReportFolder;
 import dev.sonde.suite.TestSettings;
 import java.lang.reflect.Method;
 import java.nio.file.Path;

@@ -17,17 +17,17 @@ public final class Labels {
     private static final ThreadLocal<Object> HOLDERS = new InheritableThreadLocal<>() {
         @Override
         protected Object initialValue() {
-            return Holder.with(null).slots;
+            return ThreadLabels.with(null).slots;
         }
 
         @Override
         protected Object childValue(Object stored) {
-            Holder parent = Holder.of(stored);
-            Link innermost = parent.innermost();
-            Holder child =
-                    Holder.with(innermost == null || TestWorkers.isOneBeingMade() ? null : condense(innermost, true));
-            if (Holder.rostered) {
-                Roster.signInChild(parent, child);
+            ThreadLabels parent = ThreadLabels.of(stored);
+            LabelNode innermost = parent.innermost();
+            ThreadLabels child = ThreadLabels.with(
+                    innermost == null || TestWorkers.isOneBeingMade() ? null : condense(innermost, true));
+            if (ThreadLabels.registered) {
+                LabelRegistry.signInChild(parent, child);
             }
             return child.slots;
         }
@@ -35,42 +35,45 @@ public final class Labels {
 
     private Labels() {}
 
-    static Holder holder() {
-        Holder holder = Holder.of(HOLDERS.get());
-        if ((Holder.rostered || (MAY_BE_DENIED && !Thread.currentThread().isVirtual())) && holder.thread() == null) {
-            Roster.signIn(holder);
+    static ThreadLabels holder() {
+        ThreadLabels holder = ThreadLabels.of(HOLDERS.get());
+        if ((ThreadLabels.registered
+                        || (MAY_BE_DENIED && !Thread.currentThread().isVirtual()))
+                && holder.thread() == null) {
+            LabelRegistry.signIn(holder);
         }
         return holder;
     }
 
-    public static Opening open(String key, String value) {
+    public static OpenScope open(String key, String value) {
         return add(key, value, 0);
     }
 
     /** Makes the calling thread part of a task, whose id is any number but 0. */
-    public static Opening openTask(long task) {
+    public static OpenScope openTask(long task) {
         return add("", "", task);
     }
 
-    public static Carried capture() {
-        return new Carried(Link.visible(holder().innermost()));
+    public static CapturedContext capture() {
+        return new CapturedContext(LabelNode.visible(holder().innermost()));
     }
 
-    private static Opening add(String key, String value, long task) {
-        Holder holder = holder();
-        Link previous = holder.innermost();
+    private static OpenScope add(String key, String value, long task) {
+        ThreadLabels holder = holder();
+        LabelNode previous = holder.innermost();
         while (previous != null && !previous.isInForce()) {
             previous = previous.outer();
         }
-        Link outer = previous != null && previous.length() >= Link.LONGEST_CHAIN ? condense(previous, false) : previous;
+        LabelNode outer =
+                previous != null && previous.length() >= LabelNode.MAX_CHAIN ? condense(previous, false) : previous;
         AtomicLong block = new AtomicLong();
-        Link added = new Link(outer, key, value, task, block, false);
-        return new Opening(holder, block, Link.stored(added), Link.stored(previous), false);
+        LabelNode added = new LabelNode(outer, key, value, task, block, false);
+        return new OpenScope(holder, block, LabelNode.stored(added), LabelNode.stored(previous), false);
     }
 
-    private static @Nullable Link condense(@Nullable Link innermost, boolean forChild) {
-        Link chain = null;
-        for (Link link : Link.visible(innermost)) {
+    private static @Nullable LabelNode condense(@Nullable LabelNode innermost, boolean forChild) {
+        LabelNode chain = null;
+        for (LabelNode link : LabelNode.visible(innermost)) {
             chain = link.copy(chain, link.block(), forChild || link.inherited());
         }
         return chain;

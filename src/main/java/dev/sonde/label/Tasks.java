@@ -10,7 +10,7 @@ public final class Tasks {
     /** The ids of the calling thread's. */
     public static List<Long> current() {
         List<Long> tasks = new ArrayList<>();
-        for (Link link : Link.visible(Labels.holder().innermost())) {
+        for (LabelNode link : LabelNode.visible(Labels.holder().innermost())) {
             if (link.task() != 0) {
                 tasks.add(link.task());
             }

@@ -1,6 +1,6 @@
 package dev.sonde.sample;
 
-/** How right a profile is. Its text names the engine and the clock, and gives each flaw's count and cure. */
+/** How right a profile is. Its text names the engine and the clock, and gives each flaw's count and fix. */
 public interface Trust {
     /** The samples in the profile: the sum of {@link #exact()}, {@link #biased()} and {@link #partial()}. */
     long samples();

@@ -1,5 +1,10 @@
 package dev.sonde.store;
 
+import dev.sonde.model.Event;
+import dev.sonde.model.Flaw;
+import dev.sonde.model.Origin;
+import dev.sonde.model.Stack;
+import dev.sonde.model.StackTable;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,8 +28,8 @@ public final class SampleStore {
 
     private record Likeness(Stack stack, Origin origin, Flaw flaw) {}
 
-    private final int mostSingle;
-    private final int mostMerged;
+    private final int maxSingle;
+    private final int maxMerged;
     private final StackTable stacks;
     private final TextBudget texts;
     private final List<Event> single = new ArrayList<>();
@@ -43,8 +48,8 @@ public final class SampleStore {
     }
 
     SampleStore(double scale) {
-        mostSingle = (int) (SINGLE_SAMPLES * scale);
-        mostMerged = (int) (MERGED_SAMPLES * scale);
+        maxSingle = (int) (SINGLE_SAMPLES * scale);
+        maxMerged = (int) (MERGED_SAMPLES * scale);
         texts = new TextBudget((long) (TEXT_BYTES * scale));
         stacks = new StackTable((int) (STACKS * scale));
     }
@@ -61,7 +66,7 @@ public final class SampleStore {
         labelsDropped |= origin.labels().size() != whole.labels().size();
         Flaw worst = stack.frame().equals(StackTable.FOLDED) ? Flaw.FOLDED : flaw;
         Event event = new Event(stack, weight, 1, epochNanos, whole, worst);
-        if (single.size() < mostSingle) {
+        if (single.size() < maxSingle) {
             single.add(origin == whole ? event : new Event(stack, weight, 1, epochNanos, origin, worst));
         } else {
             merge(stack, weight, epochNanos, origin, worst);
@@ -71,14 +76,14 @@ public final class SampleStore {
 
     private void merge(Stack stack, long weight, long epochNanos, Origin origin, Flaw worst) {
         Likeness like = new Likeness(stack, origin, worst);
-        if (merged.size() >= mostMerged && !merged.containsKey(like)) {
+        if (merged.size() >= maxMerged && !merged.containsKey(like)) {
             like = new Likeness(stack, new Origin(0, MANY.threadName(), origin.state(), origin.labels()), worst);
         }
-        if (merged.size() >= mostMerged * 3 / 2 && !merged.containsKey(like)) {
+        if (merged.size() >= maxMerged * 3 / 2 && !merged.containsKey(like)) {
             like = new Likeness(stack, MANY, worst);
             labelsDropped |= !origin.labels().isEmpty();
         }
-        if (merged.size() >= 2 * mostMerged && !merged.containsKey(like)) {
+        if (merged.size() >= 2 * maxMerged && !merged.containsKey(like)) {
             like = new Likeness(stacks.call(null, StackTable.FOLDED), MANY, Flaw.FOLDED);
         }
         Event first = merged.getOrDefault(like, new Event(like.stack, 0, 0, epochNanos, like.origin, like.flaw));

@@ -1,5 +1,6 @@
 package dev.sonde.store;
 
+import dev.sonde.model.Origin;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

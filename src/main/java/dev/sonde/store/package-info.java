@@ -1,4 +1,4 @@
-/** Keeps samples in bounded memory, and answers questions about them. */
+/** Collects one recording's samples in bounded memory. */
 @NullMarked
 package dev.sonde.store;
 

@@ -1,13 +1,13 @@
 package dev.sonde.suite;
 
 import dev.sonde.Settings;
-import dev.sonde.engine.Engine;
-import dev.sonde.engine.Recording;
-import dev.sonde.engine.Request;
-import dev.sonde.format.ReportFolder;
-import dev.sonde.format.SuiteReport;
-import dev.sonde.format.TestCase;
+import dev.sonde.config.RecordingConfig;
 import dev.sonde.label.Labels;
+import dev.sonde.recording.Recording;
+import dev.sonde.recording.Recordings;
+import dev.sonde.report.suite.ReportFolder;
+import dev.sonde.report.suite.SuiteReport;
+import dev.sonde.report.suite.TestCase;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Locale;
@@ -24,7 +24,7 @@ import org.junit.platform.launcher.TestPlan;
 /** Gives each test of a plan a recorder, on the thread that runs it. */
 final class Suite {
     private final TestPlan plan;
-    private final Request.Scope scope;
+    private final RecordingConfig.Scope scope;
     private final SuiteReport report = new SuiteReport(ReportFolder.path());
     private final Map<TestIdentifier, Recording> running = new ConcurrentHashMap<>();
 
@@ -37,11 +37,11 @@ final class Suite {
     private record Ended(TestCase test, Recording recording) {}
 
     Suite(TestPlan plan, Settings settings) {
-        Request request = Request.parse(settings.toString());
+        RecordingConfig request = RecordingConfig.parse(settings.toString());
         this.plan = plan;
         scope = Objects.requireNonNull(request.scope());
         try (var _ = Labels.capture().enter()) {
-            anchor = Engine.start(request.withScope(Request.Scope.TASK));
+            anchor = Recordings.start(request.withScope(RecordingConfig.Scope.TASK));
         }
     }
 

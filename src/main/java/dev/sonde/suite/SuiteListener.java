@@ -12,14 +12,14 @@ public final class SuiteListener implements TestExecutionListener {
     private static final String PROPERTY = "sonde.tests";
 
     private volatile @Nullable Suite suite;
-    private volatile @Nullable Neighbours neighbours;
+    private volatile @Nullable ParallelTestScopes neighbours;
 
     @Override
     public void testPlanExecutionStarted(TestPlan plan) {
         boolean parallel = setting(plan, "junit.jupiter.execution.parallel.enabled")
                 .strip()
                 .equalsIgnoreCase("true");
-        neighbours = parallel ? new Neighbours() : null;
+        neighbours = parallel ? new ParallelTestScopes() : null;
         String text = setting(plan, PROPERTY);
         if (!text.isBlank()) {
             try {
@@ -40,7 +40,7 @@ public final class SuiteListener implements TestExecutionListener {
 
     @Override
     public void executionStarted(TestIdentifier test) {
-        Neighbours others = neighbours;
+        ParallelTestScopes others = neighbours;
         if (others != null && test.isTest()) {
             others.start(test);
         }
@@ -56,7 +56,7 @@ public final class SuiteListener implements TestExecutionListener {
         if (running != null) {
             running.stop(test, result);
         }
-        Neighbours others = neighbours;
+        ParallelTestScopes others = neighbours;
         if (others != null) {
             others.stop(test);
         }

@@ -1,7 +1,7 @@
 package dev.sonde.suite;
 
 import dev.sonde.Settings;
-import dev.sonde.engine.Request;
+import dev.sonde.config.RecordingConfig;
 import dev.sonde.sample.Metric;
 import java.time.Duration;
 import java.util.regex.Pattern;
@@ -15,7 +15,7 @@ public final class TestSettings {
 
     /** As {@link Settings#parse}, but of the task, and every millisecond, unless the text says otherwise. */
     public static Settings parse(String text) {
-        Request request = Request.parse(text);
+        RecordingConfig request = RecordingConfig.parse(text);
         Settings settings = Settings.parse(text);
         boolean clocked = request.metric() == Metric.CPU || request.metric() == Metric.WALL;
         if (clocked && !GIVES_INTERVAL.matcher(text).find()) {

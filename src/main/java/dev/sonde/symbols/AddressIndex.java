@@ -4,9 +4,9 @@ import java.util.Arrays;
 
 /** An int for each of some addresses in a range of under 2 GB. It is filled, then sorted, then searched. */
 final class AddressIndex {
-    private static final int MOST_ENTRIES = 1 << 20;
+    private static final int MAX_ENTRIES = 1 << 20;
     /** A count that a file claims is believed only so far. */
-    private static final int MOST_EXPECTED = 1 << 17;
+    private static final int MAX_EXPECTED = 1 << 17;
 
     private static final int DIGIT_BITS = 9;
     private static final int DIGITS = 1 << DIGIT_BITS;
@@ -22,17 +22,17 @@ final class AddressIndex {
     AddressIndex(long from, long to, long expected) {
         this.from = from;
         this.span = Math.min(to - from, Integer.MAX_VALUE);
-        this.entries = new long[Math.clamp(expected, 16, MOST_EXPECTED)];
+        this.entries = new long[Math.clamp(expected, 16, MAX_EXPECTED)];
     }
 
     /** Ignores an address outside the range. */
     void add(long address, int value) {
         long offset = address - from;
-        if (offset < 0 || offset >= span || size == MOST_ENTRIES) {
+        if (offset < 0 || offset >= span || size == MAX_ENTRIES) {
             return;
         }
         if (size == entries.length) {
-            entries = Arrays.copyOf(entries, Math.min(2 * size, MOST_ENTRIES));
+            entries = Arrays.copyOf(entries, Math.min(2 * size, MAX_ENTRIES));
         }
         long entry = offset << 32 | (value & 0xffff_ffffL);
         sorted &= size == 0 || entry >= entries[size - 1];

@@ -12,7 +12,7 @@ final class Cursor {
     /** The window for a table: the most that {@link RandomAccessFile} reads without calling malloc. */
     static final int SCAN = 8192;
 
-    private static final int LONGEST_STRING = 16_384;
+    private static final int MAX_STRING = 16_384;
 
     private final RandomAccessFile file;
     private final byte[] window;
@@ -115,7 +115,7 @@ final class Cursor {
     String string() throws DamagedException {
         byte[] bytes = new byte[64];
         int length = 0;
-        for (int c = u8(); c != 0 && length < LONGEST_STRING; c = u8()) {
+        for (int c = u8(); c != 0 && length < MAX_STRING; c = u8()) {
             if (length == bytes.length) {
                 bytes = Arrays.copyOf(bytes, 4 * length);
             }

@@ -18,8 +18,8 @@ final class Dynamic {
     private static final int DT_VERSYM = 0x6ffffff0;
     private static final int DT_RELACOUNT = 0x6ffffff9;
 
-    private static final int MOST_ENTRIES = 1024;
-    private static final int MOST_RELOCATIONS = 65_536;
+    private static final int MAX_ENTRIES = 1024;
+    private static final int MAX_RELOCATIONS = 65_536;
     private static final int RELOCATION_BYTES = 24;
 
     private final Elf elf;
@@ -36,7 +36,7 @@ final class Dynamic {
         if (segment == null) {
             return new Dynamic(elf, new long[0]);
         }
-        long[] entries = new long[2 * Math.clamp(segment.size() / 16, 0, MOST_ENTRIES)];
+        long[] entries = new long[2 * Math.clamp(segment.size() / 16, 0, MAX_ENTRIES)];
         try (RandomAccessFile file = elf.source().open()) {
             Cursor in = new Cursor(file, 4 * Cursor.GLANCE).at(elf.positionOf(segment.address()));
             for (int i = 0; i < entries.length; i++) {
@@ -86,7 +86,7 @@ final class Dynamic {
         long buckets = in.at(position(DT_GNU_HASH)).u32();
         long firstHashed = in.u32();
         long filterWords = in.u32();
-        if (buckets > SymbolTable.MOST_SYMBOLS) {
+        if (buckets > SymbolTable.MAX_SYMBOLS) {
             throw new DamagedException("too many buckets");
         }
         in.skip(4 + 8 * filterWords);
@@ -98,7 +98,7 @@ final class Dynamic {
             return firstHashed;
         }
         in.skip(4 * (last - firstHashed));
-        while (last < SymbolTable.MOST_SYMBOLS && (in.s32() & 1) == 0) {
+        while (last < SymbolTable.MAX_SYMBOLS && (in.s32() & 1) == 0) {
             last++;
         }
         return last + 1;
@@ -112,7 +112,7 @@ final class Dynamic {
     }
 
     private int symbolOfSlot(Cursor in, long slot, int table, long skipped, long bytes) throws DamagedException {
-        long count = Math.min(bytes / RELOCATION_BYTES - skipped, MOST_RELOCATIONS);
+        long count = Math.min(bytes / RELOCATION_BYTES - skipped, MAX_RELOCATIONS);
         long first = count > 0 ? position(table) + skipped * RELOCATION_BYTES : 0;
         for (long i = 0; i < count; i++) {
             if (in.at(first + i * RELOCATION_BYTES).s64() == slot) {

@@ -6,8 +6,8 @@ import java.io.RandomAccessFile;
 /** The functions that an object's .eh_frame describes, in order of address. */
 final class EhFrame {
     private static final int OMITTED = 0xff;
-    private static final int MOST_ENTRIES = 2_000_000;
-    private static final int MOST_DAMAGED = 1000;
+    private static final int MAX_ENTRIES = 2_000_000;
+    private static final int MAX_DAMAGED = 1000;
 
     private final Source source;
     private final long from;
@@ -59,7 +59,7 @@ final class EhFrame {
             return scanned(elf, file, address, elf.bytesFrom(address), from, to);
         }
         long count = FrameEntries.pointer(in, countEncoding, shift, header);
-        if (count > Math.min(MOST_ENTRIES, elf.bytesFrom(header) / 4)) {
+        if (count > Math.min(MAX_ENTRIES, elf.bytesFrom(header) / 4)) {
             throw new DamagedException("too many functions");
         }
         EhFrame frames = new EhFrame(elf.source(), from, to, address, elf.positionOf(address), count);
@@ -77,7 +77,7 @@ final class EhFrame {
         FrameEntries entries = new FrameEntries(file, Cursor.SCAN, frames.addressLessPosition);
         try {
             long offset = 0;
-            for (int i = 0; i < MOST_ENTRIES && offset < Math.min(size, Integer.MAX_VALUE); i++) {
+            for (int i = 0; i < MAX_ENTRIES && offset < Math.min(size, Integer.MAX_VALUE); i++) {
                 if (entries.read(frames.position + offset) != null) {
                     frames.index.add(entries.start(), (int) offset);
                 }
@@ -125,7 +125,7 @@ final class EhFrame {
     private void describe(FrameEntries entries, UnwindRows rows) {
         FrameProgram program = new FrameProgram(entries, rows);
         int damaged = 0;
-        for (int i = 0; i < index.size() && damaged < MOST_DAMAGED; i++) {
+        for (int i = 0; i < index.size() && damaged < MAX_DAMAGED; i++) {
             try {
                 describeFunction(entries, program, i);
             } catch (DamagedException _) {

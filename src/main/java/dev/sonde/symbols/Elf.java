@@ -25,9 +25,9 @@ final class Elf {
     private static final int SEGMENT_BYTES = 56;
     private static final int SECTION_BYTES = 64;
     private static final int PAGE = 4096;
-    private static final int MOST_SEGMENTS = 256;
-    private static final int MOST_NOTES = 64;
-    private static final int LONGEST_BUILD_ID = 64;
+    private static final int MAX_SEGMENTS = 256;
+    private static final int MAX_NOTES = 64;
+    private static final int MAX_BUILD_ID = 64;
 
     record Segment(int type, int flags, long offset, long address, long size, long alignment) {}
 
@@ -51,7 +51,7 @@ final class Elf {
             }
             long segmentTable = header + in.at(header + 32).s64();
             sectionTable = in.s64();
-            int segmentCount = Math.min(in.at(header + 56).u16(), MOST_SEGMENTS);
+            int segmentCount = Math.min(in.at(header + 56).u16(), MAX_SEGMENTS);
             // The loader leaves sections behind.
             sectionCount = source.isMemory() ? 0 : in.at(60).u16();
             sectionOfNames = in.at(header + 62).u16();
@@ -186,10 +186,10 @@ final class Elf {
         long start = source.isMemory() ? bias + notes.address : notes.offset;
         int alignment = notes.alignment == 8 ? 8 : 4;
         long at = 0;
-        for (int i = 0; i < MOST_NOTES && at + 16 < notes.size; i++) {
+        for (int i = 0; i < MAX_NOTES && at + 16 < notes.size; i++) {
             long ownerLength = in.at(start + at).u32();
             long length = in.u32();
-            if (in.s32() == NT_GNU_BUILD_ID && ownerLength == 4 && in.s32() == GNU && length <= LONGEST_BUILD_ID) {
+            if (in.s32() == NT_GNU_BUILD_ID && ownerLength == 4 && in.s32() == GNU && length <= MAX_BUILD_ID) {
                 return (int) length;
             }
             at = (at + 12 + ownerLength + alignment - 1) & -alignment;

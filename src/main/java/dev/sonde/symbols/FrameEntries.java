@@ -9,7 +9,7 @@ final class FrameEntries {
     private static final int PC_RELATIVE = 0x10;
     private static final int DATA_RELATIVE = 0x30;
     private static final int FORMAT = 0x0f;
-    private static final int LONGEST_AUGMENTATION = 8;
+    private static final int MAX_AUGMENTATION = 8;
     private static final int COMMONS_KEPT = 8;
 
     /** A CIE. Its instructions lie from {@code program} to {@code end}. */
@@ -109,7 +109,7 @@ final class FrameEntries {
         String augmentation = in.string();
         boolean isAugmented = augmentation.startsWith("z");
         if ((version != 1 && version != 3 && version != 4)
-                || augmentation.length() > (isAugmented ? LONGEST_AUGMENTATION : 0)) {
+                || augmentation.length() > (isAugmented ? MAX_AUGMENTATION : 0)) {
             throw new DamagedException("unknown CIE");
         }
         in.skip(version == 4 ? 2 : 0);

@@ -41,19 +41,19 @@ final class FrameProgram {
     /** rsp + 8, rip, 15, and, 11, ge, 3, shl, plus. */
     private static final String PLT_EXPRESSION = "\167\010\200\000\077\032\073\052\063\044\042";
 
-    private static final int MOST_REMEMBERED = 16;
+    private static final int MAX_REMEMBERED = 16;
     /** Entries may share their instructions, so the size of the file does not bound the work. */
-    private static final long MOST_BYTES = 64L << 20;
+    private static final long MAX_BYTES = 64L << 20;
 
     private final FrameEntries entries;
     private final UnwindRows rows;
     private final FrameRules blank = new FrameRules();
     private final FrameRules initial = new FrameRules();
     private final FrameRules rules = new FrameRules();
-    private final FrameRules[] remembered = new FrameRules[MOST_REMEMBERED];
+    private final FrameRules[] remembered = new FrameRules[MAX_REMEMBERED];
     private @Nullable Common initialOf;
     private int depth;
-    private long bytesLeft = MOST_BYTES;
+    private long bytesLeft = MAX_BYTES;
     private long location;
     private long end;
 
@@ -192,7 +192,7 @@ final class FrameProgram {
     /** A negative length would lead back to the same instruction. */
     private static long expressionLength(Cursor in) throws DamagedException {
         long length = in.uleb();
-        if (length < 0 || length > MOST_BYTES) {
+        if (length < 0 || length > MAX_BYTES) {
             throw new DamagedException("endless expression");
         }
         return length;

@@ -9,9 +9,9 @@ import org.jspecify.annotations.Nullable;
 /** Finds the symbol for an address. It holds eight bytes a function: sizes and names stay in the file. */
 final class Functions {
     /** How far back to look, past aliases and labels, for a symbol that spans an address. */
-    private static final int MOST_CANDIDATES = 64;
+    private static final int MAX_CANDIDATES = 64;
 
-    private static final int MOST_REMEMBERED = 8192;
+    private static final int MAX_REMEMBERED = 8192;
 
     private record Span(long end, String name) {}
 
@@ -47,7 +47,7 @@ final class Functions {
         int last = index.floor(address);
         try (RandomAccessFile file = table.source().open()) {
             Cursor in = new Cursor(file, Cursor.GLANCE);
-            for (int i = last; i >= 0 && i > last - MOST_CANDIDATES; i--) {
+            for (int i = last; i >= 0 && i > last - MAX_CANDIDATES; i--) {
                 long size = table.size(in, index.value(i));
                 if (size > address - index.address(i)) {
                     String symbol = bestAlias(in, i, address - index.address(i) + 1, Long.MAX_VALUE);
@@ -63,7 +63,7 @@ final class Functions {
     }
 
     private void remember(int position, Span span) {
-        if (recent.size() >= MOST_REMEMBERED) {
+        if (recent.size() >= MAX_REMEMBERED) {
             recent.clear();
         }
         recent.put(position, span);
@@ -81,14 +81,14 @@ final class Functions {
         }
     }
 
-    private @Nullable String bestAlias(Cursor in, int last, long leastSize, long greatestSize) throws DamagedException {
+    private @Nullable String bestAlias(Cursor in, int last, long minSize, long greatestSize) throws DamagedException {
         String best = null;
         int bestObscurity = Integer.MAX_VALUE;
-        for (int i = last; i >= 0 && i > last - MOST_CANDIDATES && index.address(i) == index.address(last); i--) {
+        for (int i = last; i >= 0 && i > last - MAX_CANDIDATES && index.address(i) == index.address(last); i--) {
             int symbol = index.value(i);
             long size = table.size(in, symbol);
             boolean isLocal = table.isLocal(in, symbol);
-            String name = size >= leastSize && size <= greatestSize ? SymbolNames.plain(table.name(in, symbol)) : "";
+            String name = size >= minSize && size <= greatestSize ? SymbolNames.plain(table.name(in, symbol)) : "";
             int obscurity = SymbolNames.obscurity(name, isLocal);
             if (!name.isEmpty() && obscurity <= bestObscurity) {
                 best = name;

@@ -10,7 +10,7 @@ import java.util.List;
 final class Kallsyms {
     private static final int TYPE = 17;
     private static final int NAME = 19;
-    private static final int MOST_BLOCKS = 4096;
+    private static final int MAX_BLOCKS = 4096;
 
     private Kallsyms() {}
 
@@ -21,7 +21,7 @@ final class Kallsyms {
         byte[] text = new byte[Cursor.SCAN];
         try (InputStream in = new FileInputStream(file)) {
             int kept = 0;
-            for (int count; blocks.size() < MOST_BLOCKS && (count = in.read(text, kept, text.length - kept)) > 0; ) {
+            for (int count; blocks.size() < MAX_BLOCKS && (count = in.read(text, kept, text.length - kept)) > 0; ) {
                 int filled = kept + count;
                 int line = 0;
                 for (int end; (end = lineEnd(text, line, filled)) < filled; line = end + 1) {
@@ -58,7 +58,7 @@ final class Kallsyms {
             address = address << 4 | ((text[i] & 0xf) + (text[i] > '9' ? 9 : 0));
         }
         int length = 0;
-        while (name + length < end && length < KernelBlock.LONGEST_NAME && text[name + length] != '\t') {
+        while (name + length < end && length < KernelBlock.MAX_NAME && text[name + length] != '\t') {
             length++;
         }
         out.add(address, text, name, length);

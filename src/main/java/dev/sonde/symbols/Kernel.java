@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 public final class Kernel {
     private static final String UNKNOWN = "[kernel]";
     /** The list has no sizes. Code this far past a symbol was loaded later, or is not listed. */
-    private static final long LONGEST_FUNCTION = 128 * 1024;
+    private static final long MAX_FUNCTION = 128 * 1024;
     /** These mark where sections start and end. */
     private static final Set<String> BOUNDS = Set.of("_text", "_stext", "_etext", "_sinittext", "_einittext");
 
@@ -36,7 +36,7 @@ public final class Kernel {
             start = Math.max(start, block.floor(pc));
         }
         List<String> names = new ArrayList<>();
-        if (Long.compareUnsigned(pc - start, LONGEST_FUNCTION) < 0) {
+        if (Long.compareUnsigned(pc - start, MAX_FUNCTION) < 0) {
             for (KernelBlock block : blocks) {
                 block.addNamesAt(start, names);
             }

@@ -10,10 +10,10 @@ import java.util.List;
  * not, and those.
  */
 final class KernelBlock {
-    static final int LONGEST_NAME = 255;
+    static final int MAX_NAME = 255;
 
     private static final int SYMBOLS = 128;
-    private static final int LONGEST_ENTRY = 10 + 2 + LONGEST_NAME;
+    private static final int MAX_ENTRY = 10 + 2 + MAX_NAME;
 
     private final byte[] packed;
     private final long lowest;
@@ -50,7 +50,7 @@ final class KernelBlock {
 
     private static final class Reader {
         private final byte[] packed;
-        private final byte[] name = new byte[LONGEST_NAME];
+        private final byte[] name = new byte[MAX_NAME];
         private int length;
         private long address;
         private int at;
@@ -82,8 +82,8 @@ final class KernelBlock {
     /** Packs symbols, and adds each block to a list as it fills. */
     static final class Writer {
         private final List<KernelBlock> blocks;
-        private final byte[] packed = new byte[SYMBOLS * LONGEST_ENTRY];
-        private final byte[] lastName = new byte[LONGEST_NAME];
+        private final byte[] packed = new byte[SYMBOLS * MAX_ENTRY];
+        private final byte[] lastName = new byte[MAX_NAME];
         private int lastLength;
         private long lastAddress;
         private int at;

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param versions the position of the symbols' versions, or 0 if versions are part of the names
  */
 record SymbolTable(Source source, long entries, long count, long names, long namesSize, long versions) {
-    static final int MOST_SYMBOLS = 2_000_000;
+    static final int MAX_SYMBOLS = 2_000_000;
 
     private static final int ENTRY_BYTES = 24;
     private static final int STT_NOTYPE = 0;
@@ -22,7 +22,7 @@ record SymbolTable(Source source, long entries, long count, long names, long nam
     private static final int VERSYM_HIDDEN = 0x8000;
 
     SymbolTable {
-        count = Math.clamp(count, 0, MOST_SYMBOLS);
+        count = Math.clamp(count, 0, MAX_SYMBOLS);
     }
 
     /** The object's .symtab, if it has one that lies within its file. */

@@ -11,9 +11,9 @@ final class UnwindRows {
     static final int SIGNAL = 5 << 16;
     static final int REALIGNED = 6 << 16;
 
-    private static final int MOST_ROWS = 1 << 22;
-    private static final int MOST_WORDS = 0xffff;
-    private static final int MOST_WORDS_TO_RBP = 0xff;
+    private static final int MAX_ROWS = 1 << 22;
+    private static final int MAX_WORDS = 0xffff;
+    private static final int MAX_WORDS_TO_RBP = 0xff;
 
     private final long base;
     private final long[] table;
@@ -33,7 +33,7 @@ final class UnwindRows {
 
     /** {@link #NONE} if either distance, in bytes, does not fit. */
     static int rule(int kind, long distance, long rbpBelowCfa) {
-        boolean fits = (distance & ~(8L * MOST_WORDS)) == 0 && (rbpBelowCfa & ~(8L * MOST_WORDS_TO_RBP)) == 0;
+        boolean fits = (distance & ~(8L * MAX_WORDS)) == 0 && (rbpBelowCfa & ~(8L * MAX_WORDS_TO_RBP)) == 0;
         return fits ? (int) (rbpBelowCfa >> 3) << 24 | kind | (int) (distance >> 3) : NONE;
     }
 
@@ -48,7 +48,7 @@ final class UnwindRows {
 
     void finish() {
         // A full table must end in NONE, or its last rule would cover all the code that was left out.
-        int rule = count >= MOST_ROWS - 1 ? NONE : pendingRule;
+        int rule = count >= MAX_ROWS - 1 ? NONE : pendingRule;
         if (rule != lastRule) {
             if (count < table.length) {
                 table[count] = (long) rule << 32 | (pendingAddress - base);

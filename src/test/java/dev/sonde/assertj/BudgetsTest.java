@@ -1,7 +1,7 @@
 package dev.sonde.assertj;
 
 import static dev.sonde.assertj.ProfileAssertions.assertThat;
-import static dev.sonde.store.Datasets.MS;
+import static dev.sonde.model.TestProfiles.MS;
 import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
@@ -10,12 +10,12 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.sonde.MadeProfiles;
 import dev.sonde.Profile;
+import dev.sonde.model.Loss;
+import dev.sonde.model.OutOfScopeWork;
+import dev.sonde.model.ProfileData;
+import dev.sonde.model.Provenance;
+import dev.sonde.model.TestProfiles;
 import dev.sonde.sample.Metric;
-import dev.sonde.store.Dataset;
-import dev.sonde.store.Datasets;
-import dev.sonde.store.Loss;
-import dev.sonde.store.Provenance;
-import dev.sonde.store.Strays;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -75,8 +75,8 @@ class BudgetsTest extends Fixture {
 
     @Test
     void unequalWeightsCountAsFewerSamples() {
-        Datasets make = new Datasets();
-        Profile lumpy = MadeProfiles.of(Datasets.dataset(samples(make, 500, "A.a"), make.event(500 * MS, "B.b")));
+        TestProfiles make = new TestProfiles();
+        Profile lumpy = MadeProfiles.of(TestProfiles.dataset(samples(make, 500, "A.a"), make.event(500 * MS, "B.b")));
 
         assertThat(failure(() -> assertThat(lumpy).spendsAtMost(0.9, "B.b")))
                 .contains("Too few samples", "501 samples (worth 4 of equal weight)");
@@ -85,7 +85,7 @@ class BudgetsTest extends Fixture {
     @Test
     void noShareIsJudgedByTooFewSamples() {
         assertThat(failure(() -> assertThat(profile(0, 0)).spendsAtMost(0.5, SCAN)))
-                .contains("Too few samples", "has 0 samples", "Cure: record for longer");
+                .contains("Too few samples", "has 0 samples", "Fix: record for longer");
         assertThat(failure(() -> assertThat(profile(29, 0)).spendsAtLeast(0.5, SCAN)))
                 .contains("needs 30");
         assertThat(profile(30, 0)).spendsAtLeast(0.5, SCAN);
@@ -102,7 +102,8 @@ class BudgetsTest extends Fixture {
 
     @Test
     void workThatMostlyRanOutsideTheScopeFailsEveryBudget() {
-        Profile strayed = profile(new Provenance(Map.of(), List.of(), List.of(), new Strays(0.8, "pool-*")), 50, 50);
+        Profile strayed =
+                profile(new Provenance(Map.of(), List.of(), List.of(), new OutOfScopeWork(0.8, "pool-*")), 50, 50);
 
         assertThat(List.of(
                         failure(() -> assertThat(strayed).spendsAtMost(0.9, SCAN)),
@@ -126,7 +127,7 @@ class BudgetsTest extends Fixture {
         assertThat(profile(2, 1)).totalsAtMost(ofMillis(10)).totalsNoMoreThan(profile, 0);
 
         assertThat(failure(() -> assertThat(profile(0, 0)).totalsAtMost(ofMillis(3))))
-                .contains("Too few samples", "Cure: use an interval");
+                .contains("Too few samples", "Fix: use an interval");
     }
 
     @Test
@@ -135,7 +136,7 @@ class BudgetsTest extends Fixture {
 
         assertThat(lossy).totalsAtMost(ofMillis(1100));
         assertThat(failure(() -> assertThat(lossy).totalsAtMost(ofMillis(500))))
-                .contains("Too much was lost", "900 ms", "Cure: use a longer interval");
+                .contains("Too much was lost", "900 ms", "Fix: use a longer interval");
     }
 
     @Test
@@ -151,7 +152,7 @@ class BudgetsTest extends Fixture {
     }
 
     @Test
-    void theCureForAMissingBaselineWorks() throws IOException {
+    void theFixForAMissingBaselineWorks() throws IOException {
         Path baseline = folder.resolve("baseline.html");
         String message = failure(() -> assertThat(profile).totalsNoMoreThan(baseline, 0.1));
         assertThat(message).contains("no baseline at " + baseline, "copy its flame graph");
@@ -168,9 +169,9 @@ class BudgetsTest extends Fixture {
         Path damaged = Files.writeString(folder.resolve("damaged.html"), "<html>");
         Path collapsed = folder.resolve("old.collapsed");
         profile.save(collapsed);
-        Dataset cpu = Dataset.behind(profile.trust());
+        ProfileData cpu = ProfileData.behind(profile.trust());
         Profile wall = MadeProfiles.of(
-                new Dataset(Metric.WALL, MS, cpu.start(), cpu.duration(), cpu.events(), cpu.provenance()));
+                new ProfileData(Metric.WALL, MS, cpu.start(), cpu.duration(), cpu.events(), cpu.provenance()));
 
         assertThat(profile).spendsNoMoreThan(collapsed, 0, SCAN);
         assertThat(failure(() -> assertThat(profile).totalsNoMoreThan(collapsed, 0)))
@@ -192,7 +193,7 @@ class BudgetsTest extends Fixture {
 
     @Test
     void namesStayText() {
-        Profile odd = MadeProfiles.of(Datasets.dataset(samples(new Datasets(), 50, "A.%s\n\033[2J", "B.b")));
+        Profile odd = MadeProfiles.of(TestProfiles.dataset(samples(new TestProfiles(), 50, "A.%s\n\033[2J", "B.b")));
 
         assertThat(failure(() -> assertThat(odd).spendsAtMost(0.1, "B.b"))).contains("from A.%s??[2J");
     }

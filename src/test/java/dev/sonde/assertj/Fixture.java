@@ -1,15 +1,15 @@
 package dev.sonde.assertj;
 
-import static dev.sonde.store.Datasets.MS;
+import static dev.sonde.model.TestProfiles.MS;
 
 import dev.sonde.MadeProfiles;
 import dev.sonde.Profile;
-import dev.sonde.store.Datasets;
-import dev.sonde.store.Event;
-import dev.sonde.store.Flaw;
-import dev.sonde.store.Origin;
-import dev.sonde.store.Provenance;
-import dev.sonde.store.Stack;
+import dev.sonde.model.Event;
+import dev.sonde.model.Flaw;
+import dev.sonde.model.Origin;
+import dev.sonde.model.Provenance;
+import dev.sonde.model.Stack;
+import dev.sonde.model.TestProfiles;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -44,16 +44,16 @@ abstract class Fixture {
     }
 
     static Profile profile(Provenance provenance, int parsing, int other) {
-        Datasets make = new Datasets();
+        TestProfiles make = new TestProfiles();
         Event[] events = Stream.of(
                         samples(make, parsing, "app.Main.main", "app.Loader.load", Lexer.class.getName() + ".scan"),
                         samples(make, other, "app.Main.main", "app.Store.put"))
                 .filter(event -> event.count() > 0)
                 .toArray(Event[]::new);
-        return MadeProfiles.of(Datasets.dataset(provenance, events));
+        return MadeProfiles.of(TestProfiles.dataset(provenance, events));
     }
 
-    static Event samples(Datasets make, int count, String... rootFirst) {
+    static Event samples(TestProfiles make, int count, String... rootFirst) {
         Stack stack = make.event(MS, rootFirst).stack();
         return new Event(stack, count * MS, count, 0, Origin.UNKNOWN, Flaw.NONE);
     }

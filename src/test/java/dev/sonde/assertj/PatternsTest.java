@@ -62,10 +62,10 @@ class PatternsTest extends Fixture {
             Idle.rewind         | write dev.sonde.assertj.Fixture$Lexer.rewind
             java.util.List.size | java.util.List.size is abstract
             """)
-    void aPatternThatNoFrameCouldMatchFailsWithItsCure(String pattern, String cure) {
+    void aPatternThatNoFrameCouldMatchFailsWithItsFix(String pattern, String fix) {
         assertThatThrownBy(() -> assertThat(profile).spendsAtMost(0.5, pattern))
                 .isInstanceOf(AssertionError.class)
-                .hasMessageContainingAll("names no method", pattern, cure);
+                .hasMessageContainingAll("names no method", pattern, fix);
     }
 
     @Test

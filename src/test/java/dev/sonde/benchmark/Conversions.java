@@ -1,8 +1,8 @@
 package dev.sonde.benchmark;
 
-import dev.sonde.format.Formats;
-import dev.sonde.store.Dataset;
-import dev.sonde.store.Datasets;
+import dev.sonde.codec.Formats;
+import dev.sonde.model.ProfileData;
+import dev.sonde.model.TestProfiles;
 import dev.sonde.testing.Jvm;
 import dev.sonde.testing.Scratch;
 import java.nio.file.Path;
@@ -16,8 +16,8 @@ final class Conversions implements Figure {
 
     @Override
     public List<Row> measure(Lab lab) {
-        Path large = saved(Datasets.large(1_000_000, 100_000));
-        Path small = saved(Datasets.large(100_000, 10_000));
+        Path large = saved(TestProfiles.large(1_000_000, 100_000));
+        Path small = saved(TestProfiles.large(100_000, 10_000));
         List<Row> rows = new ArrayList<>();
         for (int i = 1; i < CIRCLE.size(); i++) {
             String from = CIRCLE.get(i - 1);
@@ -29,7 +29,7 @@ final class Conversions implements Figure {
         return rows;
     }
 
-    private static Path saved(Dataset data) {
+    private static Path saved(ProfileData data) {
         Path folder = Scratch.folder();
         CIRCLE.stream().distinct().forEach(format -> Formats.save(data, folder.resolve("in." + format)));
         return folder;

@@ -1,9 +1,9 @@
 package dev.sonde.benchmark;
 
-import dev.sonde.format.Chromium;
-import dev.sonde.format.Formats;
-import dev.sonde.store.Dataset;
-import dev.sonde.store.Datasets;
+import dev.sonde.codec.Formats;
+import dev.sonde.model.ProfileData;
+import dev.sonde.model.TestProfiles;
+import dev.sonde.report.Chromium;
 import dev.sonde.testing.Scratch;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -31,15 +31,15 @@ final class PageFigures implements Figure {
 
     @Override
     public List<Row> measure(Lab lab) {
-        Seconds large = time(Datasets.large(1_000_000, 100_000));
-        Seconds tenth = time(Datasets.large(100_000, 10_000));
+        Seconds large = time(TestProfiles.large(1_000_000, 100_000));
+        Seconds tenth = time(TestProfiles.large(100_000, 10_000));
         return List.of(
                 Row.alone("Flame graph of a million samples: writing", "%.2f s", large.writing(), "about 1 s"),
                 Row.alone("Flame graph of a million samples: on screen", "%.2f s", large.showing(), "under 2 s"),
                 Row.alone("Flame graph of a tenth of that: on screen", "%.2f s", tenth.showing(), ""));
     }
 
-    private static Seconds time(Dataset data) {
+    private static Seconds time(ProfileData data) {
         Path folder = Scratch.folder();
         Path page = folder.resolve("page.html");
         long start = System.nanoTime();

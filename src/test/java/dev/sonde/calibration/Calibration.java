@@ -18,7 +18,7 @@ import picocli.CommandLine.Parameters;
 @Command(name = "bin/calibrate", description = "Profiles generated programs that measure themselves.")
 public final class Calibration implements Callable<Integer> {
     private static final List<Metric> METRICS = List.of(Metric.values());
-    private static final double LEAST_COVERAGE = 0.9;
+    private static final double MIN_COVERAGE = 0.9;
 
     @Parameters(paramLabel = "JDK", description = "The home of each JDK, to be used in turn (default: the build's).")
     private List<Path> jdks = List.of(Jvm.defaultJdk());
@@ -91,7 +91,7 @@ public final class Calibration implements Callable<Integer> {
         System.out.println(programs + " programs from seed " + seed);
         System.out.println(
                 "| Metric | Shares | Inside the margin | Mean error, points | Totals | Within 2% or the margin"
-                        + " | Mean error | Not exact |\n|" + " --- |".repeat(8));
+                        + " | Mean error | Not exact, or lost |\n|" + " --- |".repeat(8));
         boolean passed = true;
         for (Metric metric : Metric.values()) {
             passed &= report(
@@ -118,7 +118,7 @@ public final class Calibration implements Callable<Integer> {
                 100 * meanError(totals),
                 100 * biased);
         // Samples that are called biased make no promise.
-        return biased > 0.9 || Math.min(coverage(shares), coverage(totals)) >= LEAST_COVERAGE;
+        return biased > 0.9 || Math.min(coverage(shares), coverage(totals)) >= MIN_COVERAGE;
     }
 
     private static double meanError(List<Reading> readings) {

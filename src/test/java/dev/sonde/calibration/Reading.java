@@ -8,7 +8,7 @@ import java.util.Locale;
  *
  * @param subject a phase, or {@link #TOTAL}
  * @param margin what the profile claims at 95%, or 0 if it claims nothing
- * @param biased the part of the profile's samples that it does not call exact
+ * @param biased the part of the profile's samples that it does not call exact; for a total, with the lost ones
  */
 record Reading(long seed, Metric metric, String subject, double truth, double found, double margin, double biased) {
     static final String TOTAL = "total";

@@ -4,11 +4,11 @@ import dev.sonde.Profile;
 import dev.sonde.Recorder;
 import dev.sonde.Settings;
 import dev.sonde.Sonde;
+import dev.sonde.model.Estimate;
+import dev.sonde.model.ProfileData;
 import dev.sonde.sample.Metric;
 import dev.sonde.sample.Sample;
 import dev.sonde.sample.Trust;
-import dev.sonde.store.Dataset;
-import dev.sonde.store.Estimate;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -79,14 +79,16 @@ public final class UnderSonde {
             System.out.println(
                     new Reading(plan.seed(), metric, phase.name(), right, share, trust.margin(share), biased));
         }
-        // A loss belongs to no thread, so the workers get their part of it.
-        Dataset data = Dataset.behind(trust);
+        // A loss belongs to no thread, so the workers may have had any part of it.
+        ProfileData data = ProfileData.behind(trust);
         double lost = data.provenance().losses().values().stream()
                 .mapToDouble(Long::doubleValue)
                 .sum();
-        double total = (double) profile.total() * (1 + lost / (double) Math.max(1, whole.total()));
+        double sampled = (double) profile.total();
+        double total = Math.clamp(truth, sampled, sampled + lost);
+        double doubtful = 1 - (1 - biased) * (1 - lost / Math.max(1, lost + (double) whole.total()));
         double margin = Estimate.ofTotal(data).margin();
-        System.out.println(new Reading(plan.seed(), metric, Reading.TOTAL, 1, total / truth, margin / truth, biased));
+        System.out.println(new Reading(plan.seed(), metric, Reading.TOTAL, 1, total / truth, margin / truth, doubtful));
     }
 
     private static boolean isMeasured(Metric metric, Sample sample, List<Phase> phases) {

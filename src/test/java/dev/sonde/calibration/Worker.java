@@ -71,6 +71,7 @@ final class Worker implements Runnable {
             due = isPeriodic && System.nanoTime() - due < nanos / 2 ? due + nanos : System.nanoTime() + nanos;
             measure(step.phase(), nanos, due);
         }
+        sink = MONITOR;
     }
 
     private void measure(Phase phase, long nanos, long due) {

@@ -99,8 +99,8 @@ class BindingsTest {
 
     @Test
     void eachCodeOfAsyncGetCallTraceHasANameOfItsOwn() {
-        assertThat(IntStream.rangeClosed(-10, 0).mapToObj(Outcome::of).map(Outcome::text))
+        assertThat(IntStream.rangeClosed(-10, 0).mapToObj(WalkResult::of).map(WalkResult::text))
                 .doesNotHaveDuplicates()
-                .doesNotContain(Outcome.of(-11).text());
+                .doesNotContain(WalkResult.of(-11).text());
     }
 }

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
-import dev.sonde.format.Formats;
-import dev.sonde.store.Datasets;
+import dev.sonde.codec.Formats;
+import dev.sonde.model.TestProfiles;
 import dev.sonde.testing.Fork;
 import dev.sonde.testing.Jvm;
 import dev.sonde.testing.Scratch;
@@ -121,8 +121,8 @@ class ShellExamplesIT {
         Path folder = Scratch.folder();
         Files.copy(Jvm.jar(), folder.resolve("sonde.jar"));
         Files.copy(Jvm.jar(), Files.createDirectory(folder.resolve("target")).resolve("sonde.jar"));
-        Formats.save(Datasets.large(100, 10), folder.resolve("before.jfr"));
-        Formats.save(Datasets.large(200, 20), folder.resolve("after.jfr"));
+        Formats.save(TestProfiles.large(100, 10), folder.resolve("before.jfr"));
+        Formats.save(TestProfiles.large(200, 20), folder.resolve("after.jfr"));
         String app = folder.resolve("app.jar").toString();
         String classes = Jvm.testClasses().toString();
         String[] arguments = {

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 
-import dev.sonde.store.Dataset;
+import dev.sonde.model.ProfileData;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -77,7 +77,7 @@ class FindingsTest {
 
     @Test
     void anImpossibleStartCostsOnlyTheTimesAndIsWarnedOf() throws IOException {
-        Dataset data = replay(Target.HTML, PAGE.replace("2026-", "3026-").getBytes(UTF_8))
+        ProfileData data = replay(Target.HTML, PAGE.replace("2026-", "3026-").getBytes(UTF_8))
                 .getFirst();
 
         assertThat(data.total()).isEqualTo(2250);
@@ -94,9 +94,9 @@ class FindingsTest {
                 .hasSize(1);
     }
 
-    private static List<Dataset> replay(Target target, byte[] input) throws IOException {
-        List<Dataset> profiles = target.check(input);
-        for (Dataset data : profiles) {
+    private static List<ProfileData> replay(Target target, byte[] input) throws IOException {
+        List<ProfileData> profiles = target.check(input);
+        for (ProfileData data : profiles) {
             for (int output = 0; output < ProfileTrials.OUTPUTS.size(); output++) {
                 ProfileTrials.use(data, output);
             }

@@ -1,6 +1,6 @@
 package dev.sonde.fuzz;
 
-import dev.sonde.store.Dataset;
+import dev.sonde.model.ProfileData;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -19,7 +19,7 @@ public final class Fuzz {
 
     /** Jazzer's way in. */
     public static void fuzzerTestOneInput(byte[] input) throws IOException {
-        List<Dataset> profiles = TARGET.check(input);
+        List<ProfileData> profiles = TARGET.check(input);
         // Writing takes far longer than reading, so each input gets one profile and one format, and most get none.
         int choice = Arrays.hashCode(input) >>> 8;
         if (!profiles.isEmpty() && choice % 8 == 0) {

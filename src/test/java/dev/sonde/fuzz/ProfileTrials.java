@@ -1,10 +1,10 @@
 package dev.sonde.fuzz;
 
-import dev.sonde.format.Formats;
-import dev.sonde.format.VersionOne;
+import dev.sonde.codec.Formats;
+import dev.sonde.model.ProfileData;
+import dev.sonde.report.VersionOne;
 import dev.sonde.sample.Metric;
 import dev.sonde.sample.Trust;
-import dev.sonde.store.Dataset;
 import dev.sonde.testing.Scratch;
 import dev.sonde.testing.Work;
 import java.io.ByteArrayInputStream;
@@ -31,7 +31,7 @@ final class ProfileTrials {
     private ProfileTrials() {}
 
     /** The file's profiles, or none if it is refused in plain words. */
-    static List<Dataset> read(Path file, Metric unnamed) {
+    static List<ProfileData> read(Path file, Metric unnamed) {
         try {
             return Formats.readAll(file, unnamed);
         } catch (UncheckedIOException e) {
@@ -43,7 +43,7 @@ final class ProfileTrials {
     }
 
     /** Whatever could be read must be fit to print and to convert. */
-    static void use(Dataset data, int output) throws IOException {
+    static void use(ProfileData data, int output) throws IOException {
         Trust trust = data.trust();
         if (data.total() < 0
                 || trust.samples() < 0
@@ -109,13 +109,13 @@ final class ProfileTrials {
 
     private static List<byte[]> each(String name) throws IOException {
         List<byte[]> files = new ArrayList<>();
-        for (Dataset data : VersionOne.profiles()) {
+        for (ProfileData data : VersionOne.profiles()) {
             files.add(saved(List.of(data), name));
         }
         return files;
     }
 
-    private static byte[] saved(List<Dataset> profiles, String name) throws IOException {
+    private static byte[] saved(List<ProfileData> profiles, String name) throws IOException {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         Formats.write(profiles, Path.of(name), out);
         return out.toByteArray();

@@ -1,8 +1,8 @@
 package dev.sonde.fuzz;
 
 import com.sun.management.ThreadMXBean;
+import dev.sonde.model.ProfileData;
 import dev.sonde.sample.Metric;
-import dev.sonde.store.Dataset;
 import dev.sonde.symbols.SymbolTrials;
 import dev.sonde.testing.Scratch;
 import java.io.IOException;
@@ -24,7 +24,7 @@ enum Target {
 
     private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     private static final Path FILE = Scratch.folder().resolve("input");
-    private static final long MOST_BYTES = 64 << 20;
+    private static final long MAX_BYTES = 64 << 20;
 
     static Target named(String name) {
         return valueOf(name.toUpperCase(Locale.ROOT));
@@ -42,22 +42,22 @@ enum Target {
     }
 
     /** Throws if the reader breaks a promise on this input, which must be small. Gives the profiles in it. */
-    List<Dataset> check(byte[] input) throws IOException {
+    List<ProfileData> check(byte[] input) throws IOException {
         long before = THREADS.getCurrentThreadAllocatedBytes();
-        List<Dataset> profiles = read(input);
+        List<ProfileData> profiles = read(input);
         long first = THREADS.getCurrentThreadAllocatedBytes();
         // Classes that are loaded and instrumented count too, but only once.
-        if (first - before > MOST_BYTES) {
+        if (first - before > MAX_BYTES) {
             read(input);
             long allocated = THREADS.getCurrentThreadAllocatedBytes() - first;
-            if (allocated > MOST_BYTES) {
+            if (allocated > MAX_BYTES) {
                 throw new AssertionError("Reading " + input.length + " bytes allocated " + allocated);
             }
         }
         return profiles;
     }
 
-    private List<Dataset> read(byte[] input) throws IOException {
+    private List<ProfileData> read(byte[] input) throws IOException {
         switch (this) {
             case ELF -> SymbolTrials.names(file(input));
             case UNWIND -> SymbolTrials.unwindTable(file(input));

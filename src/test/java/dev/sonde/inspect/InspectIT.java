@@ -88,7 +88,7 @@ class InspectIT {
                 .flatMap(home -> Stream.of(
                         Suite.on(home, OnOpenJ9.class, LOCALS + "=locals,alloc", TWO_CARRIERS),
                         Suite.on(home, LateStart.class, LOCALS + "=alloc"),
-                        Suite.on(home, Race.class, LOCALS, OpenJ9Limits.KEEP_VARIABLES)))
+                        Suite.on(home, Race.class, LOCALS, dev.sonde.vm.LocalsSupport.OPENJ9_FLAG)))
                 .flatMap(tests -> tests);
     }
 

@@ -9,6 +9,7 @@ import dev.sonde.ThreadSnapshot;
 import dev.sonde.ThreadSnapshot.Call;
 import dev.sonde.sample.CallFrame.Kind;
 import dev.sonde.testing.Native;
+import dev.sonde.vm.JvmtiUse;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
@@ -56,7 +57,7 @@ public class WithLocals extends AnyJvm {
                         + "array=[6, 7]}");
         assertThat(call.locals()).containsExactly(entry("self", Values.object(Thread.currentThread())));
         assertThat(call.frame().descriptor()).startsWith("(ZBCSIJFD");
-        assertThat(Inspector.tookJvmti()).isTrue();
+        assertThat(JvmtiUse.INSPECTION.isTaken()).isTrue();
     }
 
     @SuppressWarnings("UnusedVariable")

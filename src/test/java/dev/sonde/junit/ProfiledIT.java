@@ -3,8 +3,8 @@ package dev.sonde.junit;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sonde.Profile;
+import dev.sonde.model.ProfileData;
 import dev.sonde.sample.Metric;
-import dev.sonde.store.Dataset;
 import dev.sonde.testing.Obstacle;
 import dev.sonde.testing.Scratch;
 import java.io.IOException;
@@ -53,8 +53,9 @@ class ProfiledIT {
 
     @Test
     void theIntervalIsAMillisecondUnlessTheNearestAnnotationGivesOne() {
-        assertThat(Dataset.behind(run.profile("plain").trust()).interval()).isEqualTo(MILLISECOND);
-        assertThat(Dataset.behind(run.profile("failing").trust()).interval()).isEqualTo(2 * MILLISECOND);
+        assertThat(ProfileData.behind(run.profile("plain").trust()).interval()).isEqualTo(MILLISECOND);
+        assertThat(ProfileData.behind(run.profile("failing").trust()).interval())
+                .isEqualTo(2 * MILLISECOND);
     }
 
     @Test

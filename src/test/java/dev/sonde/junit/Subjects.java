@@ -7,7 +7,7 @@ import static org.junit.jupiter.api.DynamicContainer.dynamicContainer;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import dev.sonde.Recorder;
-import dev.sonde.store.Dataset;
+import dev.sonde.model.ProfileData;
 import dev.sonde.testing.Work;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -173,11 +173,11 @@ final class Subjects {
         @Profiled
         void north(Recorder recorder) {
             together();
-            double strays = Dataset.behind(recorder.stop().trust())
+            double outOfScope = ProfileData.behind(recorder.stop().trust())
                     .provenance()
-                    .strays()
+                    .outOfScope()
                     .share();
-            System.out.println("strays\tnorth\t" + strays);
+            System.out.println("strays\tnorth\t" + outOfScope);
         }
 
         @Test

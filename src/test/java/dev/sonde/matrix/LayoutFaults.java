@@ -28,7 +28,7 @@ import picocli.CommandLine.Parameters;
         description =
                 "Renames and moves each entry of the layout in turn. No JVM may crash, or call a wrong stack exact.")
 public final class LayoutFaults implements Callable<Integer> {
-    private static final String LAYOUT = "dev/sonde/hotspot/layout.txt";
+    private static final String LAYOUT = "dev/sonde/vm/hotspot/layout.txt";
 
     private record Fault(String name, String layout) {}
 

@@ -2,6 +2,11 @@ package dev.sonde.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sonde.model.Event;
+import dev.sonde.model.Flaw;
+import dev.sonde.model.Frame;
+import dev.sonde.model.Origin;
+import dev.sonde.model.Stack;
 import dev.sonde.sample.CallFrame.Kind;
 import java.util.List;
 import java.util.Map;

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Debugs one forked JVM over loopback, as an IDE does. Between two calls, all of that JVM's threads are suspended. */
 public final class Debugger implements AutoCloseable {
-    private static final int PATIENCE_MILLIS = 60_000;
+    private static final int TIMEOUT_MILLIS = 60_000;
 
     private final ListeningConnector connector = Bootstrap.virtualMachineManager().listeningConnectors().stream()
             .filter(candidate -> candidate.name().equals("com.sun.jdi.SocketListen"))
@@ -34,7 +34,7 @@ public final class Debugger implements AutoCloseable {
     private @Nullable ThreadReference stopped;
 
     public Debugger() throws IOException, IllegalConnectorArgumentsException {
-        Map.of("localAddress", "127.0.0.1", "port", "0", "timeout", Integer.toString(PATIENCE_MILLIS))
+        Map.of("localAddress", "127.0.0.1", "port", "0", "timeout", Integer.toString(TIMEOUT_MILLIS))
                 .forEach((name, value) ->
                         Objects.requireNonNull(arguments.get(name)).setValue(value));
         address = connector.startListening(arguments);
@@ -92,7 +92,7 @@ public final class Debugger implements AutoCloseable {
     }
 
     private <T extends Event> T next(Class<T> kind) throws InterruptedException {
-        EventSet events = vm().eventQueue().remove(PATIENCE_MILLIS);
+        EventSet events = vm().eventQueue().remove(TIMEOUT_MILLIS);
         Event event = events == null ? null : events.iterator().next();
         if (!kind.isInstance(event)) {
             throw new AssertionError("The debugger waited for a " + kind.getSimpleName() + ", and got " + event);

@@ -1,0 +1,59 @@
+package dev.sonde.agent;
+
+import dev.sonde.recording.RecordingGroup;
+import dev.sonde.recording.Recordings;
+
+/** Records from the JVM's start to its end. */
+public final class Agent {
+    /** The exit code for anything that is refused before the program runs. */
+    public static final int REFUSED = 2;
+
+    /** The property by which {@code run} says that the program is started for the profile's sake. */
+    public static final String REQUIRED = "sonde.required";
+
+    private Agent() {}
+
+    /** Only a fault in its own options stops the program. An exception out of here would abort the JVM with a dump. */
+    public static void start(String text) {
+        // The program may later point System.err at its standard output, or at a log that is closed by the end.
+        Messages messages = new Messages(System.err);
+        AgentOptions options;
+        try {
+            options = AgentOptions.parse(text);
+            options.output().check(options.metrics());
+        } catch (RuntimeException e) {
+            messages.failure(e);
+            System.exit(REFUSED);
+            return;
+        }
+        try {
+            options.fleet().warnings().forEach(messages::say);
+            record(options, messages);
+        } catch (RuntimeException | LinkageError e) {
+            messages.failure(e);
+            if (Boolean.getBoolean(REQUIRED)) {
+                System.exit(REFUSED);
+            }
+            messages.say("The program runs unprofiled.");
+        }
+    }
+
+    private static void record(AgentOptions options, Messages messages) {
+        Runnable atExit;
+        if (options.fleet().isPeriodic()) {
+            atExit = PeriodicRecording.start(options, messages)::finish;
+        } else {
+            atExit = new Whole(RecordingGroup.start(options.requests()), options.output(), messages);
+        }
+        Thread finish = new Thread(atExit, "sonde-finish");
+        Recordings.leaveOut(finish);
+        Runtime.getRuntime().addShutdownHook(finish);
+    }
+
+    private record Whole(RecordingGroup recordings, ProfileOutput output, Messages messages) implements Runnable {
+        @Override
+        public void run() {
+            output.deliver(recordings.stop(), messages);
+        }
+    }
+}

@@ -1,0 +1,112 @@
+package dev.sonde.agent;
+
+import dev.sonde.config.RecordingConfig;
+import dev.sonde.sample.Metric;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The text after {@code -javaagent:sonde.jar=}: what to record, and where the profile goes. */
+public record AgentOptions(List<RecordingConfig> requests, ProfileOutput output, FleetOptions fleet) {
+    public static final String FILE = "file";
+    public static final String THREADS = "threads";
+    public static final String SUMMARY = "summary";
+
+    /**
+     * Reads the options.
+     *
+     * @throws IllegalArgumentException with the cause and the valid choices
+     */
+    public static AgentOptions parse(String text) {
+        List<String> settings = new ArrayList<>();
+        Map<String, String> fleetOptions = new HashMap<>();
+        Path file = null;
+        boolean threads = false;
+        boolean summary = false;
+        for (String item : split(text)) {
+            switch (name(item)) {
+                case FILE -> {
+                    if (file != null) {
+                        throw new IllegalArgumentException("The file is given twice. Give it once.");
+                    }
+                    file = file(value(item));
+                }
+                case THREADS -> threads = flag(item);
+                case SUMMARY -> summary = flag(item);
+                case FleetOptions.EVERY,
+                        FleetOptions.KEEP,
+                        FleetOptions.KEEP_SIZE,
+                        FleetOptions.OTLP,
+                        FleetOptions.SERVICE -> {
+                    if (fleetOptions.put(name(item), value(item).strip()) != null) {
+                        throw new IllegalArgumentException(
+                                "The option " + name(item) + " is given twice. Give it once.");
+                    }
+                }
+                default -> settings.add(item);
+            }
+        }
+        List<String> own = new ArrayList<>(List.of(FILE, THREADS, SUMMARY));
+        own.addAll(FleetOptions.NAMES);
+        List<RecordingConfig> requests = RecordingConfig.parseSeveral(String.join(",", settings), own);
+        if (requests.getFirst().scope() == RecordingConfig.Scope.TASK) {
+            throw new IllegalArgumentException("scope=task is refused, since the agent covers the whole JVM. "
+                    + "Leave it out, or call Sonde.profile around the task.");
+        }
+        FleetOptions fleet = FleetOptions.parse(fleetOptions, file, requests);
+        boolean nowhereElse = file == null && fleet.collector() == null;
+        return new AgentOptions(requests, new ProfileOutput(file, threads, summary || nowhereElse), fleet);
+    }
+
+    public List<Metric> metrics() {
+        return requests.stream().map(RecordingConfig::metric).toList();
+    }
+
+    /** One option, written so that {@link #parse} gives its value back whole. */
+    public static String option(String name, String value) {
+        return name + '=' + value.replace(",", ",,");
+    }
+
+    /** Splits at single commas. A doubled one stands for a comma in a value. */
+    private static List<String> split(String text) {
+        List<String> items = new ArrayList<>();
+        StringBuilder item = new StringBuilder();
+        for (int i = 0; i <= text.length(); i++) {
+            if (text.startsWith(",,", i) && item.indexOf("=") >= 0) {
+                item.append(text.charAt(i++));
+            } else if (i < text.length() && text.charAt(i) != ',') {
+                item.append(text.charAt(i));
+            } else if (!item.isEmpty()) {
+                items.add(item.toString());
+                item.setLength(0);
+            }
+        }
+        return items;
+    }
+
+    private static String name(String item) {
+        int equals = item.indexOf('=');
+        return (equals < 0 ? item : item.substring(0, equals)).strip();
+    }
+
+    private static String value(String item) {
+        int equals = item.indexOf('=');
+        return equals < 0 ? "" : item.substring(equals + 1);
+    }
+
+    private static Path file(String name) {
+        if (name.isBlank()) {
+            throw new IllegalArgumentException("The file needs a name, such as out.html.");
+        }
+        return Path.of(name);
+    }
+
+    private static boolean flag(String item) {
+        if (item.contains("=")) {
+            throw new IllegalArgumentException("The option " + name(item) + " takes no value. Give its name alone.");
+        }
+        return true;
+    }
+}

@@ -1,0 +1,98 @@
+package dev.sonde.attach;
+
+import dev.sonde.dynamic.DynamicAgent;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.StandardProtocolFamily;
+import java.net.UnixDomainSocketAddress;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.jar.Attributes;
+import java.util.jar.JarOutputStream;
+import java.util.jar.Manifest;
+import java.util.zip.CRC32;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+
+/**
+ * A folder that only this user can enter, where the target finds the agent, Sonde and the command's socket. It is
+ * needed only until the target has connected.
+ */
+final class AttachDirectory implements AutoCloseable {
+    private static final String AGENT = "agent.jar";
+    private static final String PACKAGE = "dev/sonde/dynamic/";
+    private static final Path TMP = Path.of("/tmp");
+
+    private final Path folder;
+    private final Path forTarget;
+
+    AttachDirectory(Target target) throws IOException {
+        ProcFolder proc = target.proc();
+        // HotSpot's own attach needs the target's /tmp, so that folder is sure to do.
+        Path inside =
+                proc == null ? Path.of(System.getProperty("java.io.tmpdir")).toAbsolutePath() : TMP;
+        boolean shared = proc == null || (Files.exists(TMP) && Files.isSameFile(proc.tmp(), TMP));
+        folder = Files.createTempDirectory(proc == null || shared ? inside : proc.tmp(), "sonde-attach-");
+        forTarget = inside.resolve(folder.getFileName());
+    }
+
+    /** The folder, by the target's name for it. */
+    String folder() {
+        return forTarget.toString();
+    }
+
+    String agent() {
+        return forTarget.resolve(AGENT).toString();
+    }
+
+    ServerSocketChannel listen() throws IOException {
+        return ServerSocketChannel.open(StandardProtocolFamily.UNIX)
+                .bind(UnixDomainSocketAddress.of(folder.resolve(DynamicAgent.SOCKET)));
+    }
+
+    /** The target gets a copy: it may not see the jar, and would break if the jar were overwritten. */
+    void populate(Path sonde) throws IOException {
+        byte[] bytes = Files.readAllBytes(sonde);
+        Path copy = Files.write(folder.resolve(DynamicAgent.JAR), bytes);
+        CRC32 build = new CRC32();
+        build.update(bytes);
+        // As long as the old name, so that the lengths inside the class files stay right.
+        writeAgent(copy, "dev/sonde" + HexFormat.of().toHexDigits((int) build.getValue()) + '/');
+    }
+
+    private void writeAgent(Path sonde, String renamed) throws IOException {
+        Manifest manifest = new Manifest();
+        manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
+        manifest.getMainAttributes()
+                .putValue("Agent-Class", renamed.replace('/', '.') + DynamicAgent.class.getSimpleName());
+        try (ZipFile jar = new ZipFile(sonde.toFile());
+                JarOutputStream out = new JarOutputStream(Files.newOutputStream(folder.resolve(AGENT)), manifest)) {
+            List<String> classes = jar.stream()
+                    .map(ZipEntry::getName)
+                    .filter(name -> name.startsWith(PACKAGE) && name.endsWith(".class"))
+                    .toList();
+            for (String name : classes) {
+                try (InputStream in = jar.getInputStream(jar.getEntry(name))) {
+                    String content = new String(in.readAllBytes(), StandardCharsets.ISO_8859_1);
+                    out.putNextEntry(new ZipEntry(name.replace(PACKAGE, renamed)));
+                    out.write(content.replace(PACKAGE, renamed).getBytes(StandardCharsets.ISO_8859_1));
+                }
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        for (String name : List.of(DynamicAgent.SOCKET, DynamicAgent.JAR, AGENT, "")) {
+            try {
+                Files.deleteIfExists(folder.resolve(name));
+            } catch (IOException _) {
+                // Some systems keep a file that the target holds open.
+            }
+        }
+    }
+}

@@ -1,0 +1,192 @@
+package dev.sonde.attach;
+
+import dev.sonde.codec.Formats;
+import dev.sonde.config.RecordingConfig;
+import dev.sonde.dynamic.DynamicAgent;
+import dev.sonde.model.ProfileData;
+import dev.sonde.model.Provenance;
+import dev.sonde.recording.RecordingGroup;
+import dev.sonde.recording.Recordings;
+import dev.sonde.vm.Vm;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.lang.reflect.Method;
+import java.nio.ByteBuffer;
+import java.nio.channels.SocketChannel;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** Serves one command inside the target. It prints nothing, writes no file, and ends when the connection does. */
+public final class AttachSession {
+    /** {@link DynamicAgent} reads this, and calls the public methods, in whichever version of Sonde the program has. */
+    public static final int PROTOCOL = DynamicAgent.PROTOCOL;
+
+    /** A file of this format loses nothing, and every later Sonde reads it. */
+    static final String CARRIER = "profile.html";
+
+    /** How long a command that does not read can hold up the program's exit. */
+    private static final Duration MAX_FAREWELL = Duration.ofSeconds(5);
+
+    private static final int MAX_PART = 1 << 16;
+    private static final String JVMTI_NOTE =
+            "Attached as a Java agent, for which the JVM took JVMTI. That slows virtual threads' yields from then on.";
+    private static final String OTHER_COPY_NOTE = "Labels are missing: the program's own copy of Sonde is another"
+            + " version, or has no native access. Fix: attach with its jar, and give it --enable-native-access.";
+
+    private final SocketChannel channel;
+    private final boolean besideAnotherCopy;
+    private volatile boolean exiting;
+
+    private AttachSession(SocketChannel channel, boolean besideAnotherCopy) {
+        this.channel = channel;
+        this.besideAnotherCopy = besideAnotherCopy;
+    }
+
+    /** For the module that {@link DynamicAgent} made, and opened {@code java.lang} to. It spares the program a warning. */
+    public static void enableNativeAccess() {
+        try {
+            Method enable = Module.class.getDeclaredMethod("implAddEnableNativeAccess");
+            enable.setAccessible(true);
+            enable.invoke(AttachSession.class.getModule());
+        } catch (ReflectiveOperationException _) {
+            // This JDK will warn or refuse, as it would for any library.
+        }
+    }
+
+    public static void begin(SocketChannel channel, boolean besideAnotherCopy) {
+        thread("sonde-attach", new AttachSession(channel, besideAnotherCopy)::serve)
+                .start();
+    }
+
+    private static Thread thread(String name, Runnable work) {
+        Thread thread = new Thread(null, work, name, 0, false);
+        thread.setDaemon(true);
+        thread.setContextClassLoader(null);
+        // The program's own handler must not hear of anything.
+        thread.setUncaughtExceptionHandler((_, _) -> {});
+        Recordings.leaveOut(thread);
+        return thread;
+    }
+
+    private void serve() {
+        try (channel) {
+            try {
+                answer();
+            } catch (RuntimeException | Error e) {
+                boolean forUsers = e instanceof IllegalArgumentException
+                        || e instanceof IllegalStateException
+                        || e instanceof UnsupportedOperationException;
+                String message = e.getMessage();
+                send(Message.of(Message.FAILED, forUsers && message != null ? message : e.toString()));
+            }
+        } catch (IOException _) {
+            // The command is gone.
+        }
+    }
+
+    private void answer() throws IOException {
+        Message opening = Message.readFrom(channel);
+        if (opening == null) {
+            return;
+        }
+        if (opening.kind() == Message.INSPECT) {
+            ThreadFilter.of(opening.words()).describe(text -> send(Message.of(Message.TEXT, text)));
+        } else {
+            record(opening.words().stream().map(RecordingConfig::parse).toList(), opening.kind() == Message.RECORD);
+        }
+        send(Message.of(Message.DONE));
+    }
+
+    private void record(List<RecordingConfig> requests, boolean delivers) throws IOException {
+        Thread server = Thread.currentThread();
+        Thread hook = thread("sonde-attach-exit", () -> handOverAtExit(server));
+        Runtime.getRuntime().addShutdownHook(hook);
+        try {
+            RecordingGroup recordings = RecordingGroup.start(requests);
+            List<ProfileData> profiles;
+            boolean wanted;
+            try {
+                send(Message.of(Message.STARTED));
+                wanted = awaitEnd(recordings);
+            } finally {
+                profiles = recordings.stop();
+            }
+            if (exiting) {
+                send(Message.of(Message.EXITING));
+            }
+            if (delivers && (wanted || exiting)) {
+                for (ProfileData data : profiles) {
+                    deliver(noted(data));
+                }
+            }
+        } finally {
+            try {
+                Runtime.getRuntime().removeShutdownHook(hook);
+            } catch (IllegalStateException _) {
+                // It is running, and waits for this thread.
+            }
+        }
+    }
+
+    /** Whether the command asked for the end, rather than going away. */
+    private boolean awaitEnd(RecordingGroup recordings) throws IOException {
+        Message next;
+        while ((next = Message.readFrom(channel)) != null && next.kind() == Message.TABLE) {
+            String tables = recordings.snapshot().stream()
+                    .map(data -> Formats.summary(noted(data)))
+                    .collect(Collectors.joining("\n\n"));
+            send(Message.of(Message.TEXT, tables));
+        }
+        return next != null;
+    }
+
+    private void handOverAtExit(Thread server) {
+        exiting = true;
+        try {
+            channel.shutdownInput();
+            server.join(MAX_FAREWELL);
+        } catch (IOException | InterruptedException _) {
+            // The program's exit comes first.
+        }
+    }
+
+    private ProfileData noted(ProfileData data) {
+        Provenance made = data.provenance();
+        List<String> notes = new ArrayList<>(made.notes());
+        if (Vm.running().isSlowedByJvmti()) {
+            notes.add(JVMTI_NOTE);
+        }
+        if (besideAnotherCopy) {
+            notes.add(OTHER_COPY_NOTE);
+        }
+        Provenance all = new Provenance(made.losses(), made.warnings(), notes, made.outOfScope());
+        return new ProfileData(data.metric(), data.interval(), data.start(), data.duration(), data.events(), all);
+    }
+
+    private void deliver(ProfileData data) throws IOException {
+        OutputStream out = new BufferedOutputStream(new Parts(), MAX_PART);
+        Formats.write(List.of(data), Path.of(CARRIER), out);
+        out.flush();
+        send(Message.of(Message.END_OF_PROFILE));
+    }
+
+    private void send(Message message) throws IOException {
+        message.writeTo(channel);
+    }
+
+    private final class Parts extends OutputStream {
+        @Override
+        public void write(int one) throws IOException {
+            write(new byte[] {(byte) one}, 0, 1);
+        }
+
+        @Override
+        public void write(byte[] bytes, int offset, int length) throws IOException {
+            send(new Message(Message.PART, ByteBuffer.wrap(bytes, offset, length)));
+        }
+    }
+}

@@ -1,0 +1,56 @@
+package dev.sonde.cli;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The profiled program. It shares the command's streams, and the command never ends before it does. */
+final class ChildProcess {
+    private static final int ENDED_BY_SIGTERM = 128 + 15;
+
+    private final Runnable cleanUp;
+    private @Nullable Process process;
+
+    private ChildProcess(Runnable cleanUp) {
+        this.cleanUp = cleanUp;
+    }
+
+    /** Runs the program to its end, and gives its exit code. The clean-up runs as this JVM ends, after the program. */
+    static int run(List<String> commandLine, Runnable cleanUp) {
+        return exitCode(new ChildProcess(cleanUp).start(commandLine));
+    }
+
+    /** Holds the lock so that a signal during the start finds the process. */
+    private synchronized Process start(List<String> commandLine) {
+        Runtime.getRuntime().addShutdownHook(new Thread(this::end, "sonde-end-program"));
+        try {
+            process = new ProcessBuilder(commandLine).inheritIO().start();
+            return process;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e.getMessage(), e);
+        }
+    }
+
+    /**
+     * A hook cannot tell Ctrl-C, which the program also got, from a signal to the command alone. So it always sends
+     * SIGTERM, which a JVM that is already shutting down ignores.
+     */
+    private synchronized void end() {
+        if (process == null || !process.isAlive()) {
+            cleanUp.run();
+            return;
+        }
+        process.toHandle().destroy();
+        int exitCode = exitCode(process);
+        cleanUp.run();
+        // Otherwise this JVM's own code stands, which names the signal that the user sent.
+        if (exitCode != ENDED_BY_SIGTERM) {
+            Runtime.getRuntime().halt(exitCode);
+        }
+    }
+
+    private static int exitCode(Process process) {
+        return process.onExit().join().exitValue();
+    }
+}

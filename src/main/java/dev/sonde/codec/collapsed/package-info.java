@@ -1,0 +1,5 @@
+/** Collapsed stacks. */
+@NullMarked
+package dev.sonde.codec.collapsed;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,64 @@
+package dev.sonde.decode;
+
+import dev.sonde.core.SampleView;
+import dev.sonde.core.ThreadIdentity;
+import dev.sonde.model.Origin;
+import dev.sonde.vm.Vm;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Says whose a sample is. It allocates only when a thread is new to it, or has changed its name, state or labels. */
+public final class SampleOwners {
+    private static final int SLOTS = 1024;
+    private static final SampleOwner NOBODY =
+            new SampleOwner(new Origin(0, "", Thread.State.RUNNABLE, Map.of()), List.of());
+
+    private final @Nullable SampleOwner[] byThread = new SampleOwner[SLOTS];
+    private final long[] hashes = new long[SLOTS];
+
+    /** Many threads have the same name and labels, and then share them. */
+    private final @Nullable ThreadIdentity[] identities = new ThreadIdentity[SLOTS];
+
+    private final long[] identityHashes = new long[SLOTS];
+
+    public SampleOwner of(SampleView sample) {
+        if (sample.isInPause()) {
+            return NOBODY;
+        }
+        long id = sample.threadId() != 0 ? sample.threadId() : -sample.systemId();
+        int slot = (int) (id & (SLOTS - 1));
+        SampleOwner last = byThread[slot];
+        Thread.State state = Vm.running().stateOf(sample);
+        long hash = sample.hashIdentity();
+        boolean known = last != null && last.origin().threadId() == id;
+        // During a collection, the thread is still what it was last time.
+        if (last != null && known && id > 0 && sample.lacksJavaIdentity()) {
+            return last.origin().state() == state ? last : inState(last, state);
+        }
+        if (last == null || !known || hash != hashes[slot] || last.origin().state() != state) {
+            ThreadIdentity identity = identity(sample, hash);
+            last = new SampleOwner(new Origin(id, identity.threadName(), state, identity.labels()), identity.tasks());
+            byThread[slot] = last;
+            hashes[slot] = hash;
+        }
+        return last;
+    }
+
+    private static SampleOwner inState(SampleOwner owner, Thread.State state) {
+        Origin origin = owner.origin();
+        return new SampleOwner(
+                new Origin(origin.threadId(), origin.threadName(), state, origin.labels()), owner.tasks());
+    }
+
+    private ThreadIdentity identity(SampleView sample, long hash) {
+        int slot = (int) (hash >>> 40) & (SLOTS - 1);
+        ThreadIdentity identity = identities[slot];
+        if (identity == null || identityHashes[slot] != hash) {
+            identity = sample.identity();
+            identities[slot] = identity;
+            identityHashes[slot] = hash;
+        }
+        return identity;
+    }
+}

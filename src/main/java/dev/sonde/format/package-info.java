@@ -1,5 +1,0 @@
-/** Writes and reads profiles, one file for each format. */
-@NullMarked
-package dev.sonde.format;
-
-import org.jspecify.annotations.NullMarked;

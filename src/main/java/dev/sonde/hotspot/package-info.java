@@ -1,5 +1,0 @@
-/** What Sonde knows about HotSpot's insides. */
-@NullMarked
-package dev.sonde.hotspot;
-
-import org.jspecify.annotations.NullMarked;

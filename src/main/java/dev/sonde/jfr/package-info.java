@@ -1,5 +1,0 @@
-/** Flight Recorder's files. */
-@NullMarked
-package dev.sonde.jfr;
-
-import org.jspecify.annotations.NullMarked;

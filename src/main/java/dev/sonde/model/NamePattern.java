@@ -1,0 +1,75 @@
+package dev.sonde.model;
+
+import dev.sonde.sample.CallFrame;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Picks frames by whole parts of their names, from the right. {@code *} matches anything. */
+public final class NamePattern {
+    /** javac names the body of a lambda after the method around it. */
+    private static final Pattern LAMBDA = Pattern.compile("lambda\\$(.+?)(?:\\$[0-9a-f]+)?\\$\\d+");
+
+    /** The literal pieces between the stars. The first begins with a dot, which holds it to a whole part. */
+    private final String[] pieces;
+
+    public NamePattern(String pattern) {
+        if (Objects.requireNonNull(pattern, "pattern").isBlank()) {
+            throw new IllegalArgumentException("The pattern is empty. Name a method or a class, as in Parser.parse.");
+        }
+        pieces = dotted(pattern.strip()).split("\\*", -1);
+    }
+
+    public boolean matches(CallFrame frame) {
+        if (endsWithPattern(frame.name())) {
+            return true;
+        }
+        if (frame.className().isEmpty()) {
+            return false;
+        }
+        Matcher lambda = LAMBDA.matcher(frame.methodName());
+        return endsWithPattern(frame.className())
+                || (lambda.matches() && endsWithPattern(frame.className() + '.' + enclosing(lambda.group(1))));
+    }
+
+    /** False if the class's name alone rules out all of its methods. */
+    public boolean mayMatchIn(String className) {
+        String first = pieces[0];
+        if (first.lastIndexOf('.') == 0 || first.startsWith(".lambda.")) {
+            return true;
+        }
+        String text = dotted(className) + '.';
+        for (int dot = 0; dot < text.length() - 1; dot = text.indexOf('.', dot + 1)) {
+            if (text.regionMatches(dot, first, 0, Math.min(first.length(), text.length() - dot))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static String enclosing(String name) {
+        return switch (name) {
+            case "new" -> "<init>";
+            case "static" -> "<clinit>";
+            default -> name;
+        };
+    }
+
+    private boolean endsWithPattern(String name) {
+        String text = dotted(name);
+        String last = pieces[pieces.length - 1];
+        int from = 0;
+        for (int i = 0; i < pieces.length - 1; i++) {
+            int found = text.indexOf(pieces[i], from);
+            if (found < 0) {
+                return false;
+            }
+            from = found + pieces[i].length();
+        }
+        return text.endsWith(last) && text.length() - last.length() >= from;
+    }
+
+    private static String dotted(String name) {
+        return '.' + name.replace('$', '.').replace("::", ".");
+    }
+}

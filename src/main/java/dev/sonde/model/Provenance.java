@@ -1,0 +1,35 @@
+package dev.sonde.model;
+
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What a profile knows about its making, beyond its samples.
+ *
+ * @param losses the weight that is in no sample, by reason
+ * @param warnings sentences that a reader must see before the figures
+ * @param notes sentences on the engine, the clock and Sonde's own cost
+ */
+public record Provenance(Map<Loss, Long> losses, List<String> warnings, List<String> notes, OutOfScopeWork outOfScope) {
+    public static final Provenance UNKNOWN = new Provenance(Map.of(), List.of(), List.of());
+
+    /** The note by which a profile, saved or not, says that its weights are a count and not an estimate. */
+    public static final String EXACT_COUNT = "Every allocation was counted.";
+
+    public static final String DAMAGED = "The file is damaged or cut off, and only what could be read is kept: ";
+
+    /** A reader's warning, in which the file's name is put later. The fault names the place and the cause. */
+    public static String damaged(String fault) {
+        return DAMAGED + fault + '.';
+    }
+
+    public Provenance {
+        losses = Map.copyOf(losses);
+        warnings = List.copyOf(warnings);
+        notes = List.copyOf(notes);
+    }
+
+    public Provenance(Map<Loss, Long> losses, List<String> warnings, List<String> notes) {
+        this(losses, warnings, notes, OutOfScopeWork.NONE);
+    }
+}

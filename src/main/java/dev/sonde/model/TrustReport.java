@@ -1,0 +1,124 @@
+package dev.sonde.model;
+
+import dev.sonde.sample.Sample.Accuracy;
+import dev.sonde.sample.Trust;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+
+/** Counts a profile's flaws and losses, and puts them in words. */
+final class TrustReport implements Trust {
+    private final Map<Flaw, Long> flaws = new EnumMap<>(Flaw.class);
+    private final ProfileData data;
+    private final Provenance provenance;
+    private final long interval;
+    private final double effectiveSamples;
+
+    TrustReport(ProfileData data) {
+        this.data = data;
+        provenance = data.provenance();
+        interval = data.interval();
+        for (Event event : data.events()) {
+            flaws.merge(event.flaw(), event.count(), Long::sum);
+        }
+        effectiveSamples = Estimate.effectiveSamples(data);
+    }
+
+    ProfileData data() {
+        return data;
+    }
+
+    @Override
+    public long samples() {
+        return exact() + biased() + partial();
+    }
+
+    @Override
+    public long exact() {
+        return count(Accuracy.EXACT);
+    }
+
+    @Override
+    public long biased() {
+        return count(Accuracy.BIASED);
+    }
+
+    @Override
+    public long partial() {
+        return count(Accuracy.PARTIAL);
+    }
+
+    @Override
+    public long lost() {
+        return provenance.losses().values().stream().mapToLong(this::intervals).sum();
+    }
+
+    @Override
+    public double margin(double share) {
+        if (!(share >= 0 && share <= 1)) {
+            throw new IllegalArgumentException("A share is between 0 and 1, not " + share + ".");
+        }
+        return data.isExact() ? 0 : Estimate.ofShare(share, effectiveSamples).margin();
+    }
+
+    private long count(Accuracy accuracy) {
+        long count = 0;
+        for (Map.Entry<Flaw, Long> flaw : flaws.entrySet()) {
+            count += flaw.getKey().accuracy() == accuracy ? flaw.getValue() : 0;
+        }
+        return count;
+    }
+
+    private long intervals(long weight) {
+        return (weight + interval / 2) / interval;
+    }
+
+    @Override
+    public String toString() {
+        return JshellValueLimit.ofCaller().fit(text());
+    }
+
+    String text() {
+        List<String> lines = new ArrayList<>();
+        lines.add(headline());
+        lines.addAll(provenance.warnings());
+        flaws.forEach((flaw, count) -> {
+            if (flaw != Flaw.NONE) {
+                lines.add(line(counted(count, "sample"), flaw.reason(), flaw.fix()));
+            }
+        });
+        for (Loss loss : Loss.values()) {
+            long count = intervals(provenance.losses().getOrDefault(loss, 0L));
+            if (count > 0) {
+                lines.add(line(counted(count, "lost sample"), loss.reason(), loss.fix()));
+            }
+        }
+        lines.addAll(provenance.notes());
+        // Notes name threads, and a saved file may hold any text.
+        lines.replaceAll(Printable::of);
+        return String.join("\n  ", lines);
+    }
+
+    private String headline() {
+        String counts = "Trust: " + counted(samples(), "sample") + ": "
+                + Units.count(exact()) + " exact, " + Units.count(biased()) + " biased, " + Units.count(partial())
+                + " partial; " + Units.count(lost()) + " lost.";
+        if (data.isExact()) {
+            return counts;
+        }
+        if (samples() == 0) {
+            return counts + " Fix: record for longer, use a shorter interval, or repeat short work with profileFor.";
+        }
+        return counts + " Margin of error (95%): " + Units.points(margin(0.5)) + " points on a share of 50%, "
+                + Units.points(margin(0.05)) + " on 5%.";
+    }
+
+    private static String counted(long count, String noun) {
+        return Units.count(count) + ' ' + noun + (count == 1 ? "" : "s");
+    }
+
+    private static String line(String subject, String reason, String fix) {
+        return subject + ' ' + reason + ". Fix: " + fix + '.';
+    }
+}

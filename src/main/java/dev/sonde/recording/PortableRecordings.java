@@ -1,0 +1,37 @@
+package dev.sonde.recording;
+
+import dev.sonde.config.RecordingConfig;
+import dev.sonde.sample.Metric;
+import dev.sonde.source.portable.PortableSampler;
+import dev.sonde.store.ConsumerThread;
+import org.jspecify.annotations.Nullable;
+
+/** The process's one portable sampler, and the manager of its recordings. */
+final class PortableRecordings {
+    private static final PortableSampler SAMPLER = new PortableSampler(PortableRecordings::tend);
+    private static final RecordingManager MANAGER = new RecordingManager(SAMPLER, SAMPLER::exclusively);
+
+    private PortableRecordings() {}
+
+    /** @param reason why the native core cannot serve, in whole sentences; or empty if this sampler was asked for */
+    static Recording prepare(RecordingConfig config, @Nullable ConsumerThread consumer, String reason) {
+        try {
+            synchronized (SAMPLER) {
+                Recording recording = MANAGER.prepare(config, consumer);
+                SAMPLER.explain(config.metric(), reason);
+                return recording;
+            }
+        } catch (UnsupportedOperationException | LinkageError e) {
+            String cause = e instanceof LinkageError
+                    ? "a module is missing. Give --add-modules java.management,jdk.jfr"
+                    : e.getMessage();
+            throw new UnsupportedOperationException(
+                    (reason + " The portable sampler cannot sample " + config.metric() + ": " + cause + '.').strip(),
+                    e);
+        }
+    }
+
+    private static void tend(Metric metric, long completeUpTo) {
+        MANAGER.tend(metric, completeUpTo);
+    }
+}

@@ -1,0 +1,62 @@
+package dev.sonde.report;
+
+import dev.sonde.model.Printable;
+import dev.sonde.model.ProfileData;
+import dev.sonde.model.Provenance;
+import dev.sonde.model.Units;
+import java.util.List;
+
+/** The words that stand around a table or a graph. Each string is one printable line. */
+final class Captions {
+    private Captions() {}
+
+    static List<String> warnings(ProfileData data) {
+        return printable(data.provenance().warnings());
+    }
+
+    static String title(ProfileData data) {
+        return switch (data.metric()) {
+            case CPU -> "CPU profile";
+            case WALL -> "Wall profile";
+            case ALLOC -> "Allocation profile";
+            case LIVE -> "Live profile";
+            case LOCK -> "Lock profile";
+        };
+    }
+
+    /** Such as {@code 9.98 s of CPU time in 10 s, sampled every 1 ms}. */
+    static String extent(ProfileData data) {
+        String span = data.duration().isZero()
+                ? ""
+                : " in " + Units.time(data.duration().toNanos());
+        return total(data) + span + ", sampled every " + Units.weight(data.metric(), data.interval());
+    }
+
+    /** Such as {@code 9.98 s of CPU time}. */
+    static String total(ProfileData data) {
+        String what = switch (data.metric()) {
+            case CPU -> "CPU time";
+            case WALL -> "threads' time";
+            case ALLOC -> "allocation";
+            case LIVE -> "live objects";
+            case LOCK -> "waiting for locks";
+        };
+        return Units.weight(data.metric(), data.total()) + " of " + what;
+    }
+
+    /** The trust text without the warnings, which a reader has seen by then. */
+    static List<String> trust(ProfileData data) {
+        Provenance rest = new Provenance(
+                data.provenance().losses(),
+                List.of(),
+                printable(data.provenance().notes()));
+        return new ProfileData(data.metric(), data.interval(), data.start(), data.duration(), data.events(), rest)
+                .trustText()
+                .lines()
+                .toList();
+    }
+
+    private static List<String> printable(List<String> sentences) {
+        return sentences.stream().map(Printable::of).toList();
+    }
+}

@@ -1,0 +1,82 @@
+package dev.sonde.source;
+
+import dev.sonde.config.RecordingConfig;
+import dev.sonde.core.ClockPlan;
+import dev.sonde.core.EngineKind;
+import dev.sonde.core.Session;
+import dev.sonde.sample.Metric;
+import dev.sonde.store.SampleCollector;
+import dev.sonde.vm.Vm;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The threads' CPU clocks, whose signals give CPU samples, and the stacks of threads that were observed running. */
+final class CpuClockSource implements EventSource {
+    private final Session session;
+    private final Set<EngineKind> engines = EnumSet.noneOf(EngineKind.class);
+    private @Nullable RetakingThread retaking;
+    private ClockPlan plan = ClockPlan.NONE;
+    private boolean walksNativeFrames;
+    private boolean writesMethodIds;
+
+    CpuClockSource(Session session) {
+        this.session = session;
+    }
+
+    @Override
+    public void serve(List<SampleCollector> collectors) {
+        int deepest = 0;
+        boolean timersOnly = false;
+        engines.clear();
+        walksNativeFrames = false;
+        writesMethodIds = false;
+        for (SampleCollector collector : collectors) {
+            deepest = Math.max(deepest, collector.config().depth());
+            timersOnly |= collector.config().timersOnly();
+            if (collector.config().isClocked()) {
+                engines.add(collector.engine());
+                walksNativeFrames |= Vm.running().walksNativeFrames(collector.engine());
+                writesMethodIds |= Vm.running().writesMethodIds(collector.engine());
+            }
+        }
+        if (!collectors.isEmpty()) {
+            session.walk(engines, deepest);
+        }
+        run(engines.isEmpty() ? ClockPlan.NONE : planFor(collectors, timersOnly));
+    }
+
+    private static ClockPlan planFor(List<SampleCollector> collectors, boolean timersOnly) {
+        long cpu = EventSource.intervalFor(Metric.CPU, collectors);
+        long wall = EventSource.intervalFor(Metric.WALL, collectors);
+        return new ClockPlan(
+                cpu == Long.MAX_VALUE ? 0 : cpu,
+                wall == Long.MAX_VALUE ? 0 : Math.max(RecordingConfig.MIN_INTERVAL, wall / 2),
+                timersOnly);
+    }
+
+    private void run(ClockPlan wanted) {
+        if (wanted.isSameAs(plan)) {
+            return;
+        }
+        plan = ClockPlan.UNKNOWN;
+        if (retaking != null) {
+            session.stop();
+            retaking.finish();
+            retaking = null;
+        }
+        retaking = Vm.running().retakesInCore() && !wanted.isSameAs(ClockPlan.NONE) ? RetakingThread.begin() : null;
+        session.start(wanted);
+        plan = wanted;
+    }
+
+    boolean walksNativeFrames() {
+        return walksNativeFrames;
+    }
+
+    /** Whether samples hold method ids, which must be looked up before their class is unloaded. */
+    boolean writesMethodIds() {
+        return writesMethodIds;
+    }
+}

@@ -1,0 +1,366 @@
+package dev.sonde.source;
+
+import dev.sonde.config.RecordingConfig;
+import dev.sonde.core.Allocations;
+import dev.sonde.core.Core;
+import dev.sonde.core.EngineKind;
+import dev.sonde.core.RawMethod;
+import dev.sonde.core.RawTick;
+import dev.sonde.core.SampleView;
+import dev.sonde.core.Session;
+import dev.sonde.decode.NativeSymbolizer;
+import dev.sonde.decode.SampleDecoder;
+import dev.sonde.decode.SampleOwner;
+import dev.sonde.decode.SampleOwners;
+import dev.sonde.model.Units;
+import dev.sonde.sample.Metric;
+import dev.sonde.store.AllocationSample;
+import dev.sonde.store.Counters;
+import dev.sonde.store.SampleCollector;
+import dev.sonde.store.WeakHandle;
+import dev.sonde.thread.PlatformThreads;
+import dev.sonde.thread.ProfilerThread;
+import dev.sonde.vm.Abilities;
+import dev.sonde.vm.JdkInternals;
+import dev.sonde.vm.StackWalkers;
+import dev.sonde.vm.Vm;
+import java.lang.invoke.MethodHandles.Lookup;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
+
+/** Runs the sources that write to the ring buffer, reads it, and offers each sample to all collectors. */
+public final class NativeSampler implements Sampler, Session.Reader, AutoCloseable {
+    private static final long MILLISECOND = 1_000_000;
+    private static final long HEAD_START_NANOS = 60 * MILLISECOND;
+    private static final long EAGER_NANOS = 500 * MILLISECOND;
+    /** By then, most libraries that the program uses have been met and have their tables. */
+    private static final long SETTLING_NANOS = 3000 * MILLISECOND;
+
+    private static final long LAZY_NANOS = 1000 * MILLISECOND;
+
+    private static final long THREAD_SEARCH_NANOS = 100 * MILLISECOND;
+
+    private static final String UNSEEDED = "Threads that allocate less than a few intervals may be off by a factor of"
+            + " two or more: this VM draws the same distances for many of them. Fix: use a shorter interval.";
+
+    private static final NativeSymbolizer NATIVE_CODE = new NativeSymbolizer();
+
+    private static @Nullable StackWalkers processWalkers;
+
+    private final Session session = new Session();
+    private final SampleOwners owners = new SampleOwners();
+    private final SampleDecoder decoder;
+    private final List<SampleCollector> collectors = new CopyOnWriteArrayList<>();
+    private final long epoch = Sampler.measureEpoch();
+    private final JdkInternals internals;
+    private final StackWalkers walkers;
+    private final Recompiler recompiler;
+    private final CpuClockSource clocks = new CpuClockSource(session);
+    private final AllocationSource allocations = new AllocationSource(session);
+    private final TickSource ticks;
+    private final List<EventSource> sources;
+
+    private boolean adjusted = true;
+    private long collectedAt = System.nanoTime();
+    private long collectionTook;
+    private long flushedAt = System.nanoTime();
+    private long lastStart;
+    private long lastRead;
+    private long lastSearchTook;
+    private long nextThreadSearch = System.nanoTime();
+
+    public NativeSampler(Lookup fullAccess) {
+        internals = new JdkInternals(fullAccess);
+        ticks = new TickSource(internals);
+        sources = List.of(clocks, ticks, allocations);
+        decoder = new SampleDecoder(session, NATIVE_CODE, internals);
+        recompiler = new Recompiler(internals, decoder, owners, collectors);
+        try {
+            walkers = walkers(internals, session);
+        } catch (RuntimeException | Error e) {
+            session.close();
+            throw e;
+        }
+    }
+
+    private static synchronized StackWalkers walkers(JdkInternals internals, Session session) {
+        if (processWalkers == null) {
+            processWalkers = Vm.running().attach(internals, session);
+        }
+        return processWalkers;
+    }
+
+    @Override
+    public EngineKind prepare(RecordingConfig config) {
+        boolean beginsAllocations = config.isInBytes() && AllocationSource.intervalFor(collectors) == 0;
+        // A check needs room in the ring.
+        if (session.isFilling() || beginsAllocations) {
+            read();
+        }
+        if (beginsAllocations) {
+            allocations.forgetThreads();
+        }
+        EngineKind engine = walkers.prepare(config, session);
+        lastStart = System.nanoTime();
+        return engine;
+    }
+
+    @Override
+    public void add(SampleCollector collector) {
+        collectors.add(collector);
+    }
+
+    @Override
+    public void remove(SampleCollector collector) {
+        collectors.remove(collector);
+    }
+
+    @Override
+    public void adjust() {
+        adjusted = false;
+        List<SampleCollector> current = List.copyOf(collectors);
+        if (!session.hasRoomFor(betweenSamples(current))) {
+            serve(List.of());
+            flush();
+            session.makeRoomFor(betweenSamples(current));
+        }
+        serve(current);
+        adjusted = true;
+    }
+
+    /** With no collectors, it returns once nothing writes any more. */
+    private void serve(List<SampleCollector> current) {
+        for (EventSource source : sources) {
+            source.serve(current);
+        }
+    }
+
+    private static long betweenSamples(List<SampleCollector> collectors) {
+        long observed = Math.min(
+                EventSource.intervalFor(Metric.WALL, collectors), EventSource.intervalFor(Metric.LOCK, collectors));
+        return AllocationSource.intervalFor(collectors) > 0
+                ? 0
+                : Math.min(EventSource.intervalFor(Metric.CPU, collectors), observed / ThreadSelector.MAX_OBSERVED);
+    }
+
+    @Override
+    public void follow(SampleCollector collector) {
+        ticks.follow(collector);
+    }
+
+    @Override
+    public List<String> complete(SampleCollector collector, long time) {
+        // When the reader is behind, one reading serves all who asked meanwhile.
+        if (time - flushedAt >= 0) {
+            flush();
+        }
+        RecordingConfig config = collector.config();
+        List<String> notes = new ArrayList<>(walkers.describe(collector.engine()));
+        notes.add(ClockNote.of(config, collector.achievedInterval(), session.clocks()));
+        if (config.isInBytes() && session.unseededThreads() > 0) {
+            notes.add(UNSEEDED);
+        }
+        if (config.metric() == Metric.LIVE) {
+            notes.add(collectGarbage(time));
+        }
+        return notes;
+    }
+
+    /** One collection serves all recordings that had ended by then. */
+    private String collectGarbage(long time) {
+        if (time - collectedAt >= 0) {
+            collectedAt = System.nanoTime();
+            Allocations.collect();
+            collectionTook = System.nanoTime() - collectedAt;
+        }
+        return "A collection was forced to tell live objects from garbage, and took " + Units.time(collectionTook)
+                + '.';
+    }
+
+    @Override
+    public int systemId() {
+        return Core.systemId();
+    }
+
+    @Override
+    public long epoch() {
+        return epoch;
+    }
+
+    @Override
+    public Counters counters() {
+        return new Counters(
+                System.nanoTime(),
+                Core.processCpuTime(),
+                ProfilerThread.cpuTime(),
+                session.lostToFullRing(),
+                session.lostToBusyHandlers(),
+                AllocationSource.bytesBeforeSampling(false),
+                AllocationSource.bytesBeforeSampling(true),
+                session.lostBytes(),
+                Core.timeWithoutClock(),
+                recompiler.asked());
+    }
+
+    @Nullable
+    public Abilities abilities() {
+        return walkers.abilities();
+    }
+
+    public JdkInternals internals() {
+        return internals;
+    }
+
+    public boolean isIdle() {
+        return collectors.isEmpty();
+    }
+
+    /** How long the ring may be left alone. The core calls for the reader sooner when the ring fills. */
+    public long idleNanos() {
+        if (!NATIVE_CODE.hasBegun() && clocks.walksNativeFrames()) {
+            return MILLISECOND;
+        }
+        // Old code should not stay for long.
+        return (clocks.writesMethodIds() || System.nanoTime() - lastStart < EAGER_NANOS ? 10 : 100) * MILLISECOND;
+    }
+
+    /**
+     * Does what is due between two waits.
+     *
+     * @param called whether the core has asked for its reader
+     * @return whether it has read the ring buffer
+     */
+    public boolean work(boolean called) {
+        if (!adjusted) {
+            adjust();
+        }
+        boolean walking = clocks.walksNativeFrames();
+        if (recompiler.isWanted()) {
+            session.preview(recompiler);
+            // The first reading of symbols takes long, and until old code is gone its samples are wrong for good.
+            if (!NATIVE_CODE.hasBegun() && System.nanoTime() - lastStart < HEAD_START_NANOS && !session.isFilling()) {
+                return false;
+            }
+        }
+        if (walking && !NATIVE_CODE.hasBegun()) {
+            NATIVE_CODE.begin();
+        }
+        boolean reads = called || !mayPutOffReading();
+        if (reads) {
+            lastRead = System.nanoTime();
+            read();
+            if (walking) {
+                NATIVE_CODE.work();
+            }
+        }
+        long now = System.nanoTime();
+        if (now - nextThreadSearch >= 0) {
+            session.findThreads();
+            // With thousands of threads a search takes milliseconds, and must be rarer. One slow search may be chance.
+            long took = System.nanoTime() - now;
+            nextThreadSearch = now + Math.max(THREAD_SEARCH_NANOS, 200 * Math.min(took, lastSearchTook));
+            lastSearchTook = took;
+        }
+        return reads;
+    }
+
+    /** A sample costs less among many, whose code and tables are in the processor's caches. */
+    private boolean mayPutOffReading() {
+        long now = System.nanoTime();
+        boolean may = now - lastStart > SETTLING_NANOS && now - lastRead < LAZY_NANOS;
+        for (int i = 0; may && i < collectors.size(); i++) {
+            may = !collectors.get(i).isUrgent();
+        }
+        return may && !clocks.writesMethodIds();
+    }
+
+    private boolean read() {
+        try {
+
+            return session.read(this);
+        } catch (RuntimeException | OutOfMemoryError e) {
+            failed(e);
+            return false;
+        }
+    }
+
+    /** What was being read is gone, and its time will show as lost. */
+    @Override
+    public void failed(Throwable cause) {
+        for (int i = 0; i < collectors.size(); i++) {
+            collectors.get(i).failed(cause);
+        }
+    }
+
+    /** A handler may have lost its processor between claim and commit, and a ticker in the middle of a tick. */
+    private void flush() {
+        long now = System.nanoTime();
+        for (int i = 0; i < 1000 && !readAllBefore(now); i++) {
+            Core.await(MILLISECOND);
+        }
+        flushedAt = now;
+    }
+
+    private boolean readAllBefore(long time) {
+        boolean isTickOpen = ticks.haveOpenTickBefore(time);
+        return read() && !isTickOpen;
+    }
+
+    @Override
+    public void method(RawMethod method) {
+        decoder.learn(method);
+    }
+
+    @Override
+    public void sample(SampleView sample) {
+        if (sample.isCheck()) {
+            return;
+        }
+
+        decoder.look(sample, walkers.isVerified(sample, session));
+        if (sample.source() == SampleView.Source.ALLOCATION) {
+            allocation(sample);
+            return;
+        }
+        SampleOwner owner = owners.of(sample);
+        boolean isObserved = sample.source() != SampleView.Source.CLOCK;
+        if (isObserved && PlatformThreads.isIdleService(owner.origin().threadName())) {
+            return;
+        }
+        // One of Sonde's threads may be sampled in the moment before it gives up its clock.
+        for (int i = 0; i < collectors.size() && !ProfilerThread.owns(owner.origin()); i++) {
+            collectors.get(i).offer(sample, owner, decoder);
+        }
+    }
+
+    @Override
+    public void tick(RawTick tick) {
+
+        for (int i = 0; i < collectors.size(); i++) {
+            collectors.get(i).offer(tick);
+        }
+    }
+
+    private void allocation(SampleView sample) {
+        WeakHandle object = new WeakHandle(sample.object());
+        try {
+            SampleOwner owner = owners.of(sample);
+            AllocationSample found = allocations.weigh(sample, object);
+            for (int i = 0; i < collectors.size() && !ProfilerThread.owns(owner.origin()); i++) {
+                collectors.get(i).offer(sample, owner, decoder, found);
+            }
+        } finally {
+            object.release();
+        }
+    }
+
+    @Override
+    public void close() {
+        serve(List.of());
+        // What the last callbacks left in the ring may hold references.
+        read();
+        session.close();
+    }
+}

@@ -1,0 +1,172 @@
+package dev.sonde.source.portable;
+
+import dev.sonde.decode.DecodedSample;
+import dev.sonde.label.LabelRegistry;
+import dev.sonde.sample.Metric;
+import dev.sonde.source.EventSource;
+import dev.sonde.store.SampleCollector;
+import dev.sonde.thread.PlatformThreads;
+import dev.sonde.thread.ProfilerThread;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** Takes the portable sampler's rounds of one metric, for as long as it has recordings. */
+final class PollingThread extends ProfilerThread {
+    /** A round stops all threads. Rounds come later, and weigh more, if they would take more than this part of the time. */
+    private static final int TIME_SHARE = 20;
+
+    /** A short profile needs its samples, and the first rounds are slow, so they may take a greater part. */
+    private static final int FIRST_TIME_SHARE = 3;
+
+    private static final long FIRST_COST_NANOS = 50_000_000;
+
+    /** But a slow round may be chance, and must not leave a long gap. */
+    private static final long MAX_STRETCH_NANOS = 50_000_000;
+
+    private final Metric metric;
+    private final PortableSampler sampler;
+    private final @Nullable CpuPoller cpu;
+    private final WaitPoller waits;
+    private final SplittableRandom random = new SplittableRandom();
+    private volatile List<SampleCollector> collectors;
+
+    /** For what only Flight Recorder sees of virtual threads. It is started once they have shown themselves. */
+    private volatile @Nullable JfrStreamThread stream;
+
+    private @Nullable VirtualThreadStacks virtualFrames;
+
+    PollingThread(Metric metric, List<SampleCollector> collectors, PortableSampler sampler) {
+        super("poll-" + metric);
+        this.metric = metric;
+        this.collectors = collectors;
+        this.sampler = sampler;
+        waits = new WaitPoller(metric);
+        // The first round loads and links, which would take longer than a short profile.
+        waits.round(List.of(Thread.currentThread()), Set.of(), 1, 1, _ -> {});
+        cpu = metric == Metric.CPU ? new CpuPoller(threads()) : null;
+    }
+
+    /** With none, this thread ends. */
+    void serve(List<SampleCollector> others) {
+        boolean changed = EventSource.intervalFor(metric, others) != EventSource.intervalFor(metric, collectors);
+        collectors = others;
+        if (changed) {
+            LockSupport.unpark(this);
+        }
+    }
+
+    /** Null unless Flight Recorder was asked for. */
+    @Nullable
+    JfrStreamThread stream() {
+        return stream;
+    }
+
+    @Override
+    protected void work() {
+        try {
+            poll();
+        } finally {
+            if (stream != null) {
+                stream.finish();
+            }
+        }
+    }
+
+    private void poll() {
+        long last = System.nanoTime();
+        long pause = 0;
+        long lastCost = 0;
+        long spent = 0;
+        double jitter = random.nextDouble();
+        for (List<SampleCollector> served = collectors; !served.isEmpty(); served = collectors) {
+            long interval = EventSource.intervalFor(metric, served);
+            long now = System.nanoTime();
+            long left = last + Math.max(pause, (long) (jitter * (double) interval)) - now;
+            if (left > 0) {
+                Thread.interrupted();
+                LockSupport.parkNanos(left);
+                continue;
+            }
+            long cost = 0;
+            try {
+                cost = round(served, interval, now - last);
+            } catch (RuntimeException | OutOfMemoryError e) {
+                sampler.failed(e);
+            }
+            last = now;
+            spent += cost;
+            int share = spent < FIRST_COST_NANOS ? FIRST_TIME_SHARE : TIME_SHARE;
+            pause = Math.min(MAX_STRETCH_NANOS, share * Math.min(cost, lastCost));
+            lastCost = cost;
+            jitter = random.nextDouble(0.75, 1.25);
+        }
+    }
+
+    private long round(List<SampleCollector> served, long interval, long weight) {
+        long before = ProcessClock.threadNanos();
+        int depth = 1;
+        Set<Thread> always = Collections.newSetFromMap(new IdentityHashMap<>());
+        for (SampleCollector collector : served) {
+            depth = Math.max(depth, collector.config().depth() + 1);
+            Thread thread = collector.scope().taskThread();
+            if (thread != null) {
+                always.add(thread);
+            }
+        }
+        List<DecodedSample> samples = new ArrayList<>();
+        if (cpu != null) {
+            cpu.round(threads(), interval, Math.max(4, depth), samples::add, frameless -> {
+                if (!awaitsFrames(frameless, interval)) {
+                    samples.add(frameless);
+                }
+            });
+        } else {
+            waits.round(threads(), always, weight, Math.max(4, depth), samples::add);
+        }
+        long cost = ProcessClock.threadNanos() - before;
+        long now = System.nanoTime();
+        sampler.offer(metric, stream == null ? now : stream.completeUpTo(now), samples, interval, cost);
+        return cost;
+    }
+
+    private boolean awaitsFrames(DecodedSample frameless, long interval) {
+        if (virtualFrames == null) {
+            virtualFrames = new VirtualThreadStacks(interval);
+            stream = sampler.stream(metric, virtualFrames);
+        }
+        virtualFrames.sampleEvery(interval);
+        return stream != null && stream.isRecording() && virtualFrames.hold(frameless);
+    }
+
+    private void meetCarrier(Thread carrier) {
+        LabelRegistry.disinherit(carrier.threadId());
+        if (metric == Metric.LOCK && stream == null && PinnedMonitorEvents.areUsual()) {
+            stream = sampler.stream(metric, new PinnedMonitorEvents());
+        }
+    }
+
+    private List<Thread> threads() {
+        List<Thread> threads = new ArrayList<>();
+        for (Thread thread : PlatformThreads.platform()) {
+            if (PlatformThreads.isCarrier(thread)) {
+                meetCarrier(thread);
+            }
+            if (!(thread instanceof ProfilerThread) && (metric == Metric.CPU || !isIdleService(thread))) {
+                threads.add(thread);
+            }
+        }
+        return threads;
+    }
+
+    /** Flight Recorder's threads stay for good once a recording has needed them. */
+    private static boolean isIdleService(Thread thread) {
+        return PlatformThreads.isIdleService(thread.getName())
+                || thread.getName().startsWith("JFR ");
+    }
+}

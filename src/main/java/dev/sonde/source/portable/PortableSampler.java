@@ -1,0 +1,170 @@
+package dev.sonde.source.portable;
+
+import dev.sonde.config.RecordingConfig;
+import dev.sonde.core.EngineKind;
+import dev.sonde.decode.DecodedSample;
+import dev.sonde.label.LabelRegistry;
+import dev.sonde.model.ProfileData;
+import dev.sonde.model.Units;
+import dev.sonde.sample.Metric;
+import dev.sonde.source.Sampler;
+import dev.sonde.store.Counters;
+import dev.sonde.store.SampleCollector;
+import dev.sonde.thread.ProfilerThread;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.ObjLongConsumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Feeds recordings without the native core, from a thread for each metric. Its monitor guards their samples. */
+public final class PortableSampler implements Sampler {
+    private final long epoch = Sampler.measureEpoch();
+    private final List<SampleCollector> collectors = new CopyOnWriteArrayList<>();
+    private final Map<Metric, String> reasons = new EnumMap<>(Metric.class);
+    private final Map<Metric, PollingSource> pollers = new EnumMap<>(Metric.class);
+    private final JfrAllocationSource allocations = new JfrAllocationSource(this);
+    private final AtomicLong ownCpu = new AtomicLong();
+    private final ObjLongConsumer<Metric> afterRound;
+
+    /** @param afterRound is told, under this monitor, the time before which no more samples of a metric will come */
+    public PortableSampler(ObjLongConsumer<Metric> afterRound) {
+        this.afterRound = afterRound;
+        for (Metric metric : List.of(Metric.CPU, Metric.WALL, Metric.LOCK)) {
+            pollers.put(metric, new PollingSource(metric, this));
+        }
+    }
+
+    /** Notes why the native core cannot serve, in whole sentences; or nothing if this sampler was asked for. */
+    public synchronized void explain(Metric metric, String reason) {
+        reasons.put(metric, reason);
+    }
+
+    @Override
+    public EngineKind prepare(RecordingConfig config) {
+        if (config.metric() == Metric.LIVE) {
+            throw new UnsupportedOperationException("no public API follows sampled objects");
+        }
+        LabelRegistry.open();
+        // The first reading loads classes, and fails if their module is missing.
+        var _ = counters();
+        return EngineKind.PORTABLE;
+    }
+
+    @Override
+    public void add(SampleCollector collector) {
+        collectors.add(collector);
+    }
+
+    @Override
+    public void remove(SampleCollector collector) {
+        collectors.remove(collector);
+    }
+
+    @Override
+    public void adjust() {
+        for (PollingSource poller : pollers.values()) {
+            poller.serve(collectors);
+        }
+        allocations.serve(collectors);
+    }
+
+    @Override
+    public synchronized void follow(SampleCollector collector) {
+        adjust();
+    }
+
+    JfrStreamThread stream(Metric metric, JfrEventMapper mapper) {
+        JfrStreamThread stream = new JfrStreamThread(metric, mapper, this, epoch);
+        stream.start();
+        return stream;
+    }
+
+    private synchronized @Nullable JfrStreamThread streamOf(Metric metric) {
+        PollingSource poller = pollers.get(metric);
+        return poller != null ? poller.stream() : allocations.stream();
+    }
+
+    /** Counts CPU time as Sonde's own. */
+    void charge(long cost) {
+        ownCpu.addAndGet(cost);
+    }
+
+    /**
+     * Shares out the samples of one round.
+     *
+     * @param upTo the time before which no more samples of this metric will come
+     * @param samplingInterval the interval at which they are being taken
+     * @param cost the CPU time that taking them took
+     */
+    synchronized void offer(Metric metric, long upTo, List<DecodedSample> samples, long samplingInterval, long cost) {
+        charge(cost);
+        for (DecodedSample sample : samples) {
+            for (int i = 0; i < collectors.size() && !ProfilerThread.owns(sample.origin()); i++) {
+                collectors.get(i).offer(sample, samplingInterval);
+            }
+        }
+        afterRound.accept(metric, upTo);
+    }
+
+    @Override
+    public synchronized void failed(Throwable cause) {
+        collectors.forEach(collector -> collector.failed(cause));
+    }
+
+    /** Runs work on the samples of a metric, once Flight Recorder has handed over what it has. */
+    public ProfileData exclusively(Metric metric, Supplier<ProfileData> work) {
+        JfrStreamThread stream = streamOf(metric);
+        if (stream != null) {
+            stream.catchUp();
+        }
+        synchronized (this) {
+            return work.get();
+        }
+    }
+
+    @Override
+    public Counters counters() {
+        return new Counters(System.nanoTime(), ProcessClock.nanos(), ownCpu.get(), 0, 0, 0, 0, 0, 0, 0);
+    }
+
+    @Override
+    public int systemId() {
+        return 0;
+    }
+
+    @Override
+    public long epoch() {
+        return epoch;
+    }
+
+    @Override
+    public List<String> complete(SampleCollector collector, long time) {
+        RecordingConfig config = collector.config();
+        String reason = reasons.getOrDefault(config.metric(), "");
+        String engine = "Engine: the portable sampler" + (reason.isEmpty() ? ", as asked." : ". " + reason);
+        String every = "Clock: every " + Units.weight(config.metric(), config.interval());
+        String clock = switch (config.metric()) {
+            case CPU -> every + ", weighted by each platform thread's CPU clock.";
+            case WALL, LOCK ->
+                every + ", for platform threads, and for virtual threads that have used a label or a task.";
+            case ALLOC, LIVE -> "Clock: Flight Recorder's allocation samples, up to 2,000 a second, at any interval.";
+        };
+        List<String> notes = new ArrayList<>(List.of(engine, clock));
+        JfrStreamThread stream = streamOf(config.metric());
+        if (stream != null && !config.isInBytes()) {
+            notes.add(noteOnVirtualThreads(config.metric(), stream.isRecording()));
+        }
+        return notes;
+    }
+
+    private static String noteOnVirtualThreads(Metric metric, boolean recorded) {
+        return "Virtual threads' " + (metric == Metric.CPU ? "frames" : "waits for monitors")
+                + " come from Flight Recorder, "
+                + (recorded ? "from the moment when it had started." : "which has not started yet, or cannot.");
+    }
+}

@@ -1,0 +1,103 @@
+package dev.sonde.source.portable;
+
+import dev.sonde.decode.DecodedSample;
+import dev.sonde.sample.Metric;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.concurrent.PriorityBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import jdk.jfr.consumer.RecordedEvent;
+import jdk.jfr.consumer.RecordedThread;
+
+/**
+ * Gives frames to the CPU time of virtual threads. The rounds measure that time on the carriers' clocks, and Flight
+ * Recorder's samples say where it went: those of a short slice of time share the slice's weight evenly.
+ */
+public final class VirtualThreadStacks implements JfrEventMapper {
+    private static final long MIN_PERIOD_NANOS = 1_000_000;
+    private static final long MIN_SLICE_NANOS = 50_000_000;
+    private static final int PERIODS_IN_SLICE = 10;
+    private static final int MAX_HELD = 100_000;
+
+    private final JfrSampleFactory samples = new JfrSampleFactory();
+    private final Queue<DecodedSample> held =
+            new PriorityBlockingQueue<>(64, Comparator.comparingLong(DecodedSample::time));
+    private final Queue<DecodedSample> seen = new PriorityQueue<>(Comparator.comparingLong(DecodedSample::time));
+    private volatile long period;
+
+    public VirtualThreadStacks(long interval) {
+        sampleEvery(interval);
+    }
+
+    public void sampleEvery(long interval) {
+        period = Math.max(MIN_PERIOD_NANOS, interval);
+    }
+
+    /** Keeps a sample that has no frames until it can have some, unless too many are waiting. For any thread. */
+    public boolean hold(DecodedSample frameless) {
+        return held.size() < MAX_HELD && held.add(frameless);
+    }
+
+    @Override
+    public String event() {
+        return "jdk.ExecutionSample";
+    }
+
+    @Override
+    public Map<String, String> settings() {
+        return Map.of("period", TimeUnit.NANOSECONDS.toMillis(period) + " ms");
+    }
+
+    @Override
+    public void take(RecordedEvent event, long time, Consumer<DecodedSample> out) {
+        RecordedThread thread = event.getThread("sampledThread");
+        if (thread != null && thread.isVirtual() && event.getStackTrace() != null) {
+            seen.add(samples.of(Metric.CPU, time, 0, thread, null, event.getStackTrace()));
+        }
+    }
+
+    @Override
+    public void reach(long time, Consumer<DecodedSample> out) {
+        long slice = Math.max(MIN_SLICE_NANOS, PERIODS_IN_SLICE * period);
+        for (DecodedSample first = held.peek(); first != null && first.time() <= time; first = held.peek()) {
+            // A round's sample weighs the time before it.
+            long from = first.time() - period;
+            long to = time - from < 2 * slice ? time : from + slice;
+            takeUpTo(from, seen);
+            share(takeUpTo(to, held), takeUpTo(to, seen), out);
+        }
+        takeUpTo(time - period, seen);
+    }
+
+    private static List<DecodedSample> takeUpTo(long time, Queue<DecodedSample> queue) {
+        List<DecodedSample> taken = new ArrayList<>();
+        while (!queue.isEmpty() && queue.element().time() <= time) {
+            taken.add(queue.remove());
+        }
+        return taken;
+    }
+
+    private static void share(List<DecodedSample> frameless, List<DecodedSample> stacks, Consumer<DecodedSample> out) {
+        if (stacks.isEmpty()) {
+            frameless.forEach(out);
+            return;
+        }
+        long each = frameless.stream().mapToLong(DecodedSample::weight).sum() / stacks.size();
+        stacks.forEach(stack -> out.accept(stack.weighing(each)));
+    }
+
+    @Override
+    public boolean awaitsEvents() {
+        return !held.isEmpty();
+    }
+
+    @Override
+    public long samplingInterval() {
+        return period;
+    }
+}

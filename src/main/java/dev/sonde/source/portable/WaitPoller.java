@@ -1,0 +1,140 @@
+package dev.sonde.source.portable;
+
+import dev.sonde.decode.DecodedSample;
+import dev.sonde.label.LabelRegistry;
+import dev.sonde.model.ClassNames;
+import dev.sonde.model.LockTypes;
+import dev.sonde.sample.Metric;
+import dev.sonde.source.portable.PolledSampleFactory.Subject;
+import java.lang.management.LockInfo;
+import java.lang.management.ThreadInfo;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Samples wall time or lock waits. Of many threads it takes a weighted few, and always those that began a task. */
+public final class WaitPoller {
+    private static final int MAX_OBSERVED = 16;
+
+    /** A brief wait is over before its stack is taken, so threads that waited lately are asked whatever their state. */
+    private static final int ROUNDS_UNDER_WATCH = 200;
+
+    private final PolledSampleFactory samples = new PolledSampleFactory();
+    private final LockTypes locks = new LockTypes();
+    private final SplittableRandom random = new SplittableRandom();
+    private final Metric metric;
+
+    /** The round in which each thread was last seen waiting for a lock. */
+    private final Map<Long, Long> lastWaits = new HashMap<>();
+
+    /** The classes that threads have been seen to park on as locks. */
+    private final Set<String> lockClasses = new HashSet<>();
+
+    private long rounds;
+
+    public WaitPoller(Metric metric) {
+        this.metric = metric;
+    }
+
+    /** Takes one round. The threads that began tasks are in {@code always}. */
+    public void round(List<Thread> platform, Set<Thread> always, long weight, int depth, Consumer<DecodedSample> out) {
+        rounds++;
+        lastWaits.values().removeIf(round -> rounds - round > ROUNDS_UNDER_WATCH);
+        List<Thread> others = new ArrayList<>(platform);
+        others.addAll(LabelRegistry.virtualThreads());
+        others.removeIf(thread -> always.contains(thread) || !isWanted(thread));
+        double stride = Math.max(1, (double) others.size() / MAX_OBSERVED);
+        List<Thread> chosen = new ArrayList<>(always);
+        chosen.removeIf(thread -> !isWanted(thread));
+        int sure = chosen.size();
+        for (double at = random.nextDouble(stride); at < others.size(); at += stride) {
+            chosen.add(others.get((int) at));
+        }
+        long time = System.nanoTime();
+        Map<Long, Long> platformWeights = new HashMap<>();
+        for (int i = 0; i < chosen.size(); i++) {
+            long own = i < sure ? weight : Math.round((double) weight * stride);
+            if (chosen.get(i).isVirtual()) {
+                virtual(chosen.get(i), time, own, depth).ifPresent(out);
+            } else {
+                platformWeights.put(chosen.get(i).threadId(), own);
+            }
+        }
+        for (LabelledStack labelled : LabelledStack.of(List.copyOf(platformWeights.keySet()), depth)) {
+            long own = platformWeights.getOrDefault(labelled.info().getThreadId(), weight);
+            platform(labelled, time, own).ifPresent(out);
+        }
+    }
+
+    private boolean isWanted(Thread thread) {
+        if (metric == Metric.WALL) {
+            return true;
+        }
+        Object lock = locks.parkedOn(thread);
+        if (lock != null) {
+            lockClasses.add(lock.getClass().getName());
+        }
+        boolean waits = lock != null || SafeStackTraces.stateOf(thread) == Thread.State.BLOCKED;
+        if (waits && !thread.isVirtual()) {
+            lastWaits.put(thread.threadId(), rounds);
+        }
+        return waits || lastWaits.containsKey(thread.threadId());
+    }
+
+    private Optional<DecodedSample> platform(LabelledStack labelled, long time, long weight) {
+        ThreadInfo info = labelled.info();
+        if (info.getStackTrace().length == 0) {
+            return Optional.empty();
+        }
+        if (PolledSampleFactory.isCarrying(info)) {
+            // A virtual thread that is known is sampled in its own right.
+            boolean counted = metric == Metric.LOCK || LabelRegistry.threadOf(info.getLockOwnerId()) != null;
+            return counted ? Optional.empty() : Optional.of(samples.carried(metric, time, weight, info));
+        }
+        return waiting(labelled.subject(info.getThreadState()), lockOf(info), info.getStackTrace(), time, weight);
+    }
+
+    private @Nullable String lockOf(ThreadInfo info) {
+        LockInfo lock = info.getLockInfo();
+        if (lock == null) {
+            return null;
+        }
+        if (info.getThreadState() == Thread.State.BLOCKED) {
+            return ClassNames.readableType(lock.getClassName());
+        }
+        return lockClasses.contains(lock.getClassName()) ? ClassNames.lockAround(lock.getClassName()) : null;
+    }
+
+    private Optional<DecodedSample> virtual(Thread thread, long time, long weight, int depth) {
+        Subject subject = Subject.at(time, thread.threadId(), thread.getName(), thread.getState(), true);
+        Object lock = subject.state() == Thread.State.RUNNABLE ? null : locks.parkedOn(thread);
+        String monitor = subject.state() == Thread.State.BLOCKED ? "[unknown class]" : null;
+        String type =
+                lock == null ? monitor : ClassNames.lockAround(lock.getClass().getName());
+        return thread.isAlive()
+                ? waiting(subject, type, SafeStackTraces.of(thread, depth), time, weight)
+                : Optional.empty();
+    }
+
+    /** @param lock the class of the monitor or lock that it waits for, if it does */
+    private Optional<DecodedSample> waiting(
+            Subject subject, @Nullable String lock, StackTraceElement @Nullable [] stack, long time, long weight) {
+        if (metric == Metric.WALL) {
+            return Optional.of(samples.of(metric, time, weight, subject, null, stack));
+        }
+        if (lock == null
+                || stack == null
+                || stack.length == 0
+                || stack[0].getMethodName().startsWith("wait")) {
+            return Optional.empty();
+        }
+        return Optional.of(samples.of(metric, time, weight, subject, lock, stack));
+    }
+}
