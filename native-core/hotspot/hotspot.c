@@ -3,8 +3,8 @@
 
 #include "hotspot/heap_sampler.h"
 #include "hotspot/libjvm.h"
-#include "hotspot/observer.h"
 #include "hotspot/threads.h"
+#include "hotspot/tick_threads.h"
 #include "hotspot/walker.h"
 #include "jvm/asgct.h"
 #include "jvm/identity.h"

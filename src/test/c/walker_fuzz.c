@@ -6,6 +6,8 @@
 #include "hotspot/code_cache.h"
 #include "hotspot/threads.h"
 #include "hotspot/walker.h"
+#include "jvm/identity.h"
+#include "records.h"
 
 #include <pthread.h>
 #include <stdio.h>
@@ -130,7 +132,7 @@ static int forged_walk(workspace *space, uintptr_t thread, const ucontext_t *rea
     forgery.active = true;
     int outcome = __real_walk_stack(space, thread, draw() % 16 == 0 ? NULL : &forgery.context, limit, sample);
     sonde_sample identity = *sample;
-    identify_caller(space, thread, (int64_t[2]){0, 0}, &identity);
+    identify_caller(space, thread == 0 ? 0 : thread_object(thread), heap_epoch(), (int64_t[2]){0, 0}, &identity);
     forgery.active = false;
     require(memcmp(&space->frames[limit], guard, sizeof guard) == 0, "a write beyond the frames");
     require(sample->frame_count >= 0 && sample->frame_count <= limit, "a count beyond the frames");

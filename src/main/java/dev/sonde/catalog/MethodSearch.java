@@ -54,7 +54,7 @@ public final class MethodSearch {
     }
 
     private boolean finds(Collection<Frame> sampled) {
-        return (text.startsWith("[") && Markers.all().anyMatch(pattern::matches))
+        return (text.startsWith("[") && SyntheticFrames.all().anyMatch(pattern::matches))
                 || foundByName(sampled)
                 || foundInMemory(sampled)
                 || loaders.foundBy(new ClassFiles(pattern::mayMatchIn, this::declaresMatch))

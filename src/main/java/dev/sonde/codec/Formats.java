@@ -44,7 +44,7 @@ public final class Formats {
         return files;
     }
 
-    /** As {@link #save(Dataset, Path)}, for profiles that {@link #spread} puts in one file. */
+    /** As {@link #save(ProfileData, Path)}, for profiles that {@link #spread} puts in one file. */
     public static void save(List<ProfileData> profiles, Path file) {
         FileFormat format = FileFormat.of(file);
         save(file, out -> format.write(profiles, out));

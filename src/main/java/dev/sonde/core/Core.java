@@ -86,7 +86,7 @@ public final class Core {
     }
 
     /** Gives the walker the fields of {@code sonde_vm}, and returns the bits of the abilities that fit the VM's code. */
-    public static long useVm(Map<String, Long> layout) {
+    public static long useHotSpot(Map<String, Long> layout) {
         try (Arena arena = Arena.ofConfined()) {
             return Math.max(0, sonde_h.sonde_use_vm(struct(arena, layout, null)));
         }

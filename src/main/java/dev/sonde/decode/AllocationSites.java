@@ -8,7 +8,7 @@ import java.util.Set;
 public final class AllocationSites {
     /**
      * Sonde's packages, and its classes in the root package but for {@code Sonde}, which also stands between the program's
-     * frames. A test holds the list to the jar.
+     * frames. The doctor's test workload must be seen, so it is not listed either. A test holds the list to the jar.
      */
     private static final List<String> OWN = List.of(
             "Profile",
@@ -27,7 +27,6 @@ public final class AllocationSites {
             "config.",
             "core.",
             "decode.",
-            "doctor.",
             "dynamic.",
             "inspect.",
             "io.",

@@ -28,14 +28,14 @@ final class TestWorkload {
 
     /** @throws RuntimeException with the cause, if this work cannot be sampled */
     static ProfileData record(Metric metric) {
-        TestWorkload exercise = new TestWorkload();
+        TestWorkload workload = new TestWorkload();
         String interval = metric == Metric.ALLOC || metric == Metric.LIVE ? "16k" : "1ms";
         RecordingGroup recordings = RecordingGroup.start(List.of(RecordingConfig.parse(metric + ":" + interval)));
         ProfileData seen;
         try {
             long start = System.nanoTime();
             do {
-                exercise.work(metric);
+                workload.work(metric);
                 seen = own(recordings.snapshot().getFirst());
             } while (seen.trust().samples() < ENOUGH_SAMPLES && System.nanoTime() - start < TIMEOUT.toNanos());
         } finally {

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
+import java.nio.charset.Charset;
 import java.util.Objects;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
@@ -28,7 +29,8 @@ public final class LineReader {
                 .setInputStream(stream)
                 .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
                 .get();
-        in = new InputStreamReader(bytes, Objects.requireNonNullElse(bytes.getBOMCharsetName(), "UTF-8"));
+        in = new InputStreamReader(
+                bytes, Charset.forName(Objects.requireNonNullElse(bytes.getBOMCharsetName(), "UTF-8")));
     }
 
     /** The next line, or null at the end. Bytes that are not UTF-8 become U+FFFD. */

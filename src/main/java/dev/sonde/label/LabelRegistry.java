@@ -53,7 +53,7 @@ public final class LabelRegistry {
 
     /** It stays open, since labels outlive recordings. The calling thread signs in. */
     public static void open() {
-        ThreadLabels.registered = true;
+        ThreadLabels.registryOpen = true;
         Labels.holder();
     }
 

@@ -26,7 +26,7 @@ public final class Labels {
             LabelNode innermost = parent.innermost();
             ThreadLabels child = ThreadLabels.with(
                     innermost == null || TestWorkers.isOneBeingMade() ? null : condense(innermost, true));
-            if (ThreadLabels.registered) {
+            if (ThreadLabels.registryOpen) {
                 LabelRegistry.signInChild(parent, child);
             }
             return child.slots;
@@ -37,7 +37,7 @@ public final class Labels {
 
     static ThreadLabels holder() {
         ThreadLabels holder = ThreadLabels.of(HOLDERS.get());
-        if ((ThreadLabels.registered
+        if ((ThreadLabels.registryOpen
                         || (MAY_BE_DENIED && !Thread.currentThread().isVirtual()))
                 && holder.thread() == null) {
             LabelRegistry.signIn(holder);

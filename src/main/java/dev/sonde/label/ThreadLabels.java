@@ -12,7 +12,7 @@ final class ThreadLabels {
      * The switches of the {@link LabelRegistry}, which is not even loaded while they are off. Where the native core is sure
      * not to serve, it is open from the start, so that labels from before the first recording count.
      */
-    static volatile boolean registered =
+    static volatile boolean registryOpen =
             !"Linux".equals(System.getProperty("os.name")) || !"amd64".equals(System.getProperty("os.arch"));
 
     static volatile boolean keepingHistory;

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class CpuClockSource implements EventSource {
     private final Session session;
     private final Set<EngineKind> engines = EnumSet.noneOf(EngineKind.class);
-    private @Nullable RetakingThread retaking;
+    private @Nullable DeferredWalkThread retaking;
     private ClockPlan plan = ClockPlan.NONE;
     private boolean walksNativeFrames;
     private boolean writesMethodIds;
@@ -66,7 +66,7 @@ final class CpuClockSource implements EventSource {
             retaking.finish();
             retaking = null;
         }
-        retaking = Vm.running().retakesInCore() && !wanted.isSameAs(ClockPlan.NONE) ? RetakingThread.begin() : null;
+        retaking = Vm.running().retakesInCore() && !wanted.isSameAs(ClockPlan.NONE) ? DeferredWalkThread.begin() : null;
         session.start(wanted);
         plan = wanted;
     }

@@ -119,7 +119,8 @@ public final class SampleCollector {
     }
 
     public void offer(SampleView sample, SampleOwner owner, SampleDecoder decoder, AllocationSample allocation) {
-        Origin origin = config.isInBytes() ? admit(sample, allocation.weight(), owner) : null;
+        boolean isOfHeap = config.metric() == Metric.ALLOC || config.metric() == Metric.LIVE;
+        Origin origin = isOfHeap ? admit(sample, allocation.weight(), owner) : null;
         if (origin != null) {
             sink.offerAllocation(allocation, origin, decoder, live);
         }

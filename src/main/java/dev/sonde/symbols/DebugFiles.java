@@ -58,7 +58,7 @@ final class DebugFiles {
 
     private static @Nullable SymbolTable ifMatching(String path, byte[] id, long checksum) {
         try {
-            Elf debug = new Elf(Source.of(path), null);
+            Elf debug = new Elf(ElfSource.of(path), null);
             byte[] debugId = debug.buildId();
             boolean matches = (id.length > 0 && debugId.length > 0)
                     ? Arrays.equals(id, debugId)
@@ -69,7 +69,7 @@ final class DebugFiles {
         }
     }
 
-    private static boolean hasChecksum(Source source, long checksum) throws IOException {
+    private static boolean hasChecksum(ElfSource source, long checksum) throws IOException {
         if (checksum == NO_CHECKSUM || source.size() > LARGEST_TO_CHECKSUM) {
             return false;
         }

@@ -9,7 +9,7 @@ final class EhFrame {
     private static final int MAX_ENTRIES = 2_000_000;
     private static final int MAX_DAMAGED = 1000;
 
-    private final Source source;
+    private final ElfSource source;
     private final long from;
     private final long to;
     private final long position;
@@ -17,7 +17,7 @@ final class EhFrame {
     /** Each function's entry, as an offset from {@code position}. */
     private final AddressIndex index;
 
-    private EhFrame(Source source, long from, long to, long address, long position, long expected) {
+    private EhFrame(ElfSource source, long from, long to, long address, long position, long expected) {
         this.source = source;
         this.from = from;
         this.to = to;

@@ -33,7 +33,7 @@ final class Elf {
 
     record Section(long name, int type, long address, long offset, long size, int link) {}
 
-    private final Source source;
+    private final ElfSource source;
     private final List<Segment> segments = new ArrayList<>();
     private final long sectionTable;
     private final int sectionCount;
@@ -41,7 +41,7 @@ final class Elf {
     private final long bias;
 
     /** The mapping is null for a debug file, which is not loaded. */
-    Elf(Source source, @Nullable Mapping mapping) throws IOException {
+    Elf(ElfSource source, @Nullable Mapping mapping) throws IOException {
         this.source = source;
         long header = source.isMemory() && mapping != null ? mapping.header() : 0;
         try (RandomAccessFile file = source.open()) {
@@ -85,7 +85,7 @@ final class Elf {
         throw new DamagedException("no such code segment");
     }
 
-    Source source() {
+    ElfSource source() {
         return source;
     }
 

@@ -37,7 +37,7 @@ public final class Libraries {
                 kept++;
                 continue;
             }
-            Image image = Image.of(mapping);
+            ElfLocator image = ElfLocator.of(mapping);
             if (image != null) {
                 loaded.add(new Library(image, DebugFiles.SYSTEM_ROOT));
             }

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * rather than fail when its file is stripped, damaged or gone. Not thread-safe.
  */
 public final class Library {
-    private final Image image;
+    private final ElfLocator image;
     private final Mapping mapping;
     private final String name;
     private final String debugRoot;
@@ -16,7 +16,7 @@ public final class Library {
     /** Until the headers have been read, addresses are taken to be offsets in the file, as they mostly are. */
     private long bias;
 
-    Library(Image image, String debugRoot) {
+    Library(ElfLocator image, String debugRoot) {
         this.image = image;
         this.mapping = image.mapping();
         this.name = mapping.name();

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param versions the position of the symbols' versions, or 0 if versions are part of the names
  */
-record SymbolTable(Source source, long entries, long count, long names, long namesSize, long versions) {
+record SymbolTable(ElfSource source, long entries, long count, long names, long namesSize, long versions) {
     static final int MAX_SYMBOLS = 2_000_000;
 
     private static final int ENTRY_BYTES = 24;

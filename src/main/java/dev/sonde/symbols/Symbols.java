@@ -28,7 +28,7 @@ final class Symbols {
         return elf.bias();
     }
 
-    boolean areStale(Image image) {
+    boolean areStale(ElfLocator image) {
         return image.hasLeft(elf.source())
                 || (full != null
                         && full.source() != elf.source()

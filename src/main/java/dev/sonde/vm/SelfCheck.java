@@ -22,11 +22,11 @@ public final class SelfCheck {
     private static volatile byte[] allocated = new byte[0];
 
     private final StackTraceElement[] expected;
-    private final Probe probe;
+    private final KnownStackReader probe;
 
     private SelfCheck(Session session) {
         expected = new Throwable().getStackTrace();
-        probe = new Probe(session);
+        probe = new KnownStackReader(session);
         try (var _ = Labels.open(KEY, VALUE);
                 var _ = Labels.openTask(TASK)) {
 
@@ -49,7 +49,7 @@ public final class SelfCheck {
     public static void run(Session session, Abilities abilities) {
         SelfCheck check = new SelfCheck(session);
         // A thread's name cannot be read during a collection.
-        for (int i = 1; i < Probe.ATTEMPTS && !check.isIdentified(); i++) {
+        for (int i = 1; i < KnownStackReader.ATTEMPTS && !check.isIdentified(); i++) {
             check = new SelfCheck(session);
         }
         require(abilities, Ability.JAVA_FRAMES, check.probe.holds(check.expected, false));
@@ -61,9 +61,9 @@ public final class SelfCheck {
     /** Withdraws the VM's count of a thread's bytes, unless it grows by an array's size. */
     public static void runOnAllocationCounts(Session session, Abilities abilities) {
         boolean passed = false;
-        for (int i = 0; i < Probe.ATTEMPTS && !passed; i++) {
-            Probe first = new Probe(session);
-            Probe second = new Probe(session, 1);
+        for (int i = 0; i < KnownStackReader.ATTEMPTS && !passed; i++) {
+            KnownStackReader first = new KnownStackReader(session);
+            KnownStackReader second = new KnownStackReader(session, 1);
             session.probe();
             allocated = new byte[KNOWN_BYTES];
             session.probe();

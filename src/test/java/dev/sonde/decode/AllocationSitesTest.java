@@ -9,13 +9,13 @@ import org.junit.jupiter.api.Test;
 
 class AllocationSitesTest {
     @Test
-    void everyClassOfSondesButTheFrontDoorIsKnownAsItsOwn() {
+    void everyClassOfSondesButSondeAndTheDoctorIsKnownAsItsOwn() {
         assertThat(new ClassFileImporter()
                         .withImportOption(new ImportOption.DoNotIncludeTests())
                         .importPackages("dev.sonde"))
                 .extracting(JavaClass::getName)
                 .filteredOn(name -> !AllocationSites.isOwn(name))
                 .isNotEmpty()
-                .allMatch(name -> name.matches("dev\\.sonde\\.(Sonde(\\$.*)?|package-info)"));
+                .allMatch(name -> name.matches("dev\\.sonde\\.(Sonde(\\$.*)?|package-info|doctor\\..*)"));
     }
 }

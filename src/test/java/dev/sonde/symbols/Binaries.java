@@ -82,7 +82,7 @@ final class Binaries {
     }
 
     static Library of(Mapping mapping) {
-        return new Library(Image.of(mapping), DebugFiles.SYSTEM_ROOT);
+        return new Library(ElfLocator.of(mapping), DebugFiles.SYSTEM_ROOT);
     }
 
     /** The load bias, from where the loader and nm each put an exported symbol. */

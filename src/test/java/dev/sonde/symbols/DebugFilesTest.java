@@ -64,7 +64,7 @@ class DebugFilesTest {
 
     private String nameOfHidden(Path file) throws IOException {
         Native loaded = Native.load(file);
-        Library library = new Library(Image.of(Binaries.mapping(Binaries.library(loaded))), root.toString());
+        Library library = new Library(ElfLocator.of(Binaries.mapping(Binaries.library(loaded))), root.toString());
         return library.symbolAt(loaded.call("where_hidden", 0) + 5);
     }
 }

@@ -97,7 +97,7 @@ class LibrariesTest {
     void anExecutableMappingOfSomeOtherFileIsNoLibrary() throws IOException {
         Path code = Files.write(Scratch.folder().resolve("code"), new byte[4096]);
 
-        assertThat(Image.of(Binaries.pretend(Binaries.mapping(Binaries.named("java")), code)))
+        assertThat(ElfLocator.of(Binaries.pretend(Binaries.mapping(Binaries.named("java")), code)))
                 .isNull();
     }
 

@@ -79,6 +79,6 @@ public final class SymbolTrials {
     /** Empty if the file does not begin like ELF. */
     private static Optional<Library> library(Path file) throws IOException {
         Mapping mapping = Binaries.pretend(new Mapping(START, START + CODE_SIZE, 0, 0, 0, "", 0), file);
-        return Optional.ofNullable(Image.of(mapping)).map(image -> new Library(image, DebugFiles.SYSTEM_ROOT));
+        return Optional.ofNullable(ElfLocator.of(mapping)).map(image -> new Library(image, DebugFiles.SYSTEM_ROOT));
     }
 }

@@ -75,7 +75,7 @@ public final class PprofWriter {
 
     /** Each sample must spell out its stack. Those of one stack go together, so that gzip finds the repeats. */
     private void samples(ProfileData data, int place, int places) throws IOException {
-        ByStack sorted = new ByStack(data.events());
+        SamplesByStack sorted = new SamplesByStack(data.events());
         ProtoWriter locations = new ProtoWriter();
         int row = 0;
         for (int stack = 0; stack < sorted.stacks().size(); stack++) {

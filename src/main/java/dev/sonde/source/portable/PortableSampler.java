@@ -46,8 +46,12 @@ public final class PortableSampler implements Sampler {
 
     @Override
     public EngineKind prepare(RecordingConfig config) {
-        if (config.metric() == Metric.LIVE) {
-            throw new UnsupportedOperationException("no public API follows sampled objects");
+        String obstacle = switch (config.metric()) {
+            case CPU, WALL, LOCK, ALLOC -> null;
+            case LIVE -> "no public API follows sampled objects";
+        };
+        if (obstacle != null) {
+            throw new UnsupportedOperationException(obstacle);
         }
         LabelRegistry.open();
         // The first reading loads classes, and fails if their module is missing.

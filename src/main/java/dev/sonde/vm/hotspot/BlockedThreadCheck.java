@@ -7,7 +7,7 @@ import dev.sonde.core.Promise;
 import dev.sonde.core.Session;
 import dev.sonde.thread.ProfilerThread;
 import dev.sonde.vm.Abilities;
-import dev.sonde.vm.Probe;
+import dev.sonde.vm.KnownStackReader;
 import dev.sonde.vm.SelfCheck;
 import java.util.concurrent.locks.LockSupport;
 
@@ -48,17 +48,17 @@ final class BlockedThreadCheck extends ProfilerThread {
         synchronized (blocked.monitor) {
             blocked.start();
             Known known = blocked.known.await();
-            for (int i = 0; i < Probe.ATTEMPTS && !(states && classes); i++) {
+            for (int i = 0; i < KnownStackReader.ATTEMPTS && !(states && classes); i++) {
                 // The thread says that it is blocked a moment before it is.
                 do {
                     LockSupport.parkNanos(POLL_NANOS << i);
                 } while (blocked.getState() != State.BLOCKED);
-                Probe wall = observe(session, blocked, false);
+                KnownStackReader wall = observe(session, blocked, false);
                 states |= wall.holds(known.stack, false)
                         && wall.names(blocked)
                         && wall.state() == State.BLOCKED
                         && wall.systemId() == known.systemId;
-                Probe lock = observe(session, blocked, true);
+                KnownStackReader lock = observe(session, blocked, true);
                 monitors |= lock.holds(known.stack, false);
                 classes |= lock.type().replace('/', '.').equals(Monitor.class.getName());
             }
@@ -68,8 +68,8 @@ final class BlockedThreadCheck extends ProfilerThread {
         SelfCheck.require(abilities, Ability.CLASS_NAMES, classes);
     }
 
-    static Probe observe(Session session, Thread thread, boolean lock) {
-        Probe probe = new Probe(session);
+    static KnownStackReader observe(Session session, Thread thread, boolean lock) {
+        KnownStackReader probe = new KnownStackReader(session);
         Observer.check(thread, lock);
         return probe.read();
     }

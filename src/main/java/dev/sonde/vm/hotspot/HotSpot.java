@@ -69,7 +69,7 @@ public final class HotSpot implements Vm {
         layout.put("mark", Labels.MARK);
         layout.put("last_old_id", alwaysInformed ? 0L : -1L);
         layout.put("abilities", abilities.bits());
-        long passed = Core.useVm(layout);
+        long passed = Core.useHotSpot(layout);
         for (Ability ability : Ability.values()) {
             if ((passed & ability.bit()) == 0 && abilities.has(Ability.COMPILED_FRAMES)) {
                 abilities.withdraw(

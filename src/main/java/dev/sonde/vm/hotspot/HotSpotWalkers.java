@@ -68,7 +68,9 @@ final class HotSpotWalkers implements StackWalkers {
     private void check(Metric metric, Session session) {
         if (metric == Metric.WALL || metric == Metric.LOCK) {
             checkWaits(session);
-        } else if (metric != Metric.CPU && !checkedCounts && abilities.has(Ability.ALLOCATION_COUNTS)) {
+        } else if ((metric == Metric.ALLOC || metric == Metric.LIVE)
+                && !checkedCounts
+                && abilities.has(Ability.ALLOCATION_COUNTS)) {
             SelfCheck.runOnAllocationCounts(session, abilities);
             checkedCounts = true;
         }

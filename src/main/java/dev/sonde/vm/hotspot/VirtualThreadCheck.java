@@ -5,7 +5,7 @@ import dev.sonde.core.Session;
 import dev.sonde.thread.ProfilerThread;
 import dev.sonde.vm.Abilities;
 import dev.sonde.vm.JdkInternals;
-import dev.sonde.vm.Probe;
+import dev.sonde.vm.KnownStackReader;
 import dev.sonde.vm.SelfCheck;
 import java.util.Arrays;
 import java.util.concurrent.Executor;
@@ -23,7 +23,7 @@ final class VirtualThreadCheck implements Runnable, Executor {
 
     private final Session session;
     private StackTraceElement[] expected = new StackTraceElement[0];
-    private @Nullable Probe mounted;
+    private @Nullable KnownStackReader mounted;
     private volatile boolean woken;
 
     private VirtualThreadCheck(Session session) {
@@ -35,7 +35,7 @@ final class VirtualThreadCheck implements Runnable, Executor {
         boolean answered = false;
         boolean named = false;
         boolean whole = false;
-        for (int i = 0; i < Probe.ATTEMPTS && !(named && whole); i++) {
+        for (int i = 0; i < KnownStackReader.ATTEMPTS && !(named && whole); i++) {
             VirtualThreadCheck check = new VirtualThreadCheck(session);
             Thread thread;
             try {
@@ -46,11 +46,11 @@ final class VirtualThreadCheck implements Runnable, Executor {
             }
             ProfilerThread.note(thread);
             thread.start();
-            Probe parked =
+            KnownStackReader parked =
                     abilities.has(Ability.THREAD_STATES) ? BlockedThreadCheck.observe(session, thread, false) : null;
             check.woken = true;
             LockSupport.unpark(thread);
-            Probe running = check.mounted;
+            KnownStackReader running = check.mounted;
             if (running != null && running.read().isAnswered()) {
                 answered = true;
                 named |= running.names(thread)
@@ -87,7 +87,7 @@ final class VirtualThreadCheck implements Runnable, Executor {
         while (!woken) {
             LockSupport.park();
         }
-        mounted = new Probe(session);
+        mounted = new KnownStackReader(session);
         session.probe();
     }
 }

@@ -8,7 +8,7 @@ import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a readable copy of a loaded object, whose file may since have been deleted or replaced. */
-final class Image {
+final class ElfLocator {
     /** Enough for the headers and, as linkers lay them out, the build id. */
     private static final int FINGERPRINTED_BYTES = 1024;
 
@@ -18,13 +18,13 @@ final class Image {
     private final Mapping mapping;
     private final long fingerprint;
 
-    private Image(Mapping mapping, long fingerprint) {
+    private ElfLocator(Mapping mapping, long fingerprint) {
         this.mapping = mapping;
         this.fingerprint = fingerprint;
     }
 
     /** Null if the mapping is not of an ELF object. A file that cannot be read is taken for one. */
-    static @Nullable Image of(Mapping mapping) {
+    static @Nullable ElfLocator of(Mapping mapping) {
         if (mapping.isDevice()) {
             return null;
         }
@@ -32,7 +32,7 @@ final class Image {
         boolean isElf = fingerprint == UNREADABLE
                 ? mapping.isFile() || mapping.path().equals("[vdso]")
                 : fingerprint != NOT_ELF;
-        return isElf ? new Image(mapping, fingerprint) : null;
+        return isElf ? new ElfLocator(mapping, fingerprint) : null;
     }
 
     Mapping mapping() {
@@ -49,7 +49,7 @@ final class Image {
     }
 
     /** Whether positions that were learnt from the source would now give some other object's bytes. */
-    boolean hasLeft(Source source) {
+    boolean hasLeft(ElfSource source) {
         return source.isMemory() ? fingerprint(source, mapping.header()) != fingerprint : source.hasChanged();
     }
 
@@ -63,10 +63,10 @@ final class Image {
         if (elf != null) {
             return elf;
         }
-        if (fingerprint == UNREADABLE || hasLeft(Source.MEMORY)) {
+        if (fingerprint == UNREADABLE || hasLeft(ElfSource.MEMORY)) {
             throw new FileNotFoundException(mapping.path());
         }
-        return new Elf(Source.MEMORY, mapping);
+        return new Elf(ElfSource.MEMORY, mapping);
     }
 
     /** Only a privileged process may follow this link. */
@@ -77,7 +77,7 @@ final class Image {
 
     private @Nullable Elf inFile(String path) {
         try {
-            Source source = Source.of(path);
+            ElfSource source = ElfSource.of(path);
             if (fingerprint != UNREADABLE && fingerprint(source, 0) != fingerprint) {
                 return null;
             }
@@ -91,23 +91,23 @@ final class Image {
     /** An overlay file system may show one inode in the memory map and another in the directory. */
     private boolean hasLoadedBuildId(Elf elf) throws IOException {
         byte[] id = elf.buildId();
-        return id.length > 0 && Arrays.equals(id, new Elf(Source.MEMORY, mapping).buildId());
+        return id.length > 0 && Arrays.equals(id, new Elf(ElfSource.MEMORY, mapping).buildId());
     }
 
     private static long fingerprintNow(Mapping mapping) {
-        long fingerprint = mapping.header() == 0 ? UNREADABLE : fingerprint(Source.MEMORY, mapping.header());
+        long fingerprint = mapping.header() == 0 ? UNREADABLE : fingerprint(ElfSource.MEMORY, mapping.header());
         if (fingerprint != UNREADABLE || !mapping.isFile()) {
             return fingerprint;
         }
         try {
-            Source source = Source.of(mapping.path());
+            ElfSource source = ElfSource.of(mapping.path());
             return source.inode() == mapping.inode() ? fingerprint(source, 0) : UNREADABLE;
         } catch (IOException _) {
             return UNREADABLE;
         }
     }
 
-    private static long fingerprint(Source source, long header) {
+    private static long fingerprint(ElfSource source, long header) {
         // A shorter file is padded with zeros, here as in memory.
         byte[] bytes = new byte[FINGERPRINTED_BYTES];
         try (RandomAccessFile file = source.open()) {

@@ -5,17 +5,17 @@ import dev.sonde.thread.ProfilerThread;
 import java.util.concurrent.locks.LockSupport;
 
 /** On OpenJ9, lends the core a thread on which to ask for the stacks that the handler could not walk. */
-final class RetakingThread extends ProfilerThread {
+final class DeferredWalkThread extends ProfilerThread {
     private volatile boolean finished;
 
-    private RetakingThread() {
+    private DeferredWalkThread() {
         super("retaker");
     }
 
-    static RetakingThread begin() {
+    static DeferredWalkThread begin() {
         // Linking the call takes longer than a sample can wait.
         Core.wakeRetaker();
-        RetakingThread thread = new RetakingThread();
+        DeferredWalkThread thread = new DeferredWalkThread();
         thread.start();
         return thread;
     }

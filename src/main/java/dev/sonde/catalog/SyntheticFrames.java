@@ -5,8 +5,8 @@ import dev.sonde.model.Frame;
 import java.util.stream.Stream;
 
 /** The frames that stand for a failure or a cut. */
-final class Markers {
-    private Markers() {}
+final class SyntheticFrames {
+    private SyntheticFrames() {}
 
     static Stream<Frame> all() {
         return Stream.concat(

@@ -1,4 +1,4 @@
-#include "openj9/retake.h"
+#include "openj9/deferred_walk.h"
 
 #include "jvm/layout.h"
 #include "openj9/pauses.h"

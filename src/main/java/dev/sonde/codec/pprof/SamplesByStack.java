@@ -12,7 +12,7 @@ import java.util.List;
  * Samples in the order of their stacks' first appearance. Their fields are copied into that order, since visiting the
  * samples themselves in it would miss the processor's cache each time.
  */
-final class ByStack {
+final class SamplesByStack {
     private static final int WEIGHT = 0;
     private static final int COUNT = 1;
     private static final int TIME = 2;
@@ -25,7 +25,7 @@ final class ByStack {
     private final int[] ends;
     private final long[] rows;
 
-    ByStack(List<Event> events) {
+    SamplesByStack(List<Event> events) {
         IdentityHashMap<Object, Integer> indices = new IdentityHashMap<>();
         int[] groups = new int[events.size()];
         for (int i = 0; i < groups.length; i++) {

@@ -1,6 +1,6 @@
 // A thread that is outside Java has noted its last frame, and its stack stands still, so it is walked without being
 // disturbed. One that is running is only reported, and then asked for its stack.
-#include "hotspot/observation.h"
+#include "hotspot/sample_thread.h"
 
 #include "hotspot/frozen.h"
 #include "hotspot/names.h"

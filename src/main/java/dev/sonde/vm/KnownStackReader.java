@@ -14,7 +14,7 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what the core makes of a thread whose stack is known, and sets it beside the VM's own account. */
-public final class Probe implements Session.Reader {
+public final class KnownStackReader implements Session.Reader {
     /** A collection or a full ring spoils a sample, so only this many failures in a row count. */
     public static final int ATTEMPTS = 8;
 
@@ -41,18 +41,18 @@ public final class Probe implements Session.Reader {
     private String type = "";
 
     /** The core must write its sample after this, and before {@link #read}. */
-    public Probe(Session session) {
+    public KnownStackReader(Session session) {
         this(session, 0);
     }
 
     /** The same for the sample that comes after so many others. */
-    public Probe(Session session, int skipped) {
+    public KnownStackReader(Session session, int skipped) {
         this.session = session;
         this.skipped = skipped;
         from = session.beginCheck();
     }
 
-    public Probe read() {
+    public KnownStackReader read() {
         for (int i = 0; i < PAUSES && !session.scan(from, this); i++) {
             seen = 0;
             LockSupport.parkNanos(PAUSE_NANOS);

@@ -11,25 +11,25 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A file as it was when first seen. Positions that were learnt from it hold whenever it opens. */
-final class Source {
+final class ElfSource {
     /** A position is an address, and an unmapped one is an error rather than a fault. */
-    static final Source MEMORY = new Source(Path.of("/proc/self/mem"), null);
+    static final ElfSource MEMORY = new ElfSource(Path.of("/proc/self/mem"), null);
 
     private final Path path;
     private final @Nullable BasicFileAttributes seen;
 
-    private Source(Path path, @Nullable BasicFileAttributes seen) {
+    private ElfSource(Path path, @Nullable BasicFileAttributes seen) {
         this.path = path;
         this.seen = seen;
     }
 
     /** Takes only a regular file, because opening a pipe or a device may block. */
-    static Source of(String name) throws IOException {
+    static ElfSource of(String name) throws IOException {
         try {
             Path path = Path.of(name);
             BasicFileAttributes attributes = Files.readAttributes(path, BasicFileAttributes.class);
             if (attributes.isRegularFile()) {
-                return new Source(path, attributes);
+                return new ElfSource(path, attributes);
             }
         } catch (InvalidPathException e) {
             throw new IOException(e);

@@ -1,8 +1,8 @@
 // Which threads a tick observes, and how it gets through a pause. Platform threads come from the VM's own list, which
 // costs the same however long it is, and can be read while the heap cannot.
-#include "hotspot/observer.h"
+#include "hotspot/tick_threads.h"
 
-#include "hotspot/observation.h"
+#include "hotspot/sample_thread.h"
 #include "hotspot/threads.h"
 #include "jvm/identity.h"
 #include "jvm/jni.h"
