@@ -32,6 +32,34 @@ static int32_t status_of(uintptr_t platform_thread) {
 
 // ---- Stacks ----
 
+// Where a JavaThread keeps the id of the virtual thread on it, which can be read during a collection. From JDK 24 the
+// VM describes such a field. Before that, Flight Recorder has one, even while it is off, which is found by its value.
+static int64_t found_owner_id = -1;
+
+static void find_owner_id(uintptr_t thread, uintptr_t mounted) {
+    enum { THREAD_BYTES = 1280 };
+    uint64_t id = vm.thread_owner_id < 0 ? peek(mounted + vm.java_thread_id) : 0;
+    int64_t known = LOAD(found_owner_id);
+    if (id == 0 || (known >= 0 && peek(thread + known) == id)) {
+        return;
+    }
+    int matches = 0;
+    for (int64_t offset = 0; offset < THREAD_BYTES; offset += WORD) {
+        if (peek(thread + offset) == id) {
+            matches++;
+            known = offset;
+        }
+    }
+    if (matches == 1 && mounted_thread(thread) == mounted) {
+        STORE(found_owner_id, known);
+    }
+}
+
+static int64_t owner_id(uintptr_t thread) {
+    int64_t offset = vm.thread_owner_id >= 0 ? vm.thread_owner_id : LOAD(found_owner_id);
+    return offset < 0 ? 0 : (int64_t)peek(thread + offset);
+}
+
 static void note_carrier(observer *o, uintptr_t thread) {
     for (int i = 0; i < o->carrier_count; i++) {
         if (o->carriers[i] == thread || !is_java_thread(o->carriers[i])) {
@@ -52,6 +80,7 @@ static int observe_stack(observer *o, uintptr_t carrier, uintptr_t virtual_threa
     }
     if (mounted_thread(thread) != 0) {
         note_carrier(o, thread);
+        find_owner_id(thread, mounted_thread(thread));
         if (virtual_thread == 0) {
             return SKIPPED; // its time is the virtual thread's
         }
@@ -186,6 +215,9 @@ static int complete_after_pause(observer *o, uintptr_t thread, uintptr_t object,
     sample->status = status_of(object);
     sample->allocated = mounted == 0 ? 0 : (int64_t)peek(mounted + vm.java_thread_id);
     sample->outcome = SONDE_WHOLE;
+    if (mounted != 0) {
+        find_owner_id(thread, mounted);
+    }
     if (lock != 0) {
         put_type(o->space, sample, name_of_class(class_of(lock)));
     }
@@ -222,7 +254,7 @@ bool observe_in_pause(observer *o, uintptr_t thread) {
     }
     if ((sample.flags & SONDE_VIRTUAL) != 0) {
         note_carrier(o, thread);
-        sample.thread_id = vm.thread_owner_id < 0 ? 0 : (int64_t)peek(thread + vm.thread_owner_id);
+        sample.thread_id = owner_id(thread);
     }
     bool is_wanted = !observes_locks(o) || at_monitor || may_be_parked_on_lock(o->space, sample.frame_count);
     return is_wanted && publish_sample(o->space, &sample);
