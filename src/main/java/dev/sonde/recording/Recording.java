@@ -140,7 +140,7 @@ public final class Recording {
     }
 
     synchronized ProfileData result() {
-        return Objects.requireNonNull(result);
+        if (result == null) { throw new IllegalStateException("The recording's samples were lost to an earlier failure."); } return result;
     }
 
     /** Null once it has finished. */

@@ -27,9 +27,19 @@ final class RecordingManager {
         ProfileData call(Metric metric, Supplier<ProfileData> work);
     }
 
-    private final Sampler sampler;
+    private static final class Entry {
+        final Recording recording;
+        final SampleCollector collector;
+
+        /** It stays listed until dropping it has worked, which on a full heap it may not. */
+        boolean isDropped;
+
+        Entry(Recording recording, SampleCollector collector) { this.recording = recording; this.collector = collector; }
+    }
+
+private final Sampler sampler;
     private final Exclusion exclusively;
-    private final List<Recording> recordings = new CopyOnWriteArrayList<>();
+    private final List<Entry> entries = new CopyOnWriteArrayList<>();
 
     RecordingManager(Sampler sampler, Exclusion exclusively) {
         this.sampler = sampler;
@@ -43,20 +53,16 @@ final class RecordingManager {
     /** Has the samples taken, but none counts until the recording begins. */
     Recording prepare(RecordingConfig config, @Nullable ConsumerThread consumer) {
         SampleCollector collector = new SampleCollector(config, sampler.prepare(config), sampler.epoch(), consumer);
-        Recording recording = new Recording(this, collector, consumer);
-        try {
-            recordings.add(recording);
-            sampler.add(collector);
+        Entry entry = new Entry(new Recording(this, collector, consumer), collector);
+ entries.add(entry);
+ try {sampler.add(collector);
             sampler.adjust();
             collector.open(sampler.counters());
             if (consumer != null) {
                 consumer.start();
             }
         } catch (RuntimeException | Error e) {
-            drop(recording, collector);
-            throw e;
-        }
-        return recording;
+            drop(entry); throw e; } return entry.recording;
     }
 
     /** The same for one that needs nothing new of the sources. Any thread may call it. */
@@ -64,9 +70,7 @@ final class RecordingManager {
         SampleCollector collector = new SampleCollector(config, engine, sampler.epoch(), null);
         Recording recording = new Recording(this, collector, null);
         collector.open(sampler.counters());
-        recordings.add(recording);
-        sampler.add(collector);
-        return recording;
+        entries.add(new Entry(recording, collector)); sampler.add(collector); return recording;
     }
 
     /** What a recording holds up to these counters' time. Any thread may call it. */
@@ -80,8 +84,7 @@ final class RecordingManager {
     /** The last profile of a recording that has ended. Any thread may call it. */
     ProfileData awaitResult(Recording recording) {
         return exclusively.call(recording.config().metric(), () -> {
-            finish(recording);
-            return recording.result();
+            for (Entry entry : entries) { if (entry.recording.equals(recording)) { finish(entry); } } return recording.result();
         });
     }
 
@@ -89,49 +92,42 @@ final class RecordingManager {
         return collector.profile(counters, sampler.complete(collector, counters.time()));
     }
 
-    private void finish(Recording recording) {
-        SampleCollector collector = recording.collector();
-        if (collector == null) {
-            return;
-        }
+    private void finish(Entry entry) {
         try {
-            recording.finish(profile(collector, recording.closingCounters()));
+            if (!entry.isDropped) { entry.recording.finish(profile(entry.collector, entry.recording.closingCounters())); }
         } catch (RuntimeException | Error e) {
             // While the heap is full, the samples are kept for the next attempt.
-            if (!(Promise.unwrapped(e) instanceof OutOfMemoryError)) {
-                drop(recording, collector);
-            }
+            if (!(Promise.unwrapped(e) instanceof OutOfMemoryError)) { drop(entry); }
             throw e;
         }
-        drop(recording, collector);
+        drop(entry);
     }
 
-    private void drop(Recording recording, SampleCollector collector) {
+    private void drop(Entry entry) {
+        entry.isDropped = true;
         try {
-            recordings.remove(recording);
-            sampler.remove(collector);
-            collector.close();
+            sampler.remove(entry.collector);
+            entry.collector.close();
             sampler.adjust();
+            entries.remove(entry);
         } catch (RuntimeException | Error e) {
             sampler.failed(e);
         }
     }
 
-    /**
+/**
      * Moves the windows on, and finishes the recordings that nobody has asked for.
      *
      * @param metric the one whose samples are complete up to this time, or null for all
      */
     void tend(@Nullable Metric metric, long completeUpTo) {
-        for (Recording recording : recordings) {
-            SampleCollector collector = recording.collector();
-            if (collector != null && collector.isSliceDue(System.nanoTime())) {
+        for (Entry entry : entries) {
+            SampleCollector collector = entry.collector;
+            boolean isComplete = metric == null || metric == collector.config().metric();
+            if (entry.isDropped || (isComplete && collector.scope().end() < completeUpTo - UNCLAIMED_NANOS)) {
+                finish(entry);
+            } else if (collector.isSliceDue(System.nanoTime())) {
                 collector.beginSlice(sampler.counters());
-            }
-            if (collector != null
-                    && (metric == null || metric == recording.config().metric())
-                    && collector.scope().end() < completeUpTo - UNCLAIMED_NANOS) {
-                finish(recording);
             }
         }
     }
