@@ -13,11 +13,14 @@ import dev.sonde.sample.Sample.Accuracy;
 import dev.sonde.testing.Forking;
 import dev.sonde.testing.FurtherJvms;
 import dev.sonde.testing.Programs;
+import dev.sonde.testing.Scratch;
 import dev.sonde.testing.Work;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -176,5 +179,59 @@ class OpenJ9IT {
     /** A sample that is taken again may show the next class. */
     void unloading() throws Exception {
         NamesIT.assertNamesSurviveUnloading(sample -> sample.accuracy() == Accuracy.EXACT);
+    }
+
+    @Test
+    void allocationSamplesAreCalledBiased() {
+        onOpenJ9("allocate", "-agentpath:" + Scratch.resource("/dev/sonde/core/libsonde-linux-x64.so") + "=alloc");
+    }
+
+    void allocate() {
+        for (Settings settings : List.of(Settings.allocation(), Settings.live())) {
+            List<byte[]> kept = new ArrayList<>();
+            Profile profile = Sonde.profile(settings, () -> {
+                for (int i = 0; i < 30_000; i++) {
+                    kept.add(new byte[1000]);
+                }
+            });
+
+            assertThat(profile.trust().biased())
+                    .isPositive()
+                    .isEqualTo(profile.trust().samples());
+            assertThat(profile.trust().toString()).contains("out of line");
+            assertThat(kept).hasSize(30_000);
+        }
+    }
+
+    @Test
+    void wallTimeKeepsOutOfStepWithPeriodicWorkAndLeavesOutTheAttachThreads() {
+        onOpenJ9("alternate", "");
+    }
+
+    private static void churnUntil(long time) {
+        while (System.nanoTime() < time) {
+            Work.churn();
+        }
+    }
+
+    private static void longer(long time) {
+        churnUntil(time);
+    }
+
+    private static void shorter(long time) {
+        churnUntil(time);
+    }
+
+    void alternate() {
+        Recorder recorder = Sonde.start(Settings.parse("wall:1ms"));
+        long start = System.nanoTime();
+        for (long period = 0; period < 500; period++) {
+            longer(start + period * 6_000_000 + 4_000_000);
+            shorter(start + period * 6_000_000 + 6_000_000);
+        }
+        Profile profile = recorder.stop();
+
+        assertThat(profile.share("longer") / profile.share("churnUntil")).isBetween(0.57, 0.77);
+        assertThat(profile.samples().map(Sample::threadName)).noneMatch(name -> name.startsWith("Attach API"));
     }
 }

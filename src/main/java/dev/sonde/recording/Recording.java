@@ -8,7 +8,6 @@ import dev.sonde.store.Counters;
 import dev.sonde.store.RecordingScope;
 import dev.sonde.store.SampleCollector;
 import dev.sonde.thread.ProfilerThread;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** One recording, as its owner sees it. Any thread may use it. */
@@ -140,7 +139,10 @@ public final class Recording {
     }
 
     synchronized ProfileData result() {
-        if (result == null) { throw new IllegalStateException("The recording's samples were lost to an earlier failure."); } return result;
+        if (result == null) {
+            throw new IllegalStateException("The recording's samples were lost to an earlier failure.");
+        }
+        return result;
     }
 
     /** Null once it has finished. */

@@ -34,10 +34,13 @@ final class RecordingManager {
         /** It stays listed until dropping it has worked, which on a full heap it may not. */
         boolean isDropped;
 
-        Entry(Recording recording, SampleCollector collector) { this.recording = recording; this.collector = collector; }
+        Entry(Recording recording, SampleCollector collector) {
+            this.recording = recording;
+            this.collector = collector;
+        }
     }
 
-private final Sampler sampler;
+    private final Sampler sampler;
     private final Exclusion exclusively;
     private final List<Entry> entries = new CopyOnWriteArrayList<>();
 
@@ -54,15 +57,19 @@ private final Sampler sampler;
     Recording prepare(RecordingConfig config, @Nullable ConsumerThread consumer) {
         SampleCollector collector = new SampleCollector(config, sampler.prepare(config), sampler.epoch(), consumer);
         Entry entry = new Entry(new Recording(this, collector, consumer), collector);
- entries.add(entry);
- try {sampler.add(collector);
+        entries.add(entry);
+        try {
+            sampler.add(collector);
             sampler.adjust();
             collector.open(sampler.counters());
             if (consumer != null) {
                 consumer.start();
             }
         } catch (RuntimeException | Error e) {
-            drop(entry); throw e; } return entry.recording;
+            drop(entry);
+            throw e;
+        }
+        return entry.recording;
     }
 
     /** The same for one that needs nothing new of the sources. Any thread may call it. */
@@ -70,7 +77,9 @@ private final Sampler sampler;
         SampleCollector collector = new SampleCollector(config, engine, sampler.epoch(), null);
         Recording recording = new Recording(this, collector, null);
         collector.open(sampler.counters());
-        entries.add(new Entry(recording, collector)); sampler.add(collector); return recording;
+        entries.add(new Entry(recording, collector));
+        sampler.add(collector);
+        return recording;
     }
 
     /** What a recording holds up to these counters' time. Any thread may call it. */
@@ -84,7 +93,12 @@ private final Sampler sampler;
     /** The last profile of a recording that has ended. Any thread may call it. */
     ProfileData awaitResult(Recording recording) {
         return exclusively.call(recording.config().metric(), () -> {
-            for (Entry entry : entries) { if (entry.recording.equals(recording)) { finish(entry); } } return recording.result();
+            for (Entry entry : entries) {
+                if (entry.recording.equals(recording)) {
+                    finish(entry);
+                }
+            }
+            return recording.result();
         });
     }
 
@@ -94,10 +108,14 @@ private final Sampler sampler;
 
     private void finish(Entry entry) {
         try {
-            if (!entry.isDropped) { entry.recording.finish(profile(entry.collector, entry.recording.closingCounters())); }
+            if (!entry.isDropped) {
+                entry.recording.finish(profile(entry.collector, entry.recording.closingCounters()));
+            }
         } catch (RuntimeException | Error e) {
             // While the heap is full, the samples are kept for the next attempt.
-            if (!(Promise.unwrapped(e) instanceof OutOfMemoryError)) { drop(entry); }
+            if (!(Promise.unwrapped(e) instanceof OutOfMemoryError)) {
+                drop(entry);
+            }
             throw e;
         }
         drop(entry);
@@ -115,7 +133,7 @@ private final Sampler sampler;
         }
     }
 
-/**
+    /**
      * Moves the windows on, and finishes the recordings that nobody has asked for.
      *
      * @param metric the one whose samples are complete up to this time, or null for all

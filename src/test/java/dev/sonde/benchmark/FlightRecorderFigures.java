@@ -21,8 +21,9 @@ final class FlightRecorderFigures implements Figure {
         List<RecordedEvent> stubs = samples(lab.workload(Stubs.class, 5));
         List<RecordedEvent> compile = samples(lab.workload(Compile.class, 10, ShareUnder.SOURCES));
         List<RecordedEvent> inlined = samples(lab.workload(Inlined.class, 5));
-        List<RecordedEvent> informed = samples(lab.workload(Inlined.class, 5).flags("-XX:+UnlockDiagnosticVMOptions", "-XX:+DebugNonSafepoints"));
- List<RecordedEvent> computing = samples(lab.workload(Churned.class, 5).flags("-Xmx128m")).stream()
+        List<RecordedEvent> informed = samples(
+                lab.workload(Inlined.class, 5).flags("-XX:+UnlockDiagnosticVMOptions", "-XX:+DebugNonSafepoints"));
+        List<RecordedEvent> computing = samples(lab.workload(Churned.class, 5).flags("-Xmx128m")).stream()
                 .filter(holding("compute"))
                 .toList();
         Predicate<RecordedEvent> biased = sample -> sample.getBoolean("biased");
@@ -32,7 +33,7 @@ final class FlightRecorderFigures implements Figure {
                 row("Compile: biased", ofWorkload(compile), biased),
                 row("Inlined: samples that hold divide", ofWorkload(inlined), holding("divide")),
                 row("The same with DebugNonSafepoints", ofWorkload(informed), holding("divide")),
- row("Requests: compute under handle", computing, holding("handle")));
+                row("Requests: compute under handle", computing, holding("handle")));
     }
 
     private static Row row(String name, List<RecordedEvent> samples, Predicate<RecordedEvent> test) {
