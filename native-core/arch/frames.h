@@ -6,6 +6,7 @@
 //   interpreter_bcp, caller_of_unfinished, moving_caller             the interpreter's and the adapters' registers
 //   only_return_address_pushed, only_frame_pointer_pushed            how far a prologue or an epilogue has got
 //   makes_frame, next_release, call_before, may_lack_frame           what the code at an address does
+//   after_jump                                                       where it goes on
 #pragma once
 
 #include "arch/machine.h"

@@ -195,19 +195,31 @@ static bool may_call_stub(uintptr_t nmethod, uintptr_t scope) {
            code == AASTORE || code == CHECKCAST || code == INSTANCEOF;
 }
 
+static bool is_inlined(uintptr_t nmethod, uintptr_t scope) {
+    uintptr_t method = 0;
+    int bci = 0;
+    return read_scope(nmethod, scope, &method, &bci) != 0;
+}
+
 // C2 makes the calls for array copies late, and notes no place for them. The record that covers such a call is then
 // that of whatever code comes next, and the likeliest place is the last before it at which an intrinsic was called.
 code_place find_leaf_call(uintptr_t nmethod, uintptr_t pc, bool *is_guess) {
     enum { REACH = 8 };
     code_place place = find_place(nmethod, pc);
-    *is_guess = place.scope != 0 && !place.exact && !may_call_stub(nmethod, place.scope);
+    *is_guess = false;
+    if (place.scope == 0 || place.exact || may_call_stub(nmethod, place.scope)) {
+        return place;
+    }
     uintptr_t count = 0;
     uintptr_t first = place_records(nmethod, &count);
-    for (uintptr_t back = 1; *is_guess && back <= REACH && place.record - back * vm.pc_size > first; back++) {
+    code_place likeliest = place;
+    for (uintptr_t back = 0; back <= REACH && place.record - back * vm.pc_size > first; back++) {
         uintptr_t scope = scope_of_record(nmethod, place.record - back * vm.pc_size);
-        if (scope != 0 && may_call_stub(nmethod, scope)) {
-            return (code_place){scope, false, place.record};
+        // Where nothing near by is inlined, every guess names the same method.
+        *is_guess |= scope != 0 && is_inlined(nmethod, scope);
+        if (scope != 0 && likeliest.scope == place.scope && may_call_stub(nmethod, scope)) {
+            likeliest.scope = scope;
         }
     }
-    return place;
+    return likeliest;
 }

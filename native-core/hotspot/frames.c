@@ -123,7 +123,13 @@ static code_place place_of_call(uintptr_t nmethod, uintptr_t pc, bool *is_guess)
     }
     code_place place = find_place(nmethod, pc);
     uintptr_t callee = place.exact || place.scope == 0 ? 0 : find_blob(call_before(pc));
-    return callee != 0 && kind_of(callee) == STUB_ROUTINES ? find_leaf_call(nmethod, pc, is_guess) : place;
+    if (callee == 0 || kind_of(callee) != STUB_ROUTINES) {
+        return place;
+    }
+    // The collector's entry barrier is called from the prologue, or from a slow path that jumps back there.
+    enum { PROLOGUE_BYTES = 128 };
+    bool is_entry = after_jump(pc) - code_start(nmethod) < PROLOGUE_BYTES;
+    return is_entry ? (code_place){0, false, 0} : find_leaf_call(nmethod, pc, is_guess);
 }
 
 int record_compiled(walk *w, frame f, uintptr_t nmethod, compiled_shape *shape) {

@@ -128,3 +128,12 @@ static inline uintptr_t call_before(uintptr_t pc) {
                      (code >> 8 & 0xFFFFFF) == 0x2514FF || (code >> 16 & 0xFFFF) == 0x15FF;
     return by_register || by_memory ? UNKNOWN_TARGET : NO_CALL;
 }
+
+// Where the code at this address goes on: the target of a jump there, or else the address itself.
+static inline uintptr_t after_jump(uintptr_t pc) {
+    enum { NEAR_JUMP = 0xE9, SHORT_JUMP = 0xEB };
+    if (peek8(pc) == NEAR_JUMP) {
+        return pc + 5 + (int32_t)peek32(pc + 1);
+    }
+    return peek8(pc) == SHORT_JUMP ? pc + 2 + (int8_t)peek8(pc + 1) : pc;
+}
