@@ -30,8 +30,8 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
-/** Runs the sources that write to the ring buffer, reads it, and offers each sample to all collectors. */
-public final class NativeSampler implements Sampler, Session.Reader, AutoCloseable {
+/** Runs the sources that write to the ring buffer, and decides when to read it. */
+public final class NativeSampler implements Sampler, AutoCloseable {
     private static final long MILLISECOND = 1_000_000;
     private static final long HEAD_START_NANOS = 60 * MILLISECOND;
     private static final long EAGER_NANOS = 500 * MILLISECOND;
@@ -50,8 +50,8 @@ public final class NativeSampler implements Sampler, Session.Reader, AutoCloseab
     private static @Nullable StackWalkers processWalkers;
 
     private final Session session = new Session();
-    private final SampleOwners owners = new SampleOwners();
-    private final SampleDecoder decoder;
+    
+    private final SampleDispatcher dispatcher;
     private final List<SampleCollector> collectors = new CopyOnWriteArrayList<>();
     private final long epoch = Sampler.measureEpoch();
     private final JdkInternals internals;
@@ -75,14 +75,12 @@ public final class NativeSampler implements Sampler, Session.Reader, AutoCloseab
         internals = new JdkInternals(fullAccess);
         ticks = new TickSource(internals);
         sources = List.of(clocks, ticks, allocations);
-        decoder = new SampleDecoder(session, NATIVE_CODE, internals);
+        SampleOwners owners = new SampleOwners(); SampleDecoder decoder = new SampleDecoder(session, NATIVE_CODE, internals);
         recompiler = new Recompiler(internals, decoder, owners, collectors);
         try {
             walkers = walkers(internals, session);
         } catch (RuntimeException | Error e) {
-            session.close();
-            throw e;
-        }
+            session.close(); throw e; } dispatcher = new SampleDispatcher(session, walkers, decoder, owners, allocations, collectors);
     }
 
     private static synchronized StackWalkers walkers(JdkInternals internals, Session session) {
@@ -279,7 +277,7 @@ public final class NativeSampler implements Sampler, Session.Reader, AutoCloseab
     private boolean read() {
         try {
 
-            return session.read(this);
+            return session.read(dispatcher);
         } catch (RuntimeException | OutOfMemoryError e) {
             failed(e);
             return false;
@@ -306,54 +304,6 @@ public final class NativeSampler implements Sampler, Session.Reader, AutoCloseab
     private boolean readAllBefore(long time) {
         boolean isTickOpen = ticks.haveOpenTickBefore(time);
         return read() && !isTickOpen;
-    }
-
-    @Override
-    public void method(RawMethod method) {
-        decoder.learn(method);
-    }
-
-    @Override
-    public void sample(SampleView sample) {
-        if (sample.isCheck()) {
-            return;
-        }
-
-        decoder.look(sample, walkers.isVerified(sample, session));
-        if (sample.source() == SampleView.Source.ALLOCATION) {
-            allocation(sample);
-            return;
-        }
-        SampleOwner owner = owners.of(sample);
-        boolean isObserved = sample.source() != SampleView.Source.CLOCK;
-        if (isObserved && PlatformThreads.isIdleService(owner.origin().threadName())) {
-            return;
-        }
-        // One of Sonde's threads may be sampled in the moment before it gives up its clock.
-        for (int i = 0; i < collectors.size() && !ProfilerThread.owns(owner.origin()); i++) {
-            collectors.get(i).offer(sample, owner, decoder);
-        }
-    }
-
-    @Override
-    public void tick(RawTick tick) {
-
-        for (int i = 0; i < collectors.size(); i++) {
-            collectors.get(i).offer(tick);
-        }
-    }
-
-    private void allocation(SampleView sample) {
-        WeakHandle object = new WeakHandle(sample.object());
-        try {
-            SampleOwner owner = owners.of(sample);
-            AllocationSample found = allocations.weigh(sample, object);
-            for (int i = 0; i < collectors.size() && !ProfilerThread.owns(owner.origin()); i++) {
-                collectors.get(i).offer(sample, owner, decoder, found);
-            }
-        } finally {
-            object.release();
-        }
     }
 
     @Override

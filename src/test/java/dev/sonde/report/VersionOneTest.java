@@ -42,7 +42,7 @@ class VersionOneTest {
     }
 
     @Test
-    void mergedFilesKeepTheLargestShareOfStrays() throws URISyntaxException {
+    void mergedFilesKeepTheLargestShareOfWorkOutOfScope() throws URISyntaxException {
         ProfileData without = read("collapsed").getFirst();
         List<ProfileData> merged =
                 Merging.byMetric(List.of(without, read("html").getFirst(), without));
