@@ -81,6 +81,11 @@ static void sample_caller(workspace *space) {
         capture_context(&context);
         hotspot_sample_interrupted(&(interruption){space, &(thread_clock){.owner = 0}, &context});
     }
+    // A virtual thread that does not lead back to its carrier fails its check.
+    uintptr_t mounted = (space->sample.flags & SONDE_CHECK) != 0 ? mounted_thread(vm_thread()) : 0;
+    if (mounted != 0 && heap_field(mounted, vm.virtual_carrier) != thread_object(vm_thread())) {
+        space->sample.thread_id = 0;
+    }
 }
 
 static bool describe(sonde_method *record, int64_t method_id) {

@@ -4,21 +4,14 @@ import dev.sonde.config.RecordingConfig;
 import dev.sonde.core.Allocations;
 import dev.sonde.core.Core;
 import dev.sonde.core.EngineKind;
-import dev.sonde.core.RawMethod;
-import dev.sonde.core.RawTick;
-import dev.sonde.core.SampleView;
 import dev.sonde.core.Session;
 import dev.sonde.decode.NativeSymbolizer;
 import dev.sonde.decode.SampleDecoder;
-import dev.sonde.decode.SampleOwner;
 import dev.sonde.decode.SampleOwners;
 import dev.sonde.model.Units;
 import dev.sonde.sample.Metric;
-import dev.sonde.store.AllocationSample;
 import dev.sonde.store.Counters;
 import dev.sonde.store.SampleCollector;
-import dev.sonde.store.WeakHandle;
-import dev.sonde.thread.PlatformThreads;
 import dev.sonde.thread.ProfilerThread;
 import dev.sonde.vm.Abilities;
 import dev.sonde.vm.JdkInternals;
@@ -50,7 +43,7 @@ public final class NativeSampler implements Sampler, AutoCloseable {
     private static @Nullable StackWalkers processWalkers;
 
     private final Session session = new Session();
-    
+
     private final SampleDispatcher dispatcher;
     private final List<SampleCollector> collectors = new CopyOnWriteArrayList<>();
     private final long epoch = Sampler.measureEpoch();
@@ -75,12 +68,16 @@ public final class NativeSampler implements Sampler, AutoCloseable {
         internals = new JdkInternals(fullAccess);
         ticks = new TickSource(internals);
         sources = List.of(clocks, ticks, allocations);
-        SampleOwners owners = new SampleOwners(); SampleDecoder decoder = new SampleDecoder(session, NATIVE_CODE, internals);
+        SampleOwners owners = new SampleOwners();
+        SampleDecoder decoder = new SampleDecoder(session, NATIVE_CODE, internals);
         recompiler = new Recompiler(internals, decoder, owners, collectors);
         try {
             walkers = walkers(internals, session);
         } catch (RuntimeException | Error e) {
-            session.close(); throw e; } dispatcher = new SampleDispatcher(session, walkers, decoder, owners, allocations, collectors);
+            session.close();
+            throw e;
+        }
+        dispatcher = new SampleDispatcher(session, walkers, decoder, owners, allocations, collectors);
     }
 
     private static synchronized StackWalkers walkers(JdkInternals internals, Session session) {

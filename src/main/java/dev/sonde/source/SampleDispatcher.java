@@ -1,52 +1,43 @@
 package dev.sonde.source;
 
-import dev.sonde.config.RecordingConfig;
-import dev.sonde.core.Allocations;
-import dev.sonde.core.Core;
-import dev.sonde.core.EngineKind;
 import dev.sonde.core.RawMethod;
 import dev.sonde.core.RawTick;
 import dev.sonde.core.SampleView;
 import dev.sonde.core.Session;
-import dev.sonde.decode.NativeSymbolizer;
 import dev.sonde.decode.SampleDecoder;
 import dev.sonde.decode.SampleOwner;
 import dev.sonde.decode.SampleOwners;
-import dev.sonde.model.Units;
-import dev.sonde.sample.Metric;
 import dev.sonde.store.AllocationSample;
-import dev.sonde.store.Counters;
 import dev.sonde.store.SampleCollector;
 import dev.sonde.store.WeakHandle;
 import dev.sonde.thread.PlatformThreads;
 import dev.sonde.thread.ProfilerThread;
-import dev.sonde.vm.Abilities;
-import dev.sonde.vm.JdkInternals;
 import dev.sonde.vm.StackWalkers;
-import dev.sonde.vm.Vm;
-import java.lang.invoke.MethodHandles.Lookup;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
-import org.jspecify.annotations.Nullable;
 
 /** Offers each record of the ring buffer to all collectors. */
 final class SampleDispatcher implements Session.Reader {
-private final Session session;
-private final StackWalkers walkers;
-private final SampleDecoder decoder;
-private final SampleOwners owners;
-private final AllocationSource allocations;
-private final List<SampleCollector> collectors;
+    private final Session session;
+    private final StackWalkers walkers;
+    private final SampleDecoder decoder;
+    private final SampleOwners owners;
+    private final AllocationSource allocations;
+    private final List<SampleCollector> collectors;
 
-SampleDispatcher(Session session, StackWalkers walkers, SampleDecoder decoder, SampleOwners owners, AllocationSource allocations, List<SampleCollector> collectors) {
-this.session = session;
-this.walkers = walkers;
-this.decoder = decoder;
-this.owners = owners;
-this.allocations = allocations;
-this.collectors = collectors;
-}
+    SampleDispatcher(
+            Session session,
+            StackWalkers walkers,
+            SampleDecoder decoder,
+            SampleOwners owners,
+            AllocationSource allocations,
+            List<SampleCollector> collectors) {
+        this.session = session;
+        this.walkers = walkers;
+        this.decoder = decoder;
+        this.owners = owners;
+        this.allocations = allocations;
+        this.collectors = collectors;
+    }
 
     @Override
     public void method(RawMethod method) {
@@ -95,5 +86,4 @@ this.collectors = collectors;
             object.release();
         }
     }
-
 }

@@ -53,7 +53,8 @@ public final class Calibration implements Callable<Integer> {
                 : Jvm.of(UnderSonde.class, Long.toString(seed));
         boolean isOpenJ9 = FurtherJvms.isOpenJ9(jdk);
         if (isOpenJ9) {
-            jvm.flags("-agentpath:" + library() + "=alloc");
+            // Without the first, 0.51 hangs by itself when virtual threads contend for monitors.
+            jvm.flags("-XX:-YieldPinnedVirtualThreads", "-agentpath:" + library() + "=alloc");
         }
         if (plan.cores() == 1) {
             jvm.onOneCore();

@@ -24,7 +24,9 @@ class ReleasedFilesTest {
         Profile profile = Profile.read(Scratch.resource("/dev/sonde/codec/released." + extension));
 
         assertThat(profile.total()).isEqualTo(total);
-        assertThat(profile.trust().samples()).isEqualTo(samples).isEqualTo(profile.trust().partial());
+        assertThat(profile.trust().samples())
+                .isEqualTo(samples)
+                .isEqualTo(profile.trust().partial());
         assertThat(profile.share("Shop.price")).isCloseTo(share, within(1e-9));
         assertThat(profile.byLabel("route")).hasSize(routes);
     }
