@@ -119,6 +119,11 @@
     <resources>
       <resource>
         <directory>src/main/resources</directory>
+        <!-- PageBundler joins these. -->
+        <excludes>
+          <exclude>dev/sonde/report/*.js</exclude>
+          <exclude>dev/sonde/report/page.*</exclude>
+        </excludes>
       </resource>
       <resource>
         <directory>${project.basedir}</directory>
@@ -253,6 +258,7 @@
           <forceCreation>true</forceCreation>
           <excludes>
             <exclude>module-info.class</exclude>
+            <exclude>dev/sonde/report/PageBundler.class</exclude>
           </excludes>
           <archive>
             <addMavenDescriptor>false</addMavenDescriptor>
@@ -313,6 +319,23 @@
         <artifactId>exec-maven-plugin</artifactId>
         <version>3.6.4</version>
         <executions>
+          <execution>
+            <id>page</id>
+            <phase>process-classes</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>java</executable>
+              <arguments>
+                <argument>-cp</argument>
+                <argument>${project.build.outputDirectory}</argument>
+                <argument>dev.sonde.report.PageBundler</argument>
+                <argument>${project.basedir}/src/main/resources/dev/sonde/report</argument>
+                <argument>${project.build.outputDirectory}/dev/sonde/report</argument>
+              </arguments>
+            </configuration>
+          </execution>
           <!-- An older Java must be able to load the entry point, to be told that it is too old. -->
           <execution>
             <id>entry-for-old-java</id>

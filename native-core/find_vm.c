@@ -60,6 +60,7 @@ int64_t sonde_attach(int64_t unused) {
     if (java_vm == NULL) {
         running_vm = is_openj9() ? &OPENJ9 : &HOTSPOT;
         java_vm = find_java_vm();
+        find_link_map();
     }
     JNIEnv *env = enter_jni();
     if (env == NULL) {

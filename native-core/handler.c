@@ -130,6 +130,7 @@ int64_t sonde_start(int64_t session_at) {
         return signal;
     }
     running_vm->hook_threads();
+    sonde_library_changes(0);
     __atomic_store_n(&sampling, true, __ATOMIC_SEQ_CST);
     int result = clocks_start(signal);
     if (result < 0) {

@@ -68,6 +68,32 @@ void put_type(workspace *space, sonde_sample *sample, text name) {
     }
 }
 
+static uint64_t hash_frames(const ASGCT_CallFrame *frames, int count) {
+    uint64_t hash = 0;
+    for (int i = 0; i < count; i++) {
+        hash = mix(hash + mix(frames[i].tag, (uint64_t)(uint32_t)frames[i].lineno << 32), frames[i].method_id);
+    }
+    return hash;
+}
+
+static uint64_t hash_identity(const uint8_t *identity, int size) {
+    uint64_t hash = size;
+    for (int at = 0; at < size; at += WORD) {
+        uint64_t word = 0;
+        memcpy(&word, identity + at, sizeof word);
+        hash = mix(hash, word);
+    }
+    return hash;
+}
+
+static void add_hashes(sonde_sample *sample, const workspace *space) {
+    sample->frames_hash = hash_frames(space->frames, sample->frame_count);
+    sample->identity_hash = hash_identity(space->identity, sample->identity_size);
+    uint64_t thread = mix(mix(sample->identity_hash, sample->thread_id), sample->system_id);
+    uint64_t walk = mix(mix(mix(sample->frames_hash, sample->outcome), sample->flags), sample->engine);
+    sample->repeat_hash = mix(mix(mix(mix(thread, sample->status), walk), sample->interval), sample->hidden);
+}
+
 // The walk is over before the claim, so nothing can come between a claim and its commit.
 bool publish_sample(const workspace *space, const sonde_sample *sample) {
     size_t frames_size = sample->frame_count * sizeof *space->frames;
@@ -77,6 +103,7 @@ bool publish_sample(const workspace *space, const sonde_sample *sample) {
         return false;
     }
     memcpy(record + sizeof sample->header, &sample->time, sizeof *sample - sizeof sample->header);
+    add_hashes((sonde_sample *)record, space);
     memcpy(record + sizeof *sample, space->frames, frames_size);
     memcpy(record + sizeof *sample + frames_size, space->identity, sample->identity_size);
     ring_commit(record, size, SONDE_SAMPLE);

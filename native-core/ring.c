@@ -3,6 +3,7 @@
 #include "ring.h"
 
 #include <linux/futex.h>
+#include <sys/mman.h>
 
 sonde_session *session;
 
@@ -10,6 +11,16 @@ static int wanted; // whether the reader has been called since it last went to s
 
 static size_t aligned(size_t size) {
     return (size + 7) & ~(size_t)7;
+}
+
+int64_t sonde_map_ring(int64_t capacity) {
+    void *ring = mmap(NULL, capacity, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return ring == MAP_FAILED ? -errno : (int64_t)ring;
+}
+
+int64_t sonde_unmap_ring(int64_t session_at) {
+    const sonde_session *owner = (const sonde_session *)session_at;
+    return munmap((void *)owner->ring, owner->capacity) == 0 ? 0 : -errno;
 }
 
 void *ring_claim(sonde_session *owner, size_t size) {

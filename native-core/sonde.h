@@ -64,20 +64,21 @@ enum sonde_sample_flag {
     SONDE_IN_JAVA = 32,     // the thread had not told the VM that it left Java
     SONDE_VIRTUAL = 64,
     SONDE_UNMOUNTED = 128,
-    SONDE_LOCK = 256,             // made by sonde_observe, in place of SONDE_WALL
-    SONDE_RETAKEN = 512,          // its frames are from sonde_retake
-    SONDE_CHECK = 1024,           // made for a self-check, and part of no profile
-    SONDE_NO_INLINING = 2048,     // its compiled frames lack the methods that were inlined in them
-    SONDE_FROZEN = 4096,          // some of its frames were read from the heap
-    SONDE_LEAF_CALL = 8192,       // the inlined methods that called its stub are a guess
-    SONDE_REQUESTED = 16384,      // the stack of a thread that was observed running; it has no weight
-    SONDE_WAITED_FOR_CPU = 32768, // the same, and the thread had no processor when it was asked
-    SONDE_TASK_THREAD = 65536,    // an observation of a thread that is observed at every tick
-    SONDE_LATE = 131072,          // an observation of a thread that may have moved on since the tick was due
-    SONDE_STOPPED = 262144,       // an observation of a thread that the VM is holding up
-    SONDE_IN_PAUSE = 524288,      // its frames were walked during a collection, and it has no identity
-    SONDE_AFTER_PAUSE = 1048576,  // it gives the identity for such a sample, or a virtual thread as the pause left it
-    SONDE_FIRST_SAMPLED = 2097152 // an allocation of a thread that the VM had not sampled yet; it stands for "hidden"
+    SONDE_LOCK = 256,               // made by sonde_observe, in place of SONDE_WALL
+    SONDE_RETAKEN = 512,            // its frames are from sonde_retake
+    SONDE_CHECK = 1024,             // made for a self-check, and part of no profile
+    SONDE_NO_INLINING = 2048,       // its compiled frames lack the methods that were inlined in them
+    SONDE_FROZEN = 4096,            // some of its frames were read from the heap
+    SONDE_LEAF_CALL = 8192,         // the inlined methods that called its stub are a guess
+    SONDE_REQUESTED = 16384,        // the stack of a thread that was observed running; it has no weight
+    SONDE_WAITED_FOR_CPU = 32768,   // the same, and the thread had no processor when it was asked
+    SONDE_TASK_THREAD = 65536,      // an observation of a thread that is observed at every tick
+    SONDE_LATE = 131072,            // an observation of a thread that may have moved on since the tick was due
+    SONDE_STOPPED = 262144,         // an observation of a thread that the VM is holding up
+    SONDE_IN_PAUSE = 524288,        // its frames were walked during a collection, and it has no identity
+    SONDE_AFTER_PAUSE = 1048576,    // it gives the identity for such a sample, or a virtual thread as the pause left it
+    SONDE_FIRST_SAMPLED = 2097152,  // an allocation of a thread that the VM had not sampled yet; it stands for "hidden"
+    SONDE_COMPILING_SONDE = 4194304 // of a compiler thread that is at work on one of Sonde's methods
 };
 
 // Followed by so many bytes, and by zeros up to a multiple of 8.
@@ -98,6 +99,9 @@ typedef struct sonde_sample {
         allocated;   // for an allocation or a check: the bytes that the system thread has allocated in its life, or -1
     uint64_t object; // for an allocation that is tracked: a weak reference, which the reader must sonde_forget
     int64_t thread_id; // Java's, or 0
+    // These spare the reader the frames and the identity that it has read before.
+    uint64_t frames_hash, identity_hash;
+    uint64_t repeat_hash; // for a clock's sample: of all but its time and weight
     int32_t system_id;
     int32_t status; // for wall time: Thread's threadStatus or, if unmounted, VirtualThread's state
     int32_t engine, outcome, flags, frame_count, identity_size;
@@ -136,7 +140,6 @@ enum sonde_clock_kind { SONDE_PERF = 1, SONDE_PERF_USER = 2, SONDE_TIMER = 4, SO
 
 enum sonde_limit {
     SONDE_MAX_DEPTH = 32768,
-    SONDE_MAX_LIBRARIES = 1024,
     SONDE_DESCRIPTION_SIZE = 65536,
     SONDE_OBSERVER_SIZE = 65536,
     SONDE_MAX_LOCK_CLASSES = 64,
@@ -144,10 +147,10 @@ enum sonde_limit {
     SONDE_ONE_THREAD = 65536
 };
 
-// Lives, like the ring, in memory that Java owns, from sonde_start until sonde_stop has returned.
+// Lives in memory that Java owns, from sonde_start until sonde_stop has returned.
 typedef struct sonde_session {
     // Java writes these.
-    uint64_t ring;
+    uint64_t ring;             // from sonde_map_ring
     uint64_t capacity;         // a power of two
     uint64_t description;      // where sonde_describe writes
     int64_t interval;          // of the CPU clocks, or 0
@@ -182,24 +185,6 @@ typedef struct sonde_observer {
     // The core writes this.
     int64_t open_tick; // the time of the tick that is being taken, or 0
 } sonde_observer;
-
-// A library's code and its unwind table. A row holds, from its lowest bit: 32 bits for the distance from start at
-// which it begins to apply; 16 for a number of words; 8 for a sonde_rule; and 8 for how many words below the caller's
-// stack pointer its frame pointer is saved, or 0 if that is unchanged.
-typedef struct sonde_library {
-    uint64_t start, end, rows, row_count;
-} sonde_library;
-
-// Where the caller's stack pointer is.
-enum sonde_rule {
-    SONDE_RULE_NONE = 0,
-    SONDE_RULE_SP = 1,        // so many words above the stack pointer
-    SONDE_RULE_FP = 2,        // so many words above the frame pointer
-    SONDE_RULE_PLT = 3,       // as in a procedure linkage table
-    SONDE_RULE_OUTERMOST = 4, // there is no caller
-    SONDE_RULE_SIGNAL = 5,    // in the signal context at the stack pointer
-    SONDE_RULE_REALIGNED = 6  // saved so many words below the frame pointer
-};
 
 // What the walker can do on this VM. Java withdraws each that fails its check.
 enum sonde_ability {
@@ -249,6 +234,7 @@ typedef struct sonde_vm {
         thread_owner_id, thread_system, system_id, thread_monitor, monitor_object, thread_allocated, buffer_start,
         buffer_top;
 
+    int64_t compiler_env, env_task, task_method;
     int64_t collector; // a sonde_collector
     int64_t collecting_at, collections_at;
     int64_t narrow; // whether references take 32 bits
@@ -297,9 +283,8 @@ enum sonde_retake_mode { SONDE_WAIT = 1, SONDE_DRAIN = 2, SONDE_WAKE = 3 };
 // stopped.
 int64_t sonde_retake(int64_t mode);
 
-// Points the walker at an array of sonde_library that ends with a start of 0. Returns the earlier array, or 0.
-int64_t sonde_use_libraries(int64_t list);
-// A number that changes whenever a library is loaded or unloaded.
+// Counts the libraries that have been loaded in its lower half, and those unloaded in its upper. When it finds one
+// more unloaded, the walker forgets what it knew of native code.
 int64_t sonde_library_changes(int64_t unused);
 // The word at an address, or 0 if it cannot be read.
 int64_t sonde_peek(int64_t address);
@@ -308,6 +293,12 @@ int64_t sonde_find_stub_list(int64_t unused);
 // Discards a method's compiled code, and returns how many pieces there were. It takes two C strings in a row. The
 // calling thread must be a java.util.function.Supplier of the method's class, which must be initialised.
 int64_t sonde_recompile(int64_t name_and_descriptor);
+
+// The address of so many zero bytes. They are resident only once they are used, where an arena would fill them at once.
+int64_t sonde_map_ring(int64_t capacity);
+
+// Frees the ring of a session, to which nothing may be writing.
+int64_t sonde_unmap_ring(int64_t session_at);
 
 // Starts, or starts again with new settings, a clock on every thread. With both intervals 0, none runs.
 int64_t sonde_start(int64_t session_at);

@@ -1,8 +1,9 @@
 #pragma once
 
-#include "base.h"
+#include "os/link_map.h"
+#include "os/unwind_rule.h"
 
-enum { CACHED_FRAMES = 6, CACHED_CALLS = 1024, CACHED_RULES = 2048, IDENTITY_SIZE = 4096 };
+enum { CACHED_FRAMES = 6, CACHED_CALLS = 1024, CACHED_RULES = 2048, CACHED_SEGMENTS = 8, IDENTITY_SIZE = 4096 };
 
 // What a return address in compiled code decoded to.
 typedef struct {
@@ -15,17 +16,25 @@ typedef struct {
     ASGCT_CallFrame frames[CACHED_FRAMES];
 } cached_call;
 
-// The row of an unwind table for one pc.
+// The rule for one pc in native code.
 typedef struct {
     uint64_t key;
-    uint64_t row;
+    unwind_rule rule;
 } cached_rule;
+
+// The segments that walks have met last.
+typedef struct {
+    code_segment segments[CACHED_SEGMENTS];
+    uint64_t unloadings;
+    unsigned next;
+} cached_segments;
 
 // The memory for one walk at a time.
 typedef struct {
     cached_call calls[CACHED_CALLS];
     uint8_t identity[IDENTITY_SIZE];
     cached_rule rules[CACHED_RULES];
+    cached_segments libraries;
     ASGCT_CallFrame frames[SONDE_MAX_DEPTH + 1];
     sonde_sample sample;
     int64_t cpu_time;    // its thread's, when the sample was put off

@@ -3,6 +3,7 @@
 
 #include "hotspot/heap_sampler.h"
 #include "hotspot/libjvm.h"
+#include "hotspot/names.h"
 #include "hotspot/threads.h"
 #include "hotspot/tick_threads.h"
 #include "hotspot/walker.h"
@@ -39,6 +40,18 @@ static void identify_thread(workspace *space, uintptr_t thread, int64_t last_ids
     identify_caller(space, object, epoch, last_ids, sample);
 }
 
+// A compiler thread has no Java frames, and keeps a ciEnv on its stack while it works. In any other thread, that field
+// lies past the end.
+static bool is_compiling_sonde(uintptr_t thread, const ucontext_t *context) {
+    if (thread == 0 || (vm.compiler_env | vm.env_task | vm.task_method) < 0 || is_in_java(thread) ||
+        peek(thread + vm.thread_anchor + vm.anchor_sp) != 0) {
+        return false;
+    }
+    uintptr_t env = peek(thread + vm.compiler_env);
+    return env > interrupted_frame(context).sp && env < peek(thread + vm.thread_stack_base) &&
+           is_sondes_method(peek(peek(env + vm.env_task) + vm.task_method));
+}
+
 static void hotspot_sample_interrupted(void *argument) {
     const interruption *in = argument;
     workspace *space = in->space;
@@ -53,6 +66,9 @@ static void hotspot_sample_interrupted(void *argument) {
         bool is_tick = (sample->flags & SONDE_REQUESTED) == 0;
         sample->frame_count = is_tick ? kernel_frames(in->clock->kernel_buffer, space->frames, depth) : 0;
         sample->outcome = may_fault ? walk_stack(space, thread, in->context, depth, sample) : SONDE_UNSAFE;
+    }
+    if (is_compiling_sonde(thread, in->context)) {
+        sample->flags |= SONDE_COMPILING_SONDE;
     }
     identify_thread(space, thread, in->clock->java_ids);
 }

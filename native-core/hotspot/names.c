@@ -71,6 +71,13 @@ bool method_is_named(uintptr_t method, const char *name) {
     return text_is(pool_text(peek(body + vm.const_pool), body + vm.const_name), name);
 }
 
+bool is_sondes_method(uintptr_t method) {
+    static const char PACKAGE[] = "dev/sonde/";
+    uintptr_t holder = peek(peek(peek(method + vm.method_const) + vm.const_pool) + vm.pool_holder);
+    text name = symbol_text(peek(holder + vm.class_name));
+    return name.size >= sizeof PACKAGE && text_is((text){name.at, sizeof PACKAGE - 1}, PACKAGE);
+}
+
 uintptr_t class_of(uintptr_t object) {
     if (object == 0 || !can(SONDE_CAN_CLASS_NAMES)) {
         return 0;

@@ -7,6 +7,7 @@
 uint32_t name_method(uintptr_t method);
 uint32_t name_stub(uintptr_t pc, uintptr_t blob);
 bool method_is_named(uintptr_t method, const char *name);
+bool is_sondes_method(uintptr_t method);
 
 // The Klass of an object on the heap, or 0.
 uintptr_t class_of(uintptr_t object);

@@ -1,57 +1,38 @@
-// Steps from a native frame to its caller, by the tables that Java makes of each library's .eh_frame. Java may free
-// a table at any time, so the tables too are read with peek.
+// Steps from a native frame to its caller, by the .eh_frame of its library.
 #include "jvm/unwind.h"
 
 #include "jvm/layout.h"
+#include "os/libraries.h"
 #include "os/thread_hooks.h"
 
-static uintptr_t libraries;
-static uint64_t version;
-
-int64_t sonde_use_libraries(int64_t list) {
-    uintptr_t earlier = __atomic_exchange_n(&libraries, (uintptr_t)list, __ATOMIC_SEQ_CST);
-    ADD(version, 1);
-    return (int64_t)earlier;
-}
-
-static uint64_t search_table(uintptr_t library, uint32_t offset) {
-    uintptr_t rows = peek(library + offsetof(sonde_library, rows));
-    uintptr_t low = 0;
-    for (uintptr_t high = peek(library + offsetof(sonde_library, row_count)); low < high;) {
-        uintptr_t middle = low + (high - low) / 2;
-        if ((uint32_t)peek(rows + middle * WORD) <= offset) {
-            low = middle + 1;
-        } else {
-            high = middle;
+static uintptr_t eh_frame_hdr_for(cached_segments *known, uintptr_t pc, uint64_t unloadings) {
+    if (known->unloadings != unloadings) {
+        *known = (cached_segments){.unloadings = unloadings};
+    }
+    for (int i = 0; i < CACHED_SEGMENTS; i++) {
+        if (pc >= known->segments[i].start && pc < known->segments[i].end) {
+            return known->segments[i].eh_frame_hdr;
         }
     }
-    return low == 0 ? 0 : peek(rows + (low - 1) * WORD);
-}
-
-static uint64_t find_row(uintptr_t pc) {
-    uintptr_t library = LOAD(libraries);
-    for (int i = 0; i < SONDE_MAX_LIBRARIES; i++, library += sizeof(sonde_library)) {
-        uintptr_t start = peek(library + offsetof(sonde_library, start));
-        if (start == 0) {
-            break;
-        }
-        if (pc >= start && pc < peek(library + offsetof(sonde_library, end))) {
-            return search_table(library, (uint32_t)(pc - start));
-        }
+    code_segment found = segment_around(pc);
+    if (found.end != 0) {
+        known->segments[known->next] = found;
+        known->next = (known->next + 1) % CACHED_SEGMENTS;
     }
-    return 0;
+    return found.eh_frame_hdr;
 }
 
-static uint64_t cached_row(workspace *space, uintptr_t pc) {
+static unwind_rule rule_at(workspace *space, uintptr_t pc) {
+    uint64_t unloadings = LOAD(libraries_unloaded);
     cached_rule *memory = &space->rules[mix(0, pc) % CACHED_RULES];
-    uint64_t key = mix(LOAD(version), pc);
+    uint64_t key = mix(mix(0, unloadings), pc);
     if (memory->key != key) {
-        *memory = (cached_rule){key, find_row(pc)};
+        *memory = (cached_rule){key, find_unwind_rule(eh_frame_hdr_for(&space->libraries, pc, unloadings), pc)};
     }
-    return memory->row;
+    return memory->rule;
 }
 
-// Without a table, the frame pointer is all there is. A function that keeps none leaves its caller's, which may be
+// Without a rule, the frame pointer is all there is. A function that keeps none leaves its caller's, which may be
 // that of a Java frame far up the stack.
 static unwinding by_frame_pointer(frame *f) {
     if (f->fp < f->sp || f->fp - f->sp > LARGEST_FRAME || f->fp % WORD != 0) {
@@ -65,26 +46,26 @@ static unwinding by_frame_pointer(frame *f) {
 
 // Moves from a native frame to the one below. The place is the pc whose rule applies.
 static unwinding unwind(workspace *space, frame *f, uintptr_t place) {
-    uint64_t row = cached_row(space, place);
-    uintptr_t bytes = (row >> 32 & 0xFFFF) * WORD;
-    uintptr_t saved_fp = (row >> 56) * WORD;
+    unwind_rule rule = rule_at(space, place);
+    uintptr_t bytes = rule.bytes;
+    uintptr_t saved_fp = rule.saved_fp;
     uintptr_t sp = 0;
-    switch (row >> 48 & 0xFF) {
-    case SONDE_RULE_SP:
+    switch (rule.kind) {
+    case RULE_SP:
         sp = f->sp + bytes;
         break;
-    case SONDE_RULE_FP:
+    case RULE_FP:
         sp = f->fp + bytes;
         break;
-    case SONDE_RULE_PLT:
+    case RULE_PLT:
         sp = f->sp + (plt_has_pushed(f->pc) ? CALLER_SP : WORD);
         break;
-    case SONDE_RULE_OUTERMOST:
+    case RULE_OUTERMOST:
         return OUTERMOST;
-    case SONDE_RULE_SIGNAL:
+    case RULE_SIGNAL:
         *f = saved_by_signal(f->sp);
         return INTERRUPTED;
-    case SONDE_RULE_REALIGNED:
+    case RULE_REALIGNED:
         sp = peek(f->fp - bytes);
         saved_fp = sp - f->fp;
         break;
@@ -115,7 +96,7 @@ int native_frames(trace *t, frame *f, unwinding how) {
             return SONDE_TRUNCATED;
         }
         frame caller = *f;
-        // Frame pointers lead as far as the entry, so the VM's threads are whole before libc has a table.
+        // What lies under the VM's entry for its threads is the same for all, and of no interest.
         how = f->pc == LOAD(thread_entry) && f->pc != 0 ? OUTERMOST : unwind(t->space, &caller, place);
         if (how == OUTERMOST || how == LOST || (own && caller.sp <= f->sp)) {
             return how == OUTERMOST ? SONDE_WHOLE : SONDE_BAD_NATIVE;

@@ -6,6 +6,7 @@
 
 UNVERSIONED(dladdr, dladdr);
 UNVERSIONED(dlclose, dlclose);
+UNVERSIONED(dlinfo, dlinfo);
 UNVERSIONED(dlopen, dlopen);
 UNVERSIONED(dlsym, dlsym);
 UNVERSIONED(pthread_getspecific, pthread_getspecific);

@@ -4,6 +4,8 @@
 #include <link.h>
 #include <sys/mman.h>
 
+uint64_t libraries_unloaded;
+
 uintptr_t loaded_symbol(const char *library_name, const char *name) {
     void *handle = dlopen(library_name, RTLD_LAZY | RTLD_NOLOAD);
     uintptr_t address = (uintptr_t)dlsym(handle, name); // without a library, all are searched
@@ -49,7 +51,8 @@ bool find_library(library *found, uintptr_t inside) {
 }
 
 static int read_changes(struct dl_phdr_info *info, size_t size, void *changes) {
-    *(int64_t *)changes = (int64_t)(info->dlpi_adds + info->dlpi_subs);
+    *(int64_t *)changes = (int64_t)(info->dlpi_subs << 32 | (uint32_t)info->dlpi_adds);
+    STORE(libraries_unloaded, info->dlpi_subs);
     return 1;
 }
 

@@ -12,6 +12,9 @@ typedef struct {
     const void *dynamic;
 } library;
 
+// As of the last sonde_library_changes. A handler may read it.
+extern uint64_t libraries_unloaded;
+
 // The library whose code holds this address.
 bool find_library(library *found, uintptr_t inside);
 // The address of a symbol in a library that is loaded, or 0.

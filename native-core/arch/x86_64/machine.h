@@ -2,6 +2,12 @@
 
 enum { WORD = 8, STACK_ALIGNMENT = 16 };
 
+// DWARF's numbers for rbp, rsp and the return address.
+enum { DWARF_FP = 6, DWARF_SP = 7, DWARF_RETURN_ADDRESS = 16 };
+
+// How the linker gives the CFA in a procedure linkage table: rsp + 8, rip, 15, and, 11, ge, 3, shl, plus.
+static const unsigned char PLT_EXPRESSION[] = {0x77, 0x08, 0x80, 0x00, 0x3F, 0x1A, 0x3B, 0x2A, 0x33, 0x24, 0x22};
+
 static inline bool is_user_address(uintptr_t address) {
     return address >= 4096 && address >> 47 == 0;
 }

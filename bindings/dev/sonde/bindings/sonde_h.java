@@ -522,6 +522,15 @@ public class sonde_h {
     public static int SONDE_FIRST_SAMPLED() {
         return SONDE_FIRST_SAMPLED;
     }
+    private static final int SONDE_COMPILING_SONDE = (int)4194304L;
+    /**
+     * {@snippet lang=c :
+     * enum sonde_sample_flag.SONDE_COMPILING_SONDE = 4194304
+     * }
+     */
+    public static int SONDE_COMPILING_SONDE() {
+        return SONDE_COMPILING_SONDE;
+    }
     private static final int SONDE_COLLECTION = (int)1L;
     /**
      * {@snippet lang=c :
@@ -594,15 +603,6 @@ public class sonde_h {
     public static int SONDE_MAX_DEPTH() {
         return SONDE_MAX_DEPTH;
     }
-    private static final int SONDE_MAX_LIBRARIES = (int)1024L;
-    /**
-     * {@snippet lang=c :
-     * enum sonde_limit.SONDE_MAX_LIBRARIES = 1024
-     * }
-     */
-    public static int SONDE_MAX_LIBRARIES() {
-        return SONDE_MAX_LIBRARIES;
-    }
     private static final int SONDE_DESCRIPTION_SIZE = (int)65536L;
     /**
      * {@snippet lang=c :
@@ -647,69 +647,6 @@ public class sonde_h {
      */
     public static int SONDE_ONE_THREAD() {
         return SONDE_ONE_THREAD;
-    }
-    private static final int SONDE_RULE_NONE = (int)0L;
-    /**
-     * {@snippet lang=c :
-     * enum sonde_rule.SONDE_RULE_NONE = 0
-     * }
-     */
-    public static int SONDE_RULE_NONE() {
-        return SONDE_RULE_NONE;
-    }
-    private static final int SONDE_RULE_SP = (int)1L;
-    /**
-     * {@snippet lang=c :
-     * enum sonde_rule.SONDE_RULE_SP = 1
-     * }
-     */
-    public static int SONDE_RULE_SP() {
-        return SONDE_RULE_SP;
-    }
-    private static final int SONDE_RULE_FP = (int)2L;
-    /**
-     * {@snippet lang=c :
-     * enum sonde_rule.SONDE_RULE_FP = 2
-     * }
-     */
-    public static int SONDE_RULE_FP() {
-        return SONDE_RULE_FP;
-    }
-    private static final int SONDE_RULE_PLT = (int)3L;
-    /**
-     * {@snippet lang=c :
-     * enum sonde_rule.SONDE_RULE_PLT = 3
-     * }
-     */
-    public static int SONDE_RULE_PLT() {
-        return SONDE_RULE_PLT;
-    }
-    private static final int SONDE_RULE_OUTERMOST = (int)4L;
-    /**
-     * {@snippet lang=c :
-     * enum sonde_rule.SONDE_RULE_OUTERMOST = 4
-     * }
-     */
-    public static int SONDE_RULE_OUTERMOST() {
-        return SONDE_RULE_OUTERMOST;
-    }
-    private static final int SONDE_RULE_SIGNAL = (int)5L;
-    /**
-     * {@snippet lang=c :
-     * enum sonde_rule.SONDE_RULE_SIGNAL = 5
-     * }
-     */
-    public static int SONDE_RULE_SIGNAL() {
-        return SONDE_RULE_SIGNAL;
-    }
-    private static final int SONDE_RULE_REALIGNED = (int)6L;
-    /**
-     * {@snippet lang=c :
-     * enum sonde_rule.SONDE_RULE_REALIGNED = 6
-     * }
-     */
-    public static int SONDE_RULE_REALIGNED() {
-        return SONDE_RULE_REALIGNED;
     }
     private static final int SONDE_CAN_JAVA_FRAMES = (int)1L;
     /**
@@ -1221,53 +1158,6 @@ public class sonde_h {
         }
     }
 
-    private static class sonde_use_libraries {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            sonde_h.C_LONG,
-            sonde_h.C_LONG
-        );
-
-        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(
-                    sonde_h.findOrThrow("sonde_use_libraries"),
-                    DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * int64_t sonde_use_libraries(int64_t list)
-     * }
-     */
-    public static FunctionDescriptor sonde_use_libraries$descriptor() {
-        return sonde_use_libraries.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * int64_t sonde_use_libraries(int64_t list)
-     * }
-     */
-    public static MethodHandle sonde_use_libraries$handle() {
-        return sonde_use_libraries.HANDLE;
-    }
-    /**
-     * {@snippet lang=c :
-     * int64_t sonde_use_libraries(int64_t list)
-     * }
-     */
-    public static long sonde_use_libraries(long list) {
-        var mh$ = sonde_use_libraries.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("sonde_use_libraries", list);
-            }
-            return (long)mh$.invokeExact(list);
-        } catch (Throwable ex$) {
-           throw new AssertionError("should not reach here", ex$);
-        }
-    }
-
     private static class sonde_library_changes {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             sonde_h.C_LONG,
@@ -1451,6 +1341,100 @@ public class sonde_h {
                 traceDowncall("sonde_recompile", name_and_descriptor);
             }
             return (long)mh$.invokeExact(name_and_descriptor);
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class sonde_map_ring {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            sonde_h.C_LONG,
+            sonde_h.C_LONG
+        );
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(
+                    sonde_h.findOrThrow("sonde_map_ring"),
+                    DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int64_t sonde_map_ring(int64_t capacity)
+     * }
+     */
+    public static FunctionDescriptor sonde_map_ring$descriptor() {
+        return sonde_map_ring.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int64_t sonde_map_ring(int64_t capacity)
+     * }
+     */
+    public static MethodHandle sonde_map_ring$handle() {
+        return sonde_map_ring.HANDLE;
+    }
+    /**
+     * {@snippet lang=c :
+     * int64_t sonde_map_ring(int64_t capacity)
+     * }
+     */
+    public static long sonde_map_ring(long capacity) {
+        var mh$ = sonde_map_ring.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("sonde_map_ring", capacity);
+            }
+            return (long)mh$.invokeExact(capacity);
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class sonde_unmap_ring {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            sonde_h.C_LONG,
+            sonde_h.C_LONG
+        );
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(
+                    sonde_h.findOrThrow("sonde_unmap_ring"),
+                    DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int64_t sonde_unmap_ring(int64_t session_at)
+     * }
+     */
+    public static FunctionDescriptor sonde_unmap_ring$descriptor() {
+        return sonde_unmap_ring.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int64_t sonde_unmap_ring(int64_t session_at)
+     * }
+     */
+    public static MethodHandle sonde_unmap_ring$handle() {
+        return sonde_unmap_ring.HANDLE;
+    }
+    /**
+     * {@snippet lang=c :
+     * int64_t sonde_unmap_ring(int64_t session_at)
+     * }
+     */
+    public static long sonde_unmap_ring(long session_at) {
+        var mh$ = sonde_unmap_ring.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("sonde_unmap_ring", session_at);
+            }
+            return (long)mh$.invokeExact(session_at);
         } catch (Throwable ex$) {
            throw new AssertionError("should not reach here", ex$);
         }

@@ -23,6 +23,9 @@ import static java.lang.foreign.MemoryLayout.PathElement.*;
  *     int64_t allocated;
  *     uint64_t object;
  *     int64_t thread_id;
+ *     uint64_t frames_hash;
+ *     uint64_t identity_hash;
+ *     uint64_t repeat_hash;
  *     int32_t system_id;
  *     int32_t status;
  *     int32_t engine;
@@ -48,6 +51,9 @@ public class sonde_sample {
         sonde_h.C_LONG.withName("allocated"),
         sonde_h.C_LONG.withName("object"),
         sonde_h.C_LONG.withName("thread_id"),
+        sonde_h.C_LONG.withName("frames_hash"),
+        sonde_h.C_LONG.withName("identity_hash"),
+        sonde_h.C_LONG.withName("repeat_hash"),
         sonde_h.C_INT.withName("system_id"),
         sonde_h.C_INT.withName("status"),
         sonde_h.C_INT.withName("engine"),
@@ -417,6 +423,138 @@ public class sonde_sample {
         struct.set(thread_id$LAYOUT, thread_id$OFFSET, fieldValue);
     }
 
+    private static final OfLong frames_hash$LAYOUT = (OfLong)$LAYOUT.select(groupElement("frames_hash"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * uint64_t frames_hash
+     * }
+     */
+    public static final OfLong frames_hash$layout() {
+        return frames_hash$LAYOUT;
+    }
+
+    private static final long frames_hash$OFFSET = 64;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * uint64_t frames_hash
+     * }
+     */
+    public static final long frames_hash$offset() {
+        return frames_hash$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * uint64_t frames_hash
+     * }
+     */
+    public static long frames_hash(MemorySegment struct) {
+        return struct.get(frames_hash$LAYOUT, frames_hash$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * uint64_t frames_hash
+     * }
+     */
+    public static void frames_hash(MemorySegment struct, long fieldValue) {
+        struct.set(frames_hash$LAYOUT, frames_hash$OFFSET, fieldValue);
+    }
+
+    private static final OfLong identity_hash$LAYOUT = (OfLong)$LAYOUT.select(groupElement("identity_hash"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * uint64_t identity_hash
+     * }
+     */
+    public static final OfLong identity_hash$layout() {
+        return identity_hash$LAYOUT;
+    }
+
+    private static final long identity_hash$OFFSET = 72;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * uint64_t identity_hash
+     * }
+     */
+    public static final long identity_hash$offset() {
+        return identity_hash$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * uint64_t identity_hash
+     * }
+     */
+    public static long identity_hash(MemorySegment struct) {
+        return struct.get(identity_hash$LAYOUT, identity_hash$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * uint64_t identity_hash
+     * }
+     */
+    public static void identity_hash(MemorySegment struct, long fieldValue) {
+        struct.set(identity_hash$LAYOUT, identity_hash$OFFSET, fieldValue);
+    }
+
+    private static final OfLong repeat_hash$LAYOUT = (OfLong)$LAYOUT.select(groupElement("repeat_hash"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * uint64_t repeat_hash
+     * }
+     */
+    public static final OfLong repeat_hash$layout() {
+        return repeat_hash$LAYOUT;
+    }
+
+    private static final long repeat_hash$OFFSET = 80;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * uint64_t repeat_hash
+     * }
+     */
+    public static final long repeat_hash$offset() {
+        return repeat_hash$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * uint64_t repeat_hash
+     * }
+     */
+    public static long repeat_hash(MemorySegment struct) {
+        return struct.get(repeat_hash$LAYOUT, repeat_hash$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * uint64_t repeat_hash
+     * }
+     */
+    public static void repeat_hash(MemorySegment struct, long fieldValue) {
+        struct.set(repeat_hash$LAYOUT, repeat_hash$OFFSET, fieldValue);
+    }
+
     private static final OfInt system_id$LAYOUT = (OfInt)$LAYOUT.select(groupElement("system_id"));
 
     /**
@@ -429,7 +567,7 @@ public class sonde_sample {
         return system_id$LAYOUT;
     }
 
-    private static final long system_id$OFFSET = 64;
+    private static final long system_id$OFFSET = 88;
 
     /**
      * Offset for field:
@@ -473,7 +611,7 @@ public class sonde_sample {
         return status$LAYOUT;
     }
 
-    private static final long status$OFFSET = 68;
+    private static final long status$OFFSET = 92;
 
     /**
      * Offset for field:
@@ -517,7 +655,7 @@ public class sonde_sample {
         return engine$LAYOUT;
     }
 
-    private static final long engine$OFFSET = 72;
+    private static final long engine$OFFSET = 96;
 
     /**
      * Offset for field:
@@ -561,7 +699,7 @@ public class sonde_sample {
         return outcome$LAYOUT;
     }
 
-    private static final long outcome$OFFSET = 76;
+    private static final long outcome$OFFSET = 100;
 
     /**
      * Offset for field:
@@ -605,7 +743,7 @@ public class sonde_sample {
         return flags$LAYOUT;
     }
 
-    private static final long flags$OFFSET = 80;
+    private static final long flags$OFFSET = 104;
 
     /**
      * Offset for field:
@@ -649,7 +787,7 @@ public class sonde_sample {
         return frame_count$LAYOUT;
     }
 
-    private static final long frame_count$OFFSET = 84;
+    private static final long frame_count$OFFSET = 108;
 
     /**
      * Offset for field:
@@ -693,7 +831,7 @@ public class sonde_sample {
         return identity_size$LAYOUT;
     }
 
-    private static final long identity_size$OFFSET = 88;
+    private static final long identity_size$OFFSET = 112;
 
     /**
      * Offset for field:

@@ -100,6 +100,9 @@ import static java.lang.foreign.MemoryLayout.PathElement.*;
  *     int64_t thread_allocated;
  *     int64_t buffer_start;
  *     int64_t buffer_top;
+ *     int64_t compiler_env;
+ *     int64_t env_task;
+ *     int64_t task_method;
  *     int64_t collector;
  *     int64_t collecting_at;
  *     int64_t collections_at;
@@ -252,6 +255,9 @@ public class sonde_vm {
         sonde_h.C_LONG.withName("thread_allocated"),
         sonde_h.C_LONG.withName("buffer_start"),
         sonde_h.C_LONG.withName("buffer_top"),
+        sonde_h.C_LONG.withName("compiler_env"),
+        sonde_h.C_LONG.withName("env_task"),
+        sonde_h.C_LONG.withName("task_method"),
         sonde_h.C_LONG.withName("collector"),
         sonde_h.C_LONG.withName("collecting_at"),
         sonde_h.C_LONG.withName("collections_at"),
@@ -4058,6 +4064,138 @@ public class sonde_vm {
         struct.set(buffer_top$LAYOUT, buffer_top$OFFSET, fieldValue);
     }
 
+    private static final OfLong compiler_env$LAYOUT = (OfLong)$LAYOUT.select(groupElement("compiler_env"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t compiler_env
+     * }
+     */
+    public static final OfLong compiler_env$layout() {
+        return compiler_env$LAYOUT;
+    }
+
+    private static final long compiler_env$OFFSET = 680;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t compiler_env
+     * }
+     */
+    public static final long compiler_env$offset() {
+        return compiler_env$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t compiler_env
+     * }
+     */
+    public static long compiler_env(MemorySegment struct) {
+        return struct.get(compiler_env$LAYOUT, compiler_env$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t compiler_env
+     * }
+     */
+    public static void compiler_env(MemorySegment struct, long fieldValue) {
+        struct.set(compiler_env$LAYOUT, compiler_env$OFFSET, fieldValue);
+    }
+
+    private static final OfLong env_task$LAYOUT = (OfLong)$LAYOUT.select(groupElement("env_task"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t env_task
+     * }
+     */
+    public static final OfLong env_task$layout() {
+        return env_task$LAYOUT;
+    }
+
+    private static final long env_task$OFFSET = 688;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t env_task
+     * }
+     */
+    public static final long env_task$offset() {
+        return env_task$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t env_task
+     * }
+     */
+    public static long env_task(MemorySegment struct) {
+        return struct.get(env_task$LAYOUT, env_task$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t env_task
+     * }
+     */
+    public static void env_task(MemorySegment struct, long fieldValue) {
+        struct.set(env_task$LAYOUT, env_task$OFFSET, fieldValue);
+    }
+
+    private static final OfLong task_method$LAYOUT = (OfLong)$LAYOUT.select(groupElement("task_method"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t task_method
+     * }
+     */
+    public static final OfLong task_method$layout() {
+        return task_method$LAYOUT;
+    }
+
+    private static final long task_method$OFFSET = 696;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t task_method
+     * }
+     */
+    public static final long task_method$offset() {
+        return task_method$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t task_method
+     * }
+     */
+    public static long task_method(MemorySegment struct) {
+        return struct.get(task_method$LAYOUT, task_method$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t task_method
+     * }
+     */
+    public static void task_method(MemorySegment struct, long fieldValue) {
+        struct.set(task_method$LAYOUT, task_method$OFFSET, fieldValue);
+    }
+
     private static final OfLong collector$LAYOUT = (OfLong)$LAYOUT.select(groupElement("collector"));
 
     /**
@@ -4070,7 +4208,7 @@ public class sonde_vm {
         return collector$LAYOUT;
     }
 
-    private static final long collector$OFFSET = 680;
+    private static final long collector$OFFSET = 704;
 
     /**
      * Offset for field:
@@ -4114,7 +4252,7 @@ public class sonde_vm {
         return collecting_at$LAYOUT;
     }
 
-    private static final long collecting_at$OFFSET = 688;
+    private static final long collecting_at$OFFSET = 712;
 
     /**
      * Offset for field:
@@ -4158,7 +4296,7 @@ public class sonde_vm {
         return collections_at$LAYOUT;
     }
 
-    private static final long collections_at$OFFSET = 696;
+    private static final long collections_at$OFFSET = 720;
 
     /**
      * Offset for field:
@@ -4202,7 +4340,7 @@ public class sonde_vm {
         return narrow$LAYOUT;
     }
 
-    private static final long narrow$OFFSET = 704;
+    private static final long narrow$OFFSET = 728;
 
     /**
      * Offset for field:
@@ -4246,7 +4384,7 @@ public class sonde_vm {
         return narrow_base_at$LAYOUT;
     }
 
-    private static final long narrow_base_at$OFFSET = 712;
+    private static final long narrow_base_at$OFFSET = 736;
 
     /**
      * Offset for field:
@@ -4290,7 +4428,7 @@ public class sonde_vm {
         return narrow_shift$LAYOUT;
     }
 
-    private static final long narrow_shift$OFFSET = 720;
+    private static final long narrow_shift$OFFSET = 744;
 
     /**
      * Offset for field:
@@ -4334,7 +4472,7 @@ public class sonde_vm {
         return z_good_mask_at$LAYOUT;
     }
 
-    private static final long z_good_mask_at$OFFSET = 728;
+    private static final long z_good_mask_at$OFFSET = 752;
 
     /**
      * Offset for field:
@@ -4378,7 +4516,7 @@ public class sonde_vm {
         return z_bad_mask_at$LAYOUT;
     }
 
-    private static final long z_bad_mask_at$OFFSET = 736;
+    private static final long z_bad_mask_at$OFFSET = 760;
 
     /**
      * Offset for field:
@@ -4422,7 +4560,7 @@ public class sonde_vm {
         return z_offset_mask$LAYOUT;
     }
 
-    private static final long z_offset_mask$OFFSET = 744;
+    private static final long z_offset_mask$OFFSET = 768;
 
     /**
      * Offset for field:
@@ -4466,7 +4604,7 @@ public class sonde_vm {
         return z_young_table_at$LAYOUT;
     }
 
-    private static final long z_young_table_at$OFFSET = 752;
+    private static final long z_young_table_at$OFFSET = 776;
 
     /**
      * Offset for field:
@@ -4510,7 +4648,7 @@ public class sonde_vm {
         return z_old_table_at$LAYOUT;
     }
 
-    private static final long z_old_table_at$OFFSET = 760;
+    private static final long z_old_table_at$OFFSET = 784;
 
     /**
      * Offset for field:
@@ -4554,7 +4692,7 @@ public class sonde_vm {
         return z_forwarding_start$LAYOUT;
     }
 
-    private static final long z_forwarding_start$OFFSET = 768;
+    private static final long z_forwarding_start$OFFSET = 792;
 
     /**
      * Offset for field:
@@ -4598,7 +4736,7 @@ public class sonde_vm {
         return z_forwarding_shift$LAYOUT;
     }
 
-    private static final long z_forwarding_shift$OFFSET = 776;
+    private static final long z_forwarding_shift$OFFSET = 800;
 
     /**
      * Offset for field:
@@ -4642,7 +4780,7 @@ public class sonde_vm {
         return z_forwarding_length$LAYOUT;
     }
 
-    private static final long z_forwarding_length$OFFSET = 784;
+    private static final long z_forwarding_length$OFFSET = 808;
 
     /**
      * Offset for field:
@@ -4686,7 +4824,7 @@ public class sonde_vm {
         return z_forwarding_size$LAYOUT;
     }
 
-    private static final long z_forwarding_size$OFFSET = 792;
+    private static final long z_forwarding_size$OFFSET = 816;
 
     /**
      * Offset for field:
@@ -4730,7 +4868,7 @@ public class sonde_vm {
         return header_class$LAYOUT;
     }
 
-    private static final long header_class$OFFSET = 800;
+    private static final long header_class$OFFSET = 824;
 
     /**
      * Offset for field:
@@ -4774,7 +4912,7 @@ public class sonde_vm {
         return header_left_shift$LAYOUT;
     }
 
-    private static final long header_left_shift$OFFSET = 808;
+    private static final long header_left_shift$OFFSET = 832;
 
     /**
      * Offset for field:
@@ -4818,7 +4956,7 @@ public class sonde_vm {
         return header_right_shift$LAYOUT;
     }
 
-    private static final long header_right_shift$OFFSET = 816;
+    private static final long header_right_shift$OFFSET = 840;
 
     /**
      * Offset for field:
@@ -4862,7 +5000,7 @@ public class sonde_vm {
         return class_base_at$LAYOUT;
     }
 
-    private static final long class_base_at$OFFSET = 824;
+    private static final long class_base_at$OFFSET = 848;
 
     /**
      * Offset for field:
@@ -4906,7 +5044,7 @@ public class sonde_vm {
         return class_shift$LAYOUT;
     }
 
-    private static final long class_shift$OFFSET = 832;
+    private static final long class_shift$OFFSET = 856;
 
     /**
      * Offset for field:
@@ -4950,7 +5088,7 @@ public class sonde_vm {
         return array_length$LAYOUT;
     }
 
-    private static final long array_length$OFFSET = 840;
+    private static final long array_length$OFFSET = 864;
 
     /**
      * Offset for field:
@@ -4994,7 +5132,7 @@ public class sonde_vm {
         return bytes_start$LAYOUT;
     }
 
-    private static final long bytes_start$OFFSET = 848;
+    private static final long bytes_start$OFFSET = 872;
 
     /**
      * Offset for field:
@@ -5038,7 +5176,7 @@ public class sonde_vm {
         return objects_start$LAYOUT;
     }
 
-    private static final long objects_start$OFFSET = 856;
+    private static final long objects_start$OFFSET = 880;
 
     /**
      * Offset for field:
@@ -5082,7 +5220,7 @@ public class sonde_vm {
         return string_value$LAYOUT;
     }
 
-    private static final long string_value$OFFSET = 864;
+    private static final long string_value$OFFSET = 888;
 
     /**
      * Offset for field:
@@ -5126,7 +5264,7 @@ public class sonde_vm {
         return string_coder$LAYOUT;
     }
 
-    private static final long string_coder$OFFSET = 872;
+    private static final long string_coder$OFFSET = 896;
 
     /**
      * Offset for field:
@@ -5170,7 +5308,7 @@ public class sonde_vm {
         return java_thread_id$LAYOUT;
     }
 
-    private static final long java_thread_id$OFFSET = 880;
+    private static final long java_thread_id$OFFSET = 904;
 
     /**
      * Offset for field:
@@ -5214,7 +5352,7 @@ public class sonde_vm {
         return java_thread_name$LAYOUT;
     }
 
-    private static final long java_thread_name$OFFSET = 888;
+    private static final long java_thread_name$OFFSET = 912;
 
     /**
      * Offset for field:
@@ -5258,7 +5396,7 @@ public class sonde_vm {
         return java_thread_address$LAYOUT;
     }
 
-    private static final long java_thread_address$OFFSET = 896;
+    private static final long java_thread_address$OFFSET = 920;
 
     /**
      * Offset for field:
@@ -5302,7 +5440,7 @@ public class sonde_vm {
         return java_thread_holder$LAYOUT;
     }
 
-    private static final long java_thread_holder$OFFSET = 904;
+    private static final long java_thread_holder$OFFSET = 928;
 
     /**
      * Offset for field:
@@ -5346,7 +5484,7 @@ public class sonde_vm {
         return holder_status$LAYOUT;
     }
 
-    private static final long holder_status$OFFSET = 912;
+    private static final long holder_status$OFFSET = 936;
 
     /**
      * Offset for field:
@@ -5390,7 +5528,7 @@ public class sonde_vm {
         return java_thread_blocker$LAYOUT;
     }
 
-    private static final long java_thread_blocker$OFFSET = 920;
+    private static final long java_thread_blocker$OFFSET = 944;
 
     /**
      * Offset for field:
@@ -5434,7 +5572,7 @@ public class sonde_vm {
         return java_thread_continuation$LAYOUT;
     }
 
-    private static final long java_thread_continuation$OFFSET = 928;
+    private static final long java_thread_continuation$OFFSET = 952;
 
     /**
      * Offset for field:
@@ -5478,7 +5616,7 @@ public class sonde_vm {
         return continuation_task$LAYOUT;
     }
 
-    private static final long continuation_task$OFFSET = 936;
+    private static final long continuation_task$OFFSET = 960;
 
     /**
      * Offset for field:
@@ -5522,7 +5660,7 @@ public class sonde_vm {
         return continuation_tail$LAYOUT;
     }
 
-    private static final long continuation_tail$OFFSET = 944;
+    private static final long continuation_tail$OFFSET = 968;
 
     /**
      * Offset for field:
@@ -5566,7 +5704,7 @@ public class sonde_vm {
         return task_thread$LAYOUT;
     }
 
-    private static final long task_thread$OFFSET = 952;
+    private static final long task_thread$OFFSET = 976;
 
     /**
      * Offset for field:
@@ -5610,7 +5748,7 @@ public class sonde_vm {
         return virtual_continuation$LAYOUT;
     }
 
-    private static final long virtual_continuation$OFFSET = 960;
+    private static final long virtual_continuation$OFFSET = 984;
 
     /**
      * Offset for field:
@@ -5654,7 +5792,7 @@ public class sonde_vm {
         return virtual_carrier$LAYOUT;
     }
 
-    private static final long virtual_carrier$OFFSET = 968;
+    private static final long virtual_carrier$OFFSET = 992;
 
     /**
      * Offset for field:
@@ -5698,7 +5836,7 @@ public class sonde_vm {
         return virtual_state$LAYOUT;
     }
 
-    private static final long virtual_state$OFFSET = 976;
+    private static final long virtual_state$OFFSET = 1000;
 
     /**
      * Offset for field:
@@ -5742,7 +5880,7 @@ public class sonde_vm {
         return chunk_parent$LAYOUT;
     }
 
-    private static final long chunk_parent$OFFSET = 984;
+    private static final long chunk_parent$OFFSET = 1008;
 
     /**
      * Offset for field:
@@ -5786,7 +5924,7 @@ public class sonde_vm {
         return chunk_start$LAYOUT;
     }
 
-    private static final long chunk_start$OFFSET = 992;
+    private static final long chunk_start$OFFSET = 1016;
 
     /**
      * Offset for field:
@@ -5830,7 +5968,7 @@ public class sonde_vm {
         return chunk_sp$LAYOUT;
     }
 
-    private static final long chunk_sp$OFFSET = 1000;
+    private static final long chunk_sp$OFFSET = 1024;
 
     /**
      * Offset for field:
@@ -5874,7 +6012,7 @@ public class sonde_vm {
         return chunk_bottom$LAYOUT;
     }
 
-    private static final long chunk_bottom$OFFSET = 1008;
+    private static final long chunk_bottom$OFFSET = 1032;
 
     /**
      * Offset for field:
@@ -5918,7 +6056,7 @@ public class sonde_vm {
         return chunk_size$LAYOUT;
     }
 
-    private static final long chunk_size$OFFSET = 1016;
+    private static final long chunk_size$OFFSET = 1040;
 
     /**
      * Offset for field:
@@ -5962,7 +6100,7 @@ public class sonde_vm {
         return chunk_arguments$LAYOUT;
     }
 
-    private static final long chunk_arguments$OFFSET = 1024;
+    private static final long chunk_arguments$OFFSET = 1048;
 
     /**
      * Offset for field:
@@ -6006,7 +6144,7 @@ public class sonde_vm {
         return java_thread_locals$LAYOUT;
     }
 
-    private static final long java_thread_locals$OFFSET = 1032;
+    private static final long java_thread_locals$OFFSET = 1056;
 
     /**
      * Offset for field:
@@ -6050,7 +6188,7 @@ public class sonde_vm {
         return locals_table$LAYOUT;
     }
 
-    private static final long locals_table$OFFSET = 1040;
+    private static final long locals_table$OFFSET = 1064;
 
     /**
      * Offset for field:
@@ -6094,7 +6232,7 @@ public class sonde_vm {
         return local_value$LAYOUT;
     }
 
-    private static final long local_value$OFFSET = 1048;
+    private static final long local_value$OFFSET = 1072;
 
     /**
      * Offset for field:
@@ -6138,7 +6276,7 @@ public class sonde_vm {
         return mark$LAYOUT;
     }
 
-    private static final long mark$OFFSET = 1056;
+    private static final long mark$OFFSET = 1080;
 
     /**
      * Offset for field:
@@ -6182,7 +6320,7 @@ public class sonde_vm {
         return holder_mark$LAYOUT;
     }
 
-    private static final long holder_mark$OFFSET = 1064;
+    private static final long holder_mark$OFFSET = 1088;
 
     /**
      * Offset for field:
@@ -6226,7 +6364,7 @@ public class sonde_vm {
         return holder_innermost$LAYOUT;
     }
 
-    private static final long holder_innermost$OFFSET = 1072;
+    private static final long holder_innermost$OFFSET = 1096;
 
     /**
      * Offset for field:
@@ -6270,7 +6408,7 @@ public class sonde_vm {
         return link_outer$LAYOUT;
     }
 
-    private static final long link_outer$OFFSET = 1080;
+    private static final long link_outer$OFFSET = 1104;
 
     /**
      * Offset for field:
@@ -6314,7 +6452,7 @@ public class sonde_vm {
         return link_key$LAYOUT;
     }
 
-    private static final long link_key$OFFSET = 1088;
+    private static final long link_key$OFFSET = 1112;
 
     /**
      * Offset for field:
@@ -6358,7 +6496,7 @@ public class sonde_vm {
         return link_value$LAYOUT;
     }
 
-    private static final long link_value$OFFSET = 1096;
+    private static final long link_value$OFFSET = 1120;
 
     /**
      * Offset for field:
@@ -6402,7 +6540,7 @@ public class sonde_vm {
         return link_task$LAYOUT;
     }
 
-    private static final long link_task$OFFSET = 1104;
+    private static final long link_task$OFFSET = 1128;
 
     /**
      * Offset for field:
@@ -6446,7 +6584,7 @@ public class sonde_vm {
         return link_inherited$LAYOUT;
     }
 
-    private static final long link_inherited$OFFSET = 1112;
+    private static final long link_inherited$OFFSET = 1136;
 
     /**
      * Offset for field:
@@ -6490,7 +6628,7 @@ public class sonde_vm {
         return link_block$LAYOUT;
     }
 
-    private static final long link_block$OFFSET = 1120;
+    private static final long link_block$OFFSET = 1144;
 
     /**
      * Offset for field:
@@ -6534,7 +6672,7 @@ public class sonde_vm {
         return block_closed$LAYOUT;
     }
 
-    private static final long block_closed$OFFSET = 1128;
+    private static final long block_closed$OFFSET = 1152;
 
     /**
      * Offset for field:

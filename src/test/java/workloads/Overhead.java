@@ -1,6 +1,7 @@
 package workloads;
 
 import dev.sonde.Recorder;
+import dev.sonde.Settings;
 import dev.sonde.Sonde;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,7 +13,8 @@ import java.util.stream.Stream;
 
 /**
  * Compile under Sonde's defaults. Prints the samples, the process's CPU time and that of Sonde's threads: for the first
- * half, with the start, and for the second. Usage: Overhead SECONDS SOURCES.
+ * half, with the start, and for the second. Then the trust text.
+ * Usage: Overhead SECONDS SOURCES METRIC.
  */
 public final class Overhead {
     static final Map<Path, Long> OWN = new HashMap<>();
@@ -46,13 +48,14 @@ public final class Overhead {
                 LockSupport.parkNanos(50_000_000);
             }
         });
-        try (Recorder recorder = Sonde.start()) {
+        try (Recorder recorder = Sonde.start(Settings.parse(args[2]))) {
             Compile.main(half);
             long own = ownNanos(), all = processNanos();
             Compile.main(half);
             System.out.println("first_own=" + own + " first_all=" + all + " second_own=" + (ownNanos() - own)
                     + " second_all=" + (processNanos() - all) + " samples="
                     + recorder.stop().trust().samples());
+            System.out.println(recorder.stop().trust());
         }
     }
 }

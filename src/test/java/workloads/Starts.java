@@ -44,7 +44,7 @@ public final class Starts {
         start(sonde);
         double first = (System.nanoTime() - before) / 1e6;
         stop(sonde);
-        System.out.println("first_ms=" + first);
+        System.out.println("first_ms=" + first + " both_ms=" + (System.nanoTime() - before) / 1e6);
         if (args.length > 1) {
             Thread.sleep(1000);
             System.out.println("soon_ms=" + medianMillis(sonde, 101, 5) + " late_ms=" + medianMillis(sonde, 9, 1500));

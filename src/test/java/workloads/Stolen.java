@@ -8,7 +8,7 @@ import java.util.Arrays;
  * Measures what one sample takes from the thread it interrupts. The thread reads the clock in a
  * tight loop at the bottom of a compiled call chain; every pause in the readings is an interruption.
  * Usage: Stolen SECONDS DEPTH, under a profiler at 1 ms or less, so that samples outnumber the
- * kernel's own ticks. Prints the median pause, and the CPU that all other threads used meanwhile.
+ * kernel's own ticks. Prints the median pause, their sum, and the CPU that all other threads used meanwhile.
  */
 public final class Stolen {
     static final long MIN_PAUSE_NANOS = 1_000;
@@ -55,8 +55,12 @@ public final class Stolen {
         long before = otherThreadsCpuNanos();
         run(Double.parseDouble(args[0]), depth, 1_000_000);
         long others = otherThreadsCpuNanos() - before;
+        // In a longer pause the thread had no processor, and whoever had it is counted, if it is of this process.
+        long paused = Arrays.stream(PAUSES, 0, pauses)
+                .filter(pause -> pause < 200_000)
+                .sum();
         Arrays.sort(PAUSES, 0, pauses);
-        System.out.println(
-                "median_ns=" + PAUSES[pauses / 2] + " pauses=" + pauses + " others_cpu_ms=" + others / 1_000_000);
+        System.out.println("median_ns=" + PAUSES[pauses / 2] + " pauses=" + pauses + " paused_ms=" + paused / 1_000_000
+                + " others_cpu_ms=" + others / 1_000_000);
     }
 }

@@ -9,6 +9,7 @@ import dev.sonde.sample.Sample.Accuracy;
 import dev.sonde.testing.Forked;
 import dev.sonde.testing.Native;
 import dev.sonde.testing.Programs;
+import dev.sonde.testing.Samples;
 import dev.sonde.testing.Work;
 import java.lang.management.ManagementFactory;
 import org.junit.jupiter.api.Tag;
@@ -81,7 +82,8 @@ class AccountingIT {
 
         assertThat(profile.trust().lost()).isBetween(550L, 800L);
         assertThat(profile.trust().toString()).contains("threads that block signals");
-        assertThat(profile.total() + profile.trust().lost() * 1_000_000).isCloseTo(used, withinPercentage(4));
+        assertThat(profile.total() + profile.trust().lost() * 1_000_000)
+                .isCloseTo(used - Samples.compilingSonde(profile), withinPercentage(4));
     }
 
     private static void deep(int depth, Runnable bottom) {

@@ -43,14 +43,8 @@ class NativeFramesIT {
         return Native.compile(CHAIN, flags);
     }
 
-    /** The second profile of the work: a library's table is made when samples first meet the library. */
-    private static Profile warmProfile(Runnable step) {
-        try (Recorder meeting = Sonde.start(FAST)) {
-            while (share(Sonde.profile(FAST, () -> Work.repeat(100, step)), NativeFramesIT::isPartial) > 0.02) {
-                assertThat(meeting.snapshot().duration().toSeconds()).isLessThan(20);
-            }
-            return Sonde.profile(FAST, () -> Work.repeat(300, step));
-        }
+    private static Profile profile(Runnable step) {
+        return Sonde.profile(FAST, () -> Work.repeat(300, step));
     }
 
     private static boolean isPartial(Sample sample) {
@@ -70,16 +64,39 @@ class NativeFramesIT {
     void aLibraryWithoutFramePointersThatIsLoadedLaterShowsItsFramesUnderItsJavaCaller() {
         Sonde.profile(() -> Work.burn(50));
 
-        Profile profile = warmProfile(spinning(Native.load(chain("inner"))));
+        Profile profile = profile(spinning(Native.load(chain("inner"))));
 
         assertThat(share(profile, sample -> calls(sample, "inner", "middle", "outer") && holds(sample, "repeat")))
                 .isGreaterThan(0.9);
     }
 
+    @Forked
+    void aLibraryThatIsLoadedDuringARecordingHasWholeStacksFromItsFirstSample() {
+        Path file = chain("inner");
+        Profile profile = Sonde.profile(FAST, () -> Work.repeat(50, spinning(Native.load(file))));
+
+        assertThat(profile.samples().filter(sample -> calls(sample, "inner")))
+                .hasSizeGreaterThan(10)
+                .allMatch(sample -> calls(sample, "inner", "middle", "outer") && !isPartial(sample));
+    }
+
+    @Forked
+    void aLibraryThatIsUnloadedDuringARecordingKeepsItsNames() {
+        Path file = chain("inner");
+        Profile profile = Sonde.profile(FAST, () -> {
+            try (Arena arena = Arena.ofConfined()) {
+                Work.repeat(400, spinning(new Native(file, SymbolLookup.libraryLookup(file, arena))));
+            }
+            Work.burn(300);
+        });
+
+        assertThat(profile.selfShare("inner")).isGreaterThan(0.4);
+    }
+
     @Tag("long")
     @Forked
     void aStrippedLibraryGivesItsNameAndAnOffset() {
-        Profile profile = warmProfile(spinning(Native.load(chain("inner", "-s"))));
+        Profile profile = profile(spinning(Native.load(chain("inner", "-s"))));
 
         assertThat(share(profile, sample -> sample.frames().getFirst().name().matches("libtest\\.so\\+0x\\p{XDigit}+")))
                 .isGreaterThan(0.9);
@@ -92,7 +109,7 @@ class NativeFramesIT {
         for (String name : List.of("alpha", "omega")) {
             Path file = chain(name);
             try (Arena arena = Arena.ofConfined()) {
-                Profile profile = warmProfile(spinning(new Native(file, SymbolLookup.libraryLookup(file, arena))));
+                Profile profile = profile(spinning(new Native(file, SymbolLookup.libraryLookup(file, arena))));
 
                 assertThat(profile.selfShare(name)).isGreaterThan(0.9);
             }
@@ -116,7 +133,7 @@ class NativeFramesIT {
                 .address();
         LongUnaryOperator callBack = Native.load(chain("inner")).function("call_back");
 
-        Profile profile = warmProfile(() -> Work.sink = callBack.applyAsLong(callback));
+        Profile profile = profile(() -> Work.sink = callBack.applyAsLong(callback));
 
         assertThat(profile.share("upcalled")).isGreaterThan(0.9);
         assertThat(profile.samples().filter(sample -> holds(sample, "churn")))
@@ -126,7 +143,10 @@ class NativeFramesIT {
 
     @Forked
     void aJniCalleeShowsZlibUnderDeflater() {
-        Profile profile = warmProfile(Deflate::once);
+        // Its class makes the input when it is first used.
+        Deflate.once();
+
+        Profile profile = profile(Deflate::once);
 
         assertThat(share(profile, sample -> holds(sample, "deflate") && Deflate.showsZlib(names(sample.frames()))))
                 .isGreaterThan(0.95);
@@ -134,7 +154,7 @@ class NativeFramesIT {
 
     @Forked
     void theClockIsReadInTheVdsoAndIntrinsicsGoByTheirOwnNames() {
-        Profile profile = warmProfile(() -> Stubs.main(new String[] {"0.01"}));
+        Profile profile = profile(() -> Stubs.main(new String[] {"0.01"}));
 
         assertThat(profile.filter(sample -> holds(sample, "clock")).share("*clock_gettime"))
                 .isGreaterThan(0.5);
@@ -145,7 +165,6 @@ class NativeFramesIT {
     @Tag("long")
     @Forked
     void compilerAndCollectorThreadsReachTheirEntryUnderDemangledNames() throws Exception {
-        warmProfile(Deflate::once);
 
         Profile profile = Sonde.profile(FAST.wholeJvm(), () -> {
             Programs.compile(1);

@@ -27,7 +27,9 @@ public final class Agent {
             return;
         }
         try {
-            options.fleet().warnings().forEach(messages::say);
+            for (String warning : options.fleet().warnings()) {
+                messages.say(warning);
+            }
             record(options, messages);
         } catch (RuntimeException | LinkageError e) {
             messages.failure(e);

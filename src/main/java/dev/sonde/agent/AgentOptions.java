@@ -61,7 +61,11 @@ public record AgentOptions(List<RecordingConfig> requests, ProfileOutput output,
     }
 
     public List<Metric> metrics() {
-        return requests.stream().map(RecordingConfig::metric).toList();
+        List<Metric> metrics = new ArrayList<>();
+        for (RecordingConfig request : requests) {
+            metrics.add(request.metric());
+        }
+        return metrics;
     }
 
     /** One option, written so that {@link #parse} gives its value back whole. */

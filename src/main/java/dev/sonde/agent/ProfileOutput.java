@@ -8,6 +8,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,12 +19,21 @@ import org.jspecify.annotations.Nullable;
 public record ProfileOutput(@Nullable Path file, boolean threads, boolean summary) {
     /** The files that the profiles of these metrics go to, or none if their names are not known in advance. */
     public Map<Path, List<Metric>> files(List<Metric> metrics) {
-        return file == null || new FilePattern(file).varies() ? Map.of() : files(metrics, Instant.EPOCH);
+        return file == null || (hasPlaceholder(file) && new FilePattern(file).varies())
+                ? Map.of()
+                : files(metrics, Instant.EPOCH);
     }
 
     /** The files for profiles that began at this time. */
     public Map<Path, List<Metric>> files(List<Metric> metrics, Instant start) {
-        return file == null ? Map.of() : Formats.spread(metrics, new FilePattern(file).at(start));
+        return file == null
+                ? Map.of()
+                : Formats.spread(metrics, hasPlaceholder(file) ? new FilePattern(file).at(start) : file);
+    }
+
+    /** Spares a plain name the regular expressions of a {@link FilePattern}. */
+    private static boolean hasPlaceholder(Path file) {
+        return file.toString().indexOf('%') >= 0;
     }
 
     /** The same for the profiles of another process, which {@code %p} then stands for. */
@@ -33,20 +43,22 @@ public record ProfileOutput(@Nullable Path file, boolean threads, boolean summar
 
     /** Throws now what saving would throw at the end. */
     public void check(List<Metric> metrics) {
-        files(metrics, Instant.now()).keySet().forEach(Formats::checkWritable);
+        for (Path path : files(metrics, Instant.now()).keySet()) {
+            Formats.checkWritable(path);
+        }
     }
 
     public void deliver(List<ProfileData> recorded, Messages messages) {
         List<ProfileData> profiles = shaped(recorded);
         summarise(profiles, messages);
-        spread(profiles, profiles.getFirst().start()).forEach((path, own) -> {
+        for (var own : spread(profiles, profiles.getFirst().start()).entrySet()) {
             try {
-                save(own, path, messages);
+                save(own.getValue(), own.getKey(), messages);
             } catch (UncheckedIOException e) {
                 messages.failure(e);
-                rescue(own, path.getFileName(), messages);
+                rescue(own.getValue(), own.getKey().getFileName(), messages);
             }
-        });
+        }
     }
 
     /** The profiles as the user wants to see them. */
@@ -62,13 +74,18 @@ public record ProfileOutput(@Nullable Path file, boolean threads, boolean summar
 
     /** Each file with the profiles that go in it. */
     Map<Path, List<ProfileData>> spread(List<ProfileData> profiles, Instant start) {
+        Map<Metric, ProfileData> byMetric = new LinkedHashMap<>();
+        for (ProfileData data : profiles) {
+            byMetric.put(data.metric(), data);
+        }
         Map<Path, List<ProfileData>> spread = new LinkedHashMap<>();
-        files(profiles.stream().map(ProfileData::metric).toList(), start)
-                .forEach((path, metrics) -> spread.put(
-                        path,
-                        profiles.stream()
-                                .filter(data -> metrics.contains(data.metric()))
-                                .toList()));
+        for (var metrics : files(List.copyOf(byMetric.keySet()), start).entrySet()) {
+            List<ProfileData> own = new ArrayList<>();
+            for (Metric metric : metrics.getValue()) {
+                own.add(byMetric.get(metric));
+            }
+            spread.put(metrics.getKey(), own);
+        }
         return spread;
     }
 

@@ -3,7 +3,6 @@ package dev.sonde.config;
 import dev.sonde.core.EngineKind;
 import dev.sonde.sample.Metric;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -50,13 +49,21 @@ final class ConfigParser {
         }
         String shared = options.remove(INTERVAL);
         List<RecordingConfig> requests = withIntervals(metrics, shared);
-        options.forEach((name, value) -> requests.replaceAll(request -> apply(request, name, value, otherOptions)));
+        for (Map.Entry<String, String> option : options.entrySet()) {
+            for (int i = 0; i < requests.size(); i++) {
+                requests.set(i, apply(requests.get(i), option.getKey(), option.getValue(), otherOptions));
+            }
+        }
         return requests;
     }
 
     private static boolean isMetric(String name) {
-        return Arrays.stream(Metric.values())
-                .anyMatch(metric -> metric.toString().equals(name.strip()));
+        for (Metric metric : Metric.values()) {
+            if (metric.toString().equals(name.strip())) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private static IllegalArgumentException twice(String name) {

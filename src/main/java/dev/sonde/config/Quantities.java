@@ -17,9 +17,12 @@ public final class Quantities {
     /** Reads a time such as {@code 10ms}. An error calls it by the name. */
     public static Duration time(String name, String value) {
         String text = value.toLowerCase(Locale.ROOT).replace('µ', 'u').replace('μ', 'u');
-        return Duration.ofNanos(amount(text, TIMES, NANOS)
-                .orElseThrow(() -> new IllegalArgumentException("For the " + name + ", '" + value
-                        + "' is not a time. Give a number and a unit (ns, us, ms, s, m or h), such as 10ms.")));
+        OptionalLong nanos = amount(text, TIMES, NANOS);
+        if (nanos.isEmpty()) {
+            throw new IllegalArgumentException("For the " + name + ", '" + value
+                    + "' is not a time. Give a number and a unit (ns, us, ms, s, m or h), such as 10ms.");
+        }
+        return Duration.ofNanos(nanos.getAsLong());
     }
 
     /** Reads a size such as {@code 512k}. An error calls it by the name. */

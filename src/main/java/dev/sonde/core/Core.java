@@ -51,6 +51,8 @@ public final class Core {
             throw new UnsupportedOperationException("Sonde's native core is for HotSpot and OpenJ9; this is "
                     + System.getProperty("java.vm.name") + ".");
         }
+        // A stop needs this, and may come while the heap is full.
+        var _ = sonde_h.sonde_wake$handle();
     }
 
     private static void load() {
@@ -142,7 +144,7 @@ public final class Core {
         return sonde_h.sonde_peek(address);
     }
 
-    /** A number that changes whenever a library is loaded or unloaded. */
+    /** Counts the libraries that have been loaded in its lower half, and those unloaded in its upper. */
     public static long libraryChanges() {
         return sonde_h.sonde_library_changes(0);
     }

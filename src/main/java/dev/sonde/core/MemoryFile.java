@@ -22,10 +22,11 @@ final class MemoryFile {
     private static final long CLOSE_ON_EXEC = 1;
 
     /** Before glibc 2.27, {@code memfd_create} has no function. */
-    private static final MethodHandle SYSCALL = Libc.link(
-            "syscall",
-            FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG),
-            Linker.Option.firstVariadicArg(1));
+    private static final MethodHandle SYSCALL = Linker.nativeLinker()
+            .downcallHandle(
+                    Linker.nativeLinker().defaultLookup().find("syscall").orElseThrow(),
+                    FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG),
+                    Linker.Option.firstVariadicArg(1));
 
     private MemoryFile() {}
 

@@ -2,41 +2,49 @@ package dev.sonde.core;
 
 import dev.sonde.bindings.sonde_h;
 import dev.sonde.bindings.sonde_record;
+import dev.sonde.bindings.sonde_sample;
 import dev.sonde.bindings.sonde_session;
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
-import java.util.concurrent.atomic.AtomicReference;
-import org.jspecify.annotations.Nullable;
+import java.nio.LongBuffer;
 
 /** The ring's memory and its one reader, which takes the records where they lie. */
 final class RingBuffer implements AutoCloseable {
-    private static final byte[] ZEROS = new byte[4096];
+    private static final byte[] ZEROS = new byte[1 << 15];
+
+    // The words of a sample.
+    private static final int TIME = (int) sonde_sample.time$offset() / Long.BYTES;
+    private static final int WEIGHT = (int) sonde_sample.weight$offset() / Long.BYTES;
+    private static final int REPEAT_HASH = (int) sonde_sample.repeat_hash$offset() / Long.BYTES;
 
     static final int SMALLEST = 1 << 20;
 
-    /** The smallest is kept for the next session, since zeroing it takes longer than the rest of a start. */
-    private static final AtomicReference<@Nullable MemorySegment> SPARE = new AtomicReference<>();
-
-    private final Arena arena = Arena.ofConfined();
-    private final MemorySegment memory;
+    private final MemorySegment session;
     private final StructFields fields;
     private final ByteBuffer ring;
+    private final LongBuffer words;
     private final SampleView sample;
     private long tail;
     private long previewed;
 
-    /** Takes the place of any earlier ring of the session. Nothing may be writing meanwhile. */
-    RingBuffer(StructFields fields, int capacity) {
-        MemorySegment spare = capacity == SMALLEST ? SPARE.getAndSet(null) : null;
-        memory = spare != null ? spare : (capacity == SMALLEST ? Arena.ofAuto() : arena).allocate(capacity, Long.BYTES);
-        this.fields = fields;
-        ring = StructFields.view(memory);
+    /** Takes the place of any earlier ring of the session, and frees that. Nothing may be writing meanwhile. */
+    RingBuffer(MemorySegment session, int capacity) {
+        this.session = session;
+        fields = new StructFields(session);
+        // Freeing must work on a full heap.
+        var _ = sonde_h.sonde_unmap_ring$handle();
+        long address = sonde_h.sonde_map_ring(capacity);
+        if (address < 0) {
+            throw new OutOfMemoryError("no native memory for a ring buffer of " + capacity + " bytes");
+        }
+        ring = StructFields.view(MemorySegment.ofAddress(address).reinterpret(capacity));
+        words = ring.asLongBuffer();
         sample = new SampleView(ring);
+        close();
         tail = fields.get(sonde_session.head$offset());
         fields.set(sonde_session.tail$offset(), tail);
-        fields.set(sonde_session.ring$offset(), memory.address());
+        fields.set(sonde_session.ring$offset(), address);
         fields.set(sonde_session.capacity$offset(), capacity);
     }
 
@@ -47,7 +55,8 @@ final class RingBuffer implements AutoCloseable {
     boolean read(Session.Reader reader) {
         long head = fields.get(sonde_session.head$offset());
         while (tail < head) {
-            if (!readOne(reader)) {
+            readRepeats(reader, head);
+            if (tail < head && !readOne(reader)) {
                 return false;
             }
         }
@@ -84,6 +93,30 @@ final class RingBuffer implements AutoCloseable {
             show(position, reader, view);
         }
         return true;
+    }
+
+    /** Reads samples for as long as the reader knows them, and at most to the ring's end. */
+    private void readRepeats(Session.Reader reader, long head) {
+        int first = offsetOf(tail) / Long.BYTES;
+        int end = (int) Math.min(words.capacity(), first + (head - tail) / Long.BYTES);
+        int at = first;
+        try {
+            while (at < end) {
+                long header = words.get(at);
+                VarHandle.acquireFence();
+                int size = (int) header;
+                if (size == 0
+                        || header >>> Integer.SIZE != sonde_h.SONDE_SAMPLE()
+                        || !reader.repeat(words.get(at + REPEAT_HASH), words.get(at + TIME), words.get(at + WEIGHT))) {
+                    break;
+                }
+                at += size / Long.BYTES;
+            }
+        } finally {
+            if (at > first) {
+                release((at - first) * Long.BYTES);
+            }
+        }
     }
 
     private boolean readOne(Session.Reader reader) {
@@ -149,10 +182,9 @@ final class RingBuffer implements AutoCloseable {
 
     @Override
     public void close() {
-        // What has been read is zero again.
-        if (capacity() == SMALLEST && tail == fields.get(sonde_session.head$offset())) {
-            SPARE.set(memory);
+        if (fields.get(sonde_session.ring$offset()) != 0) {
+            sonde_h.sonde_unmap_ring(session.address());
+            fields.set(sonde_session.ring$offset(), 0);
         }
-        arena.close();
     }
 }

@@ -183,6 +183,11 @@ public final class SampleView implements SampleHeader {
         return has(sonde_h.SONDE_AFTER_PAUSE());
     }
 
+    /** Whether it is of a compiler thread that was at work on one of Sonde's methods. */
+    public boolean isCompilingSonde() {
+        return has(sonde_h.SONDE_COMPILING_SONDE());
+    }
+
     /** Whether some of its frames were read from the heap. */
     public boolean hasFrozenFrames() {
         return has(sonde_h.SONDE_FROZEN());
@@ -272,21 +277,17 @@ public final class SampleView implements SampleHeader {
         long seed = ((long) narrow(sonde_sample.outcome$offset()) << Integer.SIZE)
                 | (narrow(sonde_sample.flags$offset()) & WALK_FLAGS)
                 | (isRetaken() ? (long) engineKind().bit() << 28 : 0);
-        return hash(seed, frame(0), frame(frameCount()));
+        return wide(sonde_sample.frames_hash$offset()) + seed * 0x9E3779B97F4A7C15L;
     }
 
     /** A hash of {@link #identity()}, which is much cheaper. */
     public long hashIdentity() {
-        int identity = frame(frameCount());
-        return hash(0, identity, identity + narrow(sonde_sample.identity_size$offset()));
+        return wide(sonde_sample.identity_hash$offset());
     }
 
-    private long hash(long seed, int from, int to) {
-        long hash = seed;
-        for (int at = from; at < to; at += Long.BYTES) {
-            hash = ((Long.rotateLeft(hash, 29) + 1) ^ ring.getLong(at)) * 0x9E3779B97F4A7C15L;
-        }
-        return hash;
+    /** For a clock's sample, a hash of all but its time and weight. */
+    public long repeatHash() {
+        return wide(sonde_sample.repeat_hash$offset());
     }
 
     private int frame(int index) {

@@ -19,6 +19,11 @@ public final class Session implements AutoCloseable {
 
         void sample(SampleView sample);
 
+        /** Is offered each sample first, and returns whether that has sufficed. */
+        default boolean repeat(long repeatHash, long time, long weight) {
+            return false;
+        }
+
         default void tick(RawTick tick) {}
     }
 
@@ -37,7 +42,7 @@ public final class Session implements AutoCloseable {
     private final MemorySegment struct = sonde_session.allocate(arena);
     private final StructFields fields = new StructFields(struct);
     private final ByteBuffer description;
-    private RingBuffer ring = new RingBuffer(fields, RingBuffer.SMALLEST);
+    private RingBuffer ring = new RingBuffer(struct, RingBuffer.SMALLEST);
 
     public Session() {
         MemorySegment described = arena.allocate(sonde_h.SONDE_DESCRIPTION_SIZE(), Long.BYTES);
@@ -60,9 +65,7 @@ public final class Session implements AutoCloseable {
 
     /** Makes a larger ring. Nothing may be writing, and what has not been read is dropped. */
     public void makeRoomFor(long interval) {
-        RingBuffer smaller = ring;
-        ring = new RingBuffer(fields, capacityFor(interval));
-        smaller.close();
+        ring = new RingBuffer(struct, capacityFor(interval));
     }
 
     /** Starts the clocks, or starts them anew. */

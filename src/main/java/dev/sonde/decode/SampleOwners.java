@@ -45,6 +45,13 @@ public final class SampleOwners {
         return last;
     }
 
+    /** Takes in a sample that has an owner already. */
+    public void note(SampleOwner owner, long identityHash) {
+        int slot = (int) (owner.origin().threadId() & (SLOTS - 1));
+        byThread[slot] = owner;
+        hashes[slot] = identityHash;
+    }
+
     private static SampleOwner inState(SampleOwner owner, Thread.State state) {
         Origin origin = owner.origin();
         return new SampleOwner(

@@ -26,7 +26,7 @@ public enum Flaw {
     NATIVE_GAP(
             PARTIAL,
             "got all Java frames, but [unknown native frames] among the native ones",
-            "none is needed just after a library is loaded; otherwise build it with unwind tables"),
+            "build the library with unwind tables, and link it with --eh-frame-hdr"),
     NO_INLINING(
             PARTIAL,
             "lack the methods that were inlined, which Sonde cannot read on this VM",

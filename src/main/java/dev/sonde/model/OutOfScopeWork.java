@@ -14,7 +14,12 @@ public record OutOfScopeWork(double share, String where) {
 
     /** The form in which every format saves them: the share, a space and the place. {@link #NONE} gives nothing. */
     public List<String> saved() {
-        return equals(NONE) ? List.of() : List.of(share + " " + where);
+        return isNone() ? List.of() : List.of(share + " " + where);
+    }
+
+    /** A record's own {@code equals} takes 15 ms to link. */
+    private boolean isNone() {
+        return share == 0 && where.isEmpty();
     }
 
     /** Reads what {@link #saved} gives, or throws a {@link NumberFormatException}. */
@@ -29,7 +34,7 @@ public record OutOfScopeWork(double share, String where) {
 
     /** What holds for two profiles together: they are no more in scope than the worse of them. */
     public OutOfScopeWork orLarger(OutOfScopeWork other) {
-        return equals(NONE) || other.share > share ? other : this;
+        return isNone() || other.share > share ? other : this;
     }
 
     /** What this work is measured by in a profile of this metric. */

@@ -3,13 +3,13 @@ package dev.sonde.model;
 import dev.sonde.sample.Sample.Accuracy;
 import dev.sonde.sample.Trust;
 import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.Map;
 
 /** Counts a profile's flaws and losses, and puts them in words. */
 final class TrustReport implements Trust {
-    private final Map<Flaw, Long> flaws = new EnumMap<>(Flaw.class);
+    /** How many samples have each. */
+    private final long[] flaws = new long[Flaw.values().length];
+
     private final ProfileData data;
     private final Provenance provenance;
     private final long interval;
@@ -20,7 +20,7 @@ final class TrustReport implements Trust {
         provenance = data.provenance();
         interval = data.interval();
         for (Event event : data.events()) {
-            flaws.merge(event.flaw(), event.count(), Long::sum);
+            flaws[event.flaw().ordinal()] += event.count();
         }
         effectiveSamples = Estimate.effectiveSamples(data);
     }
@@ -51,7 +51,11 @@ final class TrustReport implements Trust {
 
     @Override
     public long lost() {
-        return provenance.losses().values().stream().mapToLong(this::intervals).sum();
+        long lost = 0;
+        for (long weight : provenance.losses().values()) {
+            lost += intervals(weight);
+        }
+        return lost;
     }
 
     @Override
@@ -64,8 +68,8 @@ final class TrustReport implements Trust {
 
     private long count(Accuracy accuracy) {
         long count = 0;
-        for (Map.Entry<Flaw, Long> flaw : flaws.entrySet()) {
-            count += flaw.getKey().accuracy() == accuracy ? flaw.getValue() : 0;
+        for (Flaw flaw : Flaw.values()) {
+            count += flaw.accuracy() == accuracy ? flaws[flaw.ordinal()] : 0;
         }
         return count;
     }
@@ -83,11 +87,11 @@ final class TrustReport implements Trust {
         List<String> lines = new ArrayList<>();
         lines.add(headline());
         lines.addAll(provenance.warnings());
-        flaws.forEach((flaw, count) -> {
-            if (flaw != Flaw.NONE) {
-                lines.add(line(counted(count, "sample"), flaw.reason(), flaw.fix()));
+        for (Flaw flaw : Flaw.values()) {
+            if (flaw != Flaw.NONE && flaws[flaw.ordinal()] > 0) {
+                lines.add(line(counted(flaws[flaw.ordinal()], "sample"), flaw.reason(), flaw.fix()));
             }
-        });
+        }
         for (Loss loss : Loss.values()) {
             long count = intervals(provenance.losses().getOrDefault(loss, 0L));
             if (count > 0) {
@@ -96,8 +100,7 @@ final class TrustReport implements Trust {
         }
         lines.addAll(provenance.notes());
         // Notes name threads, and a saved file may hold any text.
-        lines.replaceAll(Printable::of);
-        return String.join("\n  ", lines);
+        return String.join("\n  ", Printable.of(lines));
     }
 
     private String headline() {

@@ -1,6 +1,9 @@
 package dev.sonde.model;
 
 import dev.sonde.sample.Metric;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 
 /** Writes quantities for people, the same in every locale. */
 public final class Units {
@@ -55,6 +58,12 @@ public final class Units {
     public static String points(double share) {
         long tenths = Math.round(Math.abs(share) * 1000);
         return (share < 0 && tenths > 0 ? "-" : "") + tenths / 10 + '.' + tenths % 10;
+    }
+
+    /** What {@link Instant#toString} gives before the Z. That takes 10 ms to set up its formatter. */
+    public static String utc(Instant instant) {
+        LocalDateTime time = LocalDateTime.ofInstant(instant, ZoneOffset.UTC);
+        return time + (time.getSecond() == 0 && time.getNano() == 0 ? ":00" : "");
     }
 
     /** A count, such as {@code 12,000}. */

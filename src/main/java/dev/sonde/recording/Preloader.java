@@ -1,22 +1,29 @@
 package dev.sonde.recording;
 
+import dev.sonde.core.Ability;
 import dev.sonde.core.ClockPlan;
+import dev.sonde.core.Clocks;
 import dev.sonde.core.RawMethod;
 import dev.sonde.core.SampleView;
 import dev.sonde.core.Session;
 import dev.sonde.core.ThreadIdentity;
-import dev.sonde.core.UnwindTables;
 import dev.sonde.core.WalkResult;
 import dev.sonde.decode.NativeSymbolizer;
 import dev.sonde.decode.SampleDecoder;
 import dev.sonde.decode.SampleOwner;
 import dev.sonde.decode.SampleOwners;
 import dev.sonde.label.Labels;
+import dev.sonde.label.OpenScope;
 import dev.sonde.model.ClassNames;
+import dev.sonde.model.Event;
 import dev.sonde.model.Flaw;
 import dev.sonde.model.Frame;
 import dev.sonde.model.LongPairMap;
+import dev.sonde.model.Loss;
 import dev.sonde.model.Origin;
+import dev.sonde.model.OutOfScopeWork;
+import dev.sonde.model.ProfileData;
+import dev.sonde.model.Provenance;
 import dev.sonde.model.SnippetFrames;
 import dev.sonde.model.Stack;
 import dev.sonde.model.StackTable;
@@ -25,11 +32,14 @@ import dev.sonde.store.Counters;
 import dev.sonde.store.RecordingScope;
 import dev.sonde.store.SampleCollector;
 import dev.sonde.store.SampleStore;
-import dev.sonde.symbols.Kernel;
 import dev.sonde.symbols.Libraries;
+import dev.sonde.vm.Abilities;
 import dev.sonde.vm.JdkInternals;
+import dev.sonde.vm.JvmtiUse;
+import dev.sonde.vm.KnownStackReader;
 import dev.sonde.vm.LineTable;
 import dev.sonde.vm.SelfCheck;
+import dev.sonde.vm.ThreadStates;
 import dev.sonde.vm.Vm;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -46,8 +56,6 @@ final class Preloader {
                 NativeSymbolizer.class,
                 Frame.class,
                 Libraries.class,
-                Kernel.class,
-                UnwindTables.class,
                 Session.class,
                 SampleView.class,
                 ClockPlan.class,
@@ -62,9 +70,14 @@ final class Preloader {
                 LongPairMap.class,
                 Vm.class,
                 Labels.class,
+                Abilities.class,
+                Ability.class,
                 SelfCheck.class,
+                KnownStackReader.class,
+                OpenScope.class,
                 RawMethod.class,
                 LineTable.class,
+                ThreadStates.class,
                 ClassNames.class,
                 WalkResult.class,
                 Counters.class,
@@ -76,6 +89,13 @@ final class Preloader {
                 Origin.class,
                 StackTable.class,
                 Stack.class,
-                SplittableRandom.class);
+                SplittableRandom.class,
+                Loss.class,
+                JvmtiUse.class,
+                Clocks.class,
+                ProfileData.class,
+                Provenance.class,
+                OutOfScopeWork.class,
+                Event.class);
     }
 }

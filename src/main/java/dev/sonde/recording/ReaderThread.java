@@ -60,6 +60,7 @@ final class ReaderThread extends ProfilerThread implements Consumer<Object>, Rec
             if (current.attached) {
                 wake();
             }
+            LockSupport.unpark(current);
         }
         try {
             var _ = Core.isLoaded() ? null : Preloader.load();
@@ -120,7 +121,7 @@ final class ReaderThread extends ProfilerThread implements Consumer<Object>, Rec
                 if (sampler.isIdle() && System.nanoTime() - lastBusy >= LINGER_NANOS && retire(sampler)) {
                     return;
                 }
-                if (sampler.work(Core.await(sampler.isIdle() ? LINGER_NANOS : sampler.idleNanos()))) {
+                if (sampler.work(await(sampler))) {
                     manager.tend(null, System.nanoTime());
                 }
             } catch (RuntimeException | Error e) {
@@ -133,6 +134,23 @@ final class ReaderThread extends ProfilerThread implements Consumer<Object>, Rec
                 LockSupport.parkNanos(PAUSE_NANOS);
             }
         }
+    }
+
+    /** Returns whether it was called. The JVM's exit waits 300 ms for a thread in native code, so an idle one parks. */
+    private static boolean await(NativeSampler sampler) {
+        if (!sampler.isIdle()) {
+            return Core.await(sampler.idleNanos());
+        }
+        // An interrupt would end every park at once.
+        var _ = Thread.interrupted();
+        synchronized (JOBS) {
+            // Class loading and the self-checks park too, and may have taken the caller's permit.
+            if (!JOBS.isEmpty()) {
+                return false;
+            }
+        }
+        LockSupport.parkNanos(LINGER_NANOS);
+        return false;
     }
 
     private static @Nullable Job<?> nextJob() {

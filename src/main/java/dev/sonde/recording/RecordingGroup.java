@@ -43,7 +43,9 @@ public final class RecordingGroup {
                 recordings.atExit = BeforeShutdownHooks.add(recording::stop);
             }
         }
-        recordings.all.forEach(Recording::begin);
+        for (Recording recording : recordings.all) {
+            recording.begin();
+        }
         return recordings;
     }
 
@@ -53,11 +55,17 @@ public final class RecordingGroup {
 
     /** All end first, so that none holds the cost of finishing another. */
     public List<ProfileData> stop() {
-        all.forEach(Recording::end);
+        for (Recording recording : all) {
+            recording.end();
+        }
         if (atExit != null) {
             atExit.cancel();
         }
-        return all.stream().map(recording -> sinceTurn(recording.stop())).toList();
+        List<ProfileData> profiles = new ArrayList<>();
+        for (Recording recording : all) {
+            profiles.add(sinceTurn(recording.stop()));
+        }
+        return profiles;
     }
 
     /**

@@ -11,7 +11,7 @@ final class Captions {
     private Captions() {}
 
     static List<String> warnings(ProfileData data) {
-        return printable(data.provenance().warnings());
+        return Printable.of(data.provenance().warnings());
     }
 
     static String title(ProfileData data) {
@@ -49,14 +49,9 @@ final class Captions {
         Provenance rest = new Provenance(
                 data.provenance().losses(),
                 List.of(),
-                printable(data.provenance().notes()));
-        return new ProfileData(data.metric(), data.interval(), data.start(), data.duration(), data.events(), rest)
-                .trustText()
-                .lines()
-                .toList();
-    }
-
-    private static List<String> printable(List<String> sentences) {
-        return sentences.stream().map(Printable::of).toList();
+                Printable.of(data.provenance().notes()));
+        ProfileData unwarned =
+                new ProfileData(data.metric(), data.interval(), data.start(), data.duration(), data.events(), rest);
+        return List.of(unwarned.trustText().split("\n", -1));
     }
 }

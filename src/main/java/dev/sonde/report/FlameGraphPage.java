@@ -3,13 +3,11 @@ package dev.sonde.report;
 import dev.sonde.codec.html.EmbeddedWriter;
 import dev.sonde.io.PageOutput;
 import dev.sonde.model.ProfileData;
+import dev.sonde.model.Units;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Instant;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
 import java.util.List;
-import java.util.Locale;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
@@ -19,8 +17,6 @@ public final class FlameGraphPage {
     public static final String DATA_TAG = "<script type=\"text/plain\" id=\"sonde-profile\">";
 
     private static final String BEFORE_TAG = "<script type=\"text/plain\" id=\"sonde-before\">";
-    private static final DateTimeFormatter START =
-            DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss 'UTC'", Locale.ROOT);
 
     private record Words(String title, List<String> extents, List<String> warnings, List<List<String>> trusts) {}
 
@@ -39,8 +35,9 @@ public final class FlameGraphPage {
 
     private static void write(Words words, ProfileData data, @Nullable ProfileData before, PageOutput out)
             throws IOException {
-        PageTemplate.write(out, slot -> {
-            switch (slot) {
+        for (PageTemplate.Piece piece : PageTemplate.pieces()) {
+            out.bytes(piece.text());
+            switch (piece.slot()) {
                 case "title" -> out.text(escape(words.title()));
                 case "extent" -> out.text(items(words.extents()));
                 case "warnings" -> out.text(items(words.warnings()));
@@ -56,9 +53,10 @@ public final class FlameGraphPage {
                         embed(BEFORE_TAG, before, out);
                     }
                 }
-                default -> throw new IllegalStateException("page.html has an unknown slot: " + slot);
+                case PageTemplate.END -> out.flush();
+                default -> throw new IllegalStateException("page.html has an unknown slot: " + piece.slot());
             }
-        });
+        }
     }
 
     private static void embed(String tag, ProfileData data, PageOutput out) throws IOException {
@@ -68,7 +66,8 @@ public final class FlameGraphPage {
     }
 
     private static String since(Instant start) {
-        return start.equals(Instant.EPOCH) ? "" : ", from " + START.format(start.atOffset(ZoneOffset.UTC));
+        String time = Units.utc(Instant.ofEpochSecond(start.getEpochSecond()));
+        return start.equals(Instant.EPOCH) ? "" : ", from " + time.replace('T', ' ') + " UTC";
     }
 
     private static String items(List<String> lines) {

@@ -107,6 +107,10 @@ public final class AllocationSource implements EventSource {
         }
     }
 
+    boolean isOn() {
+        return isOn;
+    }
+
     AllocationSample weigh(SampleView sample, WeakHandle object) {
         if (lost != session.lostBytes()) {
             lost = session.lostBytes();

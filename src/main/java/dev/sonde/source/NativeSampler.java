@@ -26,12 +26,10 @@ import org.jspecify.annotations.Nullable;
 /** Runs the sources that write to the ring buffer, and decides when to read it. */
 public final class NativeSampler implements Sampler, AutoCloseable {
     private static final long MILLISECOND = 1_000_000;
-    private static final long HEAD_START_NANOS = 60 * MILLISECOND;
     private static final long EAGER_NANOS = 500 * MILLISECOND;
-    /** By then, most libraries that the program uses have been met and have their tables. */
-    private static final long SETTLING_NANOS = 3000 * MILLISECOND;
 
-    private static final long LAZY_NANOS = 1000 * MILLISECOND;
+    /** A short program has ended by then, and so shares neither a processor nor the JIT with the reader. */
+    private static final long LAZY_NANOS = 3000 * MILLISECOND;
 
     private static final long THREAD_SEARCH_NANOS = 100 * MILLISECOND;
 
@@ -41,6 +39,7 @@ public final class NativeSampler implements Sampler, AutoCloseable {
     private static final NativeSymbolizer NATIVE_CODE = new NativeSymbolizer();
 
     private static @Nullable StackWalkers processWalkers;
+    private static boolean isLinked;
 
     private final Session session = new Session();
 
@@ -55,12 +54,13 @@ public final class NativeSampler implements Sampler, AutoCloseable {
     private final TickSource ticks;
     private final List<EventSource> sources;
 
+    private final long madeAt = System.nanoTime();
     private boolean adjusted = true;
     private long collectedAt = System.nanoTime();
     private long collectionTook;
     private long flushedAt = System.nanoTime();
     private long lastStart;
-    private long lastRead;
+    private long lastRead = System.nanoTime();
     private long lastSearchTook;
     private long nextThreadSearch = System.nanoTime();
 
@@ -214,11 +214,9 @@ public final class NativeSampler implements Sampler, AutoCloseable {
 
     /** How long the ring may be left alone. The core calls for the reader sooner when the ring fills. */
     public long idleNanos() {
-        if (!NATIVE_CODE.hasBegun() && clocks.walksNativeFrames()) {
-            return MILLISECOND;
-        }
-        // Old code should not stay for long.
-        return (clocks.writesMethodIds() || System.nanoTime() - lastStart < EAGER_NANOS ? 10 : 100) * MILLISECOND;
+        // Old code should not stay for long, nor an interval at which the VM misses arrays.
+        boolean isEager = System.nanoTime() - lastStart < EAGER_NANOS && (recompiler.isWanted() || allocations.isOn());
+        return (clocks.writesMethodIds() || isEager ? 10 : 100) * MILLISECOND;
     }
 
     /**
@@ -231,24 +229,20 @@ public final class NativeSampler implements Sampler, AutoCloseable {
         if (!adjusted) {
             adjust();
         }
-        boolean walking = clocks.walksNativeFrames();
         if (recompiler.isWanted()) {
             session.preview(recompiler);
-            // The first reading of symbols takes long, and until old code is gone its samples are wrong for good.
-            if (!NATIVE_CODE.hasBegun() && System.nanoTime() - lastStart < HEAD_START_NANOS && !session.isFilling()) {
-                return false;
-            }
         }
-        if (walking && !NATIVE_CODE.hasBegun()) {
-            NATIVE_CODE.begin();
-        }
-        boolean reads = called || !mayPutOffReading();
+        boolean walking = clocks.walksNativeFrames();
+        boolean reads = called || !mayPutOffReading() || (walking && NATIVE_CODE.knowsUnloadedLibrary());
         if (reads) {
-            lastRead = System.nanoTime();
             read();
-            if (walking) {
-                NATIVE_CODE.work();
-            }
+        }
+        if (walking) {
+            NATIVE_CODE.refresh();
+        }
+        if (!isLinked && System.nanoTime() - madeAt > LAZY_NANOS) {
+            Core.linkAll();
+            isLinked = true;
         }
         long now = System.nanoTime();
         if (now - nextThreadSearch >= 0) {
@@ -264,7 +258,7 @@ public final class NativeSampler implements Sampler, AutoCloseable {
     /** A sample costs less among many, whose code and tables are in the processor's caches. */
     private boolean mayPutOffReading() {
         long now = System.nanoTime();
-        boolean may = now - lastStart > SETTLING_NANOS && now - lastRead < LAZY_NANOS;
+        boolean may = now - lastRead < LAZY_NANOS && !(allocations.isOn() && now - lastStart < LAZY_NANOS);
         for (int i = 0; may && i < collectors.size(); i++) {
             may = !collectors.get(i).isUrgent();
         }
@@ -272,12 +266,15 @@ public final class NativeSampler implements Sampler, AutoCloseable {
     }
 
     private boolean read() {
+        lastRead = System.nanoTime();
         try {
 
-            return session.read(dispatcher);
+            return dispatcher.read(NATIVE_CODE.unloadings());
         } catch (RuntimeException | OutOfMemoryError e) {
             failed(e);
             return false;
+        } finally {
+            NATIVE_CODE.closeFiles();
         }
     }
 

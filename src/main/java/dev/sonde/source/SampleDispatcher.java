@@ -7,6 +7,7 @@ import dev.sonde.core.Session;
 import dev.sonde.decode.SampleDecoder;
 import dev.sonde.decode.SampleOwner;
 import dev.sonde.decode.SampleOwners;
+import dev.sonde.model.Event;
 import dev.sonde.store.AllocationSample;
 import dev.sonde.store.SampleCollector;
 import dev.sonde.store.WeakHandle;
@@ -23,6 +24,7 @@ final class SampleDispatcher implements Session.Reader {
     private final SampleOwners owners;
     private final AllocationSource allocations;
     private final List<SampleCollector> collectors;
+    private final RepeatedSamples repeats;
 
     SampleDispatcher(
             Session session,
@@ -37,6 +39,18 @@ final class SampleDispatcher implements Session.Reader {
         this.owners = owners;
         this.allocations = allocations;
         this.collectors = collectors;
+        repeats = new RepeatedSamples(owners);
+    }
+
+    /** Reads the records that have been claimed so far, and says whether all were committed. */
+    boolean read(int librariesUnloaded) {
+        repeats.begin(collectors, librariesUnloaded);
+        return session.read(this);
+    }
+
+    @Override
+    public boolean repeat(long repeatHash, long time, long weight) {
+        return repeats.offer(repeatHash, time, weight);
     }
 
     @Override
@@ -50,7 +64,8 @@ final class SampleDispatcher implements Session.Reader {
             return;
         }
 
-        decoder.look(sample, walkers.isVerified(sample, session));
+        boolean isVerified = walkers.isVerified(sample, session);
+        decoder.look(sample, isVerified);
         if (sample.source() == SampleView.Source.ALLOCATION) {
             allocation(sample);
             return;
@@ -62,7 +77,11 @@ final class SampleDispatcher implements Session.Reader {
         }
         // One of Sonde's threads may be sampled in the moment before it gives up its clock.
         for (int i = 0; i < collectors.size() && !ProfilerThread.owns(owner.origin()); i++) {
-            collectors.get(i).offer(sample, owner, decoder);
+            SampleCollector collector = collectors.get(i);
+            Event stored = collector.offer(sample, owner, decoder);
+            if (stored != null && isVerified) {
+                repeats.learn(sample, owner, collector, stored);
+            }
         }
     }
 

@@ -28,6 +28,7 @@ final class Accounting {
     private long seen;
     private long inside;
     private long hidden;
+    private long compilingSonde;
     private boolean droppedLabels;
     private @Nullable Throwable failure;
 
@@ -42,6 +43,7 @@ final class Accounting {
         seen += Counters.scaled(other.seen, part);
         inside += Counters.scaled(other.inside, part);
         hidden += Counters.scaled(other.hidden, part);
+        compilingSonde += Counters.scaled(other.compilingSonde, part);
         outside.add(other.outside, part);
         for (Map.Entry<Loss, Long> loss : other.counted.entrySet()) {
             lose(loss.getKey(), Counters.scaled(loss.getValue(), part));
@@ -65,10 +67,21 @@ final class Accounting {
         seen += weight + sample.hidden();
     }
 
+    void countCompilingSonde(SampleHeader sample, long weight) {
+        countEarly(sample, weight);
+        compilingSonde += weight;
+    }
+
     void countInScope(SampleHeader sample, long weight) {
         countEarly(sample, weight);
         inside += weight;
         hidden += sample.hidden();
+    }
+
+    /** As {@link #countInScope}, for a sample with no hidden time. */
+    void countRepeat(long weight) {
+        seen += weight;
+        inside += weight;
     }
 
     void countOutOfScope(SampleHeader sample, long weight, Origin origin, boolean inOtherTask) {
@@ -83,7 +96,11 @@ final class Accounting {
             case WALL, LOCK -> new EnumMap<>(counted);
             case ALLOC, LIVE -> byteLosses();
         };
-        losses.values().removeIf(weight -> weight <= 0);
+        for (Loss loss : Loss.values()) {
+            if (losses.getOrDefault(loss, 0L) <= 0) {
+                losses.remove(loss);
+            }
+        }
         List<String> notes = new ArrayList<>(firstNotes);
         if (config.scope() == RecordingConfig.Scope.TASK) {
             notes.add(outside.toString());
@@ -91,6 +108,11 @@ final class Accounting {
         notes.add("Sonde's own threads used " + Units.time(used.ownCpu()) + " of CPU ("
                 + Units.percent((double) used.ownCpu() / (double) Math.max(1, used.processCpu()))
                 + " of the process's), which is in no stack.");
+        if (compilingSonde > 0) {
+            notes.add("The JIT spent about " + Units.time(compilingSonde) + " on Sonde's own methods ("
+                    + Units.percent((double) compilingSonde / (double) Math.max(compilingSonde, used.processCpu()))
+                    + " of the process's CPU), which is in no stack either.");
+        }
         if (used.recompiled() > 0) {
             notes.add("The JIT was asked to compile " + used.recompiled() + " hot method"
                     + (used.recompiled() == 1 ? "" : "s") + " again, to learn what is inlined where.");

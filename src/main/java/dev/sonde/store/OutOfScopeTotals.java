@@ -43,7 +43,9 @@ final class OutOfScopeTotals {
     }
 
     void add(OutOfScopeTotals other, double part) {
-        other.byKind.forEach((kind, weight) -> count(kind, Counters.scaled(weight, part)));
+        for (Map.Entry<String, Long> kind : other.byKind.entrySet()) {
+            count(kind.getKey(), Counters.scaled(kind.getValue(), part));
+        }
         otherTasks += Counters.scaled(other.otherTasks, part);
         vm += Counters.scaled(other.vm, part);
     }

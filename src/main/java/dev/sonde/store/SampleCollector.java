@@ -9,6 +9,7 @@ import dev.sonde.core.WalkResult;
 import dev.sonde.decode.DecodedSample;
 import dev.sonde.decode.SampleDecoder;
 import dev.sonde.decode.SampleOwner;
+import dev.sonde.model.Event;
 import dev.sonde.model.Origin;
 import dev.sonde.model.ProfileData;
 import dev.sonde.model.Provenance;
@@ -95,21 +96,47 @@ public final class SampleCollector {
         }
     }
 
-    /** A sample from a clock, or an observation. */
-    public void offer(SampleView sample, SampleOwner owner, SampleDecoder decoder) {
+    /** Where CPU samples now go, or null if none may be {@linkplain #repeat repeated}. */
+    public @Nullable SampleStore storeForRepeats() {
+        return config.metric() == Metric.CPU && isOpen() && !hasConsumer ? window.store() : null;
+    }
+
+    /** Keeps a sample that is like one in the current store, unless it needs more than that. */
+    public boolean repeat(Event stored, long time, long weight) {
+        if (!scope.spans(time) || weight <= 0) {
+            return false;
+        }
+        window.store().addLike(stored, weight, epoch + time);
+        window.account().countRepeat(weight);
+        cpuSamples++;
+        cpuNanos += weight;
+        return true;
+    }
+
+    /**
+     * A sample from a clock, or an observation.
+     *
+     * @return the sample as it was stored, if all that are like it would be stored in the same way
+     */
+    public @Nullable Event offer(SampleView sample, SampleOwner owner, SampleDecoder decoder) {
         boolean isClocks = sample.source() == SampleView.Source.CLOCK && sample.engineKind() == engine;
-        if (config.metric() == Metric.CPU && isClocks && !sample.isRequested()) {
+        if (config.metric() == Metric.CPU && isClocks && sample.isCompilingSonde()) {
+            if (sample.time() >= openedAt && sample.time() <= scope.end()) {
+                window.account().countCompilingSonde(sample, sample.weight());
+            }
+        } else if (config.metric() == Metric.CPU && isClocks && !sample.isRequested()) {
             Origin origin = admit(sample, sample.weight(), owner);
             if (origin != null) {
                 cpuSamples++;
                 cpuNanos += sample.weight();
-                sink.offer(sample, origin, decoder);
+                return sink.offer(sample, origin, decoder);
             }
         } else if (isClocks && observed != null) {
             observed.answer(sample, scope.originOf(sample, owner), decoder);
         } else if (isOwnTick(sample.source(), sample.interval(), sample.time())) {
             observe(sample, owner, decoder);
         }
+        return null;
     }
 
     public void offer(RawTick tick) {

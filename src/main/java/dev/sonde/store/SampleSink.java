@@ -40,11 +40,22 @@ final class SampleSink {
         this.due = config.interval() / 2;
     }
 
-    void offer(SampleView sample, Origin origin, SampleDecoder decoder) {
+    /** Returns the sample as it was stored, if all that are like it would be stored in the same way. */
+    @Nullable
+    Event offer(SampleView sample, Origin origin, SampleDecoder decoder) {
         long weight = thin(sample.weight(), sample.interval());
-        if (weight > 0) {
-            add(stackOf(decoder), weight, sample.time(), origin);
+        if (weight <= 0) {
+            return null;
         }
+        RatedStack stack = stackOf(decoder);
+        add(stack, weight, sample.time(), origin);
+        boolean isTypical = sample.interval() >= config.interval() && !stack.leftOut && isFinal(stack.flaw);
+        return isTypical ? window.store().last() : null;
+    }
+
+    /** The next walk that fails in the same way gets its own chance to be taken again. */
+    private static boolean isFinal(Flaw flaw) {
+        return flaw != Flaw.RETAKEN && flaw != Flaw.BROKEN;
     }
 
     void offer(DecodedSample decoded, long samplingInterval) {
@@ -149,8 +160,7 @@ final class SampleSink {
         if (known.size() >= MAX_KNOWN_STACKS) {
             forgetStacks();
         }
-        // The next walk that fails in the same way gets its own chance to be taken again.
-        if (decoder.flaw() != Flaw.RETAKEN && decoder.flaw() != Flaw.BROKEN) {
+        if (isFinal(decoder.flaw())) {
             known.put(decoder.fingerprint(), 0, learnt);
         }
         return learnt;

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The samples of one recording, in bounded memory. The first are kept singly. After that, like ones merge; when
@@ -35,6 +36,7 @@ public final class SampleStore {
     private final List<Event> single = new ArrayList<>();
     private final Map<Likeness, Event> merged = new LinkedHashMap<>();
 
+    private @Nullable Event last;
     private boolean labelsDropped;
 
     /** One of so many stores that share a recording's bounds. */
@@ -66,12 +68,28 @@ public final class SampleStore {
         labelsDropped |= origin.labels().size() != whole.labels().size();
         Flaw worst = stack.frame().equals(StackTable.FOLDED) ? Flaw.FOLDED : flaw;
         Event event = new Event(stack, weight, 1, epochNanos, whole, worst);
-        if (single.size() < maxSingle) {
-            single.add(origin == whole ? event : new Event(stack, weight, 1, epochNanos, origin, worst));
-        } else {
-            merge(stack, weight, epochNanos, origin, worst);
-        }
+        last = origin == whole ? event : new Event(stack, weight, 1, epochNanos, origin, worst);
+        keep(last);
         return event;
+    }
+
+    /** The sample that was last added, with as much of its origin as was kept. */
+    @Nullable
+    Event last() {
+        return last;
+    }
+
+    /** Adds one that differs only in its weight and time from one that {@link #last} has given. */
+    void addLike(Event earlier, long weight, long epochNanos) {
+        keep(new Event(earlier.stack(), weight, 1, epochNanos, earlier.origin(), earlier.flaw()));
+    }
+
+    private void keep(Event event) {
+        if (single.size() < maxSingle) {
+            single.add(event);
+        } else {
+            merge(event.stack(), event.weight(), event.epochNanos(), event.origin(), event.flaw());
+        }
     }
 
     private void merge(Stack stack, long weight, long epochNanos, Origin origin, Flaw worst) {

@@ -74,25 +74,6 @@ final class Cursor {
         return u32() | (long) s32() << 32;
     }
 
-    long uleb() throws DamagedException {
-        long value = 0;
-        for (int shift = 0; shift < Long.SIZE; shift += 7) {
-            int part = u8();
-            value |= (long) (part & 0x7f) << shift;
-            if (part < 0x80) {
-                return value;
-            }
-        }
-        throw new DamagedException("endless number");
-    }
-
-    long sleb() throws DamagedException {
-        long start = position();
-        long value = uleb();
-        long unused = Math.max(0, Long.SIZE - 7 * (position() - start));
-        return value << unused >> unused;
-    }
-
     byte[] bytes(int count) throws DamagedException {
         byte[] bytes = new byte[count];
         for (int i = 0; i < count; i++) {

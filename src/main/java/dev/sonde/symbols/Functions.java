@@ -6,7 +6,7 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the symbol for an address. It holds eight bytes a function: sizes and names stay in the file. */
+/** Finds the symbol for an address. It holds eight bytes a symbol: sizes and names stay in the file. */
 final class Functions {
     /** How far back to look, past aliases and labels, for a symbol that spans an address. */
     private static final int MAX_CANDIDATES = 64;
@@ -17,21 +17,13 @@ final class Functions {
 
     private final Map<Integer, Span> recent = new HashMap<>();
     private final SymbolTable table;
-    private final AddressIndex index;
+    private final SymbolIndex index;
+    private @Nullable RandomAccessFile file;
 
     /** Takes the symbols from one address up to another. */
     Functions(SymbolTable table, long from, long to) throws IOException {
         this.table = table;
-        index = new AddressIndex(from, to, table.count());
-        try (RandomAccessFile file = table.source().open()) {
-            Cursor in = new Cursor(file, Cursor.SCAN);
-            for (int i = 0; i < table.count(); i++) {
-                index.add(table.codeAddress(in, i), i);
-            }
-        } catch (DamagedException _) {
-            // The symbols before the damage are good.
-        }
-        index.sort();
+        index = new SymbolIndex(table, from, to);
     }
 
     /** What {@link #spanning} has said for another address in the same function, if anything. It reads no file. */
@@ -45,47 +37,41 @@ final class Functions {
     @Nullable
     String spanning(long address) throws IOException {
         int last = index.floor(address);
-        try (RandomAccessFile file = table.source().open()) {
-            Cursor in = new Cursor(file, Cursor.GLANCE);
-            for (int i = last; i >= 0 && i > last - MAX_CANDIDATES; i--) {
-                long size = table.size(in, index.value(i));
-                if (size > address - index.address(i)) {
-                    String symbol = bestAlias(in, i, address - index.address(i) + 1, Long.MAX_VALUE);
-                    String name = symbol == null ? null : Demangler.demangle(symbol);
-                    if (name != null && i == last) {
-                        remember(i, new Span(index.address(i) + size, name));
-                    }
-                    return name;
+        Cursor in = cursor();
+        int symbol = last;
+        for (int i = 0; symbol >= 0 && i < MAX_CANDIDATES; i++, symbol = index.before(symbol)) {
+            long size = table.size(in, symbol);
+            if (size > address - index.address(symbol)) {
+                String alias = bestAlias(in, symbol, address - index.address(symbol) + 1, Long.MAX_VALUE);
+                String name = alias == null ? null : Demangler.demangle(alias);
+                if (name != null && symbol == last) {
+                    remember(symbol, new Span(index.address(symbol) + size, name));
                 }
+                return name;
             }
-            return null;
         }
+        return null;
     }
 
-    private void remember(int position, Span span) {
+    private void remember(int symbol, Span span) {
         if (recent.size() >= MAX_REMEMBERED) {
             recent.clear();
         }
-        recent.put(position, span);
+        recent.put(symbol, span);
     }
 
     /** The name of the last symbol from {@code from} to the address, if it has no size, as is common in assembly. */
     @Nullable
     String unsized(long from, long address) throws IOException {
         int last = index.floor(address);
-        if (last < 0 || index.address(last) < from) {
-            return null;
-        }
-        try (RandomAccessFile file = table.source().open()) {
-            return bestAlias(new Cursor(file, Cursor.GLANCE), last, 0, 0);
-        }
+        return last < 0 || index.address(last) < from ? null : bestAlias(cursor(), last, 0, 0);
     }
 
     private @Nullable String bestAlias(Cursor in, int last, long minSize, long greatestSize) throws DamagedException {
         String best = null;
         int bestObscurity = Integer.MAX_VALUE;
-        for (int i = last; i >= 0 && i > last - MAX_CANDIDATES && index.address(i) == index.address(last); i--) {
-            int symbol = index.value(i);
+        int symbol = last;
+        for (int i = 0; symbol >= 0 && i < MAX_CANDIDATES && index.address(symbol) == index.address(last); i++) {
             long size = table.size(in, symbol);
             boolean isLocal = table.isLocal(in, symbol);
             String name = size >= minSize && size <= greatestSize ? SymbolNames.plain(table.name(in, symbol)) : "";
@@ -94,7 +80,28 @@ final class Functions {
                 best = name;
                 bestObscurity = obscurity;
             }
+            symbol = index.before(symbol);
         }
         return best;
+    }
+
+    /** Opening the file costs more than finding a name, so it stays open until {@link #closeFile}. */
+    private Cursor cursor() throws IOException {
+        if (file == null) {
+            file = table.source().open();
+        }
+        return new Cursor(file, Cursor.GLANCE);
+    }
+
+    boolean isOpen() {
+        return file != null;
+    }
+
+    void closeFile() {
+        try (var _ = file) {
+            file = null;
+        } catch (IOException _) {
+            // It was only read.
+        }
     }
 }

@@ -1,133 +1,114 @@
 package dev.sonde.symbols;
 
 import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
 import java.util.List;
 
-/**
- * Some of the kernel's symbols, in the order listed, each packed as its difference from the one before:
- * the step in address (zigzag, seven bits a byte), how many bytes of the name are shared, how many are
- * not, and those.
- */
+/** Some consecutive lines of /proc/kallsyms. The kernel lists its own symbols in order, and those of modules in none. */
 final class KernelBlock {
-    static final int MAX_NAME = 255;
+    static final int TYPE = 17;
+    static final int NAME = 19;
+    private static final int DIGITS = 16;
 
-    private static final int SYMBOLS = 128;
-    private static final int MAX_ENTRY = 10 + 2 + MAX_NAME;
-
-    private final byte[] packed;
+    private final byte[] lines;
     private final long lowest;
     private final long highest;
 
-    private KernelBlock(byte[] packed, long lowest, long highest) {
-        this.packed = packed;
-        this.lowest = lowest;
-        this.highest = highest;
+    KernelBlock(byte[] lines) {
+        this.lines = lines;
+        long low = addressAt(0);
+        long high = addressAt(lineAround(lines, lines.length - 1));
+        for (int line = 0; !isSorted() && line < lines.length; line = nextLine(lines, line)) {
+            low = Math.min(low, addressAt(line));
+            high = Math.max(high, addressAt(line));
+        }
+        lowest = low;
+        highest = high;
+    }
+
+    /** Modules come last, and their lines end in their names. */
+    boolean isSorted() {
+        return lines[lines.length - 2] != ']';
+    }
+
+    long lowest() {
+        return lowest;
+    }
+
+    static int lineAround(byte[] text, int position) {
+        int line = position;
+        while (line > 0 && text[line - 1] != '\n') {
+            line--;
+        }
+        return line;
+    }
+
+    static int nextLine(byte[] text, int line) {
+        int end = line + NAME;
+        while (text[end] != '\n') {
+            end++;
+        }
+        return end + 1;
+    }
+
+    private long addressAt(int line) {
+        long address = 0;
+        for (int i = line; i < line + DIGITS; i++) {
+            address = address << 4 | ((lines[i] & 0xf) + (lines[i] > '9' ? 9 : 0));
+        }
+        return address;
+    }
+
+    /** The kernel hides addresses by printing zeros. */
+    boolean isHidden() {
+        return lowest == 0 && highest == 0;
+    }
+
+    /** Whether it may have a symbol between these two addresses. */
+    boolean overlaps(long from, long to) {
+        return highest >= from && lowest <= to;
     }
 
     /** The highest address of a symbol at or below {@code pc}, or else the least long. */
     long floor(long pc) {
-        if (pc >= highest || pc < lowest) {
-            return pc < lowest ? Long.MIN_VALUE : highest;
+        if (isSorted()) {
+            int after = firstLineAbove(pc);
+            return after == 0 ? Long.MIN_VALUE : addressAt(lineAround(lines, after - 1));
         }
         long floor = Long.MIN_VALUE;
-        for (Reader in = new Reader(packed); in.next(); ) {
-            floor = in.address <= pc ? Math.max(floor, in.address) : floor;
+        for (int line = 0; line < lines.length; line = nextLine(lines, line)) {
+            long address = addressAt(line);
+            floor = address <= pc && address > floor ? address : floor;
         }
         return floor;
     }
 
+    private int firstLineAbove(long address) {
+        int low = 0;
+        for (int high = lines.length; low < high; ) {
+            int middle = lineAround(lines, (low + high) >>> 1);
+            if (addressAt(middle) <= address) {
+                low = nextLine(lines, middle);
+            } else {
+                high = middle;
+            }
+        }
+        return low;
+    }
+
     void addNamesAt(long address, List<String> names) {
-        if (address < lowest || address > highest) {
+        if (!overlaps(address, address)) {
             return;
         }
-        for (Reader in = new Reader(packed); in.next(); ) {
-            if (in.address == address) {
-                names.add(new String(in.name, 0, in.length, StandardCharsets.UTF_8));
+        for (int line = isSorted() ? firstLineAbove(address - 1) : 0;
+                line < lines.length;
+                line = nextLine(lines, line)) {
+            if (addressAt(line) == address) {
+                String name =
+                        new String(lines, line + NAME, nextLine(lines, line) - 1 - line - NAME, StandardCharsets.UTF_8);
+                names.add(name.indexOf('\t') < 0 ? name : name.substring(0, name.indexOf('\t')));
+            } else if (isSorted()) {
+                return;
             }
-        }
-    }
-
-    private static final class Reader {
-        private final byte[] packed;
-        private final byte[] name = new byte[MAX_NAME];
-        private int length;
-        private long address;
-        private int at;
-
-        Reader(byte[] packed) {
-            this.packed = packed;
-        }
-
-        boolean next() {
-            if (at == packed.length) {
-                return false;
-            }
-            long zigzag = 0;
-            int shift = 0;
-            do {
-                zigzag |= (packed[at] & 0x7fL) << shift;
-                shift += 7;
-            } while (packed[at++] < 0);
-            address += (zigzag >>> 1) ^ -(zigzag & 1);
-            int shared = packed[at++] & 0xff;
-            int own = packed[at++] & 0xff;
-            System.arraycopy(packed, at, name, shared, own);
-            at += own;
-            length = shared + own;
-            return true;
-        }
-    }
-
-    /** Packs symbols, and adds each block to a list as it fills. */
-    static final class Writer {
-        private final List<KernelBlock> blocks;
-        private final byte[] packed = new byte[SYMBOLS * MAX_ENTRY];
-        private final byte[] lastName = new byte[MAX_NAME];
-        private int lastLength;
-        private long lastAddress;
-        private int at;
-        private int count;
-        private long lowest;
-        private long highest;
-
-        Writer(List<KernelBlock> blocks) {
-            this.blocks = blocks;
-        }
-
-        void add(long address, byte[] text, int name, int length) {
-            long step = address - lastAddress;
-            long zigzag = (step << 1) ^ (step >> 63);
-            for (; (zigzag & ~0x7fL) != 0; zigzag >>>= 7) {
-                packed[at++] = (byte) (zigzag | 0x80);
-            }
-            packed[at++] = (byte) zigzag;
-            int shared = 0;
-            while (shared < length && shared < lastLength && text[name + shared] == lastName[shared]) {
-                shared++;
-            }
-            packed[at++] = (byte) shared;
-            packed[at++] = (byte) (length - shared);
-            System.arraycopy(text, name + shared, packed, at, length - shared);
-            at += length - shared;
-            System.arraycopy(text, name, lastName, 0, length);
-            lastLength = length;
-            lastAddress = address;
-            lowest = count == 0 ? address : Math.min(lowest, address);
-            highest = count == 0 ? address : Math.max(highest, address);
-            if (++count == SYMBOLS) {
-                flush();
-            }
-        }
-
-        void flush() {
-            if (count > 0) {
-                blocks.add(new KernelBlock(Arrays.copyOf(packed, at), lowest, highest));
-            }
-            at = 0;
-            count = 0;
-            lastLength = 0;
-            lastAddress = 0;
         }
     }
 }

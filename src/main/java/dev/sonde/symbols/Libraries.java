@@ -43,6 +43,7 @@ public final class Libraries {
             }
         }
         boolean anyLeft = kept < libraries.size();
+        closeFiles();
         libraries = List.copyOf(loaded);
         return anyLeft;
     }
@@ -63,6 +64,13 @@ public final class Libraries {
             }
         }
         return null;
+    }
+
+    /** Closes the files that naming has left open. */
+    public void closeFiles() {
+        for (int i = 0; i < libraries.size(); i++) {
+            libraries.get(i).closeFile();
+        }
     }
 
     /** In order of address. A later refresh does not change the list. */

@@ -4,7 +4,7 @@ import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The code of one loaded ELF object. It reads nothing until asked, keeps no file open, and answers less
+ * The code of one loaded ELF object. It reads nothing until asked, and answers less
  * rather than fail when its file is stripped, damaged or gone. Not thread-safe.
  */
 public final class Library {
@@ -81,33 +81,10 @@ public final class Library {
         return symbols;
     }
 
-    /**
-     * How to find the caller's frame on x86-64: a row for each address at which the rule changes, in
-     * order of address. It is computed on each call, and is empty if there is no .eh_frame.
-     *
-     * <pre>
-     * bits  0-31  the address, less start()
-     * bits 32-47  words
-     * bits 48-55  the rule
-     * bits 56-63  how many 8-byte words below the CFA the caller's rbp is saved, or 0 if rbp is unchanged
-     *
-     * 0 NONE       no information, or a rule that does not fit
-     * 1 SP         CFA = rsp + 8 * words
-     * 2 FP         CFA = rbp + 8 * words
-     * 3 PLT        CFA = rsp + 8, and 8 more if (pc &amp; 15) &gt;= 11
-     * 4 OUTERMOST  there is no caller
-     * 5 SIGNAL     a ucontext_t is at rsp
-     * 6 REALIGNED  CFA = *(rbp - 8 * words), and the caller's rbp is at *rbp
-     * </pre>
-     *
-     * Wherever there is a CFA, the return address is the word below it.
-     */
-    public long[] unwindTable() {
-        try {
-            Elf elf = image.read();
-            return EhFrame.of(elf, start() - elf.bias(), end() - elf.bias()).unwindTable();
-        } catch (IOException _) {
-            return new long[0];
+    /** Naming leaves a file open for the next name. */
+    void closeFile() {
+        if (symbols != null) {
+            symbols.closeFile();
         }
     }
 

@@ -11,9 +11,9 @@ import org.jspecify.annotations.Nullable;
  * @param versions the position of the symbols' versions, or 0 if versions are part of the names
  */
 record SymbolTable(ElfSource source, long entries, long count, long names, long namesSize, long versions) {
+    static final int ENTRY_BYTES = 24;
     static final int MAX_SYMBOLS = 2_000_000;
 
-    private static final int ENTRY_BYTES = 24;
     private static final int STT_NOTYPE = 0;
     private static final int STT_FUNC = 2;
     private static final int STT_GNU_IFUNC = 10;
@@ -54,13 +54,10 @@ record SymbolTable(ElfSource source, long entries, long count, long names, long 
         return in.at(entries + (long) index * ENTRY_BYTES + field);
     }
 
-    /** The address of a symbol that may be code, or -1. Assembly often leaves its functions untyped. */
-    long codeAddress(Cursor in, int index) throws DamagedException {
-        int attributes = entry(in, index, 4).s32();
+    /** By the second half of an entry's first word. Assembly often leaves its functions untyped. */
+    static boolean mayBeCode(int attributes) {
         int type = attributes & 0xf;
-        return (type == STT_FUNC || type == STT_NOTYPE || type == STT_GNU_IFUNC) && isDefined(attributes)
-                ? in.s64()
-                : -1;
+        return (type == STT_FUNC || type == STT_NOTYPE || type == STT_GNU_IFUNC) && isDefined(attributes);
     }
 
     private static boolean isDefined(int attributes) {

@@ -12,7 +12,6 @@ final class Symbols {
     private final @Nullable SymbolTable exported;
     private final @Nullable SymbolTable full;
     private @Nullable Functions functions;
-    private @Nullable EhFrame frames;
 
     Symbols(Elf elf, Mapping mapping, String debugRoot) throws IOException {
         this.elf = elf;
@@ -29,6 +28,9 @@ final class Symbols {
     }
 
     boolean areStale(ElfLocator image) {
+        if (functions != null && functions.isOpen()) {
+            return false;
+        }
         return image.hasLeft(elf.source())
                 || (full != null
                         && full.source() != elf.source()
@@ -76,11 +78,14 @@ final class Symbols {
         return start >= 0 ? start : address;
     }
 
-    private EhFrame frames() throws IOException {
-        if (frames == null) {
-            frames = EhFrame.of(elf, from, to);
+    private EhFrame frames() {
+        return new EhFrame(elf);
+    }
+
+    void closeFile() {
+        if (functions != null) {
+            functions.closeFile();
         }
-        return frames;
     }
 
     /** -1 if there is no such symbol. */

@@ -1,4 +1,4 @@
-/** Names native code and says how to unwind it, from ELF objects and the kernel's symbol list. */
+/** Names native code, from ELF objects and the kernel's symbol list. */
 @NullMarked
 package dev.sonde.symbols;
 

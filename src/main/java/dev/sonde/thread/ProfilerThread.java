@@ -90,7 +90,7 @@ public abstract class ProfilerThread extends Thread implements Thread.UncaughtEx
      */
     protected static boolean isUndeployed() {
         try {
-            return ProfilerThread.class.getResource("OwnThread.class") == null;
+            return ProfilerThread.class.getResource("ProfilerThread.class") == null;
         } catch (IllegalStateException closed) {
             return true;
         } catch (VirtualMachineError outOfMemory) {

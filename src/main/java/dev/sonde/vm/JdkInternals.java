@@ -4,6 +4,7 @@ import static java.lang.invoke.MethodType.methodType;
 
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles.Lookup;
+import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.util.ArrayList;
 import java.util.List;
@@ -45,10 +46,6 @@ public final class JdkInternals {
         }
     }
 
-    private static long number(@Nullable Object result) {
-        return ((Number) Objects.requireNonNull(result)).longValue();
-    }
-
     public long fieldOffset(String className, String field) throws UnknownVmException {
         try {
             if (fieldOffset == null) {
@@ -73,7 +70,13 @@ public final class JdkInternals {
     }
 
     public long wordOfClass(Class<?> type, long offset) throws ReflectiveOperationException {
-        return number(call(unsafe("getLong", long.class, Object.class, long.class), type, offset));
+        MethodHandle getLong = unsafe("getLong", long.class, Object.class, long.class);
+        try {
+            // Any other call would make a class for each conversion.
+            return (long) getLong.invokeExact((Object) type, offset);
+        } catch (Throwable e) {
+            throw new InvocationTargetException(e);
+        }
     }
 
     /** The JDK's own shutdown hooks, which run one after another. The program's all run within the second. */
@@ -89,10 +92,13 @@ public final class JdkInternals {
     /** The offset of the first element in an array of {@code BYTE}, {@code OBJECT} and so on. */
     public long arrayStart(String type) throws UnknownVmException {
         try {
-            // The constant is an int until JDK 24, and a long after.
-            return number(call(lookup.unreflectGetter(
-                    Class.forName(UNSAFE).getField("ARRAY_".concat(type).concat("_BASE_OFFSET")))));
-        } catch (ReflectiveOperationException e) {
+            Field constant = Class.forName(UNSAFE).getField("ARRAY_" + type + "_BASE_OFFSET");
+            MethodHandle getter = lookup.unreflectGetter(constant);
+            // It is an int until JDK 24, and a long after.
+            return constant.getType() == int.class ? (int) getter.invokeExact() : (long) getter.invokeExact();
+        } catch (OutOfMemoryError | StackOverflowError e) {
+            throw e;
+        } catch (Throwable e) {
             throw new UnknownVmException("its Unsafe has changed", e);
         }
     }

@@ -11,6 +11,10 @@ import picocli.CommandLine.Parameters;
 @Command(name = "bin/bench", description = "Measures Sonde and async-profiler in turns.", sortOptions = false)
 public final class Bench implements Runnable {
     private enum Name {
+        SHORT,
+        SAMPLE,
+        PEAK,
+        COMPILERS,
         SPLIT,
         STUBS,
         COMPILE,
@@ -42,6 +46,10 @@ public final class Bench implements Runnable {
 
         Figure figure() {
             return switch (this) {
+                case SHORT -> ProcessCost::shortProgram;
+                case SAMPLE -> ProcessCost::sample;
+                case PEAK -> ProcessCost::peak;
+                case COMPILERS -> ProcessCost::compilers;
                 case SPLIT -> new SplitAccuracy();
                 case STUBS -> ShareUnder.stubs();
                 case COMPILE -> ShareUnder.compile();
@@ -68,7 +76,7 @@ public final class Bench implements Runnable {
                 case ATTACH -> new AttachTime();
                 case PAGE -> new PageFigures();
                 case PORTABLE -> new PortableFigures();
-                case MEMORY -> new PeakMemory();
+                case MEMORY -> new HeldMemory();
                 case WINDOW -> new WindowMemory();
             };
         }

@@ -8,30 +8,31 @@ import dev.sonde.testing.Scratch;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.DoubleStream;
 
 /** The command {@code convert} on a million samples over 100,000 stacks, from the JVM's start to its end. */
 final class Conversions implements Figure {
-    private static final List<String> CIRCLE =
-            List.of("jfr", "html", "pb.gz", "collapsed", "jfr", "pb.gz", "html", "jfr");
+    private static final List<String> FORMATS = List.of("jfr", "html", "pb.gz", "collapsed");
 
     @Override
     public List<Row> measure(Lab lab) {
         Path large = saved(TestProfiles.large(1_000_000, 100_000));
-        Path small = saved(TestProfiles.large(100_000, 10_000));
         List<Row> rows = new ArrayList<>();
-        for (int i = 1; i < CIRCLE.size(); i++) {
-            String from = CIRCLE.get(i - 1);
-            String to = CIRCLE.get(i);
-            double seconds = seconds(lab, large, from, to);
-            String times = "%.1f s, " + Math.round(seconds / seconds(lab, small, from, to)) + "x";
-            rows.add(Row.alone(from + " to " + to + " in 1 GB, and over a tenth", times, seconds, "5 s, 10x"));
+        for (String from : FORMATS) {
+            for (String to : FORMATS) {
+                if (!from.equals(to)) {
+                    double seconds = Lab.median(DoubleStream.generate(() -> seconds(lab, large, from, to))
+                            .limit(lab.rounds(1)));
+                    rows.add(Row.alone(from + " to " + to + " in 900 MB", "%.1f s", seconds, "under 5 s"));
+                }
+            }
         }
         return rows;
     }
 
     private static Path saved(ProfileData data) {
         Path folder = Scratch.folder();
-        CIRCLE.stream().distinct().forEach(format -> Formats.save(data, folder.resolve("in." + format)));
+        FORMATS.forEach(format -> Formats.save(data, folder.resolve("in." + format)));
         return folder;
     }
 

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.DoubleStream;
 import picocli.CommandLine.Option;
 
 /** The conditions that all figures share. */
@@ -36,6 +37,15 @@ final class Lab {
         return seconds > 0 ? seconds : usualSeconds;
     }
 
+    int rounds(int usualRounds) {
+        return rounds > 0 ? rounds : usualRounds;
+    }
+
+    static double median(DoubleStream values) {
+        double[] sorted = values.sorted().toArray();
+        return sorted.length == 0 ? Double.NaN : (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
+    }
+
     /** A JVM that runs a workload through {@link OwnThread}, for {@code usualSeconds} unless the user chose. */
     Jvm workload(Class<?> main, double usualSeconds, String... arguments) {
         double length = seconds(usualSeconds);
@@ -56,7 +66,7 @@ final class Lab {
     <T> Trials<T> inTurns(int usualRounds, Function<Profiler, T> trial) {
         Map<Profiler, List<T>> results = new EnumMap<>(Profiler.class);
         List<Profiler> order = List.of(Profiler.values());
-        for (int round = 0; round < (rounds > 0 ? rounds : usualRounds); round++, order = order.reversed()) {
+        for (int round = 0; round < rounds(usualRounds); round++, order = order.reversed()) {
             for (Profiler profiler : order) {
                 List<T> own = results.computeIfAbsent(profiler, _ -> new ArrayList<>());
                 try {
@@ -75,15 +85,7 @@ final class Lab {
 
     record Trials<T>(Map<Profiler, List<T>> results) {
         ToDoubleFunction<Profiler> median(ToDoubleFunction<T> value) {
-            return profiler -> {
-                double[] sorted = results.get(profiler).stream()
-                        .mapToDouble(value)
-                        .sorted()
-                        .toArray();
-                return sorted.length == 0
-                        ? Double.NaN
-                        : (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
-            };
+            return profiler -> Lab.median(results.get(profiler).stream().mapToDouble(value));
         }
     }
 }

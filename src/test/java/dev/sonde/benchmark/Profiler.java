@@ -12,7 +12,7 @@ enum Profiler {
 
     static final String FILE = "profile.collapsed";
 
-    private static final Path PEER_LIBRARY = Scratch.resource("/linux-x64/libasyncProfiler.so");
+    static final Path PEER_LIBRARY = Scratch.resource("/linux-x64/libasyncProfiler.so");
 
     Jvm addTo(Jvm jvm, Duration interval) {
         return addTo(jvm, "cpu", interval);

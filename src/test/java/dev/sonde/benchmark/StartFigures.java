@@ -17,7 +17,8 @@ final class StartFigures {
         var later =
                 lab.inTurns(1, profiler -> Observation.of(lab.prepare(Jvm.of(Starts.class, profiler.name(), "more"))));
         return List.of(
-                Row.of("First start", "%.0f ms", first.median(seen -> seen.printed("first_ms")), GOAL),
+                Row.of("First start", "%.0f ms", first.median(seen -> seen.printed("first_ms")), ""),
+                Row.of("First start and stop", "%.0f ms", first.median(seen -> seen.printed("both_ms")), GOAL),
                 Row.of(
                         "Start and stop, 5 ms after the last",
                         "%.2f ms",

@@ -15,7 +15,6 @@ import java.util.Locale;
 /** The readers that are fuzzed. */
 enum Target {
     ELF,
-    UNWIND,
     DEMANGLER,
     HTML,
     COLLAPSED,
@@ -32,7 +31,7 @@ enum Target {
 
     List<byte[]> seeds() throws IOException {
         return switch (this) {
-            case ELF, UNWIND -> SymbolTrials.libraries();
+            case ELF -> SymbolTrials.libraries();
             case DEMANGLER -> SymbolTrials.mangledNames();
             case HTML -> ProfileTrials.pages();
             case COLLAPSED -> ProfileTrials.collapsed();
@@ -60,7 +59,6 @@ enum Target {
     private List<ProfileData> read(byte[] input) throws IOException {
         switch (this) {
             case ELF -> SymbolTrials.names(file(input));
-            case UNWIND -> SymbolTrials.unwindTable(file(input));
             case DEMANGLER -> SymbolTrials.demangle(input);
             default -> {
                 return ProfileTrials.read(file(input), input.length % 2 == 0 ? Metric.CPU : Metric.ALLOC);

@@ -42,6 +42,21 @@ class KernelTest {
     }
 
     @Test
+    void aLongListIsSearchedAcrossItsBlocksAndAliasesWithIt() throws IOException {
+        long base = 0xffffffff81000000L;
+        StringBuilder lines = new StringBuilder();
+        for (int i = 0; i < 3000; i++) {
+            lines.append("%1$x t __pfx_f%3$d\n%2$x T f%3$d\n%2$x t __alias_of_f%3$d\n"
+                    .formatted(base + 64L * i - 16, base + 64L * i, i));
+        }
+        Kernel kernel = listing(lines.toString());
+
+        for (int i = 0; i < 3000; i++) {
+            assertThat(kernel.symbolAt(base + 64L * i + i % 64)).isEqualTo("f" + i);
+        }
+    }
+
+    @Test
     void symbolsMayComeInAnyOrder() throws IOException {
         long base = 0xffffffffc0000000L;
         List<String> lines = new ArrayList<>();

@@ -107,7 +107,7 @@ class LibrariesTest {
         for (Library library : List.of(Binaries.library(loaded), Binaries.named("vdso"))) {
             library.symbolAt(library.start());
             library.addressOf("counter");
-            library.unwindTable();
+            library.closeFile();
         }
 
         try (Stream<Path> descriptors = Files.list(Path.of("/proc/self/fd"))) {

@@ -94,9 +94,10 @@ class LibraryTest {
                         .contains(jvm.symbolAt(bias + address)));
     }
 
-    @Test
-    void aStrippedFunctionIsNamedByItsStartAndNotAfterItsNeighbour() {
-        Native loaded = Native.load(Binaries.compile("-s"));
+    @ParameterizedTest
+    @ValueSource(strings = {"-s", "-s -fno-dwarf2-cfi-asm -mcmodel=large"})
+    void aStrippedFunctionIsNamedByItsStartAndNotAfterItsNeighbour(String flags) {
+        Native loaded = Native.load(Binaries.compile(flags.split(" ")));
         Library library = Binaries.library(loaded);
         long hidden = loaded.call("where_hidden", 0);
         long bias = Binaries.bias(loaded.symbols(), loaded.file(), "exported");
@@ -190,21 +191,18 @@ class LibraryTest {
         Library vdso = Binaries.named("vdso");
 
         assertThat(vdso.symbolAt(vdso.addressOf("__vdso_clock_gettime"))).isEqualTo("clock_gettime");
-        assertThat(vdso.unwindTable()).isNotEmpty();
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"gnu", "sysv"})
     void aDeletedLibraryIsReadFromMemory(String hashStyle) throws IOException {
         Native loaded = Native.load(Binaries.compile("-Wl,--hash-style=" + hashStyle));
-        long[] table = Binaries.library(loaded).unwindTable();
         long hidden = Binaries.nm(loaded.file(), "hidden", "--no-sort");
 
         Files.delete(loaded.file());
         Library library = Binaries.unprivileged(Binaries.library(loaded));
 
         assertThat(library.name()).isEqualTo("libtest.so");
-        assertThat(library.unwindTable()).isNotEmpty().isEqualTo(table);
         assertThat(library.symbolAt(loaded.call("where_hidden", 0) + 9)).isEqualTo("libtest.so+0x%x", hidden);
         for (String name : List.of("exported", "where_hidden", "branches", "grows")) {
             assertThat(library.symbolAt(address(loaded.symbols(), name))).isEqualTo(name);
@@ -217,6 +215,7 @@ class LibraryTest {
         long pc = address(loaded.symbols(), "exported");
         List<Library> views = List.of(Binaries.library(loaded), Binaries.unprivileged(Binaries.library(loaded)));
         views.forEach(library -> library.symbolAt(pc));
+        views.forEach(Library::closeFile);
 
         Files.move(Binaries.compile("-Dexported=imposter"), loaded.file(), REPLACE_EXISTING);
 
@@ -229,7 +228,6 @@ class LibraryTest {
 
         assertThat(library.symbolAt(0x5010)).isEqualTo("libgone.so+0x1010");
         assertThat(library.addressOf("exported")).isZero();
-        assertThat(library.unwindTable()).isEmpty();
     }
 
     @Test
@@ -250,7 +248,6 @@ class LibraryTest {
 
         assertThat(library.addressOf("main")).isEqualTo(main);
         assertThat(library.symbolAt(main + 1)).isEqualTo("main");
-        assertThat(library.unwindTable()).isNotEmpty();
     }
 
     @Test

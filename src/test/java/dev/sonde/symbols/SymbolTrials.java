@@ -47,11 +47,8 @@ public final class SymbolTrials {
                 assertThat(library.symbolAt(START + offset)).isNotEmpty();
             }
             library.addressOf("counter");
+            library.closeFile();
         });
-    }
-
-    public static void unwindTable(Path file) throws IOException {
-        library(file).ifPresent(SymbolTrials::requireOrderedTable);
     }
 
     public static void demangle(byte[] bytes) {
@@ -60,19 +57,6 @@ public final class SymbolTrials {
         String name = Demangler.demangle(plain);
         if (name.isEmpty() != plain.isEmpty() || name.length() > Math.max(plain.length(), 65_536)) {
             throw new AssertionError("'" + symbol + "' is named '" + name + "'");
-        }
-    }
-
-    /** The walker searches the table by halves, and its last row must end the last rule. */
-    static void requireOrderedTable(Library library) {
-        long[] table = library.unwindTable();
-        long previous = -1;
-        for (long row : table) {
-            assertThat(row & 0xffff_ffffL).isBetween(previous + 1, library.end() - library.start());
-            previous = row & 0xffff_ffffL;
-        }
-        if (table.length > 0) {
-            assertThat(table[table.length - 1] >>> 32).isZero();
         }
     }
 

@@ -2,10 +2,13 @@ package dev.sonde.testing;
 
 import dev.sonde.Profile;
 import dev.sonde.Settings;
+import dev.sonde.config.Quantities;
 import dev.sonde.sample.CallFrame;
 import dev.sonde.sample.Sample;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Questions that many tests ask of a profile. */
 public final class Samples {
@@ -31,5 +34,12 @@ public final class Samples {
     /** The share of the weight in samples that pass the test; not a number if there is no sample. */
     public static double share(Profile profile, Predicate<Sample> test) {
         return (double) profile.filter(test).total() / (double) profile.total();
+    }
+
+    /** The nanoseconds that the JIT spent on Sonde, as the trust text gives them. */
+    public static long compilingSonde(Profile profile) {
+        Matcher note = Pattern.compile("The JIT spent about ([\\d.]+ \\w+) on Sonde")
+                .matcher(profile.trust().toString());
+        return note.find() ? Quantities.time("note", note.group(1)).toNanos() : 0;
     }
 }

@@ -8,15 +8,14 @@ import dev.sonde.model.Frame;
 import dev.sonde.model.Loss;
 import dev.sonde.model.Origin;
 import dev.sonde.model.ProfileData;
+import dev.sonde.model.Units;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.Function;
 
 /**
  * Writes a whole profile as the text that a flame graph carries; docs/formats.md has its layout. Any change to that
@@ -51,35 +50,53 @@ public final class EmbeddedWriter {
         for (int i = 0; i < events.size(); i++) {
             Event event = events.get(i);
             stackOfEvent[i] = tree.id(event.stack());
-            originOfEvent[i] = sameOrigin.computeIfAbsent(event.origin(), origins::of);
+            Integer origin = sameOrigin.get(event.origin());
+            if (origin == null) {
+                origin = origins.of(event.origin());
+                sameOrigin.put(event.origin(), origin);
+            }
+            originOfEvent[i] = origin;
             strings.of(event.flaw().name());
         }
         int[] frameOfStack = new int[tree.nodes().size()];
         for (Node node : tree.nodes()) {
             frameOfStack[node.id()] = frames.of(node.frame());
         }
-        List<String> frameRows = frames.values.stream().map(this::frame).toList();
-        List<String> originRows = origins.values.stream().map(this::origin).toList();
+        List<String> frameRows = new ArrayList<>();
+        for (Frame frame : frames.values) {
+            frameRows.add(frame(frame));
+        }
+        List<String> originRows = new ArrayList<>();
+        for (Origin origin : origins.values) {
+            originRows.add(origin(origin));
+        }
 
         line("sonde-profile " + VERSION);
         line("metric " + data.metric().name());
         line("interval " + data.interval());
-        line("start " + data.start());
+        line("start " + Units.utc(data.start()) + 'Z');
         line("duration " + data.duration());
-        section("losses", new TreeMap<>(data.provenance().losses()).entrySet(), EmbeddedWriter::loss);
-        section("warnings", data.provenance().warnings(), QuotedText::quote);
-        section("notes", data.provenance().notes(), QuotedText::quote);
-        section("strays", data.provenance().outOfScope().saved(), QuotedText::quote);
-        section("strings", strings.values, QuotedText::quote);
-        section("frames", frameRows, row -> row);
+        section("losses", losses());
+        texts("warnings", data.provenance().warnings());
+        texts("notes", data.provenance().notes());
+        texts("strays", data.provenance().outOfScope().saved());
+        texts("strings", strings.values);
+        section("frames", frameRows);
         stacks(frameOfStack);
-        section("origins", originRows, row -> row);
+        section("origins", originRows);
         events(stackOfEvent, originOfEvent);
         line("end");
     }
 
-    private static String loss(Map.Entry<Loss, Long> loss) {
-        return loss.getKey().name() + ' ' + loss.getValue();
+    private List<String> losses() {
+        List<String> rows = new ArrayList<>();
+        for (Loss loss : Loss.values()) {
+            Long weight = data.provenance().losses().get(loss);
+            if (weight != null) {
+                rows.add(loss.name() + ' ' + weight);
+            }
+        }
+        return rows;
     }
 
     private String frame(Frame frame) {
@@ -105,8 +122,9 @@ public final class EmbeddedWriter {
                 origin.threadId(),
                 strings.of(origin.threadName()),
                 strings.of(origin.state().name())));
-        new TreeMap<>(origin.labels())
-                .forEach((key, value) -> row.append(' ').append(row(strings.of(key), strings.of(value))));
+        for (Map.Entry<String, String> label : new TreeMap<>(origin.labels()).entrySet()) {
+            row.append(' ').append(row(strings.of(label.getKey()), strings.of(label.getValue())));
+        }
         return row.toString();
     }
 
@@ -133,10 +151,17 @@ public final class EmbeddedWriter {
         return row.toString();
     }
 
-    private <T> void section(String name, Collection<T> items, Function<T, String> row) throws IOException {
-        line(name + ' ' + items.size());
-        for (T item : items) {
-            line(row.apply(item));
+    private void section(String name, List<String> rows) throws IOException {
+        line(name + ' ' + rows.size());
+        for (String row : rows) {
+            line(row);
+        }
+    }
+
+    private void texts(String name, List<String> texts) throws IOException {
+        line(name + ' ' + texts.size());
+        for (String text : texts) {
+            line(QuotedText.quote(text));
         }
     }
 

@@ -135,8 +135,8 @@ public final class HotSpot implements Vm {
             return blob;
         }
         if (stubs == null) {
-            long list = vmSymbols.applyAsLong(StubNames.LIST_SYMBOL);
-            stubs = new StubNames(list != 0 ? list : Core.findStubList());
+            long list = Core.findStubList();
+            stubs = new StubNames(list != 0 ? list : vmSymbols.applyAsLong(StubNames.LIST_SYMBOL));
         }
         String name = stubs.at(pc);
         return name == null ? blob : name.replace("_stub (stub gen)", "");

@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.StringTokenizer;
 import org.jspecify.annotations.Nullable;
 
 /** Works out {@code layout.txt}, the one table of what the walker reads, for the running VM. */
@@ -75,11 +76,12 @@ public final class Layout {
     }
 
     private static String[] words(String row) {
-        String line = row.strip();
-        for (int length = 0; length != line.length(); line = line.replace("  ", " ")) {
-            length = line.length();
+        StringTokenizer tokens = new StringTokenizer(row, " \r");
+        String[] words = new String[tokens.countTokens()];
+        for (int i = 0; i < words.length; i++) {
+            words[i] = tokens.nextToken();
         }
-        return line.split(" ");
+        return words;
     }
 
     private boolean applies(String condition) {

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Names the intrinsics, which the VM packs by the hundred into a few blobs, from the list that it keeps of them. */
 public final class StubNames {
-    /** The list is not exported. In a VM without its symbols, the core searches for it. */
+    /** The list is not exported. The core's search for it is quicker than a scan of the VM's symbols. */
     public static final String LIST_SYMBOL = "_ZN12StubCodeDesc5_listE";
 
     // A StubCodeDesc: the next one, its group, its name, and where its code begins and ends.

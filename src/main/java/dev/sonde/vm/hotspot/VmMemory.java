@@ -5,6 +5,7 @@ import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 
 /** Reads the VM's static data, which lives as long as the VM. */
 final class VmMemory {
@@ -30,7 +31,6 @@ final class VmMemory {
 
         private final long start;
         private final ByteBuffer library;
-        private final byte[] bytes = new byte[96];
 
         Texts(long inside) {
             start = Math.max(0, inside - (1 << 30));
@@ -41,15 +41,47 @@ final class VmMemory {
             return address > start && address - start < library.limit();
         }
 
-        String at(long address) {
-            int size = Math.min(bytes.length, PAGE - (int) (address % PAGE));
-            library.get((int) (address - start), bytes, 0, size);
-            int length = 0;
-            while (length < size && bytes[length] != 0) {
-                length++;
+        /** Up to eight, with the first lowest. */
+        long firstBytes(long address) {
+            if (address % PAGE > PAGE - Long.BYTES) {
+                return firstBytesOneByOne(address);
             }
-            String text = new String(bytes, 0, length, StandardCharsets.ISO_8859_1);
-            return length < size ? text : text.concat(at(address + size));
+            long bytes = library.getLong((int) (address - start));
+            long zeros = (bytes - 0x0101010101010101L) & ~bytes & 0x8080808080808080L;
+            return bytes & ((zeros & -zeros) - 1);
+        }
+
+        private long firstBytesOneByOne(long address) {
+            long bytes = 0;
+            for (int i = 0; i < Long.BYTES && byteAt(address + i) != 0; i++) {
+                bytes |= (byteAt(address + i) & 0xFFL) << (i * Byte.SIZE);
+            }
+            return bytes;
+        }
+
+        /** The same for ASCII text. */
+        static long firstBytes(String text) {
+            long bytes = 0;
+            for (int i = 0; i < Long.BYTES && i < text.length(); i++) {
+                bytes |= (long) text.charAt(i) << (i * Byte.SIZE);
+            }
+            return bytes;
+        }
+
+        boolean is(long address, String ascii) {
+            byte[] wanted = ascii.concat("\0").getBytes(StandardCharsets.ISO_8859_1);
+            byte[] found = new byte[wanted.length];
+            int onPage = Math.min(found.length, PAGE - (int) (address % PAGE));
+            library.get((int) (address - start), found, 0, onPage);
+            // The next page is there if the string goes on into it.
+            if (onPage < found.length && Arrays.equals(found, 0, onPage, wanted, 0, onPage)) {
+                library.get((int) (address - start), found);
+            }
+            return Arrays.equals(found, wanted);
+        }
+
+        private byte byteAt(long address) {
+            return library.get((int) (address - start));
         }
     }
 }

@@ -4,18 +4,31 @@ import static dev.sonde.symbols.Binaries.address;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sonde.testing.Native;
+import dev.sonde.testing.Scratch;
 import java.io.IOException;
+import java.lang.foreign.Arena;
 import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.TreeMap;
+import java.util.function.LongUnaryOperator;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class UnwindTableTest {
+/** The native core's rules for unwinding, against those that binutils read. */
+class UnwindRulesTest {
+    private static final Native CORE =
+            Native.of(Scratch.read(Path.of("src/test/c/unwind_rules.c")), "-iquote", "native-core", "-Wl,-Bsymbolic");
+    private static final LongUnaryOperator RULE_AT = CORE.function("rule_at");
+
     private static final Rule NONE = new Rule(0, 0, 0);
     private static final int SP = 1;
     private static final int FP = 2;
@@ -29,12 +42,11 @@ class UnwindTableTest {
     private record Row(long address, Rule rule) {}
 
     @Test
-    void libcsTableIsWhatReadelfReads() throws IOException {
-        Library libc = Binaries.named("libc.so.6");
-        String file = Binaries.mapping(libc).path();
-        List<Row> rows = rows(libc, Binaries.bias(Linker.nativeLinker().defaultLookup(), file, "malloc"));
+    void libcsRulesAreWhatReadelfReads() throws IOException {
+        String file = Binaries.mapping(Binaries.named("libc.so.6")).path();
+        List<Row> rows = readelf(file);
 
-        assertThat(rows).isEqualTo(readelf(file));
+        assertAgrees(rows, Binaries.bias(Linker.nativeLinker().defaultLookup(), file, "malloc"));
         assertThat(rows.stream().map(row -> row.rule.kind).distinct()).contains(SP, FP, OUTERMOST, SIGNAL);
     }
 
@@ -45,12 +57,15 @@ class UnwindTableTest {
                 "-O0 -fno-omit-frame-pointer",
                 "-Wl,-Ttext-segment=0x200000",
                 "-fno-dwarf2-cfi-asm -mcmodel=large",
-                "-Wl,--no-eh-frame-hdr -ftoplevel-reorder -ffunction-sections -Wl,--sort-section=name"
+                "-ftoplevel-reorder -ffunction-sections -Wl,--sort-section=name"
             })
-    void aCompiledLibrarysTableIsWhatReadelfReads(String flags) {
+    void aCompiledLibrarysRulesAreWhatReadelfReads(String flags) {
         Native loaded = Native.load(Binaries.compile(flags.split(" ")));
 
-        assertThat(rows(loaded)).hasSizeGreaterThan(15).isEqualTo(readelf(loaded.file()));
+        List<Row> rows = readelf(loaded.file());
+
+        assertThat(rows).hasSizeGreaterThan(15);
+        assertAgrees(rows, Binaries.bias(loaded.symbols(), loaded.file(), "exported"));
     }
 
     @Test
@@ -59,12 +74,11 @@ class UnwindTableTest {
                 __asm__(".text; .globl exported; exported: .cfi_startproc\\n"
                     "nop; .cfi_def_cfa_offset 32; .cfi_offset rbp, -24\\n"
                     "nop; .cfi_remember_state; .cfi_def_cfa_offset 8 * 65535\\n"
-                    "nop; .cfi_def_cfa_offset 8 * 65536\\n"
                     "nop; .cfi_def_cfa_offset 12\\n"
                     "nop; .cfi_def_cfa rbx, 16\\n"
                     "nop; .cfi_restore_state\\n"
-                    "nop; .cfi_offset rbp, -8 * 255\\n"
-                    "nop; .cfi_offset rbp, -8 * 256\\n"
+                    "nop; .cfi_offset rbp, -8 * 8191\\n"
+                    "nop; .cfi_offset rbp, -8 * 8192\\n"
                     "nop; .cfi_register rbp, rax\\n"
                     "nop; .cfi_restore rbp\\n"
                     "nop; .cfi_offset rip, -16\\n"
@@ -80,7 +94,7 @@ class UnwindTableTest {
                         new Rule(SP, 65535, 3),
                         NONE,
                         new Rule(SP, 4, 3),
-                        new Rule(SP, 4, 255),
+                        new Rule(SP, 4, 8191),
                         NONE,
                         new Rule(SP, 4, 0),
                         NONE,
@@ -109,31 +123,78 @@ class UnwindTableTest {
                 .containsSubsequence(new Rule(SP, 1, 0), NONE, new Rule(REALIGNED, words, 0), new Rule(SP, 1, 0));
     }
 
-    @Test
-    void aLibraryWithoutUnwindInformationHasAnEmptyTable() {
-        Native loaded =
-                Native.of("long exported(long n) { return n; }", "-nostdlib", "-fno-asynchronous-unwind-tables");
+    @ParameterizedTest
+    @ValueSource(strings = {"-fno-asynchronous-unwind-tables", "-Wl,--no-eh-frame-hdr"})
+    void aLibraryWithoutAnIndexOfItsFunctionsHasNoRules(String flag) {
+        Native loaded = Native.of("long exported(long n) { return n; }", "-nostdlib", flag);
 
-        assertThat(Binaries.library(loaded).unwindTable()).isEmpty();
+        assertThat(rulesFrom(loaded, "exported")).containsExactly(NONE);
     }
 
+    @Test
+    void theVdsoAndTheProgramItselfHaveRules() {
+        for (long pc : List.of(
+                Binaries.named("vdso").addressOf("__vdso_clock_gettime"),
+                Binaries.named("java").start())) {
+            assertThat(CORE.call("header_for", pc)).isNotZero();
+        }
+    }
+
+    @Test
+    @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+    void aDamagedEhFrameGivesSomeRuleInBoundedTime() {
+        long function = address(Native.load(Binaries.compile()).symbols(), "exported");
+        long header = CORE.call("header_for", function);
+        MemorySegment sound = MemorySegment.ofAddress(header).reinterpret(512);
+        Random random = new Random(1);
+        TreeMap<Integer, Integer> kinds = new TreeMap<>();
+        try (Arena arena = Arena.ofConfined()) {
+            // All addresses in it are relative, so a copy describes code at the same distance.
+            MemorySegment copy = arena.allocate(sound.byteSize(), Long.BYTES);
+            CORE.call("use_header", copy.address());
+            for (int round = 0; round < 2000; round++) {
+                copy.copyFrom(sound);
+                for (int changes = random.nextInt(24); changes > 0; changes--) {
+                    copy.set(ValueLayout.JAVA_BYTE, random.nextInt(512), (byte) random.nextInt());
+                }
+                kinds.merge(ruleAt(copy.address() + function - header + random.nextInt(300)).kind, 1, Integer::sum);
+            }
+        }
+
+        assertThat(kinds).containsKeys(NONE.kind, SP);
+        assertThat(kinds.lastKey()).isLessThanOrEqualTo(REALIGNED);
+    }
+
+    private static Rule ruleAt(long pc) {
+        long packed = RULE_AT.applyAsLong(pc);
+        return new Rule((int) (packed >> 48), (int) packed / 8, (int) (packed >> 32 & 0xffff) / 8);
+    }
+
+    /** At the first and the last byte of each row. */
+    private static void assertAgrees(List<Row> rows, long bias) {
+        CORE.call("use_header", CORE.call("header_for", bias + rows.getFirst().address));
+        for (int i = 0; i < rows.size(); i++) {
+            Row row = rows.get(i);
+            long last = i + 1 < rows.size() ? rows.get(i + 1).address - 1 : row.address;
+            assertThat(List.of(ruleAt(bias + row.address), ruleAt(bias + last)))
+                    .as("%s", row)
+                    .containsOnly(row.rule);
+        }
+    }
+
+    /** Those of a function and the code that follows it, without repeats. */
     private static List<Rule> rulesFrom(Native loaded, String function) {
         long start = address(loaded.symbols(), function);
-        List<Row> rows = rows(Binaries.library(loaded), 0);
-        int first = (int) rows.stream().filter(row -> row.address <= start).count() - 1;
-        return rows.stream().skip(first).map(Row::rule).toList();
-    }
-
-    private static List<Row> rows(Native loaded) {
-        return rows(Binaries.library(loaded), Binaries.bias(loaded.symbols(), loaded.file(), "exported"));
-    }
-
-    private static List<Row> rows(Library library, long bias) {
-        return Arrays.stream(library.unwindTable())
-                .mapToObj(row -> new Row(
-                        library.start() + (row & 0xffff_ffffL) - bias,
-                        new Rule((int) (row >> 48) & 0xff, (int) (row >> 32) & 0xffff, (int) (row >>> 56))))
-                .toList();
+        CORE.call("use_header", CORE.call("header_for", start));
+        List<Rule> rules = new ArrayList<>();
+        LongStream.concat(LongStream.range(0, 256), LongStream.range(70_000, 70_100))
+                .forEach(offset -> {
+                    Rule rule = ruleAt(start + offset);
+                    if (rules.isEmpty() || !rules.getLast().equals(rule)) {
+                        rules.add(rule);
+                    }
+                });
+        return rules;
     }
 
     private static List<Row> readelf(Object file) {
