@@ -63,8 +63,8 @@ int64_t sonde_wake(int64_t unused) {
     return 0;
 }
 
-int64_t sonde_wait(int64_t nanos) {
+bool wait_for_call(int64_t nanos) {
     struct timespec limit = to_timespec(nanos);
     syscall(SYS_futex, &wanted, FUTEX_WAIT_PRIVATE, 0, &limit, NULL, 0);
-    return EXCHANGE(wanted, 0);
+    return EXCHANGE(wanted, 0) != 0;
 }

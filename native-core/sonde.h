@@ -304,8 +304,6 @@ int64_t sonde_unmap_ring(int64_t session_at);
 int64_t sonde_start(int64_t session_at);
 // Ends all clocks, and waits until no handler uses the session.
 int64_t sonde_stop(int64_t unused);
-// Gives a clock to each thread that the VM did not start, and takes them from ended threads.
-int64_t sonde_find_threads(int64_t unused);
 // The nanoseconds of CPU that threads have used while a limit of the process left them without a clock.
 int64_t sonde_time_without_clock(int64_t unused);
 // Writes a sample of the calling thread, for a self-check.
@@ -338,7 +336,8 @@ int64_t sonde_collect(int64_t unused);
 // Reads a thread's frames and local variables through JVMTI. inspect.c describes the request.
 int64_t sonde_inspect(int64_t request);
 
-// Sleeps for at most so many nanoseconds: until sonde_wake, or until the ring needs its reader.
+// Sleeps for at most so many nanoseconds. Returns 1 after sonde_wake or when the ring needs its reader, and 0 soon
+// after a library is loaded or unloaded. Meanwhile it gives clocks to the threads that native code starts.
 int64_t sonde_wait(int64_t nanos);
 int64_t sonde_wake(int64_t unused);
 // With 1, the calling thread gets no clock until it calls again with 0, which it must do before it ends.

@@ -321,18 +321,20 @@ static bool knows_all_threads(void) {
     return syscall(SYS_newfstatat, AT_FDCWD, THREADS, &folder, 0) == 0 && folder.st_nlink == LOAD(known_threads) + 2;
 }
 
-int64_t sonde_find_threads(int64_t unused) {
+void clocks_find_threads(void) {
     enum { CHECKED_AT_ONCE = 64, MAX_SKIPPED = 20 };
     static int next;
     static int skipped;
     sonde_time_without_clock(0);
     skipped++;
     if (skipped < MAX_SKIPPED && knows_all_threads()) {
-        return 0;
+        return;
     }
     skipped = 0;
     pthread_mutex_lock(&lock);
-    int result = settings.signal == 0 || best_kind == 0 ? 0 : find_threads();
+    if (settings.signal != 0 && best_kind != 0) {
+        find_threads();
+    }
     // Most threads close their own clock. The others are looked for a few at a time.
     for (int i = 0; i < CHECKED_AT_ONCE && i < clocks_used; i++) {
         next = (next + 1) % clocks_used;
@@ -341,7 +343,6 @@ int64_t sonde_find_threads(int64_t unused) {
         }
     }
     pthread_mutex_unlock(&lock);
-    return result;
 }
 
 static void renew_own_clock(bool open) {

@@ -25,6 +25,8 @@ int64_t clocks_interval(void);
 
 int clocks_start(int signal);
 void clocks_stop(void);
+// Gives a clock to each thread that the VM did not start, and takes them from ended threads.
+void clocks_find_threads(void);
 bool clock_thread_began(void); // whether clocks are running
 void clock_thread_ends(void);
 // Has the thread write a sample of itself, as soon as can be done without cutting a system call short.

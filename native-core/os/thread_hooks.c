@@ -46,7 +46,7 @@ static int create_thread(pthread_t *thread, const pthread_attr_t *attributes, th
 }
 
 // The hook stays for good, since another library may have chained itself to it. Where it cannot be put in,
-// sonde_find_threads still finds the threads that live long enough.
+// clocks_find_threads still finds the threads that live long enough.
 void hook_thread_creation(const library *creator, void (*before_start)(void *argument)) {
     create_function *slot = next_create == NULL ? (create_function *)writable_import(creator, "pthread_create") : NULL;
     if (slot != NULL) {

@@ -33,7 +33,7 @@ int main(void) {
     while (seen[RECORD] < WRITERS * RECORDS) {
         reading found = read_record(&shared, counts, WRITERS);
         seen[found]++;
-        if (found < PADDING) sonde_wait(100000);
+        if (found < PADDING) wait_for_call(100000);
     }
     for (int i = 0; i < WRITERS; i++) pthread_join(threads[i], NULL);
     require(shared.tail == shared.head && seen[PADDING] > 0, "bytes are left over, or nothing wrapped");

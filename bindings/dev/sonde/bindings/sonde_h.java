@@ -1534,53 +1534,6 @@ public class sonde_h {
         }
     }
 
-    private static class sonde_find_threads {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            sonde_h.C_LONG,
-            sonde_h.C_LONG
-        );
-
-        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(
-                    sonde_h.findOrThrow("sonde_find_threads"),
-                    DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * int64_t sonde_find_threads(int64_t unused)
-     * }
-     */
-    public static FunctionDescriptor sonde_find_threads$descriptor() {
-        return sonde_find_threads.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * int64_t sonde_find_threads(int64_t unused)
-     * }
-     */
-    public static MethodHandle sonde_find_threads$handle() {
-        return sonde_find_threads.HANDLE;
-    }
-    /**
-     * {@snippet lang=c :
-     * int64_t sonde_find_threads(int64_t unused)
-     * }
-     */
-    public static long sonde_find_threads(long unused) {
-        var mh$ = sonde_find_threads.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("sonde_find_threads", unused);
-            }
-            return (long)mh$.invokeExact(unused);
-        } catch (Throwable ex$) {
-           throw new AssertionError("should not reach here", ex$);
-        }
-    }
-
     private static class sonde_time_without_clock {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             sonde_h.C_LONG,

@@ -166,7 +166,7 @@ public final class Core {
         return sonde_h.sonde_use_asgct(0) >= 0;
     }
 
-    /** Sleeps until the time is up, or returns true once woken or the ring needs reading. For one thread only. */
+    /** Sleeps at most this long, and returns true once woken or the ring needs reading. For one thread only. */
     public static boolean await(long nanos) {
         return sonde_h.sonde_wait(nanos) != 0;
     }

@@ -26,6 +26,10 @@ final class RingBuffer implements AutoCloseable {
     private final LongBuffer words;
     private final SampleView sample;
     private long tail;
+
+    /** What lies between this and the tail has been read, but is not yet the writers'. */
+    private long released;
+
     private long previewed;
 
     /** Takes the place of any earlier ring of the session, and frees that. Nothing may be writing meanwhile. */
@@ -43,6 +47,7 @@ final class RingBuffer implements AutoCloseable {
         sample = new SampleView(ring);
         close();
         tail = fields.get(sonde_session.head$offset());
+        released = tail;
         fields.set(sonde_session.tail$offset(), tail);
         fields.set(sonde_session.ring$offset(), address);
         fields.set(sonde_session.capacity$offset(), capacity);
@@ -52,15 +57,22 @@ final class RingBuffer implements AutoCloseable {
         return ring.capacity();
     }
 
-    boolean read(Session.Reader reader) {
-        long head = fields.get(sonde_session.head$offset());
-        while (tail < head) {
-            readRepeats(reader, head);
-            if (tail < head && !readOne(reader)) {
-                return false;
+    boolean read(Session.Reader reader, Session.RepeatReader repeats) {
+        long head = head();
+        try {
+            while (tail < head) {
+                readRepeats(repeats, head);
+                if (tail < head && !readOne(reader)) {
+                    return false;
+                }
+                if (tail - released >= ZEROS.length) {
+                    release();
+                }
             }
+            return true;
+        } finally {
+            release();
         }
-        return true;
     }
 
     /** Shows the records that are committed and have not been shown yet, and leaves them for {@link #read}. */
@@ -95,27 +107,18 @@ final class RingBuffer implements AutoCloseable {
         return true;
     }
 
-    /** Reads samples for as long as the reader knows them, and at most to the ring's end. */
-    private void readRepeats(Session.Reader reader, long head) {
-        int first = offsetOf(tail) / Long.BYTES;
-        int end = (int) Math.min(words.capacity(), first + (head - tail) / Long.BYTES);
-        int at = first;
-        try {
-            while (at < end) {
-                long header = words.get(at);
-                VarHandle.acquireFence();
-                int size = (int) header;
-                if (size == 0
-                        || header >>> Integer.SIZE != sonde_h.SONDE_SAMPLE()
-                        || !reader.repeat(words.get(at + REPEAT_HASH), words.get(at + TIME), words.get(at + WEIGHT))) {
-                    break;
-                }
-                at += size / Long.BYTES;
+    /** Reads samples for as long as the reader knows them. */
+    private void readRepeats(Session.RepeatReader reader, long head) {
+        while (tail < head) {
+            int at = offsetOf(tail) / Long.BYTES;
+            long header = words.get(at);
+            VarHandle.acquireFence();
+            if ((int) header == 0
+                    || header >>> Integer.SIZE != sonde_h.SONDE_SAMPLE()
+                    || !reader.offer(words.get(at + REPEAT_HASH), words.get(at + TIME), words.get(at + WEIGHT))) {
+                return;
             }
-        } finally {
-            if (at > first) {
-                release((at - first) * Long.BYTES);
-            }
+            tail += (int) header;
         }
     }
 
@@ -134,19 +137,21 @@ final class RingBuffer implements AutoCloseable {
             throw e;
         } finally {
             if (isSpent) {
-                release(size);
+                tail += size;
             }
         }
         return true;
     }
 
     /** Any of these bytes may be a later record's size, which must read as "not yet". */
-    private void release(int size) {
-        for (int done = 0; done < size; done += ZEROS.length) {
-            ring.put(offsetOf(tail) + done, ZEROS, 0, Math.min(ZEROS.length, size - done));
+    private void release() {
+        while (released < tail) {
+            int at = offsetOf(released);
+            int size = (int) Math.min(tail - released, Math.min(ZEROS.length, ring.capacity() - at));
+            ring.put(at, ZEROS, 0, size);
+            released += size;
         }
-        tail += size;
-        fields.set(sonde_session.tail$offset(), tail);
+        fields.set(sonde_session.tail$offset(), released);
     }
 
     private int typeAt(long position) {

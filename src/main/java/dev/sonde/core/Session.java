@@ -19,12 +19,13 @@ public final class Session implements AutoCloseable {
 
         void sample(SampleView sample);
 
-        /** Is offered each sample first, and returns whether that has sufficed. */
-        default boolean repeat(long repeatHash, long time, long weight) {
-            return false;
-        }
-
         default void tick(RawTick tick) {}
+    }
+
+    /** Is offered each sample before the {@link Reader}. */
+    public interface RepeatReader {
+        /** Returns whether this has sufficed. */
+        boolean offer(long repeatHash, long time, long weight);
     }
 
     /** A guess in the walker is believed when it reaches the depth, so a small depth would believe wrong ones. */
@@ -138,11 +139,6 @@ public final class Session implements AutoCloseable {
         return ring.scan(from, reader);
     }
 
-    /** Gives clocks to the threads that native code has started. */
-    public void findThreads() {
-        sonde_h.sonde_find_threads(0);
-    }
-
     /** Has the core describe each method again when it next meets it, under a new tag. */
     public void describeAgain() {
         fields.set(sonde_session.generation$offset(), nextGeneration());
@@ -162,8 +158,8 @@ public final class Session implements AutoCloseable {
      *
      * @return false if one of them is not yet committed, so that it and those behind it are left for the next call
      */
-    public boolean read(Reader reader) {
-        return ring.read(reader);
+    public boolean read(Reader reader, RepeatReader repeats) {
+        return ring.read(reader, repeats);
     }
 
     /** Shows the records that have not been shown yet, and leaves them for {@link #read}. */

@@ -31,8 +31,6 @@ public final class NativeSampler implements Sampler, AutoCloseable {
     /** A short program has ended by then, and so shares neither a processor nor the JIT with the reader. */
     private static final long LAZY_NANOS = 3000 * MILLISECOND;
 
-    private static final long THREAD_SEARCH_NANOS = 100 * MILLISECOND;
-
     private static final String UNSEEDED = "Threads that allocate less than a few intervals may be off by a factor of"
             + " two or more: this VM draws the same distances for many of them. Fix: use a shorter interval.";
 
@@ -56,13 +54,12 @@ public final class NativeSampler implements Sampler, AutoCloseable {
 
     private final long madeAt = System.nanoTime();
     private boolean adjusted = true;
+    private boolean hasHadSeveral;
     private long collectedAt = System.nanoTime();
     private long collectionTook;
     private long flushedAt = System.nanoTime();
     private long lastStart;
     private long lastRead = System.nanoTime();
-    private long lastSearchTook;
-    private long nextThreadSearch = System.nanoTime();
 
     public NativeSampler(Lookup fullAccess) {
         internals = new JdkInternals(fullAccess);
@@ -216,7 +213,16 @@ public final class NativeSampler implements Sampler, AutoCloseable {
     public long idleNanos() {
         // Old code should not stay for long, nor an interval at which the VM misses arrays.
         boolean isEager = System.nanoTime() - lastStart < EAGER_NANOS && (recompiler.isWanted() || allocations.isOn());
-        return (clocks.writesMethodIds() || isEager ? 10 : 100) * MILLISECOND;
+        if (clocks.writesMethodIds() || isEager) {
+            return 10 * MILLISECOND;
+        }
+        // Of several, one may be a branch, whose end nobody announces.
+        hasHadSeveral |= collectors.size() > 1;
+        boolean isQuiet = !hasHadSeveral && !recompiler.isWanted() && !allocations.isOn();
+        for (int i = 0; i < collectors.size(); i++) {
+            isQuiet &= collectors.get(i).isPatient();
+        }
+        return (isQuiet ? 1000 : 100) * MILLISECOND;
     }
 
     /**
@@ -243,14 +249,6 @@ public final class NativeSampler implements Sampler, AutoCloseable {
         if (!isLinked && System.nanoTime() - madeAt > LAZY_NANOS) {
             Core.linkAll();
             isLinked = true;
-        }
-        long now = System.nanoTime();
-        if (now - nextThreadSearch >= 0) {
-            session.findThreads();
-            // With thousands of threads a search takes milliseconds, and must be rarer. One slow search may be chance.
-            long took = System.nanoTime() - now;
-            nextThreadSearch = now + Math.max(THREAD_SEARCH_NANOS, 200 * Math.min(took, lastSearchTook));
-            lastSearchTook = took;
         }
         return reads;
     }

@@ -1,6 +1,7 @@
 package dev.sonde.source;
 
 import dev.sonde.core.SampleView;
+import dev.sonde.core.Session;
 import dev.sonde.decode.SampleOwner;
 import dev.sonde.decode.SampleOwners;
 import dev.sonde.model.Event;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * A short way into a lone recording for a CPU sample that differs from an earlier one only in its time and weight. The
  * long way takes the JIT a fifth of a second to compile, which is more than thousands of samples cost.
  */
-final class RepeatedSamples {
+final class RepeatedSamples implements Session.RepeatReader {
     private static final int MAX_KNOWN = 5000;
 
     private record Known(Event stored, SampleOwner owner, long identityHash) {}
@@ -25,8 +26,12 @@ final class RepeatedSamples {
     private @Nullable SampleStore store;
     private int unloadings;
 
-    /** A collector that another thread adds later has no use for samples from before this. */
-    private long begunAt;
+    // Each call that a sample makes is more for the JIT to compile, so these are looked up once in a batch.
+    private long from;
+    private long until;
+    private long epoch;
+    private long count;
+    private long nanos;
 
     RepeatedSamples(SampleOwners owners) {
         this.owners = owners;
@@ -35,7 +40,8 @@ final class RepeatedSamples {
     /** Must come before each batch of samples. */
     @SuppressWarnings("ReferenceEquality") // a store's stacks are its own
     void begin(List<SampleCollector> collectors, int librariesUnloaded) {
-        begunAt = System.nanoTime();
+        // A collector that another thread adds or ends from now on is not concerned with earlier samples.
+        until = System.nanoTime();
         List<SampleCollector> all = List.copyOf(collectors);
         collector = all.size() == 1 ? all.getFirst() : null;
         SampleStore current = collector == null ? null : collector.storeForRepeats();
@@ -44,6 +50,11 @@ final class RepeatedSamples {
         }
         store = current;
         unloadings = librariesUnloaded;
+        if (collector != null) {
+            from = collector.scope().start();
+            until = Math.min(until, collector.scope().end());
+            epoch = collector.epoch();
+        }
     }
 
     private void forget() {
@@ -61,16 +72,25 @@ final class RepeatedSamples {
         }
     }
 
-    /** Returns false if the sample must go the long way. */
-    boolean offer(long repeatHash, long time, long weight) {
+    @Override
+    public boolean offer(long repeatHash, long time, long weight) {
         Known earlier = known.get(repeatHash, 0);
-        if (earlier == null
-                || collector == null
-                || time >= begunAt
-                || !collector.repeat(earlier.stored, time, weight)) {
+        if (earlier == null || store == null || time < from || time >= until || weight <= 0) {
             return false;
         }
+        store.addLike(earlier.stored, weight, epoch + time);
         owners.note(earlier.owner, earlier.identityHash);
+        count++;
+        nanos += weight;
         return true;
+    }
+
+    /** Must follow each batch. */
+    void end() {
+        if (collector != null && count > 0) {
+            collector.countRepeats(count, nanos);
+        }
+        count = 0;
+        nanos = 0;
     }
 }

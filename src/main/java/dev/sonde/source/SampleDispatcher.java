@@ -45,12 +45,11 @@ final class SampleDispatcher implements Session.Reader {
     /** Reads the records that have been claimed so far, and says whether all were committed. */
     boolean read(int librariesUnloaded) {
         repeats.begin(collectors, librariesUnloaded);
-        return session.read(this);
-    }
-
-    @Override
-    public boolean repeat(long repeatHash, long time, long weight) {
-        return repeats.offer(repeatHash, time, weight);
+        try {
+            return session.read(this, repeats);
+        } finally {
+            repeats.end();
+        }
     }
 
     @Override

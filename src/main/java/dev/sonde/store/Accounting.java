@@ -78,8 +78,8 @@ final class Accounting {
         hidden += sample.hidden();
     }
 
-    /** As {@link #countInScope}, for a sample with no hidden time. */
-    void countRepeat(long weight) {
+    /** As {@link #countInScope}, for samples with no hidden time. */
+    void countRepeats(long weight) {
         seen += weight;
         inside += weight;
     }

@@ -58,7 +58,8 @@ public final class RecordingScope {
         return start != NEVER;
     }
 
-    long start() {
+    /** {@link Long#MAX_VALUE} until it has started. */
+    public long start() {
         return start;
     }
 

@@ -80,6 +80,11 @@ public final class SampleCollector {
         return hasConsumer || scope.end() != Long.MAX_VALUE || isSliceDue(System.nanoTime());
     }
 
+    /** Whether it will not be {@linkplain #isUrgent urgent} before its end. */
+    public boolean isPatient() {
+        return !hasConsumer && !config.hasWindow();
+    }
+
     public boolean isSliceDue(long now) {
         return isOpen() && now < scope.end() && window.isDue(now);
     }
@@ -96,21 +101,21 @@ public final class SampleCollector {
         }
     }
 
-    /** Where CPU samples now go, or null if none may be {@linkplain #repeat repeated}. */
+    /** Where CPU samples now go, or null if each must be offered. */
     public @Nullable SampleStore storeForRepeats() {
         return config.metric() == Metric.CPU && isOpen() && !hasConsumer ? window.store() : null;
     }
 
-    /** Keeps a sample that is like one in the current store, unless it needs more than that. */
-    public boolean repeat(Event stored, long time, long weight) {
-        if (!scope.spans(time) || weight <= 0) {
-            return false;
-        }
-        window.store().addLike(stored, weight, epoch + time);
-        window.account().countRepeat(weight);
-        cpuSamples++;
-        cpuNanos += weight;
-        return true;
+    /** Counts samples in its scope that were put straight into that store. */
+    public void countRepeats(long count, long nanos) {
+        window.account().countRepeats(nanos);
+        cpuSamples += count;
+        cpuNanos += nanos;
+    }
+
+    /** What turns {@link System#nanoTime()} into nanoseconds since 1970. */
+    public long epoch() {
+        return epoch;
     }
 
     /**

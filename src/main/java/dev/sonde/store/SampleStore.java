@@ -80,7 +80,7 @@ public final class SampleStore {
     }
 
     /** Adds one that differs only in its weight and time from one that {@link #last} has given. */
-    void addLike(Event earlier, long weight, long epochNanos) {
+    public void addLike(Event earlier, long weight, long epochNanos) {
         keep(new Event(earlier.stack(), weight, 1, epochNanos, earlier.origin(), earlier.flaw()));
     }
 
