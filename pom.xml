@@ -483,11 +483,10 @@
 
   <profiles>
     <profile>
-      <id>linux-x64</id>
+      <id>linux</id>
       <activation>
         <os>
           <name>Linux</name>
-          <arch>amd64</arch>
         </os>
       </activation>
       <build>
@@ -508,6 +507,8 @@
                   <toolchainJavaHomeEnvName>JDK</toolchainJavaHomeEnvName>
                   <arguments>
                     <argument>--silent</argument>
+                    <argument>--jobs=2</argument>
+                    <argument>both</argument>
                   </arguments>
                 </configuration>
               </execution>

@@ -2,7 +2,12 @@
 JDK ?= $(JAVA_HOME)
 CC = gcc
 
-LIBRARY = ../target/classes/dev/sonde/core/libsonde-linux-x64.so
+FOLDER = ../target/classes/dev/sonde/core
+ARCH = $(subst x86_64,x64,$(subst aarch64,arm64,$(shell uname -m)))
+LIBRARY = $(FOLDER)/libsonde-linux-$(ARCH).so
+# The other processor's library is built too where Debian's cross compiler for it is installed.
+OTHER_ARCH = $(if $(filter arm64,$(ARCH)),x64,arm64)
+OTHER_CC = $(if $(filter arm64,$(ARCH)),x86_64,aarch64)-linux-gnu-gcc
 SOURCES = $(wildcard *.c os/*.c jvm/*.c hotspot/*.c openj9/*.c)
 HEADERS = $(wildcard *.h */*.h arch/*/*.h)
 
@@ -19,6 +24,12 @@ $(LIBRARY): $(SOURCES) $(HEADERS) Makefile
 	mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(SOURCES)
 
+# On any other processor the jar goes without a library.
+both: $(if $(filter x64 arm64,$(ARCH)),all other)
+
+other:
+	if command -v $(OTHER_CC) >/dev/null; then $(MAKE) ARCH=$(OTHER_ARCH) CC=$(OTHER_CC); fi
+
 # Needs Debian's musl-tools, which leave out the kernel's headers. The loader fails if a symbol is missing.
 musl: $(LIBRARY)
 	$(MAKE) LIBRARY=../target/musl/libsonde.so \
@@ -33,4 +44,4 @@ lint:
 format:
 	clang-format -i $(SOURCES) $(HEADERS)
 
-.PHONY: all musl lint format
+.PHONY: all both other musl lint format

@@ -19,6 +19,8 @@
 #define STORE(place, value) __atomic_store_n(&(place), value, __ATOMIC_RELEASE)
 #define REPLACE(place, old, new) __sync_bool_compare_and_swap(&(place), old, new)
 #define EXCHANGE(place, value) __atomic_exchange_n(&(place), value, __ATOMIC_SEQ_CST)
+// Plain reads before this are done before those after it. x86-64 keeps that order by itself, and arm64 does not.
+#define READ_BARRIER() __atomic_thread_fence(__ATOMIC_ACQUIRE)
 #define ADD(place, value) __atomic_fetch_add(&(place), value, __ATOMIC_SEQ_CST)
 
 enum { MICROSECOND = 1000, MILLISECOND = 1000000, SECOND = 1000000000 };

@@ -48,7 +48,7 @@ static JavaVM *find_java_vm(void) {
     library jvm;
     bool readable = list != 0 && find_library(&jvm, list);
     for (uintptr_t code = list; readable && code < list + LONGEST_FUNCTION; code++) {
-        uintptr_t address = address_loaded_by((const uint8_t *)code);
+        uintptr_t address = address_loaded_by(list, code);
         if (is_java_vm(&jvm, address)) {
             return (JavaVM *)address;
         }

@@ -2,6 +2,10 @@
 //
 //   WORD, STACK_ALIGNMENT          sizes in bytes
 //   is_user_address                whether a number could be an address at all
+//   DWARF_*, PLT_EXPRESSION        how .eh_frame speaks of the registers
+//   HAS_LINK_REGISTER              whether a call leaves its return address in a register, and not on the stack
+//   link_register                  that register, or 0
+//   without_signature              a return address, without the bits that authenticate it
 //   interrupted_frame              the registers of a signal's context, as a frame
 //   capture_context                fills in a context as if a signal came here
 //   call_on_stack                  calls a function on another stack
@@ -20,6 +24,8 @@ typedef struct {
 
 #if defined(__x86_64__)
 #include "arch/x86_64/machine.h"
+#elif defined(__aarch64__)
+#include "arch/aarch64/machine.h"
 #else
 #error "The core does not know this processor."
 #endif

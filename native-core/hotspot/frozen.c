@@ -98,6 +98,7 @@ int continuation_stub(walk *w, bool at_return_barrier) {
 int walk_frozen(workspace *space, uintptr_t virtual_thread, uint64_t epoch, int limit, sonde_sample *sample) {
     walk w = {.found = {space, limit, 0, 0}};
     int outcome = frozen_frames(&w, virtual_thread, epoch);
+    READ_BARRIER();
     sample->frame_count = w.found.count;
     sample->flags |= w.found.flags;
     return outcome;

@@ -98,7 +98,11 @@ static int observe_stack(observer *o, uintptr_t carrier, uintptr_t virtual_threa
     }
     bool is_held = (sample->status & RUNNABLE) != 0 && peek32(thread + vm.thread_state) == vm.state_blocked;
     sonde_sample walked = {.flags = 0};
+    // A thread leaves Java by a releasing store of its state, after its frames and anchor. It comes back through a
+    // fence, or the VM's system-wide barrier, before it touches them.
+    READ_BARRIER();
     int outcome = walk_stack(o->space, thread, NULL, (int)session->depth, &walked);
+    READ_BARRIER();
     bool steady = last_java_sp(thread) == sp && !is_in_java(thread) && status_of(carrier) == sample->status &&
                   mounted_thread(thread) == virtual_thread;
     bool own = outcome == SONDE_TRUNCATED ||
@@ -122,6 +126,8 @@ static int observe_virtual(observer *o, uintptr_t object, uint64_t epoch, sonde_
     }
     sample->flags |= SONDE_UNMOUNTED;
     sample->status = (int32_t)state;
+    // The state is volatile, and changes after a freeze and before a thaw. walk_frozen ends with a barrier.
+    READ_BARRIER();
     int outcome = walk_frozen(o->space, object, epoch, (int)session->depth, sample);
     bool steady = state != VIRTUAL_RUNNING && peek32(object + vm.virtual_state) == state &&
                   heap_field(object, vm.virtual_carrier) == 0;
@@ -196,7 +202,9 @@ static int observe_wait(observer *o, uintptr_t object, uint64_t epoch, sonde_sam
     if (before == 0 && !is_queued_at_monitor(object)) {
         return SKIPPED;
     }
+    READ_BARRIER();
     sample->outcome = observe_thread(o, object, epoch, sample);
+    READ_BARRIER();
     if (sample->outcome < 0 || sample->outcome == SONDE_RUNNING || awaited(o, object) != before) {
         return SKIPPED;
     }
@@ -248,7 +256,9 @@ bool observe_in_pause(observer *o, uintptr_t thread) {
     sonde_sample sample = begin_observation(o, 0, SONDE_IN_PAUSE | (in_native ? 0 : SONDE_STOPPED));
     sample.system_id = system_id_of(thread);
     sample.status = at_monitor ? BLOCKED_ON_MONITOR : RUNNABLE;
+    READ_BARRIER();
     sample.outcome = walk_stack(o->space, thread, NULL, (int)session->depth, &sample);
+    READ_BARRIER();
     if (last_java_sp(thread) != sp || heap_epoch() != 0 || sample.outcome == RING_FULL) {
         return false;
     }

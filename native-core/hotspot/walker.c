@@ -96,7 +96,7 @@ static int search_for_caller(walk *w, frame f, uintptr_t blob) {
 
 static frame anchored_frame(uintptr_t anchor) {
     frame f = {peek(anchor + vm.anchor_pc), peek(anchor + vm.anchor_sp), peek(anchor + vm.anchor_fp)};
-    f.pc = f.pc == 0 ? return_address_below(f.sp) : f.pc;
+    f.pc = f.pc == 0 ? return_address_below(f.sp) : without_signature(f.pc);
     return f;
 }
 
@@ -107,21 +107,20 @@ static int record_gap(walk *w) {
 
 // Native code above a Java frame that the VM has noted, so that the walk can go on there whatever happens here.
 static int anchored_native(walk *w, frame f, unwinding how) {
-    int outcome = native_frames(&w->found, &f, how);
+    int outcome = native_frames(&w->found, &f, how == INTERRUPTED ? w->context : NULL);
     return outcome == MORE || outcome == SONDE_TRUNCATED ? outcome : record_gap(w);
 }
 
 // Native code that has no Java caller, or was called without telling the VM, as compiled code calls a leaf function.
 static int unanchored_native(walk *w, frame f, unwinding how) {
-    int outcome = native_frames(&w->found, &f, how);
+    int outcome = native_frames(&w->found, &f, how == INTERRUPTED ? w->context : NULL);
     if (outcome == MORE) {
         outcome = guess(w, f, f, ANYWHERE);
     } else if (outcome == SONDE_BAD_NATIVE && w->in_java) {
         int sure = w->found.count;
-        // If the return address is on top, the function that could not be unwound was called from Java.
-        outcome = in_code_cache(peek(f.sp)) && may_have_called(peek(f.sp), 0)
-                      ? guess(w, f, caller_of_frameless(f), ANYWHERE)
-                      : MORE;
+        // If the return address is at hand, the function that could not be unwound was called from Java.
+        frame caller = caller_of_frameless(w->context, f);
+        outcome = in_code_cache(caller.pc) && may_have_called(caller.pc, 0) ? guess(w, f, caller, ANYWHERE) : MORE;
         if (outcome == MORE) {
             outcome = record_gap(w);
         }
@@ -151,7 +150,7 @@ static int entry_frame(walk *w, frame *f, uintptr_t anchor, uintptr_t owner) {
 
 static int interrupted_interpreter(walk *w, frame f) {
     int outcome = MORE;
-    if (f.sp <= f.fp && f.sp > f.fp + INTERPRETER_FIXED_PART) {
+    if (is_unfinished(f)) {
         outcome = guess(w, f, caller_of_unfinished(w->context), AT_CALL);
     }
     // While a method is entered or left, fp belongs to a caller, and not always to the nearest.
@@ -213,17 +212,17 @@ static int compiled_frame(walk *w, frame *f, uintptr_t nmethod, frame_state how)
 
 static int interrupted_compiled(walk *w, frame f, uintptr_t nmethod) {
     bool in_prologue = (intptr_t)(f.pc - code_start(nmethod)) < (int16_t)peek16(nmethod + vm.blob_frame_complete);
-    bool frameless = only_return_address_pushed(f);
-    bool edge = frameless || only_frame_pointer_pushed(f, in_prologue);
     // A call to interpreted code passes through a stub at the end of the caller, whose frame is then the next one.
     bool in_stubs = f.pc >= nmethod + peek32(nmethod + vm.stubs_offset);
+    code_section elsewhere = in_stubs ? STUBS : BODY;
+    frame at_edge = caller_at_edge(w->context, in_prologue ? PROLOGUE : elsewhere, code_start(nmethod));
+    bool edge = at_edge.sp != 0;
     int first = w->found.count;
     int outcome = MORE;
     // Frames that are being frozen are on the stack and on the heap at once.
     w->yielding = method_is_named(peek(nmethod + vm.nmethod_method), "doYield");
     if (edge || in_prologue) {
-        intptr_t size = edge ? CALLER_SP : frame_bytes(nmethod);
-        frame caller = frameless ? caller_of_frameless(f) : caller_at(f.sp + size);
+        frame caller = edge ? at_edge : caller_at(f.sp + frame_bytes(nmethod));
         outcome = in_stubs && find_blob(caller.pc) == nmethod ? MORE : record_scopes(w, nmethod, 0);
         // Until the prologue has saved the frame pointer, its slot holds an old one.
         if (outcome == MORE && !edge) {
@@ -251,9 +250,9 @@ static int interrupted_compiled(walk *w, frame f, uintptr_t nmethod) {
 // For the stubs through which native code calls Java, and those that the VM calls for its own work.
 static int through_native_caller(walk *w, frame f) {
     int count = w->found.count;
-    frame callers[] = {caller_of_frameless(f), caller_at(f.sp + CALLER_SP), caller_at(f.fp + CALLER_SP)};
+    frame callers[] = {caller_of_frameless(w->context, f), caller_at(f.sp + CALLER_SP), caller_at(f.fp + CALLER_SP)};
     for (size_t i = 0; i < sizeof callers / sizeof *callers; i++) {
-        if (callers[i].sp > f.sp && !in_code_cache(callers[i].pc) && call_before(callers[i].pc) != NO_CALL) {
+        if (callers[i].sp >= f.sp && !in_code_cache(callers[i].pc) && call_before(callers[i].pc) != NO_CALL) {
             int outcome = unanchored_native(w, callers[i], CALLED);
             if (believable(outcome)) {
                 return outcome;
@@ -342,7 +341,7 @@ static int interrupted_stub(walk *w, frame f, uintptr_t blob) {
         outcome = guess(w, f, moving_caller(w->context, 0), AT_CALL);
     }
     if (outcome == MORE) {
-        outcome = guess(w, f, caller_of_frameless(f), ANYWHERE);
+        outcome = guess(w, f, caller_of_frameless(w->context, f), ANYWHERE);
     }
     if (outcome == MORE && kind == SAFEPOINT_STUB) {
         outcome = from_poll(w, f, blob);
@@ -351,8 +350,8 @@ static int interrupted_stub(walk *w, frame f, uintptr_t blob) {
         outcome = guess_from_registers(w, f);
     }
     // A leaf function of the VM's may call or jump to a stub too, while the thread still counts as in Java.
-    frame caller = caller_of_frameless(f);
-    if (outcome == MORE && only_return_address_pushed(f) && !in_code_cache(caller.pc) &&
+    frame caller = caller_of_frameless(w->context, f);
+    if (outcome == MORE && may_be_frameless(f) && !in_code_cache(caller.pc) &&
         call_before(caller.pc) != NO_CALL) {
         int count = w->found.count;
         outcome = unanchored_native(w, caller, CALLED);

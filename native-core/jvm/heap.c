@@ -7,8 +7,14 @@ uint64_t heap_epoch(void) {
     if (!can(SONDE_CAN_THREAD_NAMES)) {
         return 0;
     }
+    // A sequence lock's reader. The collector raises the flag, and then the count, before it moves anything; it passes
+    // the full barriers of its workers' semaphores and of the safepoint's end on either side of the moving.
+    READ_BARRIER();
     uint64_t collections = *(const volatile uint32_t *)vm.collections_at;
-    return *(const volatile uint8_t *)vm.collecting_at != 0 ? 0 : collections + 1;
+    READ_BARRIER();
+    bool is_collecting = *(const volatile uint8_t *)vm.collecting_at != 0;
+    READ_BARRIER();
+    return is_collecting ? 0 : collections + 1;
 }
 
 // Thomas Wang's 32-bit integer hash, by which ZGC places its forwarding entries.

@@ -44,9 +44,13 @@ static unwinding by_frame_pointer(frame *f) {
     return target == NO_CALL || (in_code_cache(caller.pc) && in_code_cache(target)) ? LOST : CALLED;
 }
 
-// Moves from a native frame to the one below. The place is the pc whose rule applies.
-static unwinding unwind(workspace *space, frame *f, uintptr_t place) {
+// Moves from a native frame to the one below. The place is the pc whose rule applies. The link register is 0 where
+// it is not known.
+static unwinding unwind(workspace *space, frame *f, uintptr_t place, uintptr_t link) {
     unwind_rule rule = rule_at(space, place);
+    if (rule.kind == RULE_NONE && link != 0 && is_undescribed_plt(f->pc)) {
+        rule.kind = RULE_SP;
+    }
     uintptr_t bytes = rule.bytes;
     uintptr_t saved_fp = rule.saved_fp;
     uintptr_t sp = 0;
@@ -72,11 +76,12 @@ static unwinding unwind(workspace *space, frame *f, uintptr_t place) {
     default:
         return by_frame_pointer(f);
     }
-    if (sp <= f->sp || sp - f->sp > LARGEST_FRAME) {
+    if ((sp == f->sp && rule.saved_return != 0) || sp - f->sp > LARGEST_FRAME) {
         return LOST;
     }
     // An epilogue that has popped the frame pointer still says where it was. The red zone keeps that word intact.
-    *f = (frame){return_address_below(sp), sp, saved_fp == 0 ? f->fp : peek(sp - saved_fp)};
+    uintptr_t pc = rule.saved_return == 0 ? link : without_signature(peek(sp - rule.saved_return));
+    *f = (frame){pc, sp, saved_fp == 0 ? f->fp : peek(sp - saved_fp)};
     return f->pc == 0 ? LOST : CALLED;
 }
 
@@ -84,7 +89,9 @@ static unwinding unwind(workspace *space, frame *f, uintptr_t place) {
 // NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 extern const char __ehdr_start[] __attribute__((visibility("hidden"))), __etext[] __attribute__((visibility("hidden")));
 
-int native_frames(trace *t, frame *f, unwinding how) {
+int native_frames(trace *t, frame *f, const ucontext_t *context) {
+    unwinding how = context != NULL ? INTERRUPTED : CALLED;
+    uintptr_t link = context != NULL ? link_register(context) : 0;
     if (!can(SONDE_CAN_NATIVE_FRAMES) && !in_code_cache(f->pc)) {
         return SONDE_BAD_NATIVE;
     }
@@ -97,11 +104,12 @@ int native_frames(trace *t, frame *f, unwinding how) {
         }
         frame caller = *f;
         // What lies under the VM's entry for its threads is the same for all, and of no interest.
-        how = f->pc == LOAD(thread_entry) && f->pc != 0 ? OUTERMOST : unwind(t->space, &caller, place);
-        if (how == OUTERMOST || how == LOST || (own && caller.sp <= f->sp)) {
+        how = f->pc == LOAD(thread_entry) && f->pc != 0 ? OUTERMOST : unwind(t->space, &caller, place, link);
+        if (how == OUTERMOST || how == LOST || (own && link == 0 && caller.sp <= f->sp)) {
             return how == OUTERMOST ? SONDE_WHOLE : SONDE_BAD_NATIVE;
         }
         *f = caller;
+        link = 0;
     }
     return MORE;
 }

@@ -27,5 +27,5 @@ static inline int record_frame(trace *t, uint32_t tag, uintptr_t id, int bci) {
 typedef enum { CALLED, INTERRUPTED, OUTERMOST, LOST } unwinding;
 
 // Records native frames. Returns MORE on reaching generated code, and SONDE_WHOLE on reaching the thread's entry.
-// The frame is left at the last one that is sure.
-int native_frames(trace *t, frame *f, unwinding how);
+// The frame is left at the last one that is sure. The context is NULL unless that frame is the one it interrupted.
+int native_frames(trace *t, frame *f, const ucontext_t *context);

@@ -115,7 +115,7 @@ static void walk_java(workspace *space, ucontext_t *context, sonde_sample *sampl
 static int walk_native(workspace *space, const ucontext_t *context) {
     trace found = {space, (int)session->depth, 0, 0};
     frame top = interrupted_frame(context);
-    int outcome = native_frames(&found, &top, INTERRUPTED);
+    int outcome = native_frames(&found, &top, context);
     space->sample.frame_count = found.count;
     return outcome;
 }

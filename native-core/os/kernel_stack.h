@@ -2,6 +2,8 @@
 
 #include "base.h"
 
+// Not for handlers. Comes first.
+void kernel_buffers_begin(void);
 // NULL if there can be none; the other two take that too.
 void *map_kernel_buffer(int descriptor);
 void unmap_kernel_buffer(void *buffer);

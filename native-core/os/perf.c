@@ -17,6 +17,7 @@ static int64_t descriptors_left;
 // Sonde takes at most an eighth of what the limit allows. Descriptors are given out lowest first, so one in the upper
 // half shows a program that needs the rest, and is not kept either.
 void perf_begin(void) {
+    kernel_buffers_begin();
     struct rlimit files = {0, 0};
     getrlimit(RLIMIT_NOFILE, &files);
     descriptor_limit = files.rlim_cur / 2 < MAX_DESCRIPTORS ? (int64_t)files.rlim_cur / 2 : MAX_DESCRIPTORS;

@@ -26,6 +26,7 @@ enum {
     CFA_VAL_OFFSET = 0x14,
     CFA_VAL_OFFSET_SF = 0x15,
     CFA_VAL_EXPRESSION = 0x16,
+    CFA_AARCH64_NEGATE_RA_STATE = 0x2D,
     CFA_GNU_ARGS_SIZE = 0x2E,
     CFA_GNU_NEGATIVE_OFFSET_EXTENDED = 0x2F,
     // These three carry an operand in their low six bits.
@@ -183,6 +184,7 @@ static void step(interpreter *state, cursor *in) {
     const frame_entry *entry = state->entry;
     uint8_t code = read_byte(in);
     switch (code < CFA_ADVANCE_LOC ? code : code & ~OPERAND) {
+    case CFA_AARCH64_NEGATE_RA_STATE: // every return address is stripped, signed or not
     case CFA_NOP:
         break;
     case CFA_ADVANCE_LOC:
@@ -238,13 +240,10 @@ static bool run_until(interpreter *state, cursor in, uintptr_t pc) {
 
 static unwind_rule rule(rule_kind kind, uint64_t bytes, int32_t saved_fp) {
     bool fits = bytes <= UINT32_MAX && bytes % WORD == 0 && saved_fp >= 0 && saved_fp % WORD == 0;
-    return fits ? (unwind_rule){(uint32_t)bytes, (uint16_t)saved_fp, kind} : (unwind_rule){0, 0, RULE_NONE};
+    return fits ? (unwind_rule){(uint32_t)bytes, (uint16_t)saved_fp, 0, kind} : (unwind_rule){.kind = RULE_NONE};
 }
 
-static unwind_rule rule_of(row found) {
-    if (found.return_address != WORD) {
-        return rule(found.return_address == UNDEFINED ? RULE_OUTERMOST : RULE_NONE, 0, 0);
-    }
+static unwind_rule rule_for_cfa(row found) {
     int32_t saved_fp = found.fp == UNDEFINED ? UNCHANGED : found.fp;
     switch (found.cfa_kind) {
     case RULE_SP:
@@ -261,6 +260,15 @@ static unwind_rule rule_of(row found) {
     }
 }
 
+static unwind_rule rule_of(row found) {
+    if (HAS_LINK_REGISTER ? found.return_address < 0 : found.return_address != WORD) {
+        return rule(found.return_address == UNDEFINED ? RULE_OUTERMOST : RULE_NONE, 0, 0);
+    }
+    unwind_rule result = rule_for_cfa(found);
+    result.saved_return = result.kind == RULE_NONE ? 0 : (uint16_t)found.return_address;
+    return result;
+}
+
 unwind_rule find_unwind_rule(uintptr_t eh_frame_hdr, uintptr_t pc) {
     frame_entry entry;
     if (!find_frame_entry(eh_frame_hdr, pc, &entry)) {
@@ -269,7 +277,7 @@ unwind_rule find_unwind_rule(uintptr_t eh_frame_hdr, uintptr_t pc) {
     if (entry.is_signal_frame) {
         return rule(RULE_SIGNAL, 0, 0);
     }
-    const row blank = {RULE_NONE, UNCHANGED, ELSEWHERE, 0};
+    const row blank = {RULE_NONE, UNCHANGED, HAS_LINK_REGISTER ? UNCHANGED : ELSEWHERE, 0};
     interpreter state = {.entry = &entry, .location = entry.start, .current = blank, .initial = blank};
     bool is_sound = run_until(&state, entry.initial_instructions, pc);
     state.initial = state.current;

@@ -3,7 +3,7 @@
 
 #include "base.h"
 
-// Where the caller's stack pointer is, which DWARF calls the CFA. The return address is the word below it.
+// Where the caller's stack pointer is, which DWARF calls the CFA.
 typedef enum {
     RULE_NONE,
     RULE_SP,        // so many bytes above the stack pointer
@@ -17,6 +17,7 @@ typedef enum {
 typedef struct {
     uint32_t bytes;
     uint16_t saved_fp; // how many bytes below the CFA the caller's frame pointer is, or 0 if that is unchanged
+    uint16_t saved_return; // the same for the return address, or 0 if that is in the link register
     uint8_t kind;
 } unwind_rule;
 

@@ -29,7 +29,7 @@ static inline frame caller_at(uintptr_t sp) {
 }
 
 // The caller of code that has pushed nothing yet, or has popped it all.
-static inline frame caller_of_frameless(frame callee) {
+static inline frame caller_of_frameless(const ucontext_t *context, frame callee) {
     return (frame){peek(callee.sp), callee.sp + WORD, callee.fp};
 }
 
@@ -43,6 +43,11 @@ static inline frame saved_by_signal(uintptr_t context) {
 // An entry of a procedure linkage table takes 16 bytes, and pushes a word before its last jump.
 static inline bool plt_has_pushed(uintptr_t pc) {
     return pc % 16 >= 11;
+}
+
+// Linkers give rules for unwinding them all.
+static inline bool is_undescribed_plt(uintptr_t pc) {
+    return false;
 }
 
 enum { MOVING_CALLERS = 8 };
@@ -66,6 +71,10 @@ static inline frame moving_caller(const ucontext_t *context, int which) {
     return (frame){places[which][0], places[which][1], top.fp};
 }
 
+static inline bool is_unfinished(frame top) {
+    return top.sp <= top.fp && top.sp > top.fp + INTERPRETER_FIXED_PART;
+}
+
 // The caller of an interpreted frame that is only partly pushed.
 static inline frame caller_of_unfinished(const ucontext_t *context) {
     frame top = interrupted_frame(context);
@@ -75,7 +84,7 @@ static inline frame caller_of_unfinished(const ucontext_t *context) {
 }
 
 // Compiled code keeps the stack aligned to 16 bytes, so a lone return address on top of it shows.
-static inline bool only_return_address_pushed(frame top) {
+static inline bool may_be_frameless(frame top) {
     return top.sp % STACK_ALIGNMENT == WORD;
 }
 
@@ -84,6 +93,14 @@ static inline bool only_frame_pointer_pushed(frame top, bool in_prologue) {
     uint32_t next = (uint32_t)peek(top.pc) & 0xFFFFFF;
     bool builds = next == 0xEC8348 || next == 0xEC8148 || next == 0xEC8B48 || next == 0xE58948;
     return (in_prologue && builds) || (next & 0xFF) == 0x5D;
+}
+
+static inline frame caller_at_edge(const ucontext_t *context, code_section section, uintptr_t start) {
+    frame top = interrupted_frame(context);
+    if (may_be_frameless(top)) {
+        return caller_of_frameless(context, top);
+    }
+    return only_frame_pointer_pushed(top, section == PROLOGUE) ? caller_at(top.sp + CALLER_SP) : (frame){0, 0, 0};
 }
 
 // Whether the code that ends here makes a frame of this size: by "sub rsp", before or after it saves the frame pointer.

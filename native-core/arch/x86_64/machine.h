@@ -4,6 +4,7 @@ enum { WORD = 8, STACK_ALIGNMENT = 16 };
 
 // DWARF's numbers for rbp, rsp and the return address.
 enum { DWARF_FP = 6, DWARF_SP = 7, DWARF_RETURN_ADDRESS = 16 };
+enum { HAS_LINK_REGISTER = false };
 
 // How the linker gives the CFA in a procedure linkage table: rsp + 8, rip, 15, and, 11, ge, 3, shl, plus.
 static const unsigned char PLT_EXPRESSION[] = {0x77, 0x08, 0x80, 0x00, 0x3F, 0x1A, 0x3B, 0x2A, 0x33, 0x24, 0x22};
@@ -25,6 +26,14 @@ static inline frame interrupted_frame(const ucontext_t *context) {
     return (frame){reg(context, REG_RIP), reg(context, REG_RSP), reg(context, REG_RBP)};
 }
 
+static inline uintptr_t link_register(const ucontext_t *context) {
+    return 0;
+}
+
+static inline uintptr_t without_signature(uintptr_t return_address) {
+    return return_address;
+}
+
 // Fills in what a signal would, were it to come here.
 __attribute__((always_inline)) static inline void capture_context(ucontext_t *context) {
     greg_t *registers = context->uc_mcontext.gregs;
@@ -37,7 +46,8 @@ __attribute__((naked, unused)) static void call_on_stack(void *argument, void (*
 }
 
 // The address that a "lea register, [rip + distance]" at this place in readable code loads, or 0.
-static inline uintptr_t address_loaded_by(const uint8_t *code) {
+static inline uintptr_t address_loaded_by(uintptr_t function, uintptr_t place) {
+    const uint8_t *code = (const uint8_t *)place;
     int32_t distance = 0;
     __builtin_memcpy(&distance, code + 3, sizeof distance);
     bool is_lea = (code[0] & 0xFB) == 0x48 && code[1] == 0x8D && (code[2] & 0xC7) == 5;

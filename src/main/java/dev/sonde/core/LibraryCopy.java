@@ -21,7 +21,7 @@ public final class LibraryCopy {
      * @throws UnsupportedOperationException with the cause and the fix, if no folder will do
      */
     public static LibraryCopy make() {
-        NativeLibrary.checkSystem();
+        var _ = Platform.required();
         for (String parent : NativeLibrary.folders()) {
             try {
                 LibraryCopy copy = new LibraryCopy(
@@ -50,7 +50,7 @@ public final class LibraryCopy {
     }
 
     public Path path() {
-        return folder.resolve(NativeLibrary.RESOURCE);
+        return folder.resolve(Platform.required().library());
     }
 
     public void delete() {

@@ -17,8 +17,6 @@ import java.nio.file.Path;
  */
 final class MemoryFile {
     private static final Path DESCRIPTORS = Path.of("/proc/self/fd");
-    private static final long MEMFD_CREATE = 319;
-    private static final long CLOSE = 3;
     private static final long CLOSE_ON_EXEC = 1;
 
     /** Before glibc 2.27, {@code memfd_create} has no function. */
@@ -56,7 +54,7 @@ final class MemoryFile {
     private static boolean loadNew(String name, byte[] library) throws IOException {
         long descriptor;
         try (Arena arena = Arena.ofConfined()) {
-            descriptor = syscall(MEMFD_CREATE, arena.allocateFrom(name).address(), CLOSE_ON_EXEC);
+            descriptor = syscall(Platform.required().memfdCreate, arena.allocateFrom(name).address(), CLOSE_ON_EXEC);
         }
         if (descriptor < 0) {
             throw new IOException("memfd_create is refused");
@@ -66,7 +64,7 @@ final class MemoryFile {
             NativeLibrary.write(file, library);
             return NativeLibrary.claim(file);
         } catch (IOException | UnsatisfiedLinkError e) {
-            var _ = syscall(CLOSE, descriptor, 0);
+            var _ = syscall(Platform.required().close, descriptor, 0);
             throw e;
         }
     }

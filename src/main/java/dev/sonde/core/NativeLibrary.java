@@ -23,20 +23,11 @@ import java.util.zip.CRC32;
  * that it already has under that path. So each copy of Sonde tries the same paths in the same order, and takes over the
  * first library that has no owner. What the core remembers must therefore be harmless to its next owner.
  */
-public final class NativeLibrary {
-    public static final String RESOURCE = "libsonde-linux-x64.so";
+final class NativeLibrary {
 
     private static final int MAX_COPIES = 1024;
 
     private NativeLibrary() {}
-
-    static void checkSystem() {
-        String system = System.getProperty("os.name") + " on " + System.getProperty("os.arch");
-        if (!system.equals("Linux on amd64")) {
-            throw new UnsupportedOperationException(
-                    "Sonde's native core is for Linux on x86-64; this is " + system + ".");
-        }
-    }
 
     /** Where to unpack it. The first may be read-only, full or mounted noexec. */
     static List<String> folders() {
@@ -44,15 +35,16 @@ public final class NativeLibrary {
     }
 
     static InputStream open() {
-        InputStream in = NativeLibrary.class.getResourceAsStream(RESOURCE);
+        String library = Platform.required().library();
+        InputStream in = NativeLibrary.class.getResourceAsStream(library);
         if (in == null) {
-            throw new UnsupportedOperationException("This copy of Sonde was built without " + RESOURCE + ".");
+            throw new UnsupportedOperationException("This copy of Sonde was built without " + library + ".");
         }
         return in;
     }
 
     static void load() {
-        checkSystem();
+        var _ = Platform.required();
         checkAccess();
         List<String> failures = new ArrayList<>();
         try (InputStream in = open()) {

@@ -1,5 +1,6 @@
 package dev.sonde.label;
 
+import dev.sonde.core.Platform;
 import java.lang.ref.WeakReference;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
@@ -12,8 +13,7 @@ final class ThreadLabels {
      * The switches of the {@link LabelRegistry}, which is not even loaded while they are off. Where the native core is sure
      * not to serve, it is open from the start, so that labels from before the first recording count.
      */
-    static volatile boolean registryOpen =
-            !"Linux".equals(System.getProperty("os.name")) || !"amd64".equals(System.getProperty("os.arch"));
+    static volatile boolean registryOpen = Platform.running() == null;
 
     static volatile boolean keepingHistory;
 

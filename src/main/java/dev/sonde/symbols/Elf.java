@@ -17,6 +17,7 @@ final class Elf {
 
     private static final int MAGIC = 0x464c457f;
     private static final int CLASS_64_LITTLE_ENDIAN = 0x0102;
+    private static final int EM_AARCH64 = 183;
     private static final int PT_LOAD = 1;
     private static final int PT_NOTE = 4;
     private static final int PF_X = 1;
@@ -39,6 +40,7 @@ final class Elf {
     private final int sectionCount;
     private final int sectionOfNames;
     private final long bias;
+    private final boolean isArm64;
 
     /** The mapping is null for a debug file, which is not loaded. */
     Elf(ElfSource source, @Nullable Mapping mapping) throws IOException {
@@ -49,6 +51,7 @@ final class Elf {
             if (in.s32() != MAGIC || in.u16() != CLASS_64_LITTLE_ENDIAN) {
                 throw new DamagedException("not 64-bit ELF");
             }
+            isArm64 = in.at(header + 18).u16() == EM_AARCH64;
             long segmentTable = header + in.at(header + 32).s64();
             sectionTable = in.s64();
             int segmentCount = Math.min(in.at(header + 56).u16(), MAX_SEGMENTS);
@@ -77,7 +80,7 @@ final class Elf {
         for (Segment segment : segments) {
             if (segment.type == PT_LOAD
                     && (segment.flags & PF_X) != 0
-                    && mapping.offset() >= (segment.offset & -PAGE)
+                    && mapping.offset() >= (segment.offset & -Math.max(PAGE, segment.alignment))
                     && mapping.offset() < segment.offset + segment.size) {
                 return mapping.start() - mapping.offset() + segment.offset - segment.address;
             }
@@ -87,6 +90,10 @@ final class Elf {
 
     ElfSource source() {
         return source;
+    }
+
+    boolean isArm64() {
+        return isArm64;
     }
 
     /** What the loader added to every address. */

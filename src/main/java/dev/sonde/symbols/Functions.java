@@ -76,7 +76,8 @@ final class Functions {
             boolean isLocal = table.isLocal(in, symbol);
             String name = size >= minSize && size <= greatestSize ? SymbolNames.plain(table.name(in, symbol)) : "";
             int obscurity = SymbolNames.obscurity(name, isLocal);
-            if (!name.isEmpty() && obscurity <= bestObscurity) {
+            // On arm64, $x and $d only mark where code and data begin.
+            if (!name.isEmpty() && name.charAt(0) != '$' && obscurity <= bestObscurity) {
                 best = name;
                 bestObscurity = obscurity;
             }

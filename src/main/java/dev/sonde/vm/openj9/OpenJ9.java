@@ -2,7 +2,7 @@ package dev.sonde.vm.openj9;
 
 import dev.sonde.core.Core;
 import dev.sonde.core.EngineKind;
-import dev.sonde.core.NativeLibrary;
+import dev.sonde.core.Platform;
 import dev.sonde.core.Observer;
 import dev.sonde.core.RawMethod;
 import dev.sonde.core.SampleView;
@@ -45,6 +45,9 @@ public final class OpenJ9 implements Vm {
      * @param check whether the core now reads the calling thread's stack and name rightly
      */
     static void describeToCore(JdkInternals internals, BooleanSupplier check) throws UnknownVmException {
+        if (Platform.running() != Platform.LINUX_X64) {
+            throw new UnknownVmException("it knows OpenJ9's code on x86-64 only");
+        }
         boolean narrow = System.getProperty("java.vm.info", "").contains("Compressed References");
         Map<String, Long> layout = Layout.ofIdentities(internals);
         layout.put("mark", Labels.MARK);
@@ -141,8 +144,8 @@ public final class OpenJ9 implements Vm {
     public String whyNoAllocationSamples() {
         return "OpenJ9 samples allocations only if an agent asked at start-up, for one"
                 + " profiler at a time, and not under -Xgcpolicy:balanced or metronome. Use 'sonde.jar run', or"
-                + " 'unzip -j sonde.jar dev/sonde/core/" + NativeLibrary.RESOURCE + "' and start the JVM with"
-                + " -agentpath:$PWD/" + NativeLibrary.RESOURCE + "=alloc.";
+                + " 'unzip -j sonde.jar dev/sonde/core/" + Platform.LINUX_X64.library() + "' and start the JVM with"
+                + " -agentpath:$PWD/" + Platform.LINUX_X64.library() + "=alloc.";
     }
 
     @Override
