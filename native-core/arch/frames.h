@@ -2,7 +2,7 @@
 //
 //   SAVED_FP, CALLER_SP, ENTRY_WRAPPER, INTERPRETER_*                places in a frame, from its frame pointer
 //   return_address_below, caller_at, caller_of_frameless             callers of frames of known size
-//   saved_by_signal, plt_has_pushed, is_undescribed_plt              the odd frames of native code
+//   saved_by_signal, plt_has_pushed, is_undescribed_leaf             the odd frames of native code
 //   interpreter_bcp, moving_caller                                   the interpreter's and the adapters' registers
 //   is_unfinished, caller_of_unfinished                              an interpreted frame that is being made
 //   may_be_frameless, caller_at_edge                                 how far a prologue or an epilogue has got

@@ -10,6 +10,7 @@
 //   capture_context                fills in a context as if a signal came here
 //   call_on_stack                  calls a function on another stack
 //   SAFE_FETCH_CODE and _ENTRY     HotSpot's SafeFetch, by which it is found
+//   callable_fetch                 a way to call that
 //   address_loaded_by              the address that an instruction forms
 //   z_remap_count, z_uncolour      the layout of ZGC's pointers
 #pragma once
@@ -21,6 +22,8 @@
 typedef struct {
     uintptr_t pc, sp, fp;
 } frame;
+
+typedef uintptr_t (*fetch_function)(uintptr_t address, uintptr_t otherwise);
 
 #if defined(__x86_64__)
 #include "arch/x86_64/machine.h"

@@ -13,6 +13,8 @@ static int record_method(walk *w, int kind, uintptr_t method, int bci) {
 }
 
 int record_stub(walk *w, uintptr_t pc, uintptr_t blob) {
+    // With a link register, C1 leaves a monitor by a jump that returns straight to the code after the fast path.
+    w->was_jumped_to = HAS_LINK_REGISTER && blob_name_holds(blob, "monitorexit");
     uint32_t tag = name_stub(pc, blob);
     return tag == NO_ROOM ? RING_FULL : record_frame(&w->found, tag | SONDE_STUB, pc, -1);
 }
@@ -144,7 +146,9 @@ int record_compiled(walk *w, frame f, uintptr_t nmethod, compiled_shape *shape) 
     code_place place = place_of_call(nmethod, pc, &is_guess);
     *shape = (compiled_shape){nmethod, frame_bytes(nmethod), place.scope != 0};
     bool has_records = find_place(nmethod, code_start(nmethod)).scope != 0;
-    if (shape->size < CALLER_SP || (has_records && !place.exact && !redirected && call_before(pc) == NO_CALL)) {
+    bool is_after_stub = w->found.count > 0 && (w->found.space->frames[w->found.count - 1].tag & 0xFF) == SONDE_STUB;
+    bool needs_call = has_records && !place.exact && !redirected && !(w->was_jumped_to && is_after_stub);
+    if (shape->size < CALLER_SP || (needs_call && call_before(pc) == NO_CALL)) {
         return SONDE_BAD_COMPILED;
     }
     w->found.flags |= is_guess ? flags_for_guess(nmethod) : 0;

@@ -13,6 +13,7 @@ typedef struct {
     bool in_java;          // if not, the thread has no Java frames but those from its anchor on
     uintptr_t anchored_pc; // where it left Java
     bool yielding;         // it is freezing its frames
+    bool was_jumped_to;    // the last frame is a stub whose return address follows no call
     int guesses, nesting;
 } walk;
 

@@ -4,7 +4,7 @@
 #include "hotspot/code_cache.h"
 #include "hotspot/libjvm.h"
 
-enum { SURVEYED_METHODS = 32, SURVEYED_RECORDS = 8, MAX_SCOPES = 256, LONGEST_PROLOGUE = 128 };
+enum { SURVEYED_METHODS = 32, SURVEYED_RECORDS = 8, MAX_SCOPES = 256, LONGEST_PROLOGUE = 256 };
 
 // The compilers are at work meanwhile, so a few methods may be half made: the majority decides.
 typedef struct {

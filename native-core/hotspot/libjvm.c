@@ -26,7 +26,7 @@ bool use_safe_fetch(void) {
     if (found == 0) {
         found = search_text(jvm.text_start, jvm.text_end);
     }
-    use_fetch(found == 0 ? NULL : (fetch_function)(found + SAFE_FETCH_ENTRY));
+    use_fetch(found == 0 ? NULL : callable_fetch(found + SAFE_FETCH_ENTRY));
     return found != 0;
 }
 

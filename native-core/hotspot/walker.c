@@ -148,6 +148,17 @@ static int entry_frame(walk *w, frame *f, uintptr_t anchor, uintptr_t owner) {
 
 // ---- The interpreter ----
 
+// On arm64, an interpreted caller's stack pointer leaves room for its deepest expression, and the callee's frame lies
+// in that room. Such a caller is found by its frame pointer anyway.
+static int interpreted_on_stack(walk *w, frame *f, uintptr_t live_bcp) {
+    uintptr_t end = f->fp + CALLER_SP;
+    int outcome = interpreted_frame(w, f, live_bcp);
+    if (outcome == MORE && f->sp < end && in_interpreter(f->pc)) {
+        f->sp = end;
+    }
+    return outcome;
+}
+
 static int interrupted_interpreter(walk *w, frame f) {
     int outcome = MORE;
     if (is_unfinished(f)) {
@@ -158,7 +169,7 @@ static int interrupted_interpreter(walk *w, frame f) {
         outcome = guess_from_registers(w, f);
     }
     if (outcome == MORE) {
-        outcome = interpreted_frame(w, &f, interpreter_bcp(w->context));
+        outcome = interpreted_on_stack(w, &f, interpreter_bcp(w->context));
     }
     return outcome == MORE ? walk_from(w, f, AT_CALL) : outcome;
 }
@@ -371,7 +382,7 @@ static int step(walk *w, frame *f, frame_state how) {
         return compiled_frame(w, f, 0, how);
     }
     if (in_interpreter(f->pc)) {
-        return interpreted_frame(w, f, 0);
+        return interpreted_on_stack(w, f, 0);
     }
     if (f->pc == (uintptr_t)vm.call_return_at) {
         uintptr_t wrapper = peek(f->fp + ENTRY_WRAPPER);

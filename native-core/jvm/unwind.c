@@ -41,15 +41,21 @@ static unwinding by_frame_pointer(frame *f) {
     frame caller = caller_at(f->fp + CALLER_SP);
     uintptr_t target = call_before(caller.pc);
     *f = caller;
-    return target == NO_CALL || (in_code_cache(caller.pc) && in_code_cache(target)) ? LOST : CALLED;
+    return target == NO_CALL || (in_code_cache(caller.pc) && in_code_cache(target)) ? LOST : LINKED;
 }
 
 // Moves from a native frame to the one below. The place is the pc whose rule applies. The link register is 0 where
 // it is not known.
-static unwinding unwind(workspace *space, frame *f, uintptr_t place, uintptr_t link) {
+static unwinding unwind(workspace *space, frame *f, uintptr_t place, unwinding how, uintptr_t link) {
     unwind_rule rule = rule_at(space, place);
-    if (rule.kind == RULE_NONE && link != 0 && is_undescribed_plt(f->pc)) {
+    if (rule.kind == RULE_NONE && link != 0 && is_undescribed_leaf(*f, link)) {
         rule.kind = RULE_SP;
+    }
+    // With a link register, a frame pointer may point anywhere in its frame, and so does not give the caller's stack
+    // pointer. But the caller's own points at where that has saved the next.
+    if (HAS_LINK_REGISTER && how == LINKED && rule.kind == RULE_SP && rule.saved_fp != 0) {
+        rule.kind = RULE_FP;
+        rule.bytes = rule.saved_fp;
     }
     uintptr_t bytes = rule.bytes;
     uintptr_t saved_fp = rule.saved_fp;
@@ -104,7 +110,7 @@ int native_frames(trace *t, frame *f, const ucontext_t *context) {
         }
         frame caller = *f;
         // What lies under the VM's entry for its threads is the same for all, and of no interest.
-        how = f->pc == LOAD(thread_entry) && f->pc != 0 ? OUTERMOST : unwind(t->space, &caller, place, link);
+        how = f->pc == LOAD(thread_entry) && f->pc != 0 ? OUTERMOST : unwind(t->space, &caller, place, how, link);
         if (how == OUTERMOST || how == LOST || (own && link == 0 && caller.sp <= f->sp)) {
             return how == OUTERMOST ? SONDE_WHOLE : SONDE_BAD_NATIVE;
         }

@@ -23,8 +23,8 @@ static inline int record_frame(trace *t, uint32_t tag, uintptr_t id, int bci) {
     return MORE;
 }
 
-// How a frame came to leave off, or why there is none.
-typedef enum { CALLED, INTERRUPTED, OUTERMOST, LOST } unwinding;
+// How a frame came to leave off, or why there is none. One that is LINKED was called too, but found by a frame pointer.
+typedef enum { CALLED, LINKED, INTERRUPTED, OUTERMOST, LOST } unwinding;
 
 // Records native frames. Returns MORE on reaching generated code, and SONDE_WHOLE on reaching the thread's entry.
 // The frame is left at the last one that is sure. The context is NULL unless that frame is the one it interrupted.

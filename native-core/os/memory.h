@@ -3,7 +3,6 @@
 
 #include "arch/machine.h"
 
-typedef uintptr_t (*fetch_function)(uintptr_t address, uintptr_t otherwise);
 
 extern fetch_function safe_fetch;
 

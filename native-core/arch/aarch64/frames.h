@@ -50,8 +50,8 @@ static inline bool plt_has_pushed(uintptr_t pc) {
     return false;
 }
 
-// An entry of a procedure linkage table has no rules for unwinding. It soon ends in a jump through x17.
-static inline bool is_undescribed_plt(uintptr_t pc) {
+// An entry of a procedure linkage table soon ends in a jump through x17.
+static inline bool is_in_plt(uintptr_t pc) {
     enum { REACH = 6, PLT_TARGET = 17 };
     for (uintptr_t at = pc; at < pc + (uintptr_t)REACH * INSTRUCTION; at += INSTRUCTION) {
         if (ends_block(instruction_at(at))) {
@@ -59,6 +59,15 @@ static inline bool is_undescribed_plt(uintptr_t pc) {
         }
     }
     return false;
+}
+
+// For innermost native code without rules for unwinding: a procedure linkage table, or assembly such as HotSpot's
+// copying. That has no frame if the last call led to just before it, and its return address has not been saved.
+static inline bool is_undescribed_leaf(frame top, uintptr_t link) {
+    enum { LONGEST_LEAF = 4096 };
+    uint32_t call = instruction_at(link - INSTRUCTION);
+    bool was_called = is_bl(call) && top.pc - target_of_branch(link - INSTRUCTION, call) < LONGEST_LEAF;
+    return is_in_plt(top.pc) || (was_called && return_address_below(top.fp + CALLER_SP) != link);
 }
 
 enum { MOVING_CALLERS = 5 };
@@ -84,7 +93,7 @@ static inline bool is_unfinished(frame top) {
 
 static inline frame caller_of_unfinished(const ucontext_t *context) {
     frame caller = caller_at(interrupted_frame(context).fp + CALLER_SP);
-    caller.sp = reg(context, SENDER_SP);
+    caller.sp = max((int64_t)caller.sp, (int64_t)reg(context, SENDER_SP));
     return caller;
 }
 

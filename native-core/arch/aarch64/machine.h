@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sys/auxv.h>
+
 enum { WORD = 8, STACK_ALIGNMENT = 16, INSTRUCTION = 4 };
 
 enum { FP = 29, LR = 30, SP = 31 };
@@ -26,6 +28,24 @@ static inline uintptr_t without_signature(uintptr_t return_address) {
 static const uint32_t SAFE_FETCH_CODE[] = {0xB9400000, 0xD65F03C0, 0xAA0103E0, 0xD65F03C0,
                                            0xF9400000, 0xD65F03C0, 0xAA0103E0, 0xD65F03C0};
 enum { SAFE_FETCH_ENTRY = 4 * INSTRUCTION };
+
+__attribute__((unused)) static uintptr_t safe_fetch_entry;
+
+static inline uintptr_t fetch_by_return(uintptr_t address, uintptr_t otherwise) {
+    register uintptr_t first __asm__("x0") = address;
+    register uintptr_t second __asm__("x1") = otherwise;
+    register uintptr_t entry __asm__("x2") = safe_fetch_entry;
+    __asm__ volatile("adr x30, 1f; ret x2; 1:" : "+r"(first) : "r"(second), "r"(entry) : "x30", "memory");
+    return first;
+}
+
+// SafeFetch has no landing pad, so a call through a pointer is fatal where the processor identifies branch targets
+// (BTI). A return may go anywhere.
+static inline fetch_function callable_fetch(uintptr_t entry) {
+    enum { HAS_BTI = 1 << 17 };
+    safe_fetch_entry = entry;
+    return (getauxval(AT_HWCAP2) & HAS_BTI) != 0 ? fetch_by_return : (fetch_function)entry;
+}
 
 static inline uintptr_t reg(const ucontext_t *context, int number) {
     return context->uc_mcontext.regs[number];

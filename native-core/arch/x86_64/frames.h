@@ -45,8 +45,8 @@ static inline bool plt_has_pushed(uintptr_t pc) {
     return pc % 16 >= 11;
 }
 
-// Linkers give rules for unwinding them all.
-static inline bool is_undescribed_plt(uintptr_t pc) {
+// Without rules for unwinding, nothing shows that native code has no frame.
+static inline bool is_undescribed_leaf(frame top, uintptr_t link) {
     return false;
 }
 

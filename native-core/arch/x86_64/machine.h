@@ -18,6 +18,10 @@ static const unsigned char SAFE_FETCH_CODE[] = {0x8B, 0x07, 0xC3, 0x89, 0xF0, 0x
                                                 0x8B, 0x07, 0xC3, 0x48, 0x89, 0xF0, 0xC3};
 enum { SAFE_FETCH_ENTRY = 6 };
 
+static inline fetch_function callable_fetch(uintptr_t entry) {
+    return (fetch_function)entry;
+}
+
 static inline uintptr_t reg(const ucontext_t *context, int name) {
     return (uintptr_t)context->uc_mcontext.gregs[name];
 }

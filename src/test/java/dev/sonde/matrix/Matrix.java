@@ -1,5 +1,6 @@
 package dev.sonde.matrix;
 
+import java.util.regex.Pattern;
 import dev.sonde.testing.Jvm;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -21,6 +22,9 @@ public final class Matrix implements Callable<Integer> {
     @Option(names = "--corners", description = "Only the modes that differ most from the default.")
     private boolean corners;
 
+    @Option(names = "--only", paramLabel = "REGEX", description = "Only the modes whose flags hold a match.")
+    private Pattern only = Pattern.compile("");
+
     @Option(names = "--seconds", paramLabel = "N", description = "How long each program runs (default: 3).")
     private double seconds = 3;
 
@@ -37,7 +41,9 @@ public final class Matrix implements Callable<Integer> {
         List<Boolean> results = new ArrayList<>();
         for (Path jdk : jdks) {
             for (Mode mode : Mode.of(jdk, corners)) {
-                run(mode, results);
+                if (only.matcher(mode.name()).find()) {
+                    run(mode, results);
+                }
             }
         }
         long passed = results.stream().filter(result -> result).count();
