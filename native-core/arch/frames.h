@@ -7,7 +7,7 @@
 //   is_unfinished, caller_of_unfinished                              an interpreted frame that is being made
 //   may_be_frameless, caller_at_edge                                 how far a prologue or an epilogue has got
 //   makes_frame, next_release, call_before, may_lack_frame           what the code at an address does
-//   after_jump                                                       where it goes on
+//   after_jump, pushed_on_frame                                      where it goes on, and what it will pop
 #pragma once
 
 #include "arch/machine.h"

@@ -191,7 +191,7 @@ static int slide_to_caller(walk *w, frame f, uintptr_t nmethod, bool has_scope) 
     // The slow paths that push much come after the last instruction that has a scope.
     uintptr_t reach = !has_scope ? MAX_PUSHED_BYTES : CALLER_SP;
     uintptr_t method = peek(nmethod + vm.nmethod_method);
-    uintptr_t first = (f.sp + frame_bytes(nmethod) + WORD) & -(uintptr_t)STACK_ALIGNMENT;
+    uintptr_t first = (f.sp + pushed_on_frame(f.pc) + frame_bytes(nmethod) + WORD) & -(uintptr_t)STACK_ALIGNMENT;
     int outcome = MORE;
     if (!has_scope && call_before(f.pc) > UNKNOWN_TARGET && !in_code_cache(call_before(f.pc)) &&
         kind_of(nmethod) != NATIVE_WRAPPER) {
@@ -352,7 +352,9 @@ static int interrupted_stub(walk *w, frame f, uintptr_t blob) {
         outcome = guess(w, f, moving_caller(w->context, 0), AT_CALL);
     }
     if (outcome == MORE) {
-        outcome = guess(w, f, caller_of_frameless(w->context, f), ANYWHERE);
+        frame frameless = caller_of_frameless(w->context, f);
+        frameless.sp += pushed_on_frame(f.pc);
+        outcome = guess(w, f, frameless, ANYWHERE);
     }
     if (outcome == MORE && kind == SAFEPOINT_STUB) {
         outcome = from_poll(w, f, blob);

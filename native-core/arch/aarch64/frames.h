@@ -169,7 +169,23 @@ static inline bool makes_frame(uintptr_t start, uintptr_t end, intptr_t size) {
     return false;
 }
 
-// A collector's slow path saves registers a pair at a time, so no one instruction tells how many there are.
+// What a slow path or a stub has pushed on its frame: all that it gives back before it jumps, returns or removes that.
+static inline uintptr_t pushed_on_frame(uintptr_t pc) {
+    enum { REACH = 48 };
+    int64_t bytes = 0;
+    for (uintptr_t at = pc; at < pc + (uintptr_t)REACH * INSTRUCTION; at += INSTRUCTION) {
+        uint32_t next = instruction_at(at);
+        bool removes_frame = loads_link(next) || pops_link(next) ||
+                             (raises_sp(next) && pops_link(instruction_at(at + INSTRUCTION)));
+        if (ends_block(next) || removes_frame) {
+            break;
+        }
+        bytes += change_of_sp(next);
+    }
+    return max(bytes, 0);
+}
+
+// pushed_on_frame has counted them.
 static inline uintptr_t next_release(uintptr_t pc) {
     return 0;
 }

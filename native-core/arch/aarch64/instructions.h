@@ -104,3 +104,29 @@ static inline bool lowers_sp(uint32_t instruction) {
 static inline bool raises_sp(uint32_t instruction) {
     return (instruction & 0xFF8003FF) == 0x910003FF;
 }
+
+// How many bytes the instruction gives back to the stack, or with a negative number takes.
+static inline int64_t change_of_sp(uint32_t instruction) {
+    if (raises_sp(instruction) || lowers_sp(instruction)) {
+        return raises_sp(instruction) ? (int64_t)immediate_of(instruction) : -(int64_t)immediate_of(instruction);
+    }
+    if (base_register(instruction) != SP) {
+        return 0;
+    }
+    // A pair that writes its address back: of X or D registers, or of Q registers.
+    if ((instruction & 0xFE800000) == 0xA8800000 || (instruction & 0xFE800000) == 0x6C800000) {
+        return offset_of_pair(instruction);
+    }
+    if ((instruction & 0xFE800000) == 0xAC800000) {
+        return 2 * offset_of_pair(instruction);
+    }
+    // One register that does.
+    if ((instruction & 0x3B200400) == 0x38000400) {
+        return signed_field(instruction, 12, 9);
+    }
+    // LD1 of four vectors, of 8 or 16 bytes each.
+    if ((instruction & 0xBFFFF000) == 0x0CDF2000) {
+        return (instruction >> 30 & 1) != 0 ? 64 : 32;
+    }
+    return 0;
+}

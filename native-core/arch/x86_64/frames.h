@@ -115,6 +115,11 @@ static inline bool makes_frame(uintptr_t start, uintptr_t end, intptr_t size) {
     return false;
 }
 
+// Instructions have no fixed length, so what they will pop cannot be counted.
+static inline uintptr_t pushed_on_frame(uintptr_t pc) {
+    return 0;
+}
+
 // How many bytes the next "add rsp" within reach gives back: in a collector's slow path, those of the saved registers.
 static inline uintptr_t next_release(uintptr_t pc) {
     enum { REACH = 512 };
