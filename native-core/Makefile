@@ -40,6 +40,8 @@ musl: $(LIBRARY)
 lint:
 	clang-format --dry-run --Werror $(SOURCES) $(HEADERS)
 	clang-tidy --quiet $(SOURCES) -- $(filter-out -flto%,$(CFLAGS))
+	if command -v $(OTHER_CC) >/dev/null; then \
+	    clang-tidy --quiet hotspot/walker.c -- --target=$(OTHER_CC:-gcc=) -Wno-unknown-attributes $(filter-out -flto%,$(CFLAGS)); fi
 
 format:
 	clang-format -i $(SOURCES) $(HEADERS)

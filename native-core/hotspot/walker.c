@@ -75,13 +75,14 @@ static int search_for_caller(walk *w, frame f, uintptr_t blob) {
     // Code that keeps no frame pointer often leaves that of an interpreted frame far up the stack.
     uintptr_t by_frame_pointer = blob != 0 && interpreted_method(w, f) == 0 ? f.fp + CALLER_SP : 0;
     uintptr_t end = f.sp + MAX_SEARCHED_BYTES < w->stack_base ? f.sp + MAX_SEARCHED_BYTES : w->stack_base;
+    uintptr_t top = blob == 0 ? 0 : f.sp + CALLER_SP + pushed_on_frame(f.pc);
     int outcome = MORE;
     for (uintptr_t sp = f.sp + WORD; sp < end && outcome == MORE; sp += WORD) {
         frame caller = caller_at(sp);
         if (sp == by_frame_pointer) {
             outcome = guess(w, f, caller, ANYWHERE);
         } else if (in_code_cache(caller.pc) && caller.pc != (uintptr_t)vm.call_return_at &&
-                   ((blob != 0 && sp <= f.sp + CALLER_SP) || may_have_called(caller.pc, blob))) {
+                   (sp <= top || may_have_called(caller.pc, blob))) {
             // A method may have jumped to a stub, with the return address of its own caller still on top.
             outcome = guess(w, f, (frame){caller.pc, sp, f.fp}, ANYWHERE);
             if (outcome == MORE) {
@@ -151,6 +152,10 @@ static int entry_frame(walk *w, frame *f, uintptr_t anchor, uintptr_t owner) {
 // On arm64, an interpreted caller's stack pointer leaves room for its deepest expression, and the callee's frame lies
 // in that room. Such a caller is found by its frame pointer anyway.
 static int interpreted_on_stack(walk *w, frame *f, uintptr_t live_bcp) {
+    // There, it also makes a small frame of its own around a collector's slow path.
+    if (HAS_LINK_REGISTER && f->fp - f->sp < MAX_PUSHED_BYTES && interpreted_method(w, *f) == 0) {
+        f->fp = peek(f->fp + SAVED_FP);
+    }
     uintptr_t end = f->fp + CALLER_SP;
     int outcome = interpreted_frame(w, f, live_bcp);
     if (outcome == MORE && f->sp < end && in_interpreter(f->pc)) {
@@ -364,8 +369,7 @@ static int interrupted_stub(walk *w, frame f, uintptr_t blob) {
     }
     // A leaf function of the VM's may call or jump to a stub too, while the thread still counts as in Java.
     frame caller = caller_of_frameless(w->context, f);
-    if (outcome == MORE && may_be_frameless(f) && !in_code_cache(caller.pc) &&
-        call_before(caller.pc) != NO_CALL) {
+    if (outcome == MORE && may_be_frameless(f) && !in_code_cache(caller.pc) && call_before(caller.pc) != NO_CALL) {
         int count = w->found.count;
         outcome = unanchored_native(w, caller, CALLED);
         w->found.count = believable(outcome) ? w->found.count : count;

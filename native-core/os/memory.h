@@ -3,7 +3,6 @@
 
 #include "arch/machine.h"
 
-
 extern fetch_function safe_fetch;
 
 // Reads by a system call, which is slow but raises no signal.

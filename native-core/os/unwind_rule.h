@@ -16,7 +16,7 @@ typedef enum {
 
 typedef struct {
     uint32_t bytes;
-    uint16_t saved_fp; // how many bytes below the CFA the caller's frame pointer is, or 0 if that is unchanged
+    uint16_t saved_fp;     // how many bytes below the CFA the caller's frame pointer is, or 0 if that is unchanged
     uint16_t saved_return; // the same for the return address, or 0 if that is in the link register
     uint8_t kind;
 } unwind_rule;

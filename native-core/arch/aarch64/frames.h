@@ -72,8 +72,8 @@ static inline bool is_undescribed_leaf(frame top, uintptr_t link) {
 
 enum { MOVING_CALLERS = 5 };
 
-// Adapters, exception stubs and the interpreter's entries and exits move the stack pointer away from the caller's. These
-// are the places where they keep that, and the return address.
+// Adapters, exception stubs and the interpreter's entries and exits move the stack pointer away from the caller's.
+// These are the places where they keep that, and the return address.
 static inline frame moving_caller(const ucontext_t *context, int which) {
     frame top = interrupted_frame(context);
     uintptr_t link = link_register(context);
@@ -175,8 +175,8 @@ static inline uintptr_t pushed_on_frame(uintptr_t pc) {
     int64_t bytes = 0;
     for (uintptr_t at = pc; at < pc + (uintptr_t)REACH * INSTRUCTION; at += INSTRUCTION) {
         uint32_t next = instruction_at(at);
-        bool removes_frame = loads_link(next) || pops_link(next) ||
-                             (raises_sp(next) && pops_link(instruction_at(at + INSTRUCTION)));
+        bool removes_frame =
+            loads_link(next) || pops_link(next) || (raises_sp(next) && pops_link(instruction_at(at + INSTRUCTION)));
         if (ends_block(next) || removes_frame) {
             break;
         }

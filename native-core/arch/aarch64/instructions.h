@@ -44,7 +44,8 @@ static inline bool ends_block(uint32_t instruction) {
     return is_b(instruction) || is_br(instruction) || is_ret(instruction);
 }
 
-// The address that the instructions before this one have put in a register: by ADRP and ADD, or by MOVZ and MOVKs. Or 0.
+// The address that the instructions before this one have put in a register: by ADRP and ADD, or by MOVZ and MOVKs. Or
+// 0.
 static inline uintptr_t constant_before(uintptr_t pc, unsigned number) {
     enum { MOVZ = 0x1A5, MOVK = 0x1E5, MOVES = 3 };
     uint32_t last = instruction_at(pc - INSTRUCTION);

@@ -54,7 +54,8 @@ final class MemoryFile {
     private static boolean loadNew(String name, byte[] library) throws IOException {
         long descriptor;
         try (Arena arena = Arena.ofConfined()) {
-            descriptor = syscall(Platform.required().memfdCreate, arena.allocateFrom(name).address(), CLOSE_ON_EXEC);
+            descriptor = syscall(
+                    Platform.required().memfdCreate, arena.allocateFrom(name).address(), CLOSE_ON_EXEC);
         }
         if (descriptor < 0) {
             throw new IOException("memfd_create is refused");

@@ -30,7 +30,7 @@ public enum Platform {
         };
     }
 
-    /** @throws UnsupportedOperationException on any other */
+    /** On any other, it throws an {@link UnsupportedOperationException} that says so. */
     public static Platform required() {
         Platform running = running();
         if (running == null) {

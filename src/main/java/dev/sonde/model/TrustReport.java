@@ -3,13 +3,13 @@ package dev.sonde.model;
 import dev.sonde.sample.Sample.Accuracy;
 import dev.sonde.sample.Trust;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 
 /** Counts a profile's flaws and losses, and puts them in words. */
 final class TrustReport implements Trust {
-    /** How many samples have each. */
-    private final long[] flaws = new long[Flaw.values().length];
-
+    private final Map<Flaw, Long> flaws = new EnumMap<>(Flaw.class);
     private final ProfileData data;
     private final Provenance provenance;
     private final long interval;
@@ -20,7 +20,7 @@ final class TrustReport implements Trust {
         provenance = data.provenance();
         interval = data.interval();
         for (Event event : data.events()) {
-            flaws[event.flaw().ordinal()] += event.count();
+            flaws.put(event.flaw(), flaws.getOrDefault(event.flaw(), 0L) + event.count());
         }
         effectiveSamples = Estimate.effectiveSamples(data);
     }
@@ -69,7 +69,7 @@ final class TrustReport implements Trust {
     private long count(Accuracy accuracy) {
         long count = 0;
         for (Flaw flaw : Flaw.values()) {
-            count += flaw.accuracy() == accuracy ? flaws[flaw.ordinal()] : 0;
+            count += flaw.accuracy() == accuracy ? flaws.getOrDefault(flaw, 0L) : 0;
         }
         return count;
     }
@@ -88,8 +88,8 @@ final class TrustReport implements Trust {
         lines.add(headline());
         lines.addAll(provenance.warnings());
         for (Flaw flaw : Flaw.values()) {
-            if (flaw != Flaw.NONE && flaws[flaw.ordinal()] > 0) {
-                lines.add(line(counted(flaws[flaw.ordinal()], "sample"), flaw.reason(), flaw.fix()));
+            if (flaw != Flaw.NONE && flaws.getOrDefault(flaw, 0L) > 0) {
+                lines.add(line(counted(flaws.getOrDefault(flaw, 0L), "sample"), flaw.reason(), flaw.fix()));
             }
         }
         for (Loss loss : Loss.values()) {

@@ -36,10 +36,11 @@ final class Plt {
         for (long entry = (address & -4) + 4; entry > address - 20; entry -= 4) {
             int page = code.at(elf.positionOf(entry)).s32();
             int load = code.s32();
-            boolean isNeighbour = entry > address && code.at(elf.positionOf(entry - 4)).s32() != BTI_C;
+            boolean isNeighbour =
+                    entry > address && code.at(elf.positionOf(entry - 4)).s32() != BTI_C;
             if ((page & 0x9f00001f) == ADRP_X16 && (load & 0xffc003ff) == LDR_X17 && !isNeighbour) {
-                long pages = (page << 8 >> 13) * 4L + (page >> 29 & 3);
-                return (entry & -4096) + pages * 4096 + (load >> 10 & 0xfff) * 8L;
+                long pages = ((page << 8) >> 13) * 4L + ((page >> 29) & 3);
+                return (entry & -4096) + pages * 4096 + ((load >> 10) & 0xfff) * 8L;
             }
         }
         return 0;

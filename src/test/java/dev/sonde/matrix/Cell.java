@@ -25,8 +25,17 @@ public final class Cell {
         Cell cell = new Cell();
         String line = cell.program(() -> Programs.compile(seconds))
                 + cell.program(() -> Database.main(arguments))
-                + cell.figure(Samples.share(profile(() -> Programs.relay(Math.max(700, (long) (seconds * 300)))), Programs::inOrder), 0.995, 1)
-                + cell.figure(Programs.wholeRequests(Sonde.profile(SETTINGS, () -> Programs.requests(Math.max(1, seconds / 2)))), 0.995, 1);
+                + cell.figure(
+                        Samples.share(
+                                profile(() -> Programs.relay(Math.max(700, (long) (seconds * 300)))),
+                                Programs::inOrder),
+                        0.995,
+                        1)
+                + cell.figure(
+                        Programs.wholeRequests(
+                                Sonde.profile(SETTINGS, () -> Programs.requests(Math.max(1, seconds / 2)))),
+                        0.995,
+                        1);
         System.out.println("cell " + line);
         System.exit(cell.passed ? 0 : 1);
     }

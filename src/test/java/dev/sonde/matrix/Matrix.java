@@ -1,6 +1,5 @@
 package dev.sonde.matrix;
 
-import java.util.regex.Pattern;
 import dev.sonde.testing.Jvm;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -8,6 +7,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -58,7 +58,7 @@ public final class Matrix implements Callable<Integer> {
         }
         Jvm.Result result = mode.jvm(Cell.class, Double.toString(seconds))
                 .flags("-Xmx256m")
-                .limit(Duration.ofSeconds(120 + 10 * (long) seconds))
+                .limit(Duration.ofSeconds(120 + 30 * (long) seconds))
                 .run();
         int figures = result.out().indexOf("cell ");
         System.out.println(

@@ -167,7 +167,7 @@ class UnwindRulesTest {
 
     private static Rule ruleAt(long pc) {
         long packed = RULE_AT.applyAsLong(pc);
-        return new Rule((int) (packed >> 48), (int) packed / 8, (int) (packed >> 32 & 0xffff) / 8);
+        return new Rule((int) (packed >> 48), (int) packed / 8, (int) ((packed >> 32) & 0xffff) / 8);
     }
 
     /** At the first and the last byte of each row. */

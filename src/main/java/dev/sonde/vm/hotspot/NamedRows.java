@@ -39,7 +39,7 @@ final class NamedRows {
     }
 
     private static int bucketOf(long firstBytes) {
-        return (int) (firstBytes * 0x9E3779B97F4A7C15L >>> (Long.SIZE - BUCKET_BITS));
+        return (int) ((firstBytes * 0x9E3779B97F4A7C15L) >>> (Long.SIZE - BUCKET_BITS));
     }
 
     /** The last row of this name, or -1. */

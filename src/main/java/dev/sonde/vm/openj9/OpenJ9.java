@@ -2,8 +2,8 @@ package dev.sonde.vm.openj9;
 
 import dev.sonde.core.Core;
 import dev.sonde.core.EngineKind;
-import dev.sonde.core.Platform;
 import dev.sonde.core.Observer;
+import dev.sonde.core.Platform;
 import dev.sonde.core.RawMethod;
 import dev.sonde.core.SampleView;
 import dev.sonde.core.Session;
