@@ -1,5 +1,6 @@
 package dev.sonde;
 
+import workloads.Inlined;
 import static dev.sonde.testing.Samples.holds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
@@ -81,6 +82,50 @@ class PortableIT {
 
     void denied() {
         assertItSamplesCpuAndSays("--enable-native-access=ALL-UNNAMED");
+    }
+
+    private static void deep(int depth, Runnable bottom) {
+        if (depth == 0) {
+            bottom.run();
+        } else {
+            deep(depth - 1, bottom);
+        }
+    }
+
+    @Forked
+    void withNativeAccessAnInlinedMethodGetsItsTimeHoweverDeepTheStack() {
+        Profile profile = Sonde.profile(
+                Settings.parse("cpu:2ms,engine=portable"), () -> deep(100, () -> Inlined.main(new String[] {"1.5"})));
+
+        assertThat(profile.share("Inlined.divide")).isGreaterThan(0.8);
+        assertThat(profile.share("Forking.main")).isGreaterThan(0.99);
+        assertThat(profile.trust().toString()).contains("Stacks are Flight Recorder's");
+    }
+
+    @Forked({"-Dengine=portable", "-Dengine=polling"})
+    void withNativeAccessVirtualThreadsThatNeverUsedSondeHaveTheirWallTimeAndLockWaits() throws InterruptedException {
+        String engine = ",engine=" + System.getProperty("engine");
+        ReentrantLock lock = new ReentrantLock();
+        lock.lock();
+        for (int i = 0; i < 100; i++) {
+            Thread waiter = Thread.startVirtualThread(i < 30 ? lock::lock : () -> ClocksIT.await(new CountDownLatch(1)));
+            while (waiter.getState() != Thread.State.WAITING) {
+                Thread.sleep(1);
+            }
+        }
+        Recorder wall = Sonde.start(Settings.parse("wall" + engine));
+        Recorder locks = Sonde.start(Settings.parse("lock:10ms" + engine));
+        Thread.sleep(1500);
+        Profile passed = wall.stop().filter(sample -> holds(sample, "java.lang.VirtualThread.park"));
+        Profile waits = locks.stop();
+
+        if (engine.endsWith("polling")) {
+            assertThat(passed.total()).isZero();
+            assertThat(passed.trust().toString()).contains("Other virtual threads are missing", "engine=polling");
+        } else {
+            assertThat(passed.total()).isCloseTo(100 * passed.duration().toNanos(), withinPercentage(10));
+            assertThat(waits.total()).isCloseTo(30 * waits.duration().toNanos(), withinPercentage(10));
+        }
     }
 
     private static void enter(Object monitor) {
@@ -173,14 +218,14 @@ class PortableIT {
     }
 
     @Forked(FOREIGN)
-    void aLabelFromBeforeTheFirstRecordingCountsAndFlightRecorderIsLeftAlone() {
+    void aLabelFromBeforeTheFirstRecordingCountsAndPollingLeavesFlightRecorderAlone() {
         try (var _ = Sonde.label("opened", "early")) {
             CountDownLatch started = new CountDownLatch(1);
             Thread early = Thread.ofPlatform().start(() -> {
                 ClocksIT.await(started);
                 childs();
             });
-            Recorder recorder = Sonde.start(Settings.parse("cpu:2ms"));
+            Recorder recorder = Sonde.start(Settings.parse("cpu:2ms,engine=polling"));
             started.countDown();
             Work.join(early);
 

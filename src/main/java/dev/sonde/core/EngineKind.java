@@ -9,7 +9,9 @@ public enum EngineKind {
     /** Soon after the signal, through OpenJ9's extensions. */
     JVMTI,
     /** Not in the handler, and without the core. */
-    PORTABLE;
+    PORTABLE,
+    /** Only ever asked for: the same, by the JDK's public API alone. */
+    POLLING;
 
     int bit() {
         return this == WALKER ? sonde_h.SONDE_WALKER() : this == ASGCT ? sonde_h.SONDE_ASGCT() : sonde_h.SONDE_JVMTI();

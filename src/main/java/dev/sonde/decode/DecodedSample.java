@@ -31,6 +31,12 @@ public record DecodedSample(
         return new DecodedSample(metric, time, weight, origin, tasks, isVirtual, all, Flaw.TRUNCATED);
     }
 
+    /** The same, unless it has a worse flaw already. */
+    public DecodedSample fromFlightRecorder() {
+        Flaw own = flaw == Flaw.COOPERATIVE ? Flaw.FLIGHT_RECORDER : flaw;
+        return new DecodedSample(metric, time, weight, origin, tasks, isVirtual, frames, own);
+    }
+
     public DecodedSample weighing(long other) {
         return new DecodedSample(metric, time, other, origin, tasks, isVirtual, frames, flaw);
     }

@@ -59,6 +59,11 @@ public enum Flaw {
             BIASED,
             "came from the portable sampler, which waits for a thread to stop and gets only Java frames",
             "Sonde's own walker is exact; the note on the engine says what keeps it out"),
+    FLIGHT_RECORDER(
+            BIASED,
+            "came from Flight Recorder, which gets only Java frames, and gives the time in the VM's stubs to other"
+                    + " samples",
+            "Sonde's own walker is exact; the note on the engine says what keeps it out"),
     UNREACHED(
             PARTIAL,
             "fell on a running virtual thread that Flight Recorder missed, which shows as [virtual thread]",

@@ -31,6 +31,11 @@ final class PortableRecordings {
         }
     }
 
+    /** An agent does not call this, since Flight Recorder's start would fix settings before the program has made them. */
+    static void awaitFlightRecorder(RecordingConfig config) {
+        SAMPLER.awaitFlightRecorder(config.metric());
+    }
+
     private static void tend(Metric metric, long completeUpTo) {
         MANAGER.tend(metric, completeUpTo);
     }

@@ -47,6 +47,9 @@ public final class Recordings {
     public static Recording start(RecordingConfig config, @Nullable Consumer<? super Sample> consumer) {
         Recording recording = prepare(config, consumer);
         try {
+            if (recording.engine() == EngineKind.PORTABLE) {
+                PortableRecordings.awaitFlightRecorder(config);
+            }
             recording.begin();
         } catch (RuntimeException | Error e) {
             recording.abandon();
@@ -58,7 +61,7 @@ public final class Recordings {
     /** Has the samples taken, but none counts until the recording begins. */
     static Recording prepare(RecordingConfig config, @Nullable Consumer<? super Sample> consumer) {
         ConsumerThread consumerThread = consumer == null ? null : new ConsumerThread(consumer);
-        if (config.engineKind() == EngineKind.PORTABLE) {
+        if (config.engineKind() == EngineKind.PORTABLE || config.engineKind() == EngineKind.POLLING) {
             return PortableRecordings.prepare(config, consumerThread, "");
         }
         Recording recording;

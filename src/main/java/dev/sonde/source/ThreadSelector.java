@@ -1,5 +1,6 @@
 package dev.sonde.source;
 
+import dev.sonde.vm.VirtualThreadChooser;
 import dev.sonde.core.Observer;
 import dev.sonde.core.Observer.Choice;
 import dev.sonde.store.RecordingScope;
@@ -35,6 +36,7 @@ final class ThreadSelector {
 
     private final int maxChosen;
     private final VirtualThreadSets containers;
+    private final VirtualThreadChooser virtual;
     private final @Nullable LockFilter locks;
     private final boolean coreSelects = Vm.running().listsPlatformThreads();
     private final SplittableRandom random = new SplittableRandom();
@@ -42,7 +44,6 @@ final class ThreadSelector {
     /** By identity, since the program may override equals. */
     private final Set<Thread> taskThreads = Collections.newSetFromMap(new IdentityHashMap<>());
 
-    private IdentityHashMap<Set<?>, Iterator<?>> cursors = new IdentityHashMap<>();
     private List<Thread> platform = List.of();
     private List<Thread> services = List.of();
     private long listExpiry = System.nanoTime();
@@ -50,6 +51,7 @@ final class ThreadSelector {
     ThreadSelector(JdkInternals internals, Observer observer, boolean ofLocks) throws UnknownVmException {
         maxChosen = ofLocks ? MAX_GLANCED : MAX_OBSERVED;
         containers = new VirtualThreadSets(internals);
+        virtual = new VirtualThreadChooser(containers);
         locks = ofLocks ? Vm.running().lockFilter(internals, observer) : null;
     }
 
@@ -104,34 +106,14 @@ final class ThreadSelector {
     }
 
     Choice virtualThreads() {
-        List<Set<?>> sets = containers.sets();
-        long all = 0;
-        for (Set<?> set : sets) {
-            all += set.size();
-        }
+        Choice any = virtual.choose(maxChosen);
         List<Thread> chosen = new ArrayList<>();
-        double stride = Math.max(1, (double) all / maxChosen);
-        double ahead = random.nextDouble(stride);
-        IdentityHashMap<Set<?>, Iterator<?>> kept = new IdentityHashMap<>();
-        for (Set<?> set : sets) {
-            Iterator<?> cursor = cursors.get(set);
-            int size = set.size();
-            for (; ahead < size && chosen.size() < MAX_GLANCED; ahead += stride) {
-                cursor = cursor != null && cursor.hasNext() ? cursor : set.iterator();
-                if (cursor.hasNext()
-                        && cursor.next() instanceof Thread thread
-                        && thread.isVirtual()
-                        && !taskThreads.contains(thread)) {
-                    consider(thread, chosen);
-                }
-            }
-            ahead = Math.max(0, ahead - size);
-            if (cursor != null) {
-                kept.put(set, cursor);
+        for (Thread thread : any.threads()) {
+            if (!taskThreads.contains(thread)) {
+                consider(thread, chosen);
             }
         }
-        cursors = kept;
-        return few(chosen, stride);
+        return few(chosen, any.weight());
     }
 
     private void consider(Thread thread, List<Thread> chosen) {

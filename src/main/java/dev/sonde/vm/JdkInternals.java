@@ -85,6 +85,12 @@ public final class JdkInternals {
         return (Runnable[]) Objects.requireNonNull(call(hooks));
     }
 
+    /** Has Flight Recorder keep so many frames in place of its 64, from its first start on. */
+    public void setFlightRecorderDepth(int frames) throws ReflectiveOperationException {
+        Class<?> options = Class.forName("jdk.jfr.internal.Options");
+        call(lookup.findStatic(options, "setStackDepth", methodType(void.class, Integer.class)), frames);
+    }
+
     public Lookup lookup() {
         return lookup;
     }

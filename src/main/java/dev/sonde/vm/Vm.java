@@ -37,6 +37,14 @@ public interface Vm {
     /** Whether {@link Thread#getStackTrace} is safe on a thread that is running. */
     boolean hasSafeStackTraces();
 
+    // ---- Without the native core, where native access is granted ----
+
+    /** Has the JIT note from now on which inlined method each instruction belongs to. */
+    void turnOnDebugInformationWithoutCore() throws UnknownVmException;
+
+    /** Only on a platform thread of Sonde's. */
+    JdkInternals internalsWithoutCore() throws UnknownVmException;
+
     // ---- Reading samples ----
 
     Thread.State stateOf(SampleView sample);

@@ -45,13 +45,13 @@ public final class CpuPoller {
         }
     }
 
-    /** Takes one round. Samples of virtual threads in Java code whose frames are out of reach go to the last. */
+    /** Takes one round. Samples in Java code, of which Flight Recorder may know more, go to the last. */
     public void round(
             List<Thread> threads,
             long interval,
             int depth,
             Consumer<DecodedSample> out,
-            Consumer<DecodedSample> frameless) {
+            Consumer<DecodedSample> inJava) {
         List<Long> moved = advance(threads, interval);
         long time = System.nanoTime();
         for (LabelledStack labelled : LabelledStack.of(moved, depth)) {
@@ -63,9 +63,9 @@ public final class CpuPoller {
                 clock.owed = 0;
             } else if (PolledSampleFactory.isCarrying(info)) {
                 DecodedSample carried = samples.carried(Metric.CPU, time, clock.owed, info);
-                (carried.flaw() == Flaw.UNREACHED && !info.isInNative() ? frameless : out).accept(carried);
+                (carried.flaw() == Flaw.UNREACHED && !info.isInNative() ? inJava : out).accept(carried);
             } else if (isRunning(info, clock)) {
-                out.accept(samples.of(Metric.CPU, time, clock.owed, subject, null, info.getStackTrace()));
+                (info.isInNative() ? out : inJava).accept(samples.of(Metric.CPU, time, clock.owed, subject, null, info.getStackTrace()));
             } else if (clock.owed >= MAX_OWED_INTERVALS * interval) {
                 out.accept(samples.of(Metric.CPU, time, clock.owed, subject, null, null));
             } else {

@@ -38,6 +38,7 @@ final class JfrStreamThread extends ProfilerThread {
     protected void work() {
         LabelRegistry.keepHistory(true);
         try {
+            sampler.deepenFlightRecorder(metric);
             JfrStream started = new JfrStream(mapper, epoch, this::offer);
             sampler.charge(cost());
             flight.complete(started);

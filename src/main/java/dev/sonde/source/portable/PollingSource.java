@@ -32,6 +32,12 @@ final class PollingSource implements EventSource {
         }
     }
 
+    /** Null while it has no collectors. */
+    @Nullable
+    PollingThread thread() {
+        return thread;
+    }
+
     /** Null unless Flight Recorder was asked for. */
     @Nullable
     JfrStreamThread stream() {

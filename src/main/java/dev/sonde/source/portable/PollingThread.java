@@ -29,6 +29,10 @@ final class PollingThread extends ProfilerThread {
     /** But a slow round may be chance, and must not leave a long gap. */
     private static final long MAX_STRETCH_NANOS = 50_000_000;
 
+    /** By then, a program that an agent started with has made its settings. */
+    private static final long FLIGHT_RECORDER_DELAY_NANOS = 200_000_000;
+
+    private final long madeAt = System.nanoTime();
     private final Metric metric;
     private final PortableSampler sampler;
     private final @Nullable CpuPoller cpu;
@@ -36,19 +40,21 @@ final class PollingThread extends ProfilerThread {
     private final SplittableRandom random = new SplittableRandom();
     private volatile List<SampleCollector> collectors;
 
-    /** For what only Flight Recorder sees of virtual threads. It is started once they have shown themselves. */
+    /** Unless it serves all threads, it is started once virtual ones have shown themselves. */
     private volatile @Nullable JfrStreamThread stream;
 
-    private @Nullable VirtualThreadStacks virtualFrames;
+    // Under this object's lock.
+    private @Nullable ExecutionSamples executionSamples;
+    private boolean hasEnded;
 
     PollingThread(Metric metric, List<SampleCollector> collectors, PortableSampler sampler) {
         super("poll-" + metric);
         this.metric = metric;
         this.collectors = collectors;
         this.sampler = sampler;
-        waits = new WaitPoller(metric);
+        waits = new WaitPoller(metric, sampler.access());
         // The first round loads and links, which would take longer than a short profile.
-        waits.round(List.of(Thread.currentThread()), Set.of(), 1, 1, _ -> {});
+        waits.round(List.of(Thread.currentThread()), Set.of(), 1, 1, false, _ -> {});
         cpu = metric == Metric.CPU ? new CpuPoller(threads()) : null;
     }
 
@@ -72,10 +78,21 @@ final class PollingThread extends ProfilerThread {
         try {
             poll();
         } finally {
-            if (stream != null) {
-                stream.finish();
-            }
+            end();
         }
+    }
+
+    private synchronized void end() {
+        hasEnded = true;
+        if (stream != null) {
+            stream.finish();
+        }
+    }
+
+    /** Null if all virtual threads are seen, or else why they are not. */
+    @Nullable
+    String whyNotAllVirtualThreads() {
+        return waits.obstacle();
     }
 
     private void poll() {
@@ -120,14 +137,19 @@ final class PollingThread extends ProfilerThread {
             }
         }
         List<DecodedSample> samples = new ArrayList<>();
+        boolean usesInternals = sampler.whyOnlyPolling(served) == null;
         if (cpu != null) {
-            cpu.round(threads(), interval, Math.max(4, depth), samples::add, frameless -> {
-                if (!awaitsFrames(frameless, interval)) {
-                    samples.add(frameless);
+            if (usesInternals && System.nanoTime() - madeAt > FLIGHT_RECORDER_DELAY_NANOS) {
+                executionSamples(interval);
+            }
+            cpu.round(threads(), interval, Math.max(4, depth), samples::add, inJava -> {
+                boolean isWanted = inJava.isVirtual() || (usesInternals && stream != null);
+                if (!isWanted || !hold(inJava, interval)) {
+                    samples.add(inJava);
                 }
             });
         } else {
-            waits.round(threads(), always, weight, Math.max(4, depth), samples::add);
+            waits.round(threads(), always, weight, Math.max(4, depth), usesInternals, samples::add);
         }
         long cost = ProcessClock.threadNanos() - before;
         long now = System.nanoTime();
@@ -135,13 +157,19 @@ final class PollingThread extends ProfilerThread {
         return cost;
     }
 
-    private boolean awaitsFrames(DecodedSample frameless, long interval) {
-        if (virtualFrames == null) {
-            virtualFrames = new VirtualThreadStacks(interval);
-            stream = sampler.stream(metric, virtualFrames);
+    private boolean hold(DecodedSample polled, long interval) {
+        ExecutionSamples better = executionSamples(interval);
+        return stream != null && stream.isRecording() && better.hold(polled);
+    }
+
+    /** Starts Flight Recorder in the background, unless that has been done. Any thread may call it. */
+    synchronized ExecutionSamples executionSamples(long interval) {
+        if (executionSamples == null) {
+            executionSamples = new ExecutionSamples(interval);
+            stream = hasEnded ? null : sampler.stream(metric, executionSamples);
         }
-        virtualFrames.sampleEvery(interval);
-        return stream != null && stream.isRecording() && virtualFrames.hold(frameless);
+        executionSamples.sampleEvery(interval);
+        return executionSamples;
     }
 
     private void meetCarrier(Thread carrier) {

@@ -1,5 +1,10 @@
 package dev.sonde.source.portable;
 
+import dev.sonde.source.EventSource;
+import dev.sonde.vm.UnknownVmException;
+import dev.sonde.vm.JdkInternals;
+import jdk.jfr.FlightRecorder;
+import java.util.Objects;
 import dev.sonde.config.RecordingConfig;
 import dev.sonde.core.EngineKind;
 import dev.sonde.decode.DecodedSample;
@@ -23,11 +28,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Feeds recordings without the native core, from a thread for each metric. Its monitor guards their samples. */
 public final class PortableSampler implements Sampler {
+    /** The most that it allows. */
+    private static final int FLIGHT_RECORDER_DEPTH = 2048;
+
     private final long epoch = Sampler.measureEpoch();
     private final List<SampleCollector> collectors = new CopyOnWriteArrayList<>();
     private final Map<Metric, String> reasons = new EnumMap<>(Metric.class);
     private final Map<Metric, PollingSource> pollers = new EnumMap<>(Metric.class);
     private final JfrAllocationSource allocations = new JfrAllocationSource(this);
+    private final InternalAccess access = new InternalAccess();
     private final AtomicLong ownCpu = new AtomicLong();
     private final ObjLongConsumer<Metric> afterRound;
 
@@ -54,6 +63,8 @@ public final class PortableSampler implements Sampler {
             throw new UnsupportedOperationException(obstacle);
         }
         LabelRegistry.open();
+        // The sooner, the less code is compiled without full debug information.
+        var _ = config.engineKind() == EngineKind.POLLING ? null : access.obstacle();
         // The first reading loads classes, and fails if their module is missing.
         var _ = counters();
         return EngineKind.PORTABLE;
@@ -80,6 +91,57 @@ public final class PortableSampler implements Sampler {
     @Override
     public synchronized void follow(SampleCollector collector) {
         adjust();
+    }
+
+    InternalAccess access() {
+        return access;
+    }
+
+    /** Null if these collectors of one metric may have more than the JDK's public API gives. It completes "because …". */
+    @Nullable
+    String whyOnlyPolling(List<SampleCollector> ofOneMetric) {
+        for (SampleCollector collector : ofOneMetric) {
+            if (collector.config().engineKind() == EngineKind.POLLING) {
+                return "a recording has asked for engine=polling";
+            }
+            if (collector.config().metric() == Metric.CPU && ModuleLayer.boot().findModule("jdk.jfr").isEmpty()) {
+                return "the module jdk.jfr is missing";
+            }
+        }
+        return access.obstacle();
+    }
+
+    /** Returns once Flight Recorder samples the metric, or has failed to; and at once if it is not to. */
+    public void awaitFlightRecorder(Metric metric) {
+        PollingThread thread = threadOf(metric);
+        if (metric == Metric.CPU && thread != null && whyOnlyPolling(EventSource.collectorsOf(metric, collectors)) == null) {
+            thread.executionSamples(EventSource.intervalFor(metric, collectors));
+            try {
+                Objects.requireNonNull(thread.stream()).awaitRecording();
+            } catch (UnsupportedOperationException | LinkageError _) {
+                // The rounds serve alone, and the note on the engine says so.
+            }
+        }
+    }
+
+    private synchronized @Nullable PollingThread threadOf(Metric metric) {
+        PollingSource poller = pollers.get(metric);
+        return poller == null ? null : poller.thread();
+    }
+
+    /** Flight Recorder cuts stacks at 64 frames. That is left alone if the program has started it, or has set it. */
+    void deepenFlightRecorder(Metric metric) {
+        JdkInternals internals =
+                whyOnlyPolling(EventSource.collectorsOf(metric, collectors)) == null ? access.internals() : null;
+        try {
+            if (internals != null
+                    && !FlightRecorder.isInitialized()
+                    && internals.vmOptions().stream().noneMatch(option -> option.contains("stackdepth="))) {
+                internals.setFlightRecorderDepth(FLIGHT_RECORDER_DEPTH);
+            }
+        } catch (ReflectiveOperationException | UnknownVmException _) {
+            // Deep stacks then come from the rounds, or are marked as cut.
+        }
     }
 
     JfrStreamThread stream(Metric metric, JfrEventMapper mapper) {
@@ -151,24 +213,16 @@ public final class PortableSampler implements Sampler {
         RecordingConfig config = collector.config();
         String reason = reasons.getOrDefault(config.metric(), "");
         String engine = "Engine: the portable sampler" + (reason.isEmpty() ? ", as asked." : ". " + reason);
-        String every = "Clock: every " + Units.weight(config.metric(), config.interval());
-        String clock = switch (config.metric()) {
-            case CPU -> every + ", weighted by each platform thread's CPU clock.";
-            case WALL, LOCK ->
-                every + ", for platform threads, and for virtual threads that have used a label or a task.";
-            case ALLOC, LIVE -> "Clock: Flight Recorder's allocation samples, up to 2,000 a second, at any interval.";
-        };
-        List<String> notes = new ArrayList<>(List.of(engine, clock));
         JfrStreamThread stream = streamOf(config.metric());
-        if (stream != null && !config.isInBytes()) {
-            notes.add(noteOnVirtualThreads(config.metric(), stream.isRecording()));
+        boolean isRecorded = stream != null && stream.isRecording();
+        String obstacle = whyOnlyPolling(EventSource.collectorsOf(config.metric(), collectors));
+        PollingThread thread = threadOf(config.metric());
+        obstacle = obstacle == null && thread != null ? thread.whyNotAllVirtualThreads() : obstacle;
+        List<String> notes = new ArrayList<>(List.of(engine));
+        notes.addAll(PortableNotes.of(config, obstacle, isRecorded));
+        if (stream != null && !config.isInBytes() && (obstacle != null || config.metric() == Metric.LOCK)) {
+            notes.add(PortableNotes.onVirtualThreads(config.metric(), isRecorded));
         }
         return notes;
-    }
-
-    private static String noteOnVirtualThreads(Metric metric, boolean recorded) {
-        return "Virtual threads' " + (metric == Metric.CPU ? "frames" : "waits for monitors")
-                + " come from Flight Recorder, "
-                + (recorded ? "from the moment when it had started." : "which has not started yet, or cannot.");
     }
 }

@@ -1,5 +1,8 @@
 package dev.sonde.source.portable;
 
+import dev.sonde.vm.UnknownVmException;
+import dev.sonde.vm.JdkInternals;
+import dev.sonde.core.Observer.Choice;
 import dev.sonde.decode.DecodedSample;
 import dev.sonde.label.LabelRegistry;
 import dev.sonde.model.ClassNames;
@@ -20,8 +23,11 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Samples wall time or lock waits. Of many threads it takes a weighted few, and always those that began a task. */
-public final class WaitPoller {
+final class WaitPoller {
     private static final int MAX_OBSERVED = 16;
+
+    /** Whether a virtual thread waits for a lock is seen at a glance, so more are looked at than are observed. */
+    private static final int MAX_GLANCED = 256;
 
     /** A brief wait is over before its stack is taken, so threads that waited lately are asked whatever their state. */
     private static final int ROUNDS_UNDER_WATCH = 200;
@@ -39,38 +45,90 @@ public final class WaitPoller {
 
     private long rounds;
 
-    public WaitPoller(Metric metric) {
+    private final InternalAccess access;
+    private @Nullable ListedVirtualThreads listed;
+    private volatile @Nullable String obstacle;
+    private boolean hasFailedProof;
+
+    /** Whether this round chooses among all virtual threads, and not only those that have used Sonde. */
+    private boolean seesAll;
+
+    WaitPoller(Metric metric, InternalAccess access) {
         this.metric = metric;
+        this.access = access;
+    }
+
+    /** Why the JDK's lists of them could not be used, if they were wanted. Any thread may ask. */
+    @Nullable
+    String obstacle() {
+        return obstacle;
+    }
+
+    private @Nullable Choice chooseListed(List<Thread> platform) {
+        try {
+            JdkInternals internals = hasFailedProof || listed != null ? null : access.internals();
+            listed = internals == null ? listed : new ListedVirtualThreads(internals);
+            if (listed != null) {
+                obstacle = null;
+                return listed.choose(metric == Metric.LOCK ? MAX_GLANCED : MAX_OBSERVED, platform);
+            }
+            obstacle = hasFailedProof ? obstacle : access.whyNoInternals();
+        } catch (UnknownVmException e) {
+            listed = null;
+            hasFailedProof = true;
+            obstacle = "of this VM: " + e.reason();
+        }
+        return null;
     }
 
     /** Takes one round. The threads that began tasks are in {@code always}. */
-    public void round(List<Thread> platform, Set<Thread> always, long weight, int depth, Consumer<DecodedSample> out) {
+    void round(
+            List<Thread> platform,
+            Set<Thread> always,
+            long weight,
+            int depth,
+            boolean usesInternals,
+            Consumer<DecodedSample> out) {
         rounds++;
         lastWaits.values().removeIf(round -> rounds - round > ROUNDS_UNDER_WATCH);
+        Choice virtual = usesInternals ? chooseListed(platform) : null;
+        seesAll = virtual != null;
         List<Thread> others = new ArrayList<>(platform);
-        others.addAll(LabelRegistry.virtualThreads());
-        others.removeIf(thread -> always.contains(thread) || !isWanted(thread));
-        double stride = Math.max(1, (double) others.size() / MAX_OBSERVED);
-        List<Thread> chosen = new ArrayList<>(always);
-        chosen.removeIf(thread -> !isWanted(thread));
-        int sure = chosen.size();
-        for (double at = random.nextDouble(stride); at < others.size(); at += stride) {
-            chosen.add(others.get((int) at));
-        }
+        others.addAll(seesAll ? List.of() : LabelRegistry.virtualThreads());
+        List<Thread> sure = new ArrayList<>(always);
+        sure.removeIf(thread -> !isWanted(thread));
+        List<Choice> choices = List.of(
+                new Choice(sure, 1),
+                few(new Choice(others, 1), always),
+                virtual == null ? Choice.NONE : few(virtual, always));
+
         long time = System.nanoTime();
         Map<Long, Long> platformWeights = new HashMap<>();
-        for (int i = 0; i < chosen.size(); i++) {
-            long own = i < sure ? weight : Math.round((double) weight * stride);
-            if (chosen.get(i).isVirtual()) {
-                virtual(chosen.get(i), time, own, depth).ifPresent(out);
-            } else {
-                platformWeights.put(chosen.get(i).threadId(), own);
+        for (Choice choice : choices) {
+            long own = Math.round((double) weight * choice.weight());
+            for (Thread thread : choice.threads()) {
+                if (thread.isVirtual()) {
+                    virtual(thread, time, own, depth).ifPresent(out);
+                } else {
+                    platformWeights.put(thread.threadId(), own);
+                }
             }
         }
         for (LabelledStack labelled : LabelledStack.of(List.copyOf(platformWeights.keySet()), depth)) {
             long own = platformWeights.getOrDefault(labelled.info().getThreadId(), weight);
             platform(labelled, time, own).ifPresent(out);
         }
+    }
+
+    private Choice few(Choice many, Set<Thread> always) {
+        List<Thread> wanted = new ArrayList<>(many.threads());
+        wanted.removeIf(thread -> always.contains(thread) || !isWanted(thread));
+        double stride = Math.max(1, (double) wanted.size() / MAX_OBSERVED);
+        List<Thread> chosen = new ArrayList<>();
+        for (double at = random.nextDouble(stride); at < wanted.size(); at += stride) {
+            chosen.add(wanted.get((int) at));
+        }
+        return new Choice(chosen, many.weight() * stride);
     }
 
     private boolean isWanted(Thread thread) {
@@ -95,7 +153,7 @@ public final class WaitPoller {
         }
         if (PolledSampleFactory.isCarrying(info)) {
             // A virtual thread that is known is sampled in its own right.
-            boolean counted = metric == Metric.LOCK || LabelRegistry.threadOf(info.getLockOwnerId()) != null;
+            boolean counted = metric == Metric.LOCK || seesAll || LabelRegistry.threadOf(info.getLockOwnerId()) != null;
             return counted ? Optional.empty() : Optional.of(samples.carried(metric, time, weight, info));
         }
         return waiting(labelled.subject(info.getThreadState()), lockOf(info), info.getStackTrace(), time, weight);
@@ -118,9 +176,8 @@ public final class WaitPoller {
         String monitor = subject.state() == Thread.State.BLOCKED ? "[unknown class]" : null;
         String type =
                 lock == null ? monitor : ClassNames.lockAround(lock.getClass().getName());
-        return thread.isAlive()
-                ? waiting(subject, type, SafeStackTraces.of(thread, depth), time, weight)
-                : Optional.empty();
+        StackTraceElement[] stack = seesAll && listed != null ? listed.stackOf(thread) : SafeStackTraces.of(thread, depth);
+        return thread.isAlive() ? waiting(subject, type, stack, time, weight) : Optional.empty();
     }
 
     /** @param lock the class of the monitor or lock that it waits for, if it does */

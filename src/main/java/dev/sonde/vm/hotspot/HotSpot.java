@@ -53,7 +53,7 @@ public final class HotSpot implements Vm {
      * caller should still try the others on answers that it knows.
      */
     static void describeToCore(JdkInternals internals, Abilities abilities) throws UnknownVmException {
-        VmStructs structs = new VmStructs();
+        VmStructs structs = new VmStructs(VmAccess.THROUGH_CORE);
         // Without it, the JIT records which inlined method an instruction belongs to only at safepoints. Another
         // profiler may have turned it on late, so only the VM's options show that it always was.
         boolean alwaysInformed = structs.isOn(FULL_DEBUG_INFORMATION)
@@ -84,6 +84,26 @@ public final class HotSpot implements Vm {
     @Override
     public StackWalkers attach(JdkInternals internals, Session session) {
         return new HotSpotWalkers(internals, session);
+    }
+
+    @Override
+    public void turnOnDebugInformationWithoutCore() throws UnknownVmException {
+        VmStructs structs = new VmStructs(new DirectAccess());
+        // Some collectors leave a survivor space out of what they report.
+        long heap = structs.valueOf("MaxHeapSize");
+        long reported = Runtime.getRuntime().maxMemory();
+        if (heap < reported || heap > 2 * reported) {
+            throw new UnknownVmException("its table of flags does not give the heap's known size");
+        }
+        structs.turnOn(FULL_DEBUG_INFORMATION);
+        if (!structs.isOn(FULL_DEBUG_INFORMATION)) {
+            throw new UnknownVmException("it has no flag " + FULL_DEBUG_INFORMATION);
+        }
+    }
+
+    @Override
+    public JdkInternals internalsWithoutCore() throws UnknownVmException {
+        return new JdkInternals(Jni.borrowLookup(new DirectAccess()));
     }
 
     @Override
@@ -179,7 +199,7 @@ public final class HotSpot implements Vm {
     @Override
     public LocalsSupport localsSupport(JdkInternals internals) {
         try {
-            VmStructs structs = new VmStructs();
+            VmStructs structs = new VmStructs(VmAccess.THROUGH_CORE);
             boolean granted = (byte) VmMemory.word(structs.get("JvmtiExport::_can_access_local_variables")) != 0;
             // An object that never escapes its method is made on demand only for a platform thread.
             boolean elides = structs.isOn("DoEscapeAnalysis") && structs.isOn("EliminateAllocations");

@@ -9,32 +9,45 @@ import org.jspecify.annotations.Nullable;
  * offset, or an address if the field is static; {@code Type} gives a size; a constant's name gives its value.
  */
 final class VmStructs {
-    private final VmMemory.Texts texts = new VmMemory.Texts(exported("Structs"));
-    private final NamedRows fields = table("Struct", "FieldName");
-    private final NamedRows types = table("Type", "TypeName");
-    private final NamedRows constants = table("IntConstant", "Name");
-    private final int fieldType = column("Struct", "TypeName");
-    private final int fieldIsStatic = column("Struct", "IsStatic");
-    private final int fieldOffset = column("Struct", "Offset");
-    private final int fieldAddress = column("Struct", "Address");
-    private final int typeSize = column("Type", "Size");
-    private final int constantValue = column("IntConstant", "Value");
-    private final int flagAddress = (int) get("JVMFlag::_addr");
+    private final VmAccess access;
+    private final VmMemory.Texts texts;
+    private final NamedRows fields;
+    private final NamedRows types;
+    private final NamedRows constants;
     private final NamedRows flags;
+    private final int fieldType;
+    private final int fieldIsStatic;
+    private final int fieldOffset;
+    private final int fieldAddress;
+    private final int typeSize;
+    private final int constantValue;
+    private final int flagAddress;
 
-    VmStructs() throws UnknownVmException {
+    VmStructs(VmAccess access) throws UnknownVmException {
+        this.access = access;
+        texts = new VmMemory.Texts(exported("Structs"));
+        fields = table("Struct", "FieldName");
+        types = table("Type", "TypeName");
+        constants = table("IntConstant", "Name");
+        fieldType = column("Struct", "TypeName");
+        fieldIsStatic = column("Struct", "IsStatic");
+        fieldOffset = column("Struct", "Offset");
+        fieldAddress = column("Struct", "Address");
+        typeSize = column("Type", "Size");
+        constantValue = column("IntConstant", "Value");
+        flagAddress = (int) get("JVMFlag::_addr");
         flags = flagTable();
     }
 
-    private static long exported(String name) throws UnknownVmException {
-        long address = Core.vmSymbol("gHotSpotVM".concat(name));
+    private long exported(String name) throws UnknownVmException {
+        long address = access.symbol("gHotSpotVM".concat(name));
         if (address == 0) {
             throw new UnknownVmException("it does not export gHotSpotVM" + name);
         }
         return VmMemory.at(address, Long.BYTES).getLong(0);
     }
 
-    private static int column(String table, String name) throws UnknownVmException {
+    private int column(String table, String name) throws UnknownVmException {
         return (int) exported(table.concat("Entry").concat(name).concat("Offset"));
     }
 
@@ -46,8 +59,8 @@ final class VmStructs {
     private NamedRows flagTable() throws UnknownVmException {
         int stride = (int) get("JVMFlag");
         int name = (int) get("JVMFlag::_name");
-        long count = VmMemory.word(get("JVMFlag::numFlags"));
-        long start = VmMemory.word(get("JVMFlag::flags"));
+        long count = access.word(get("JVMFlag::numFlags"));
+        long start = access.word(get("JVMFlag::flags"));
         // The last entry is empty.
         if (count < 3
                 || count > NamedRows.MAX_ROWS
@@ -60,11 +73,11 @@ final class VmStructs {
 
     /** Whether the entry has a name that begins with a letter, and the address of something in the VM's library. */
     private boolean isFlag(long entry, int name, int address) {
-        long text = VmMemory.word(entry + name);
+        long text = access.word(entry + name);
         return texts.reaches(text)
-                && Character.isLetter((byte) VmMemory.word(text))
-                && texts.reaches(VmMemory.word(entry + address))
-                && VmMemory.word(entry + address) != text;
+                && Character.isLetter((byte) access.word(text))
+                && texts.reaches(access.word(entry + address))
+                && access.word(entry + address) != text;
     }
 
     boolean has(String name) {
@@ -110,12 +123,17 @@ final class VmStructs {
 
     /** A boolean flag; false if this VM lacks it. */
     boolean isOn(String flag) {
-        return (byte) VmMemory.word(addressOf(flag)) != 0;
+        return (byte) access.word(addressOf(flag)) != 0;
     }
 
     /** Whether this VM has the boolean flag, and it is off. */
     boolean isOff(String flag) {
         return addressOf(flag) != 0 && !isOn(flag);
+    }
+
+    /** A flag of the size of a word; 0 if this VM lacks it. */
+    long valueOf(String flag) {
+        return access.word(addressOf(flag));
     }
 
     /** Turns a boolean flag on, if this VM has it. */

@@ -32,6 +32,7 @@ public final class OpenJ9 implements Vm {
     /** Of {@code J9VMThread.threadObject}, which is a word later in builds that serve both sizes of reference. */
     private static final long[] THREAD_OBJECT = {168, 160};
 
+    private static final String NOT_HOTSPOT = "it is OpenJ9";
     private static final int MAX_SHIFT = 4;
 
     /** A collection spoils a check. */
@@ -72,6 +73,16 @@ public final class OpenJ9 implements Vm {
     @Override
     public StackWalkers attach(JdkInternals internals, Session session) {
         return new OpenJ9Walkers(internals, session);
+    }
+
+    @Override
+    public void turnOnDebugInformationWithoutCore() throws UnknownVmException {
+        throw new UnknownVmException(NOT_HOTSPOT);
+    }
+
+    @Override
+    public JdkInternals internalsWithoutCore() throws UnknownVmException {
+        throw new UnknownVmException(NOT_HOTSPOT);
     }
 
     @Override

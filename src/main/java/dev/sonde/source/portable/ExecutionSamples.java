@@ -1,5 +1,7 @@
 package dev.sonde.source.portable;
 
+import dev.sonde.model.Flaw;
+import java.util.stream.Collectors;
 import dev.sonde.decode.DecodedSample;
 import dev.sonde.sample.Metric;
 import java.util.ArrayList;
@@ -15,14 +17,15 @@ import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordedThread;
 
 /**
- * Gives frames to the CPU time of virtual threads. The rounds measure that time on the carriers' clocks, and Flight
- * Recorder's samples say where it went: those of a short slice of time share the slice's weight evenly.
+ * Gives Flight Recorder's frames to the CPU time that the rounds have measured on threads' clocks. A thread's samples of
+ * a short slice of time share its weight there evenly. Virtual threads have no clocks, so they count as one.
  */
-public final class VirtualThreadStacks implements JfrEventMapper {
+public final class ExecutionSamples implements JfrEventMapper {
     private static final long MIN_PERIOD_NANOS = 1_000_000;
     private static final long MIN_SLICE_NANOS = 50_000_000;
     private static final int PERIODS_IN_SLICE = 10;
     private static final int MAX_HELD = 100_000;
+    private static final long ALL_VIRTUAL = -1;
 
     private final JfrSampleFactory samples = new JfrSampleFactory();
     private final Queue<DecodedSample> held =
@@ -30,7 +33,7 @@ public final class VirtualThreadStacks implements JfrEventMapper {
     private final Queue<DecodedSample> seen = new PriorityQueue<>(Comparator.comparingLong(DecodedSample::time));
     private volatile long period;
 
-    public VirtualThreadStacks(long interval) {
+    public ExecutionSamples(long interval) {
         sampleEvery(interval);
     }
 
@@ -38,9 +41,9 @@ public final class VirtualThreadStacks implements JfrEventMapper {
         period = Math.max(MIN_PERIOD_NANOS, interval);
     }
 
-    /** Keeps a sample that has no frames until it can have some, unless too many are waiting. For any thread. */
-    public boolean hold(DecodedSample frameless) {
-        return held.size() < MAX_HELD && held.add(frameless);
+    /** Keeps a round's sample until it can have better frames, unless too many are waiting. For any thread. */
+    public boolean hold(DecodedSample polled) {
+        return held.size() < MAX_HELD && held.add(polled);
     }
 
     @Override
@@ -56,8 +59,8 @@ public final class VirtualThreadStacks implements JfrEventMapper {
     @Override
     public void take(RecordedEvent event, long time, Consumer<DecodedSample> out) {
         RecordedThread thread = event.getThread("sampledThread");
-        if (thread != null && thread.isVirtual() && event.getStackTrace() != null) {
-            seen.add(samples.of(Metric.CPU, time, 0, thread, null, event.getStackTrace()));
+        if (thread != null && event.getStackTrace() != null) {
+            seen.add(samples.of(Metric.CPU, time, 0, thread, null, event.getStackTrace()).fromFlightRecorder());
         }
     }
 
@@ -69,7 +72,9 @@ public final class VirtualThreadStacks implements JfrEventMapper {
             long from = first.time() - period;
             long to = time - from < 2 * slice ? time : from + slice;
             takeUpTo(from, seen);
-            share(takeUpTo(to, held), takeUpTo(to, seen), out);
+            Map<Long, List<DecodedSample>> stacks = byThread(takeUpTo(to, seen));
+            byThread(takeUpTo(to, held))
+                    .forEach((thread, polled) -> share(polled, stacks.getOrDefault(thread, List.of()), out));
         }
         takeUpTo(time - period, seen);
     }
@@ -82,12 +87,20 @@ public final class VirtualThreadStacks implements JfrEventMapper {
         return taken;
     }
 
-    private static void share(List<DecodedSample> frameless, List<DecodedSample> stacks, Consumer<DecodedSample> out) {
-        if (stacks.isEmpty()) {
-            frameless.forEach(out);
+    private static Map<Long, List<DecodedSample>> byThread(List<DecodedSample> samples) {
+        return samples.stream()
+                .collect(Collectors.groupingBy(
+                        sample -> sample.isVirtual() ? ALL_VIRTUAL : sample.origin().threadId()));
+    }
+
+    /** A platform thread's polled stacks are better than ones that Flight Recorder has cut. */
+    private static void share(List<DecodedSample> polled, List<DecodedSample> stacks, Consumer<DecodedSample> out) {
+        if (stacks.isEmpty()
+                || stacks.stream().anyMatch(stack -> !stack.isVirtual() && stack.flaw() == Flaw.TRUNCATED)) {
+            polled.forEach(out);
             return;
         }
-        long each = frameless.stream().mapToLong(DecodedSample::weight).sum() / stacks.size();
+        long each = polled.stream().mapToLong(DecodedSample::weight).sum() / stacks.size();
         stacks.forEach(stack -> out.accept(stack.weighing(each)));
     }
 
