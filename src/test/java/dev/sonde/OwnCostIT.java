@@ -2,11 +2,16 @@ package dev.sonde;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sonde.benchmark.OneDowncall;
+import dev.sonde.sample.Trust;
+import dev.sonde.testing.Classes;
 import dev.sonde.testing.Forked;
 import dev.sonde.testing.Jvm;
 import dev.sonde.testing.Samples;
 import dev.sonde.testing.Work;
+import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -14,13 +19,13 @@ import org.junit.jupiter.api.Test;
 class OwnCostIT {
     /** Uses nothing of the JDK's that Sonde is to do without. */
     public static final class Plain {
-        static volatile long sink;
+        static long sink;
 
         private Plain() {}
 
         public static void main(String[] arguments) {
-            for (int i = 0; i < 20_000_000; i++) {
-                sink = i;
+            for (long end = System.nanoTime() + 200_000_000; System.nanoTime() < end; ) {
+                sink++;
             }
             new End();
         }
@@ -28,22 +33,35 @@ class OwnCostIT {
 
     static final class End {}
 
-    @Test
-    void aShortProgramEndsBeforeAnySymbolIsReadAndItsPageNeedsLittleOfTheJdk() {
-        Jvm.Result result = Jvm.of(Plain.class)
-                .agent("cpu:1ms,file=out.html")
-                .flags("-Xlog:class+load:file=classes.txt:none")
+    private static Jvm.Result logged(Jvm jvm) {
+        return jvm.flags("-Xint", "-Xlog:class+load:file=classes.txt:none")
                 .run()
                 .succeeded();
-        List<String> classes = result.file("classes.txt")
+    }
+
+    private static List<String> classesOf(Jvm.Result result) {
+        return result.file("classes.txt")
                 .lines()
                 .map(line -> line.substring(0, line.indexOf(' ')))
                 .toList();
+    }
 
-        assertThat(Profile.read(result.folder().resolve("out.html")).share("*Plain.main"))
-                .isGreaterThan(0);
-        assertThat(classes.subList(0, classes.indexOf(End.class.getName())))
-                .doesNotContain("dev.sonde.symbols.Symbols", "dev.sonde.symbols.Kallsyms");
+    @Test
+    void aShortProgramEndsBeforeAnySymbolIsReadAndItsPageNeedsLittleMoreOfTheJdkThanADowncall() throws IOException {
+        Jvm.Result result = logged(Jvm.of(Plain.class).agent("cpu:2ms,file=out.html"));
+        List<String> classes = new ArrayList<>(classesOf(result));
+        List<String> floor = classesOf(logged(Jvm.of(Plain.class).flags(Classes.agentFlag(OneDowncall.class))));
+        classes.removeIf(name -> name.startsWith("java.") && floor.contains(name));
+
+        Profile profile = Profile.read(result.folder().resolve("out.html"));
+        Trust trust = profile.trust();
+
+        assertThat(profile.share("*Plain.main")).isGreaterThan(0.5);
+        // A walk that fails calls the reader at once.
+        if (trust.exact() == trust.samples()) {
+            assertThat(classes.subList(0, classes.indexOf(End.class.getName())))
+                    .doesNotContain("dev.sonde.symbols.Symbols", "dev.sonde.symbols.Kallsyms");
+        }
         assertThat(classes)
                 .contains("dev.sonde.symbols.Symbols")
                 .doesNotContain("java.lang.runtime.ObjectMethods", "java.time.format.DateTimeFormatter")

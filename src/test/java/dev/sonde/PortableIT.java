@@ -1,6 +1,5 @@
 package dev.sonde;
 
-import workloads.Inlined;
 import static dev.sonde.testing.Samples.holds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
@@ -28,6 +27,7 @@ import jdk.jfr.FlightRecorder;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledForJreRange;
+import workloads.Inlined;
 import workloads.Labelled;
 import workloads.Requests;
 
@@ -108,7 +108,8 @@ class PortableIT {
         ReentrantLock lock = new ReentrantLock();
         lock.lock();
         for (int i = 0; i < 100; i++) {
-            Thread waiter = Thread.startVirtualThread(i < 30 ? lock::lock : () -> ClocksIT.await(new CountDownLatch(1)));
+            Thread waiter =
+                    Thread.startVirtualThread(i < 30 ? lock::lock : () -> ClocksIT.await(new CountDownLatch(1)));
             while (waiter.getState() != Thread.State.WAITING) {
                 Thread.sleep(1);
             }
@@ -116,7 +117,7 @@ class PortableIT {
         Recorder wall = Sonde.start(Settings.parse("wall" + engine));
         Recorder locks = Sonde.start(Settings.parse("lock:10ms" + engine));
         Thread.sleep(1500);
-        Profile passed = wall.stop().filter(sample -> holds(sample, "java.lang.VirtualThread.park"));
+        Profile passed = wall.stop().filter(sample -> sample.threadName().isEmpty() && holds(sample, "park"));
         Profile waits = locks.stop();
 
         if (engine.endsWith("polling")) {

@@ -116,6 +116,9 @@ class WallBalanceIT {
                         Work.churn();
                     }
                 });
+                while (waiter.getState() != Thread.State.BLOCKED) {
+                    Thread.sleep(1);
+                }
                 for (long end = System.nanoTime() + 600_000_000; System.nanoTime() < end; ) {
                     collect();
                 }

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReferenceArray;
@@ -81,6 +82,11 @@ public final class LabelRegistry {
     /** Uses up an id, which is greater than that of any thread that has been made. */
     public static long nextThreadId() {
         return BIRTHS.nextId();
+    }
+
+    /** Makes a thread of Sonde's while the program may be making its own. */
+    public static Thread makeOwn(Callable<Thread> maker) throws Exception {
+        return BIRTHS.makeOwn(maker);
     }
 
     /** For a carrier, which throws away the thread-locals that it was made with. */

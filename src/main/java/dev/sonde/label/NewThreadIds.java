@@ -3,6 +3,7 @@ package dev.sonde.label;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.function.LongSupplier;
 import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +43,13 @@ final class NewThreadIds {
         long id = ids.getAsLong();
         claims[slot(id)] = new Claim(id, id, null, null);
         return id;
+    }
+
+    /** Makes a thread that inherits nothing, so that no other maker takes its id for that of its own child. */
+    synchronized Thread makeOwn(Callable<Thread> maker) throws Exception {
+        Thread own = maker.call();
+        claims[slot(own.threadId())] = new Claim(own.threadId(), own.threadId(), null, null);
+        return own;
     }
 
     /** Called in the constructor of the child's thread. */

@@ -1,6 +1,5 @@
 package dev.sonde.source;
 
-import dev.sonde.vm.VirtualThreadChooser;
 import dev.sonde.core.Observer;
 import dev.sonde.core.Observer.Choice;
 import dev.sonde.store.RecordingScope;
@@ -9,12 +8,12 @@ import dev.sonde.thread.ProfilerThread;
 import dev.sonde.vm.JdkInternals;
 import dev.sonde.vm.LockFilter;
 import dev.sonde.vm.UnknownVmException;
+import dev.sonde.vm.VirtualThreadChooser;
 import dev.sonde.vm.VirtualThreadSets;
 import dev.sonde.vm.Vm;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import java.util.SplittableRandom;

@@ -31,6 +31,7 @@ public final class CpuPoller {
     private final ThreadMXBean bean = ManagementFactory.getThreadMXBean();
     private final PolledSampleFactory samples = new PolledSampleFactory();
     private Map<Long, Clock> clocks = new HashMap<>();
+    private long used;
     private long lastRound = System.nanoTime();
 
     /** Counts these threads' time from now, and any other's from its birth. */
@@ -41,8 +42,14 @@ public final class CpuPoller {
         for (Thread thread : threads) {
             Clock clock = new Clock();
             clock.read = Math.max(0, bean.getThreadCpuTime(thread.threadId()));
+            used += clock.read;
             clocks.put(thread.threadId(), clock);
         }
+    }
+
+    /** The CPU time of the threads that it has seen, from their birth. */
+    long used() {
+        return used;
     }
 
     /** Takes one round. Samples in Java code, of which Flight Recorder may know more, go to the last. */
@@ -65,7 +72,8 @@ public final class CpuPoller {
                 DecodedSample carried = samples.carried(Metric.CPU, time, clock.owed, info);
                 (carried.flaw() == Flaw.UNREACHED && !info.isInNative() ? inJava : out).accept(carried);
             } else if (isRunning(info, clock)) {
-                (info.isInNative() ? out : inJava).accept(samples.of(Metric.CPU, time, clock.owed, subject, null, info.getStackTrace()));
+                (info.isInNative() ? out : inJava)
+                        .accept(samples.of(Metric.CPU, time, clock.owed, subject, null, info.getStackTrace()));
             } else if (clock.owed >= MAX_OWED_INTERVALS * interval) {
                 out.accept(samples.of(Metric.CPU, time, clock.owed, subject, null, null));
             } else {
@@ -88,6 +96,7 @@ public final class CpuPoller {
             if (now > clock.read) {
                 // A thread that is new to Java may be old to the system, as main's is when it ends the VM.
                 clock.owed += Math.min(now - clock.read, passed);
+                used += Math.min(now - clock.read, passed);
                 clock.read = now;
                 // Rounds come by the wall clock, but an interval is CPU time.
                 if (!clock.wasSampled || clock.owed >= interval - interval / 4) {

@@ -1,8 +1,7 @@
 package dev.sonde.source.portable;
 
-import dev.sonde.model.Flaw;
-import java.util.stream.Collectors;
 import dev.sonde.decode.DecodedSample;
+import dev.sonde.model.Flaw;
 import dev.sonde.sample.Metric;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -13,6 +12,7 @@ import java.util.Queue;
 import java.util.concurrent.PriorityBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordedThread;
 
@@ -60,7 +60,8 @@ public final class ExecutionSamples implements JfrEventMapper {
     public void take(RecordedEvent event, long time, Consumer<DecodedSample> out) {
         RecordedThread thread = event.getThread("sampledThread");
         if (thread != null && event.getStackTrace() != null) {
-            seen.add(samples.of(Metric.CPU, time, 0, thread, null, event.getStackTrace()).fromFlightRecorder());
+            seen.add(samples.of(Metric.CPU, time, 0, thread, null, event.getStackTrace())
+                    .fromFlightRecorder());
         }
     }
 
@@ -89,8 +90,8 @@ public final class ExecutionSamples implements JfrEventMapper {
 
     private static Map<Long, List<DecodedSample>> byThread(List<DecodedSample> samples) {
         return samples.stream()
-                .collect(Collectors.groupingBy(
-                        sample -> sample.isVirtual() ? ALL_VIRTUAL : sample.origin().threadId()));
+                .collect(Collectors.groupingBy(sample ->
+                        sample.isVirtual() ? ALL_VIRTUAL : sample.origin().threadId()));
     }
 
     /** A platform thread's polled stacks are better than ones that Flight Recorder has cut. */

@@ -1,7 +1,5 @@
 package dev.sonde.source.portable;
 
-import dev.sonde.core.Promise;
-import dev.sonde.thread.ProfilerThread;
 import dev.sonde.vm.JdkInternals;
 import dev.sonde.vm.UnknownVmException;
 import dev.sonde.vm.Vm;
@@ -9,11 +7,10 @@ import org.jspecify.annotations.Nullable;
 
 /** What the portable sampler may do beyond the JDK's public API, where native access is granted. Any thread may ask. */
 final class InternalAccess {
-    /** Either is null. The obstacle completes "because …". */
-    private record Attempt(@Nullable JdkInternals internals, @Nullable String obstacle) {}
-
     /** An attempt fails while the VM is starting, so each round may make another. */
     private static final int MAX_ATTEMPTS = 100;
+
+    private static final String NO_LINKER = "this JDK cannot call native code on this processor";
 
     private int attempts;
     private boolean hasTriedDebugInformation;
@@ -42,39 +39,26 @@ final class InternalAccess {
         } catch (UnknownVmException e) {
             return "of this VM: " + e.reason();
         } catch (UnsupportedOperationException _) {
-            return "this JDK cannot call native code on this processor";
+            return NO_LINKER;
         }
     }
 
-    /** Null if they are out of reach for now. */
+    /** Null if they are out of reach for now. Only a platform thread of Sonde's may ask. */
     synchronized @Nullable JdkInternals internals() {
         if (internals == null && obstacle() == null && attempts < MAX_ATTEMPTS) {
             attempts++;
-            Attempt attempt = borrow();
-            internals = attempt.internals;
-            noInternals = attempt.obstacle;
+            try {
+                internals = Vm.running().internalsWithoutCore();
+            } catch (UnknownVmException e) {
+                noInternals = "of this VM: " + e.reason();
+            } catch (UnsupportedOperationException _) {
+                noInternals = NO_LINKER;
+            }
         }
         return internals;
     }
 
     synchronized @Nullable String whyNoInternals() {
         return obstacle() != null ? obstacle() : noInternals;
-    }
-
-    private static Attempt borrow() {
-        Promise<Attempt> attempt = new Promise<>();
-        new ProfilerThread("lookup") {
-            @Override
-            protected void work() {
-                try {
-                    attempt.give(new Attempt(Vm.running().internalsWithoutCore(), null));
-                } catch (UnknownVmException e) {
-                    attempt.give(new Attempt(null, "of this VM: " + e.reason()));
-                } catch (RuntimeException | Error e) {
-                    attempt.give(new Attempt(null, "of " + e));
-                }
-            }
-        }.start();
-        return attempt.await();
     }
 }

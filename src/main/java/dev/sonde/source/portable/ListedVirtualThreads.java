@@ -1,6 +1,7 @@
 package dev.sonde.source.portable;
 
 import dev.sonde.core.Observer.Choice;
+import dev.sonde.label.LabelRegistry;
 import dev.sonde.thread.ProfilerThread;
 import dev.sonde.vm.JdkInternals;
 import dev.sonde.vm.UnknownVmException;
@@ -40,24 +41,29 @@ final class ListedVirtualThreads {
     /** The calling thread is the carrier of one that waits in a known method. */
     private void prove() throws UnknownVmException {
         AtomicBoolean isDone = new AtomicBoolean();
+        Thread known;
         try {
-            Thread known = internals.virtualThread(Runnable::run, "sonde-check", () -> awaitProof(isDone));
-            ProfilerThread.note(known);
-            known.start();
-            try {
-                StackTraceElement[] stack = internals.unmountedStackOf(known);
-                if (stack == null || Arrays.stream(stack).noneMatch(frame -> frame.getMethodName().equals("awaitProof"))) {
-                    throw new UnknownVmException("a waiting virtual thread did not give its known stack");
-                }
-                if (containers.sets().stream().noneMatch(set -> set.contains(known))) {
-                    throw new UnknownVmException("its lists lack a known virtual thread, as under -Djdk.trackAllThreads=false");
-                }
-            } finally {
-                isDone.set(true);
-                LockSupport.unpark(known);
-            }
-        } catch (ReflectiveOperationException e) {
+            known = LabelRegistry.makeOwn(
+                    () -> internals.virtualThread(Runnable::run, "sonde-check", () -> awaitProof(isDone)));
+        } catch (Exception e) {
             throw new UnknownVmException("its virtual threads have changed", e);
+        }
+        ProfilerThread.note(known);
+        known.start();
+        try {
+            StackTraceElement[] stack = stackOf(known);
+            if (stack == null
+                    || Arrays.stream(stack)
+                            .noneMatch(frame -> frame.getMethodName().equals("awaitProof"))) {
+                throw new UnknownVmException("a waiting virtual thread did not give its known stack");
+            }
+            if (containers.sets().stream().noneMatch(set -> set.contains(known))) {
+                throw new UnknownVmException(
+                        "its lists lack a known virtual thread, as under -Djdk.trackAllThreads=false");
+            }
+        } finally {
+            isDone.set(true);
+            LockSupport.unpark(known);
         }
     }
 

@@ -29,10 +29,9 @@ final class PollingThread extends ProfilerThread {
     /** But a slow round may be chance, and must not leave a long gap. */
     private static final long MAX_STRETCH_NANOS = 50_000_000;
 
-    /** By then, a program that an agent started with has made its settings. */
-    private static final long FLIGHT_RECORDER_DELAY_NANOS = 200_000_000;
+    /** A program that has used this much CPU has made its settings, some of which Flight Recorder's start fixes. */
+    private static final long SETTLED_CPU_NANOS = 1_500_000_000;
 
-    private final long madeAt = System.nanoTime();
     private final Metric metric;
     private final PortableSampler sampler;
     private final @Nullable CpuPoller cpu;
@@ -139,7 +138,7 @@ final class PollingThread extends ProfilerThread {
         List<DecodedSample> samples = new ArrayList<>();
         boolean usesInternals = sampler.whyOnlyPolling(served) == null;
         if (cpu != null) {
-            if (usesInternals && System.nanoTime() - madeAt > FLIGHT_RECORDER_DELAY_NANOS) {
+            if (usesInternals && cpu.used() > SETTLED_CPU_NANOS) {
                 executionSamples(interval);
             }
             cpu.round(threads(), interval, Math.max(4, depth), samples::add, inJava -> {

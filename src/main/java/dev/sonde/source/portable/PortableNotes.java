@@ -19,7 +19,8 @@ final class PortableNotes {
                 obstacle == null
                         ? List.of(every + ", for all threads, or a weighted few of many.")
                         : List.of(
-                                every + ", for platform threads, and for virtual threads that have used a label or a task.",
+                                every
+                                        + ", for platform threads, and for virtual threads that have used a label or a task.",
                                 "Other virtual threads are missing, because " + obstacle + '.');
             case ALLOC, LIVE ->
                 List.of("Clock: Flight Recorder's allocation samples, up to 2,000 a second, at any interval.");

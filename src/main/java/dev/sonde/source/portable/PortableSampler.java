@@ -1,29 +1,28 @@
 package dev.sonde.source.portable;
 
-import dev.sonde.source.EventSource;
-import dev.sonde.vm.UnknownVmException;
-import dev.sonde.vm.JdkInternals;
-import jdk.jfr.FlightRecorder;
-import java.util.Objects;
 import dev.sonde.config.RecordingConfig;
 import dev.sonde.core.EngineKind;
 import dev.sonde.decode.DecodedSample;
 import dev.sonde.label.LabelRegistry;
 import dev.sonde.model.ProfileData;
-import dev.sonde.model.Units;
 import dev.sonde.sample.Metric;
+import dev.sonde.source.EventSource;
 import dev.sonde.source.Sampler;
 import dev.sonde.store.Counters;
 import dev.sonde.store.SampleCollector;
 import dev.sonde.thread.ProfilerThread;
+import dev.sonde.vm.JdkInternals;
+import dev.sonde.vm.UnknownVmException;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.ObjLongConsumer;
 import java.util.function.Supplier;
+import jdk.jfr.FlightRecorder;
 import org.jspecify.annotations.Nullable;
 
 /** Feeds recordings without the native core, from a thread for each metric. Its monitor guards their samples. */
@@ -104,7 +103,8 @@ public final class PortableSampler implements Sampler {
             if (collector.config().engineKind() == EngineKind.POLLING) {
                 return "a recording has asked for engine=polling";
             }
-            if (collector.config().metric() == Metric.CPU && ModuleLayer.boot().findModule("jdk.jfr").isEmpty()) {
+            if (collector.config().metric() == Metric.CPU
+                    && ModuleLayer.boot().findModule("jdk.jfr").isEmpty()) {
                 return "the module jdk.jfr is missing";
             }
         }
@@ -114,7 +114,9 @@ public final class PortableSampler implements Sampler {
     /** Returns once Flight Recorder samples the metric, or has failed to; and at once if it is not to. */
     public void awaitFlightRecorder(Metric metric) {
         PollingThread thread = threadOf(metric);
-        if (metric == Metric.CPU && thread != null && whyOnlyPolling(EventSource.collectorsOf(metric, collectors)) == null) {
+        if (metric == Metric.CPU
+                && thread != null
+                && whyOnlyPolling(EventSource.collectorsOf(metric, collectors)) == null) {
             thread.executionSamples(EventSource.intervalFor(metric, collectors));
             try {
                 Objects.requireNonNull(thread.stream()).awaitRecording();

@@ -1,7 +1,5 @@
 package dev.sonde.source.portable;
 
-import dev.sonde.vm.UnknownVmException;
-import dev.sonde.vm.JdkInternals;
 import dev.sonde.core.Observer.Choice;
 import dev.sonde.decode.DecodedSample;
 import dev.sonde.label.LabelRegistry;
@@ -9,6 +7,8 @@ import dev.sonde.model.ClassNames;
 import dev.sonde.model.LockTypes;
 import dev.sonde.sample.Metric;
 import dev.sonde.source.portable.PolledSampleFactory.Subject;
+import dev.sonde.vm.JdkInternals;
+import dev.sonde.vm.UnknownVmException;
 import java.lang.management.LockInfo;
 import java.lang.management.ThreadInfo;
 import java.util.ArrayList;
@@ -176,7 +176,8 @@ final class WaitPoller {
         String monitor = subject.state() == Thread.State.BLOCKED ? "[unknown class]" : null;
         String type =
                 lock == null ? monitor : ClassNames.lockAround(lock.getClass().getName());
-        StackTraceElement[] stack = seesAll && listed != null ? listed.stackOf(thread) : SafeStackTraces.of(thread, depth);
+        StackTraceElement[] stack =
+                seesAll && listed != null ? listed.stackOf(thread) : SafeStackTraces.of(thread, depth);
         return thread.isAlive() ? waiting(subject, type, stack, time, weight) : Optional.empty();
     }
 

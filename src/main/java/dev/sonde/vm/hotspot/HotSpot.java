@@ -19,6 +19,7 @@ import dev.sonde.vm.StackWalkers;
 import dev.sonde.vm.ThreadStates;
 import dev.sonde.vm.UnknownVmException;
 import dev.sonde.vm.Vm;
+import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ToLongFunction;
@@ -103,7 +104,18 @@ public final class HotSpot implements Vm {
 
     @Override
     public JdkInternals internalsWithoutCore() throws UnknownVmException {
-        return new JdkInternals(Jni.borrowLookup(new DirectAccess()));
+        DirectAccess access = new DirectAccess();
+        // The JDK's linker believes the property, and crashes the VM if that names another processor.
+        String processor = System.getProperty("os.arch", "").replace("x86_64", "amd64");
+        long build = access.word(new VmStructs(access).get("Abstract_VM_Version::_s_internal_vm_info_string"));
+        if (build == 0
+                || !MemorySegment.ofAddress(build)
+                        .reinterpret(Integer.MAX_VALUE)
+                        .getString(0)
+                        .contains('-' + processor + ' ')) {
+            throw new UnknownVmException("it was not built for " + processor);
+        }
+        return new JdkInternals(Jni.borrowLookup(access));
     }
 
     @Override

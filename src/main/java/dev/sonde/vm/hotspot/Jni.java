@@ -43,7 +43,9 @@ final class Jni {
         long list = access.symbol("JNI_GetCreatedJavaVMs");
         long out = arena.allocate(2L * Long.BYTES, Long.BYTES).address();
         // While an agent starts, HotSpot does not yet admit to existing.
-        if (list == 0 || (int) call(MemorySegment.ofAddress(list), out, 1, out + Long.BYTES, 0) != 0 || access.word(out) == 0) {
+        if (list == 0
+                || (int) call(MemorySegment.ofAddress(list), out, 1, out + Long.BYTES, 0) != 0
+                || access.word(out) == 0) {
             throw new UnknownVmException("it has not finished starting");
         }
         long vm = access.word(out);
@@ -71,8 +73,10 @@ final class Jni {
     }
 
     private void putLookupInBlocker(Arena arena) {
-        long lookupName = arena.allocateFrom("java/lang/invoke/MethodHandles$Lookup").address();
-        long lookupType = arena.allocateFrom("Ljava/lang/invoke/MethodHandles$Lookup;").address();
+        long lookupName =
+                arena.allocateFrom("java/lang/invoke/MethodHandles$Lookup").address();
+        long lookupType =
+                arena.allocateFrom("Ljava/lang/invoke/MethodHandles$Lookup;").address();
         long trustedName = arena.allocateFrom("IMPL_LOOKUP").address();
         long threadName = arena.allocateFrom("java/lang/Thread").address();
         long currentName = arena.allocateFrom("currentThread").address();
@@ -83,7 +87,8 @@ final class Jni {
         jni(EXCEPTION_CLEAR, 1, 1, 1);
 
         long lookups = jni(FIND_CLASS, lookupName, 1, 1);
-        long trusted = jni(GET_STATIC_OBJECT_FIELD, lookups, jni(GET_STATIC_FIELD_ID, lookups, trustedName, lookupType), 1);
+        long trusted =
+                jni(GET_STATIC_OBJECT_FIELD, lookups, jni(GET_STATIC_FIELD_ID, lookups, trustedName, lookupType), 1);
         long threads = jni(FIND_CLASS, threadName, 1, 1);
         long current = jni(GET_STATIC_METHOD_ID, threads, currentName, currentType);
         long blocker = jni(GET_FIELD_ID, threads, blockerName, blockerType);
@@ -103,9 +108,9 @@ final class Jni {
         return result;
     }
 
-    private long call(MemorySegment function, long first, long second, long third, long fourth) {
+    private long call(MemorySegment function, long receiver, long first, long second, long third) {
         try {
-            return (long) downcall.invokeExact(function, first, second, third, fourth);
+            return (long) downcall.invokeExact(function, receiver, first, second, third);
         } catch (Throwable e) {
             throw new AssertionError(e);
         }

@@ -1,6 +1,5 @@
 package dev.sonde.vm.hotspot;
 
-import dev.sonde.core.Core;
 import dev.sonde.vm.UnknownVmException;
 import org.jspecify.annotations.Nullable;
 
