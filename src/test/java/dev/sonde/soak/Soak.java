@@ -48,10 +48,11 @@ public final class Soak implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        Path library = Native.compile("long spin(long n) { volatile long x = 0; while (n--) x += n; return x; }");
         int passed = 0;
         int failed = 0;
         for (Path jdk : jdks) {
+            Path library =
+                    Native.compileFor(jdk, "long spin(long n) { volatile long x = 0; while (n--) x += n; return x; }");
             for (Mode mode : Mode.of(jdk, false)) {
                 if (only.matcher(mode.name()).find() && mode.isBuiltIn()) {
                     boolean survived = survives(mode, library);

@@ -30,10 +30,20 @@ public record Native(Path file, SymbolLookup symbols) {
     }
 
     public static Path compile(String source, String... flags) {
+        return compileBy("gcc", source, flags);
+    }
+
+    /** For a JDK that may be an emulated one. */
+    public static Path compileFor(Path jdk, String source) {
+        boolean isArm64 = Scratch.read(jdk.resolve("release")).contains("OS_ARCH=\"aarch64\"");
+        return compileBy(isArm64 ? "aarch64-linux-gnu-gcc" : "gcc", source);
+    }
+
+    private static Path compileBy(String compiler, String source, String... flags) {
         Path folder = Scratch.folder();
         Path library = folder.resolve("libtest.so");
         Path headers = Path.of(System.getProperty("java.home"), "include");
-        List<String> command = new ArrayList<>(List.of("gcc", "-O2", "-D_GNU_SOURCE", "-shared", "-fPIC"));
+        List<String> command = new ArrayList<>(List.of(compiler, "-O2", "-D_GNU_SOURCE", "-shared", "-fPIC"));
         command.addAll(List.of("-I" + headers, "-I" + headers.resolve("linux"), "-o", library.toString()));
         command.addAll(List.of(flags));
         try {

@@ -23,7 +23,11 @@ import jdk.jfr.consumer.RecordedThread;
 public final class ExecutionSamples implements JfrEventMapper {
     private static final long MIN_PERIOD_NANOS = 1_000_000;
     private static final long MIN_SLICE_NANOS = 50_000_000;
-    private static final int PERIODS_IN_SLICE = 10;
+    private static final int INTERVALS_IN_SLICE = 10;
+
+    /** Up to JDK 24 most of its walks may fail for a while, and a slice needs one that does not. */
+    private static final int PERIODS_IN_INTERVAL = 4;
+
     private static final int MAX_HELD = 100_000;
     private static final long ALL_VIRTUAL = -1;
 
@@ -31,6 +35,7 @@ public final class ExecutionSamples implements JfrEventMapper {
     private final Queue<DecodedSample> held =
             new PriorityBlockingQueue<>(64, Comparator.comparingLong(DecodedSample::time));
     private final Queue<DecodedSample> seen = new PriorityQueue<>(Comparator.comparingLong(DecodedSample::time));
+    private volatile long interval;
     private volatile long period;
 
     public ExecutionSamples(long interval) {
@@ -38,7 +43,8 @@ public final class ExecutionSamples implements JfrEventMapper {
     }
 
     public void sampleEvery(long interval) {
-        period = Math.max(MIN_PERIOD_NANOS, interval);
+        this.interval = Math.max(MIN_PERIOD_NANOS, interval);
+        period = Math.max(MIN_PERIOD_NANOS, interval / PERIODS_IN_INTERVAL);
     }
 
     /** Keeps a round's sample until it can have better frames, unless too many are waiting. For any thread. */
@@ -67,17 +73,17 @@ public final class ExecutionSamples implements JfrEventMapper {
 
     @Override
     public void reach(long time, Consumer<DecodedSample> out) {
-        long slice = Math.max(MIN_SLICE_NANOS, PERIODS_IN_SLICE * period);
+        long slice = Math.max(MIN_SLICE_NANOS, INTERVALS_IN_SLICE * interval);
         for (DecodedSample first = held.peek(); first != null && first.time() <= time; first = held.peek()) {
             // A round's sample weighs the time before it.
-            long from = first.time() - period;
+            long from = first.time() - interval;
             long to = time - from < 2 * slice ? time : from + slice;
             takeUpTo(from, seen);
             Map<Long, List<DecodedSample>> stacks = byThread(takeUpTo(to, seen));
             byThread(takeUpTo(to, held))
                     .forEach((thread, polled) -> share(polled, stacks.getOrDefault(thread, List.of()), out));
         }
-        takeUpTo(time - period, seen);
+        takeUpTo(time - interval, seen);
     }
 
     private static List<DecodedSample> takeUpTo(long time, Queue<DecodedSample> queue) {
