@@ -67,6 +67,7 @@ static void open_tick(observer *o) {
     o->lost = 0;
     o->pause = 0;
     o->saw_stopped_thread = false;
+    o->saw_running_thread = false;
 }
 
 // Without its record a tick's samples count for nothing, so this waits for room. The next tick is then late.
@@ -110,13 +111,15 @@ static void close_tick(observer *o, int64_t stood_until) {
 }
 
 // The way through Java to choose threads ends at any safepoint that has begun meanwhile. If that is what held the
-// observer up, the other threads have stood where it saw them.
+// observer up, the other threads have stood where it saw them. But if all of them were waiting, one has woken since
+// and brought on the collection, and their wall time in it is left to the next tick.
 static void complete_tick(observer *o) {
     int64_t returned = now();
     bool collected = heap_epoch() != o->epoch;
     if (returned - o->time > TOLERATED_DELAY && o->pause == 0) {
         o->is_late = true;
-        if (collected || o->saw_stopped_thread) {
+        bool is_explained = o->saw_running_thread || observes_locks(o);
+        if ((collected && is_explained) || o->saw_stopped_thread) {
             o->pause = collected ? SONDE_COLLECTION : SONDE_SAFEPOINT;
         }
     }

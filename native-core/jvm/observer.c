@@ -23,6 +23,7 @@ bool publish_observation(observer *o, sonde_sample *sample) {
         sample->flags |= SONDE_LATE;
     }
     o->saw_stopped_thread |= (sample->flags & SONDE_STOPPED) != 0;
+    o->saw_running_thread |= sample->outcome == SONDE_RUNNING;
     if (!publish_sample(o->space, sample)) {
         o->lost += sample->weight;
         return false;

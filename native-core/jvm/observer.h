@@ -36,6 +36,7 @@ typedef struct {
     int pause;      // a sonde_pause, or 0
     bool is_late;
     bool saw_stopped_thread;
+    bool saw_running_thread;
 
     struct {
         pid_t thread;

@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What Sonde leaves undone until it is needed, and how it tells the rest. */
@@ -69,6 +70,7 @@ class OwnCostIT {
                 .hasSizeLessThanOrEqualTo(4);
     }
 
+    @Tag("long")
     @Forked("-Xcomp -XX:CompileCommand=quiet -XX:CompileCommand=compileonly,dev.sonde.symbols.*::*")
     void theJitsWorkOnSondeIsToldAndIsInNoStack() {
         try (Recorder recorder = Sonde.start(Settings.cpu().interval(Duration.ofMillis(1)))) {

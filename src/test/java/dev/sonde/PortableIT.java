@@ -92,6 +92,7 @@ class PortableIT {
         }
     }
 
+    @Tag("long")
     @Forked
     void withNativeAccessAnInlinedMethodGetsItsTimeHoweverDeepTheStack() {
         Profile profile = Sonde.profile(
@@ -102,6 +103,7 @@ class PortableIT {
         assertThat(profile.trust().toString()).contains("Stacks are Flight Recorder's");
     }
 
+    @Tag("long")
     @Forked({"-Dengine=portable", "-Dengine=polling"})
     void withNativeAccessVirtualThreadsThatNeverUsedSondeHaveTheirWallTimeAndLockWaits() throws InterruptedException {
         String engine = ",engine=" + System.getProperty("engine");
