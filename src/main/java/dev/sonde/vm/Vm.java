@@ -42,7 +42,7 @@ public interface Vm {
     /** Has the JIT note from now on which inlined method each instruction belongs to. */
     void turnOnDebugInformationWithoutCore() throws UnknownVmException;
 
-    /** Only on a platform thread of Sonde's. */
+    /** Only after that has worked, and on a platform thread of Sonde's. */
     JdkInternals internalsWithoutCore() throws UnknownVmException;
 
     // ---- Reading samples ----

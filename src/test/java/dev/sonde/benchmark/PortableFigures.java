@@ -10,7 +10,7 @@ import workloads.Split;
 
 /** The truth and the cost of the portable sampler, at the default interval. The peer has none. */
 final class PortableFigures implements Figure {
-    private static final String SETTINGS = "cpu,engine=portable";
+    private static final String SETTINGS = "cpu,engine=polling";
     private static final Duration INTERVAL = Duration.ofMillis(10);
     private static final int ROUNDS = 5;
 

@@ -72,6 +72,7 @@ class SignalSafetyTest {
                 .containsOnly(
                         // safe_fetch: HotSpot's SafeFetch, which is one load, or else fetch_by_kernel.
                         entry("peek", 1),
+                        entry("is_readable", 2),
                         // The same, where a thread has an alternate stack.
                         entry("fetch_as_allowed", 1),
                         // GetEnv, only where it will not allocate; and AsyncGetCallTrace, which is made for handlers.

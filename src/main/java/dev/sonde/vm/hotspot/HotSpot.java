@@ -89,7 +89,18 @@ public final class HotSpot implements Vm {
 
     @Override
     public void turnOnDebugInformationWithoutCore() throws UnknownVmException {
-        VmStructs structs = new VmStructs(new DirectAccess());
+        DirectAccess access = new DirectAccess();
+        VmStructs structs = new VmStructs(access);
+        // The JDK's linker believes the property, and crashes the VM if that names another processor.
+        String processor = System.getProperty("os.arch", "").replace("x86_64", "amd64");
+        long build = access.word(structs.get("Abstract_VM_Version::_s_internal_vm_info_string"));
+        if (build == 0
+                || !MemorySegment.ofAddress(build)
+                        .reinterpret(Integer.MAX_VALUE)
+                        .getString(0)
+                        .contains('-' + processor + ' ')) {
+            throw new UnknownVmException("it was not built for " + processor);
+        }
         // Some collectors leave a survivor space out of what they report.
         long heap = structs.valueOf("MaxHeapSize");
         long reported = Runtime.getRuntime().maxMemory();
@@ -104,18 +115,7 @@ public final class HotSpot implements Vm {
 
     @Override
     public JdkInternals internalsWithoutCore() throws UnknownVmException {
-        DirectAccess access = new DirectAccess();
-        // The JDK's linker believes the property, and crashes the VM if that names another processor.
-        String processor = System.getProperty("os.arch", "").replace("x86_64", "amd64");
-        long build = access.word(new VmStructs(access).get("Abstract_VM_Version::_s_internal_vm_info_string"));
-        if (build == 0
-                || !MemorySegment.ofAddress(build)
-                        .reinterpret(Integer.MAX_VALUE)
-                        .getString(0)
-                        .contains('-' + processor + ' ')) {
-            throw new UnknownVmException("it was not built for " + processor);
-        }
-        return new JdkInternals(Jni.borrowLookup(access));
+        return new JdkInternals(Jni.borrowLookup(new DirectAccess()));
     }
 
     @Override
