@@ -99,7 +99,11 @@ final class JfrStreamThread extends ProfilerThread {
     /** Does not wait. */
     void finish() {
         ended = true;
-        var _ = flight.thenCompose(started -> send(started, JfrStream::close));
+        boolean wasRecording = isRecording();
+        CompletableFuture<Boolean> closed = flight.thenCompose(started -> send(started, JfrStream::close));
+        if (wasRecording) {
+            sampler.awaitLater(closed);
+        }
     }
 
     private CompletableFuture<Boolean> send(JfrStream started, StreamAction action) {

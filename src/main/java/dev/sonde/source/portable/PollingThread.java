@@ -61,6 +61,9 @@ final class PollingThread extends ProfilerThread {
     void serve(List<SampleCollector> others) {
         boolean changed = EventSource.intervalFor(metric, others) != EventSource.intervalFor(metric, collectors);
         collectors = others;
+        if (others.isEmpty()) {
+            end();
+        }
         if (changed) {
             LockSupport.unpark(this);
         }
@@ -82,10 +85,10 @@ final class PollingThread extends ProfilerThread {
     }
 
     private synchronized void end() {
-        hasEnded = true;
-        if (stream != null) {
+        if (!hasEnded && stream != null) {
             stream.finish();
         }
+        hasEnded = true;
     }
 
     /** Null if all virtual threads are seen, or else why they are not. */
@@ -171,9 +174,9 @@ final class PollingThread extends ProfilerThread {
         return executionSamples;
     }
 
-    private void meetCarrier(Thread carrier) {
+    private synchronized void meetCarrier(Thread carrier) {
         LabelRegistry.disinherit(carrier.threadId());
-        if (metric == Metric.LOCK && stream == null && PinnedMonitorEvents.areUsual()) {
+        if (metric == Metric.LOCK && !hasEnded && stream == null && PinnedMonitorEvents.areUsual()) {
             stream = sampler.stream(metric, new PinnedMonitorEvents());
         }
     }

@@ -18,6 +18,9 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.ObjLongConsumer;
@@ -36,6 +39,7 @@ public final class PortableSampler implements Sampler {
     private final Map<Metric, PollingSource> pollers = new EnumMap<>(Metric.class);
     private final JfrAllocationSource allocations = new JfrAllocationSource(this);
     private final InternalAccess access = new InternalAccess();
+    private final Queue<CompletableFuture<?>> closing = new ConcurrentLinkedQueue<>();
     private final AtomicLong ownCpu = new AtomicLong();
     private final ObjLongConsumer<Metric> afterRound;
 
@@ -190,9 +194,20 @@ public final class PortableSampler implements Sampler {
         if (stream != null) {
             stream.catchUp();
         }
+        ProfileData data;
         synchronized (this) {
-            return work.get();
+            data = work.get();
         }
+        for (CompletableFuture<?> closed = closing.poll(); closed != null; closed = closing.poll()) {
+            closed.join();
+        }
+        return data;
+    }
+
+    /** A stop waits for Flight Recorder's recording to close, since Sonde's class loader may be closed right after. */
+    void awaitLater(CompletableFuture<?> closed) {
+        closing.removeIf(CompletableFuture::isDone);
+        closing.add(closed);
     }
 
     @Override
