@@ -195,10 +195,16 @@ class WallBalanceIT {
                 Work.churn();
             }
         });
-        long cpu = Work.cpuNanos();
-        Profile profile = Sonde.profileFor(Duration.ofSeconds(1), WALL, WallBalanceIT::compute);
-        double waiting = 1
-                - (double) (Work.cpuNanos() - cpu) / (double) profile.duration().toNanos();
+        // Read inside the recording, since Sonde's first start takes CPU time on this thread too.
+        long[] cpu = new long[1];
+        Profile profile = Sonde.profile(WALL, () -> {
+            long before = Work.cpuNanos();
+            for (long end = System.nanoTime() + 1_500_000_000; System.nanoTime() < end; ) {
+                compute();
+            }
+            cpu[0] = Work.cpuNanos() - before;
+        });
+        double waiting = 1 - (double) cpu[0] / (double) profile.duration().toNanos();
         done.set(true);
         rival.join();
 
