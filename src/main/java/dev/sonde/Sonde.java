@@ -196,7 +196,9 @@ public final class Sonde {
     private static Recorder start(Settings settings, Scope unlessChosen) {
         Recording recording = Objects.requireNonNull(settings, "settings").start(unlessChosen);
         try {
-            return new Recorder(recording);
+            Recorder recorder = new Recorder(recording);
+            recording.countBytesFromNow();
+            return recorder;
         } catch (VirtualMachineError e) {
             recording.abandon();
             throw e;

@@ -1,5 +1,7 @@
 package dev.sonde;
 
+import dev.sonde.assertj.ProfileAssertions;
+import java.util.ArrayList;
 import static dev.sonde.testing.Samples.holds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
@@ -205,6 +207,80 @@ class PortableIT {
         assertThat(profile.selfShare("byte[]")).isGreaterThan(0.9);
         assertThat(profile.samples().filter(sample -> holds(sample, "allocate")).map(Sample::labels))
                 .contains(Map.of("step", "one"));
+    }
+
+    /** It has no strings, which the VM would allocate on the thread that makes its method hot. */
+    private static final class Arrays128 {
+        public static volatile Object last;
+
+        /** Each takes 128 bytes, whatever the size of its header. */
+        static void allocate(int count) {
+            for (int i = 0; i < count; i++) {
+                last = new byte[112];
+            }
+        }
+    }
+
+    @Tag("long")
+    @Forked
+    void aTaskOnItsOwnThreadHasItsBytesCountedExactly() {
+        Settings settings = Settings.parse("alloc,engine=portable");
+        Arrays128.allocate(1);
+        for (int count : new int[] {3, 0, 1_000_000}) {
+            Profile profile = Sonde.profile(settings, () -> Arrays128.allocate(count));
+
+            assertThat(profile.total()).as("%s", profile).isEqualTo(128L * count);
+            ProfileAssertions.assertThat(profile).totalsAtMostBytes(128L * count);
+            if (count > 0) {
+                assertThatExceptionOfType(AssertionError.class)
+                        .isThrownBy(() -> ProfileAssertions.assertThat(profile).totalsAtMostBytes(128L * count - 8))
+                        .withMessageContaining("but found exactly");
+            }
+        }
+    }
+
+    @Tag("long")
+    @Forked
+    void aTaskOnSeveralThreadsHasItsBytesCountedButNotExactly() {
+        Settings settings = Settings.parse("alloc,engine=portable");
+        Profile much = Sonde.profile(settings, () -> {
+            Arrays128.allocate(1_000_000);
+            Work.join(Thread.ofPlatform().start(() -> Arrays128.allocate(1_000_000)));
+            Work.join(Thread.startVirtualThread(() -> Arrays128.allocate(1_000_000)));
+        });
+        Profile little = Sonde.profile(settings, () -> Work.join(Thread.ofPlatform().start(() -> Arrays128.allocate(1))));
+
+        assertThat(much.total()).as("%s", much).isCloseTo(3 * 128_000_000L, withinPercentage(3));
+        assertThat(much.trust().toString()).doesNotContain("exactly");
+        assertThat(little.trust().toString()).doesNotContain("exactly");
+    }
+
+    private static void leak(List<Object> kept) {
+        for (int i = 0; i < 300_000; i++) {
+            kept.add(new long[14]);
+        }
+    }
+
+    @Tag("long")
+    @Forked({"-XX:+UseG1GC -Xmx256m", "-XX:+UseSerialGC -Xmx256m"})
+    void liveObjectsShareTheGrowthOfTheHeap() {
+        List<Object> kept = new ArrayList<>(300_000);
+        Profile profile = Sonde.profile(Settings.parse("live,engine=portable"), () -> {
+            leak(kept);
+            Arrays128.allocate(1_000_000);
+        });
+
+        assertThat(profile.total()).as("%s", profile).isCloseTo(128L * kept.size(), withinPercentage(25));
+        assertThat(profile.share("PortableIT.leak")).as("%s", profile).isGreaterThan(0.8);
+        assertThat(profile.samples().map(Sample::accuracy)).containsOnly(Accuracy.BIASED);
+    }
+
+    @Tag("long")
+    @Forked("-XX:+DisableExplicitGC")
+    void liveIsRefusedWhereItCannotCollect() {
+        assertThatExceptionOfType(UnsupportedOperationException.class)
+                .isThrownBy(() -> Sonde.start(Settings.parse("live,engine=portable")))
+                .withMessageContaining("System.gc() does nothing");
     }
 
     @Tag("long")

@@ -27,7 +27,7 @@ final class TotalBudget {
         if (Estimate.ofTotal(profile.data()).low() > bound) {
             throw new BudgetFailure(
                             "Expected the " + profile.data().metric() + " profile to total at most "
-                                    + (profile.data().isExact() ? Units.count(budget) + " B" : amount(bound)) + ',',
+                                    + (profile.data().hasExactTotal() ? Units.count(budget) + " B" : amount(bound)) + ',',
                             "but found " + measured(profile))
                     .followedBy(CallPaths.all(profile.data()).heaviest("Call paths to blame:"));
         }
@@ -37,7 +37,7 @@ final class TotalBudget {
     void noMoreThan(ProfileUnderTest baseline, double tolerance) {
         profile.requireInScope();
         baseline.requireInScope();
-        baseline.requireSamples(ProfileUnderTest.MIN_SAMPLES);
+        baseline.requireSamples(baseline.data().hasExactTotal() ? 0 : ProfileUnderTest.MIN_SAMPLES);
         if (baseline.data().duration().isZero()) {
             throw new BudgetFailure("The baseline has no true total, since collapsed text does not give its interval."
                     + " Fix: save the baseline as .html.");
@@ -64,7 +64,7 @@ final class TotalBudget {
         double lost = data.provenance().losses().values().stream()
                 .mapToDouble(Long::doubleValue)
                 .sum();
-        if ((lost > (double) data.total() || data.isExact()) && most + lost > bound) {
+        if ((lost > (double) data.total() || data.hasExactTotal()) && most + lost > bound) {
             throw new BudgetFailure("Too much was lost to tell: " + amount(lost) + " is in no sample, against "
                             + amount((double) data.total()) + " that is.")
                     .followedBy(data.trust().toString().lines().toList());
@@ -83,7 +83,8 @@ final class TotalBudget {
         String repeat = "repeat the work and raise the budget to match.";
         if (inBytes && interval < MIN_SAMPLED_BYTES) {
             return profile.data().interval() == 1
-                    ? "Fix: count on HotSpot with Sonde's own walker, beside no other recorder of allocations; or "
+                    ? "Fix: count on HotSpot beside no other recorder of allocations, and with the portable sampler on"
+ + " one platform thread; or "
                             + repeat
                     : "Fix: count every allocation with intervalBytes(1), or " + repeat;
         }
@@ -96,7 +97,7 @@ final class TotalBudget {
 
     private String measured(ProfileUnderTest profile) {
         Estimate total = Estimate.ofTotal(profile.data());
-        if (profile.data().isExact()) {
+        if (profile.data().hasExactTotal()) {
             return "exactly " + Units.count(profile.data().total()) + " B.";
         }
         return amount(total.value()) + ", with a margin of " + amount(total.margin()) + " (95% interval "

@@ -31,9 +31,9 @@ public record DecodedSample(
         return new DecodedSample(metric, time, weight, origin, tasks, isVirtual, all, Flaw.TRUNCATED);
     }
 
-    /** The same, unless it has a worse flaw already. */
-    public DecodedSample fromFlightRecorder() {
-        Flaw own = flaw == Flaw.COOPERATIVE ? Flaw.FLIGHT_RECORDER : flaw;
+    /** The same with the flaw of its source, unless it has a worse flaw already. */
+    public DecodedSample from(Flaw source) {
+        Flaw own = flaw == Flaw.COOPERATIVE ? source : flaw;
         return new DecodedSample(metric, time, weight, origin, tasks, isVirtual, frames, own);
     }
 

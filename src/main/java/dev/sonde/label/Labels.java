@@ -1,5 +1,6 @@
 package dev.sonde.label;
 
+import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -55,7 +56,15 @@ public final class Labels {
     }
 
     public static CapturedContext capture() {
-        return new CapturedContext(LabelNode.visible(holder().innermost()));
+        return new CapturedContext(handOn(holder().innermost()));
+    }
+
+    private static List<LabelNode> handOn(@Nullable LabelNode innermost) {
+        List<LabelNode> links = LabelNode.visible(innermost);
+        if (ThreadLabels.keepingHistory) {
+            SharedTasks.note(links);
+        }
+        return links;
     }
 
     private static OpenScope add(String key, String value, long task) {
@@ -73,7 +82,7 @@ public final class Labels {
 
     private static @Nullable LabelNode condense(@Nullable LabelNode innermost, boolean forChild) {
         LabelNode chain = null;
-        for (LabelNode link : LabelNode.visible(innermost)) {
+        for (LabelNode link : forChild ? handOn(innermost) : LabelNode.visible(innermost)) {
             chain = link.copy(chain, link.block(), forChild || link.inherited());
         }
         return chain;

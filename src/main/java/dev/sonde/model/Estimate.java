@@ -37,7 +37,7 @@ public record Estimate(double value, double low, double high) {
     public static Estimate ofTotal(ProfileData data) {
         double samples = effectiveSamples(data);
         double total = (double) data.total();
-        if (data.isExact()) {
+        if (data.hasExactTotal()) {
             return exactly(total);
         }
         double weight = samples == 0 ? (double) data.interval() : total / samples;

@@ -68,6 +68,14 @@ public enum Flaw {
             PARTIAL,
             "fell on a running virtual thread that Flight Recorder missed, which shows as [virtual thread]",
             "record cpu for longer, with the module jdk.jfr; or run where Sonde's own walker serves"),
+    UNSAMPLED(
+            PARTIAL,
+            "stood for bytes that were counted, but too few for Flight Recorder to sample, which shows as [not sampled]",
+            "repeat the work with profileFor, to learn what allocates them"),
+    OLD_OBJECT(
+            BIASED,
+            "came from Flight Recorder, which follows at most 256 objects, and keeps early ones rather than late ones",
+            "take it as a list of suspects; Sonde's own walker gives their true shares"),
     HALTED(
             BIASED,
             "came just after the signal, where the thread could next stop",

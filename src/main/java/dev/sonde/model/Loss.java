@@ -17,6 +17,9 @@ public enum Loss {
     BEFORE_SAMPLING(
             "came from threads older than the recording, before the VM began to sample them",
             "start the recording first, or hand pools their work through Sonde.wrap"),
+    UNSAMPLED(
+            "stood for bytes that the JDK counted on threads where Flight Recorder took no sample",
+            "record for longer, or do the work on the task's own thread"),
     UNCLOCKED(
             "fell on threads that no clock reached: brief native threads, threads that block signals, or threads"
                     + " on their way in or out",

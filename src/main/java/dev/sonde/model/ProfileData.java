@@ -44,6 +44,10 @@ public record ProfileData(
         return interval == 1 && provenance.notes().contains(Provenance.EXACT_COUNT);
     }
 
+    public boolean hasExactTotal() {
+        return isExact() || (metric == Metric.ALLOC && provenance.notes().contains(Provenance.exactTotal(total())));
+    }
+
     public Trust trust() {
         return new TrustReport(this);
     }

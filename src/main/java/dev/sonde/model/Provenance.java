@@ -18,6 +18,11 @@ public record Provenance(Map<Loss, Long> losses, List<String> warnings, List<Str
 
     public static final String DAMAGED = "The file is damaged or cut off, and only what could be read is kept: ";
 
+    /** The note of a profile whose total is a count, though its shares are not. It fits no part of that profile. */
+    public static String exactTotal(long bytes) {
+        return "The JDK's counter gives the total: exactly " + Units.count(bytes) + " B.";
+    }
+
     /** A reader's warning, in which the file's name is put later. The fault names the place and the cause. */
     public static String damaged(String fault) {
         return DAMAGED + fault + '.';

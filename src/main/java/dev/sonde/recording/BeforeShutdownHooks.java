@@ -1,5 +1,7 @@
 package dev.sonde.recording;
 
+import dev.sonde.vm.JdkInternals;
+import dev.sonde.core.EngineKind;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,14 +23,18 @@ final class BeforeShutdownHooks implements Runnable {
     }
 
     /** Null if the JVM is shutting down already, or this JDK does it in another way. */
-    static @Nullable BeforeShutdownHooks add(Runnable work) {
+    static @Nullable BeforeShutdownHooks add(EngineKind engine, Runnable work) {
         try {
             Thread none = new Thread(null, null, "sonde-hook", 0, false);
             Runtime.getRuntime().addShutdownHook(none);
             Runtime.getRuntime().removeShutdownHook(none);
-            @Nullable
-            Runnable[] steps =
-                    ReaderThread.call((sampler, _) -> sampler.internals()).shutdownSteps();
+            JdkInternals internals = engine == EngineKind.PORTABLE
+                    ? PortableRecordings.internals()
+                    : ReaderThread.call((sampler, _) -> sampler.internals());
+            if (internals == null) {
+                return null;
+            }
+            @Nullable Runnable[] steps = internals.shutdownSteps();
             synchronized (steps) {
                 Runnable hooks = steps[PROGRAMS_HOOKS];
                 BeforeShutdownHooks first = hooks == null ? null : new BeforeShutdownHooks(steps, hooks, work);

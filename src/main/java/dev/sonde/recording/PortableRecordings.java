@@ -1,5 +1,7 @@
 package dev.sonde.recording;
 
+import dev.sonde.vm.JdkInternals;
+import java.util.Objects;
 import dev.sonde.config.RecordingConfig;
 import dev.sonde.sample.Metric;
 import dev.sonde.source.portable.PortableSampler;
@@ -16,11 +18,15 @@ final class PortableRecordings {
     /** @param reason why the native core cannot serve, in whole sentences; or empty if this sampler was asked for */
     static Recording prepare(RecordingConfig config, @Nullable ConsumerThread consumer, String reason) {
         try {
+            Recording recording;
             synchronized (SAMPLER) {
-                Recording recording = MANAGER.prepare(config, consumer);
+                recording = MANAGER.prepare(config, consumer);
                 SAMPLER.explain(config.metric(), reason);
-                return recording;
             }
+            if (config.metric() == Metric.LIVE) {
+                beginLive(recording);
+            }
+            return recording;
         } catch (UnsupportedOperationException | LinkageError e) {
             String cause = e instanceof LinkageError
                     ? "a module is missing. Give --add-modules java.management,jdk.jfr"
@@ -29,6 +35,19 @@ final class PortableRecordings {
                     (reason + " The portable sampler cannot sample " + config.metric() + ": " + cause + '.').strip(),
                     e);
         }
+    }
+
+    private static void beginLive(Recording recording) {
+        try {
+            SAMPLER.beginLive(Objects.requireNonNull(recording.collector()));
+        } catch (RuntimeException | Error e) {
+            recording.abandon();
+            throw e;
+        }
+    }
+
+    static @Nullable JdkInternals internals() {
+        return SAMPLER.internals();
     }
 
     /** An agent does not call this, since Flight Recorder's start would fix settings before the program has made them. */

@@ -1,5 +1,6 @@
 package dev.sonde.recording;
 
+import dev.sonde.store.AllocationMeter;
 import dev.sonde.config.RecordingConfig;
 import dev.sonde.core.EngineKind;
 import dev.sonde.model.ProfileData;
@@ -27,6 +28,7 @@ public final class Recording {
     private final EngineKind engine;
     private final RecordingScope scope;
     private final @Nullable ConsumerThread consumer;
+    private final @Nullable AllocationMeter meter;
 
     // Under this object's lock.
     private State state = State.PREPARED;
@@ -43,6 +45,7 @@ public final class Recording {
         config = collector.config();
         engine = collector.engine();
         scope = collector.scope();
+        meter = collector.meter();
     }
 
     /** Called by the thread that asked for the recording, once it has its answer, so that starting is in no profile. */
@@ -57,6 +60,14 @@ public final class Recording {
                 state = State.RUNNING;
                 scope.startAt(System.nanoTime());
             }
+        }
+        countBytesFromNow();
+    }
+
+    /** For a caller that has allocated since the start, where the JDK's counters give the total. */
+    public void countBytesFromNow() {
+        if (meter != null) {
+            meter.start();
         }
     }
 
@@ -92,6 +103,9 @@ public final class Recording {
     /** Ends the recording without waiting for its samples. */
     public void end() {
         try {
+            if (meter != null) {
+                meter.stop();
+            }
             synchronized (this) {
                 if (!hasEnded()) {
                     state = State.ENDED;

@@ -1,7 +1,6 @@
 package dev.sonde.recording;
 
 import dev.sonde.config.RecordingConfig;
-import dev.sonde.core.EngineKind;
 import dev.sonde.model.Event;
 import dev.sonde.model.ProfileData;
 import dev.sonde.sample.Metric;
@@ -39,8 +38,8 @@ public final class RecordingGroup {
         }
         for (Recording recording : recordings.all) {
             // The program's hooks may release what was live all its life.
-            if (isLevel(recording) && recording.engine() != EngineKind.PORTABLE) {
-                recordings.atExit = BeforeShutdownHooks.add(recording::stop);
+            if (isLevel(recording)) {
+                recordings.atExit = BeforeShutdownHooks.add(recording.engine(), recording::stop);
             }
         }
         for (Recording recording : recordings.all) {

@@ -89,6 +89,10 @@ final class Accounting {
         outside.count(sample, weight, origin, inOtherTask);
     }
 
+    long outOfScopeWeight() {
+        return outside.all();
+    }
+
     /** @param firstNotes what to say of the engine and the clock */
     Provenance provenance(List<String> firstNotes) {
         Map<Loss, Long> losses = switch (config.metric()) {
@@ -141,7 +145,7 @@ final class Accounting {
 
     /** Of a task's threads, only the carriers of its virtual ones cannot be primed. */
     private Map<Loss, Long> byteLosses() {
-        Map<Loss, Long> losses = new EnumMap<>(Loss.class);
+        Map<Loss, Long> losses = new EnumMap<>(counted);
         losses.put(Loss.RING_FULL, used.lostBytes());
         if (config.metric() == Metric.ALLOC) {
             losses.put(

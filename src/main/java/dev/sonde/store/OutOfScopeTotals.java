@@ -65,6 +65,10 @@ final class OutOfScopeTotals {
         return program;
     }
 
+    long all() {
+        return program + otherTasks + vm;
+    }
+
     String where() {
         return byKind.entrySet().stream()
                 .sorted(Map.Entry.<String, Long>comparingByValue().reversed())

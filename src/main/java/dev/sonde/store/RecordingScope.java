@@ -38,6 +38,10 @@ public final class RecordingScope {
         }
     }
 
+    long taskId() {
+        return id;
+    }
+
     public void closeTask() {
         Task own = task;
         if (own != null) {

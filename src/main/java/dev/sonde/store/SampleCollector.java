@@ -1,5 +1,6 @@
 package dev.sonde.store;
 
+import dev.sonde.thread.AllocationCounters;
 import dev.sonde.config.RecordingConfig;
 import dev.sonde.core.EngineKind;
 import dev.sonde.core.RawTick;
@@ -36,6 +37,7 @@ public final class SampleCollector {
     private final SlidingWindow window;
     private final SampleSink sink;
     private final @Nullable LiveObjects live;
+    private final @Nullable AllocationMeter meter;
     private @Nullable ObservedTime observed;
     private long openedAt = Long.MAX_VALUE;
     private long cpuSamples;
@@ -50,7 +52,16 @@ public final class SampleCollector {
         hasConsumer = consumer != null;
         window = new SlidingWindow(config, epoch);
         sink = new SampleSink(config, epoch, window, consumer);
-        live = config.metric() == Metric.LIVE ? new LiveObjects(config.interval()) : null;
+        boolean isPortable = engine == EngineKind.PORTABLE;
+        live = config.metric() == Metric.LIVE && !isPortable ? new LiveObjects(config.interval()) : null;
+        AllocationCounters counters =
+                config.metric() == Metric.ALLOC && isPortable && !config.hasWindow() ? AllocationCounters.PROVEN : null;
+        meter = counters == null ? null : new AllocationMeter(counters, scope);
+    }
+
+    /** Null unless its total comes from the JDK's counters. */
+    public @Nullable AllocationMeter meter() {
+        return meter;
     }
 
     public RecordingConfig config() {
@@ -168,6 +179,12 @@ public final class SampleCollector {
         }
     }
 
+    /** Takes the objects that are alive now, in place of all that it had. */
+    public void replaceSamples(List<DecodedSample> alive) {
+        window.renewStore();
+        alive.forEach(sample -> offer(sample, Long.MAX_VALUE));
+    }
+
     private void observe(SampleView sample, SampleOwner owner, SampleDecoder decoder) {
         Thread own = scope.taskThread();
         boolean isTaskThread = own != null && sample.threadId() == own.threadId();
@@ -233,12 +250,16 @@ public final class SampleCollector {
         if (config.isInBytes() && interval == 1 && sink.isExact() && engine == EngineKind.WALKER) {
             notes.add(Provenance.EXACT_COUNT);
         }
+        List<Event> events = live == null ? kept.events() : live.between(epoch + kept.from(), epoch + now);
+        if (meter != null) {
+            events = meter.weigh(events, epoch + now, kept.account(), notes);
+        }
         return new ProfileData(
                 config.metric(),
                 interval,
                 Instant.ofEpochSecond(0, epoch + kept.from()),
                 Duration.ofNanos(now - kept.from()),
-                live == null ? kept.events() : live.between(epoch + kept.from(), epoch + now),
+                events,
                 kept.account().provenance(notes));
     }
 
@@ -246,6 +267,9 @@ public final class SampleCollector {
     public void close() {
         if (live != null) {
             live.releaseAll();
+        }
+        if (meter != null) {
+            meter.close();
         }
     }
 }

@@ -27,6 +27,10 @@ public final class PlatformThreads {
         return SERVICES.contains(name);
     }
 
+    public static boolean isFlightRecorders(String name) {
+        return name.startsWith("JFR ");
+    }
+
     public static boolean isCarrier(Thread thread) {
         return thread.getClass().getName().equals("jdk.internal.misc.CarrierThread");
     }

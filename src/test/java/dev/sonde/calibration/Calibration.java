@@ -32,6 +32,9 @@ public final class Calibration implements Callable<Integer> {
     @Option(names = "--peer", description = "Use async-profiler instead, for one metric in each program.")
     boolean peer;
 
+    @Option(names = "--portable", description = "Use the portable sampler, with native access.")
+    boolean portable;
+
     @Option(names = "--verbose", description = "Print each reading: seed, metric, phase, truth, found, margin, biased.")
     boolean verbose;
 
@@ -42,15 +45,21 @@ public final class Calibration implements Callable<Integer> {
         System.exit(new CommandLine(new Calibration()).execute(arguments));
     }
 
-    static List<Reading> run(long seed, Path jdk, boolean peer) {
+    enum Profiler {
+        SONDE,
+        PORTABLE,
+        PEER
+    }
+
+    static List<Reading> run(long seed, Path jdk, Profiler profiler) {
         Plan plan = Plan.of(seed);
-        Jvm jvm = peer
+        Jvm jvm = profiler == Profiler.PEER
                 ? Jvm.of(
                                 UnderPeer.class,
                                 Long.toString(seed),
                                 METRICS.get((int) (seed % METRICS.size())).name())
                         .flags("-XX:+UnlockDiagnosticVMOptions", "-XX:+DebugNonSafepoints")
-                : Jvm.of(UnderSonde.class, Long.toString(seed));
+                : Jvm.of(UnderSonde.class, Long.toString(seed), profiler.name());
         boolean isOpenJ9 = FurtherJvms.isOpenJ9(jdk);
         if (isOpenJ9) {
             // Without the first, 0.51 hangs by itself when virtual threads contend for monitors.
@@ -83,9 +92,10 @@ public final class Calibration implements Callable<Integer> {
 
     @Override
     public Integer call() {
+        Profiler profiler = peer ? Profiler.PEER : portable ? Profiler.PORTABLE : Profiler.SONDE;
         List<Reading> all = new ArrayList<>();
         for (long next = seed; next < seed + programs; next++) {
-            List<Reading> readings = run(next, jdks.get((int) (next / METRICS.size() % jdks.size())), peer);
+            List<Reading> readings = run(next, jdks.get((int) (next / METRICS.size() % jdks.size())), profiler);
             readings.stream().filter(_ -> verbose).forEach(System.out::println);
             all.addAll(readings);
         }
@@ -102,7 +112,7 @@ public final class Calibration implements Callable<Integer> {
         return passed || peer ? 0 : 1;
     }
 
-    private static boolean report(Metric metric, List<Reading> readings) {
+    private boolean report(Metric metric, List<Reading> readings) {
         List<Reading> shares =
                 readings.stream().filter(reading -> !reading.isTotal()).toList();
         List<Reading> totals = readings.stream().filter(Reading::isTotal).toList();
@@ -118,8 +128,8 @@ public final class Calibration implements Callable<Integer> {
                 100 * coverage(totals),
                 100 * meanError(totals),
                 100 * biased);
-        // Samples that are called biased make no promise.
-        return biased > 0.9 || Math.min(coverage(shares), coverage(totals)) >= MIN_COVERAGE;
+        // Samples that are called biased make no promise, but for the portable sampler's, which has margins of its own.
+        return (biased > 0.9 && (!portable || metric == Metric.LIVE)) || Math.min(coverage(shares), coverage(totals)) >= MIN_COVERAGE;
     }
 
     private static double meanError(List<Reading> readings) {

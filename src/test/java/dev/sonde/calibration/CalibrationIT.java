@@ -14,7 +14,7 @@ class CalibrationIT {
     @Test
     void theTruthLiesInsideTheMargin() {
         List<Reading> readings = LongStream.rangeClosed(1, 20)
-                .mapToObj(seed -> Calibration.run(seed, Jvm.defaultJdk(), false))
+                .mapToObj(seed -> Calibration.run(seed, Jvm.defaultJdk(), Calibration.Profiler.SONDE))
                 .flatMap(List::stream)
                 .toList();
 

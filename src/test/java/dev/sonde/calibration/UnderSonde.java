@@ -20,7 +20,7 @@ import java.util.concurrent.locks.LockSupport;
 
 /**
  * Runs the program of a seed under a recorder of each metric at once, and prints its {@link Reading}s. Further arguments
- * name metrics whose profiles to show and save.
+ * name metrics whose profiles to show and save, or are {@code PORTABLE}.
  */
 public final class UnderSonde {
     private static final List<String> SHORT_RECORDERS = List.of("cpu:3ms", "wall:3ms", "lock:3ms", "alloc:8k");
@@ -30,11 +30,17 @@ public final class UnderSonde {
     public static void main(String[] arguments) throws IOException, InterruptedException {
         Plan plan = Plan.of(Long.parseLong(arguments[0]));
         Program program = new Program(plan);
+        String engine = List.of(arguments).contains("PORTABLE") ? ",engine=portable" : "";
         if (plan.hasChurn()) {
-            Program.repeat(UnderSonde::recordBriefly);
+            Program.repeat(() -> recordBriefly(engine));
         }
         Map<Metric, Recorder> recorders = new EnumMap<>(Metric.class);
-        plan.intervals().forEach((metric, interval) -> recorders.put(metric, Sonde.start(settings(plan, metric))));
+        for (Metric metric : plan.intervals().keySet()) {
+            // Flight Recorder follows no objects under the concurrent collectors.
+            if (metric != Metric.LIVE || engine.isEmpty() || !plan.collectorFlag(false).matches(".*(Z|Shenandoah)GC")) {
+                recorders.put(metric, Sonde.start(settings(plan, metric, engine)));
+            }
+        }
         program.run();
         Map<Metric, Profile> profiles = new EnumMap<>(Metric.class);
         recorders.forEach((metric, recorder) -> profiles.put(metric, recorder.stop()));
@@ -48,17 +54,17 @@ public final class UnderSonde {
         Runtime.getRuntime().halt(0);
     }
 
-    private static Settings settings(Plan plan, Metric metric) {
-        Settings settings = Settings.parse(metric + (plan.isTask() ? ",scope=task" : ""));
+    private static Settings settings(Plan plan, Metric metric, String engine) {
+        Settings settings = Settings.parse(metric + engine + (plan.isTask() ? ",scope=task" : ""));
         long interval = plan.intervals().get(metric);
         return metric == Metric.ALLOC || metric == Metric.LIVE
                 ? settings.intervalBytes(interval)
                 : settings.interval(Duration.ofNanos(interval));
     }
 
-    private static void recordBriefly() {
+    private static void recordBriefly(String engine) {
         ThreadLocalRandom random = ThreadLocalRandom.current();
-        Settings settings = Settings.parse(SHORT_RECORDERS.get(random.nextInt(SHORT_RECORDERS.size())));
+        Settings settings = Settings.parse(SHORT_RECORDERS.get(random.nextInt(SHORT_RECORDERS.size())) + engine);
         Sonde.profile(settings, () -> LockSupport.parkNanos(random.nextLong(30_000_000)));
         LockSupport.parkNanos(random.nextLong(30_000_000));
     }

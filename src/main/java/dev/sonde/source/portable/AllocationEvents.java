@@ -1,5 +1,6 @@
 package dev.sonde.source.portable;
 
+import dev.sonde.thread.PlatformThreads;
 import dev.sonde.decode.DecodedSample;
 import dev.sonde.label.LabelRegistry;
 import dev.sonde.model.ClassNames;
@@ -30,7 +31,7 @@ public final class AllocationEvents implements JfrEventMapper {
     @Override
     public void take(RecordedEvent event, long time, Consumer<DecodedSample> out) {
         RecordedThread thread = event.getThread();
-        if (thread == null || event.getStackTrace() == null) {
+        if (thread == null || event.getStackTrace() == null || PlatformThreads.isFlightRecorders(String.valueOf(thread.getJavaName()))) {
             return;
         }
         // An older thread's first sample weighs all that it has ever allocated, also before the recording.

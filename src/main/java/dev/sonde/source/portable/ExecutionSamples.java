@@ -67,7 +67,7 @@ public final class ExecutionSamples implements JfrEventMapper {
         RecordedThread thread = event.getThread("sampledThread");
         if (thread != null && event.getStackTrace() != null) {
             seen.add(samples.of(Metric.CPU, time, 0, thread, null, event.getStackTrace())
-                    .fromFlightRecorder());
+                    .from(Flaw.FLIGHT_RECORDER));
         }
     }
 

@@ -58,6 +58,10 @@ final class InternalAccess {
         return internals;
     }
 
+    synchronized @Nullable JdkInternals internalsIfReached() {
+        return internals;
+    }
+
     synchronized @Nullable String whyNoInternals() {
         return obstacle() != null ? obstacle() : noInternals;
     }

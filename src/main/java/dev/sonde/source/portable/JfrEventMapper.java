@@ -16,6 +16,9 @@ public interface JfrEventMapper {
     /** Takes an event that began at this time, by {@link System#nanoTime()}. */
     void take(RecordedEvent event, long time, Consumer<DecodedSample> out);
 
+    /** Comes before the recording is copied for the sake of its latest events. */
+    default void beforeCatchingUp() {}
+
     /** Learns that all events from before this time have come. */
     default void reach(long time, Consumer<DecodedSample> out) {}
 

@@ -152,6 +152,7 @@ public final class JfrStream implements AutoCloseable {
     public synchronized void catchUp() throws IOException {
         long time = System.nanoTime();
         try {
+            mapper.beforeCatchingUp();
             if (isShuttingDown()) {
                 readLast();
             } else {

@@ -1,5 +1,6 @@
 package dev.sonde.source.portable;
 
+import dev.sonde.thread.AllocationCounters;
 import dev.sonde.decode.DecodedSample;
 import dev.sonde.label.LabelRegistry;
 import dev.sonde.sample.Metric;
@@ -49,6 +50,7 @@ final class JfrStreamThread extends ProfilerThread {
             }
         } finally {
             LabelRegistry.keepHistory(false);
+            AllocationCounters.settleOwnThread();
         }
     }
 
@@ -96,6 +98,11 @@ final class JfrStreamThread extends ProfilerThread {
         }
     }
 
+    /** The same, without waiting. */
+    void catchUpLater() {
+        var _ = flight.thenCompose(started -> send(started, JfrStream::catchUp));
+    }
+
     /** Does not wait. */
     void finish() {
         ended = true;
@@ -119,6 +126,7 @@ final class JfrStreamThread extends ProfilerThread {
                     }
                 } finally {
                     done.complete(true);
+                    AllocationCounters.settleOwnThread();
                 }
             }
         }.start();

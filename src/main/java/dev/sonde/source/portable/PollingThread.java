@@ -1,5 +1,6 @@
 package dev.sonde.source.portable;
 
+import dev.sonde.thread.AllocationCounters;
 import dev.sonde.decode.DecodedSample;
 import dev.sonde.label.LabelRegistry;
 import dev.sonde.sample.Metric;
@@ -81,6 +82,7 @@ final class PollingThread extends ProfilerThread {
             poll();
         } finally {
             end();
+            AllocationCounters.settleOwnThread();
         }
     }
 
@@ -197,6 +199,6 @@ final class PollingThread extends ProfilerThread {
     /** Flight Recorder's threads stay for good once a recording has needed them. */
     private static boolean isIdleService(Thread thread) {
         return PlatformThreads.isIdleService(thread.getName())
-                || thread.getName().startsWith("JFR ");
+                || PlatformThreads.isFlightRecorders(thread.getName());
     }
 }

@@ -22,7 +22,10 @@ final class PortableNotes {
                                 every
                                         + ", for platform threads, and for virtual threads that have used a label or a task.",
                                 "Other virtual threads are missing, because " + obstacle + '.');
-            case ALLOC, LIVE ->
+            case LIVE ->
+                List.of("Clock: Flight Recorder's old object samples, at any interval. They share what the heap has grown"
+                        + " by, between a full collection at the start and one at the end.");
+            case ALLOC ->
                 List.of("Clock: Flight Recorder's allocation samples, up to 2,000 a second, at any interval.");
         };
     }

@@ -33,11 +33,19 @@ public final class PortableSampler implements Sampler {
     /** The most that it allows. */
     private static final int FLIGHT_RECORDER_DEPTH = 2048;
 
+    private static final String POLLING_ASKED = "a recording has asked for engine=polling";
+
     private final long epoch = Sampler.measureEpoch();
     private final List<SampleCollector> collectors = new CopyOnWriteArrayList<>();
     private final Map<Metric, String> reasons = new EnumMap<>(Metric.class);
     private final Map<Metric, PollingSource> pollers = new EnumMap<>(Metric.class);
-    private final JfrAllocationSource allocations = new JfrAllocationSource(this);
+    private final JfrSource allocations = new JfrSource(Metric.ALLOC, this) {
+        @Override
+        JfrEventMapper newMapper() {
+            return new AllocationEvents();
+        }
+    };
+    private final JfrLiveSource live = new JfrLiveSource(this);
     private final InternalAccess access = new InternalAccess();
     private final Queue<CompletableFuture<?>> closing = new ConcurrentLinkedQueue<>();
     private final AtomicLong ownCpu = new AtomicLong();
@@ -58,16 +66,12 @@ public final class PortableSampler implements Sampler {
 
     @Override
     public EngineKind prepare(RecordingConfig config) {
-        String obstacle = switch (config.metric()) {
-            case CPU, WALL, LOCK, ALLOC -> null;
-            case LIVE -> "no public API follows sampled objects";
-        };
-        if (obstacle != null) {
+        // The sooner, the less code is compiled without full debug information.
+        String obstacle = config.engineKind() == EngineKind.POLLING ? POLLING_ASKED : access.obstacle();
+        if (obstacle != null && config.metric() == Metric.LIVE) {
             throw new UnsupportedOperationException(obstacle);
         }
         LabelRegistry.open();
-        // The sooner, the less code is compiled without full debug information.
-        var _ = config.engineKind() == EngineKind.POLLING ? null : access.obstacle();
         // The first reading loads classes, and fails if their module is missing.
         var _ = counters();
         return EngineKind.PORTABLE;
@@ -89,6 +93,24 @@ public final class PortableSampler implements Sampler {
             poller.serve(collectors);
         }
         allocations.serve(collectors);
+        live.serve(collectors);
+    }
+
+    /**
+     * Measures the heap for a new collector of live objects. Not under this monitor.
+     *
+     * @throws UnsupportedOperationException if Flight Recorder does not list an object that is known to be alive
+     */
+    public void beginLive(SampleCollector collector) {
+        Objects.requireNonNull(streamOf(Metric.LIVE)).catchUp();
+        synchronized (this) {
+            live.begin(collector);
+        }
+    }
+
+    /** Null unless a thread of Sonde's has reached them. */
+    public @Nullable JdkInternals internals() {
+        return access.internalsIfReached();
     }
 
     @Override
@@ -105,7 +127,7 @@ public final class PortableSampler implements Sampler {
     String whyOnlyPolling(List<SampleCollector> ofOneMetric) {
         for (SampleCollector collector : ofOneMetric) {
             if (collector.config().engineKind() == EngineKind.POLLING) {
-                return "a recording has asked for engine=polling";
+                return POLLING_ASKED;
             }
             if (collector.config().metric() == Metric.CPU
                     && ModuleLayer.boot().findModule("jdk.jfr").isEmpty()) {
@@ -158,7 +180,7 @@ public final class PortableSampler implements Sampler {
 
     private synchronized @Nullable JfrStreamThread streamOf(Metric metric) {
         PollingSource poller = pollers.get(metric);
-        return poller != null ? poller.stream() : allocations.stream();
+        return poller != null ? poller.stream() : (metric == Metric.LIVE ? live : allocations).stream();
     }
 
     /** Counts CPU time as Sonde's own. */
@@ -180,7 +202,7 @@ public final class PortableSampler implements Sampler {
                 collectors.get(i).offer(sample, samplingInterval);
             }
         }
-        afterRound.accept(metric, upTo);
+        afterRound.accept(metric, metric == Metric.LIVE ? live.completeUpTo(upTo, collectors) : upTo);
     }
 
     @Override
@@ -228,6 +250,9 @@ public final class PortableSampler implements Sampler {
     @Override
     public List<String> complete(SampleCollector collector, long time) {
         RecordingConfig config = collector.config();
+        if (config.metric() == Metric.LIVE) {
+            live.handOver(collector);
+        }
         String reason = reasons.getOrDefault(config.metric(), "");
         String engine = "Engine: the portable sampler" + (reason.isEmpty() ? ", as asked." : ". " + reason);
         JfrStreamThread stream = streamOf(config.metric());
