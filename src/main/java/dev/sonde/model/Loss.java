@@ -17,6 +17,9 @@ public enum Loss {
     BEFORE_SAMPLING(
             "came from threads older than the recording, before the VM began to sample them",
             "start the recording first, or hand pools their work through Sonde.wrap"),
+    IN_PAUSE(
+            "fell in the collector's pauses, in which the portable sampler gets no stacks",
+            "allocate less, or give the heap more room; Sonde's own walker shows them as [GC pause]"),
     UNSAMPLED(
             "stood for bytes that the JDK counted on threads where Flight Recorder took no sample",
             "record for longer, or do the work on the task's own thread"),

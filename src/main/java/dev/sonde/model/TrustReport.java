@@ -9,6 +9,9 @@ import java.util.Map;
 
 /** Counts a profile's flaws and losses, and puts them in words. */
 final class TrustReport implements Trust {
+    /** On a share, by the calibration. */
+    private static final double PORTABLE_BIAS = 0.0;
+
     private final Map<Flaw, Long> flaws = new EnumMap<>(Flaw.class);
     private final ProfileData data;
     private final Provenance provenance;
@@ -63,7 +66,18 @@ final class TrustReport implements Trust {
         if (!(share >= 0 && share <= 1)) {
             throw new IllegalArgumentException("A share is between 0 and 1, not " + share + ".");
         }
-        return data.isExact() ? 0 : Estimate.ofShare(share, effectiveSamples).margin();
+        return data.isExact() ? 0 : Math.min(1, Estimate.ofShare(share, effectiveSamples).margin() + allowance(share));
+    }
+
+    /** How far the portable sampler's bias may move a share, beyond chance. Its pauses may have been anywhere. */
+    private double allowance(double share) {
+        double portable = 0;
+        for (Flaw flaw : List.of(Flaw.COOPERATIVE, Flaw.FLIGHT_RECORDER, Flaw.UNREACHED, Flaw.OLD_OBJECT)) {
+            portable += (double) flaws.getOrDefault(flaw, 0L) / (double) Math.max(1, samples());
+        }
+        double paused = (double) provenance.losses().getOrDefault(Loss.IN_PAUSE, 0L);
+        double pausedShare = paused == 0 ? 0 : paused / (paused + (double) data.total());
+        return portable * PORTABLE_BIAS + pausedShare * Math.max(share, 1 - share);
     }
 
     private long count(Accuracy accuracy) {

@@ -1,5 +1,6 @@
 package dev.sonde.store;
 
+import dev.sonde.model.Loss;
 import dev.sonde.thread.AllocationCounters;
 import dev.sonde.config.RecordingConfig;
 import dev.sonde.core.EngineKind;
@@ -176,6 +177,13 @@ public final class SampleCollector {
         if (config.metric() == sample.metric()
                 && admit(sample, counted, new SampleOwner(sample.origin(), sample.tasks())) != null) {
             sink.offer(sample, interval);
+        }
+    }
+
+    /** Counts a loss, if it would keep a sample of the same thread and time. */
+    public void lose(DecodedSample like, Loss loss, long weight) {
+        if (config.metric() == like.metric() && scope.covers(like, new SampleOwner(like.origin(), like.tasks()))) {
+            window.account().lose(loss, weight);
         }
     }
 

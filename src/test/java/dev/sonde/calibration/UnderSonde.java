@@ -36,7 +36,7 @@ public final class UnderSonde {
         }
         Map<Metric, Recorder> recorders = new EnumMap<>(Metric.class);
         for (Metric metric : plan.intervals().keySet()) {
-            // Flight Recorder follows no objects under the concurrent collectors.
+            // Flight Recorder follows no objects under Shenandoah, and on some JDKs none under ZGC.
             if (metric != Metric.LIVE || engine.isEmpty() || !plan.collectorFlag(false).matches(".*(Z|Shenandoah)GC")) {
                 recorders.put(metric, Sonde.start(settings(plan, metric, engine)));
             }

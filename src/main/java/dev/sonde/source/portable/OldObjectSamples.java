@@ -28,9 +28,6 @@ import org.jspecify.annotations.Nullable;
  * or stopped. They have no weights, so they share the growth of the heap.
  */
 final class OldObjectSamples implements JfrEventMapper {
-    /** Each is larger than a new thread's allocation buffer, or has one made, and either is offered as a sample. */
-    private static final int PROBES = 4;
-
     private static final int PROBE_BYTES = 64 << 10;
 
     private final JfrSampleFactory samples = new JfrSampleFactory();
@@ -41,8 +38,8 @@ final class OldObjectSamples implements JfrEventMapper {
     private long collectedAt = System.nanoTime();
     private long heapBytes;
 
-    @SuppressWarnings("unused") // it keeps them alive
-    private byte @Nullable [][] probes;
+    @SuppressWarnings("unused") // it keeps it alive
+    private byte @Nullable [] probe;
 
     @Override
     public String event() {
@@ -56,9 +53,10 @@ final class OldObjectSamples implements JfrEventMapper {
 
     @Override
     public synchronized void beforeCatchingUp() {
-        probes = hasListedAny ? probes : new byte[PROBES][PROBE_BYTES];
         collectedAt = System.nanoTime();
-        WeakReference<Object> garbage = new WeakReference<>(new Object());
+        probe = hasListedAny ? probe : sampledObject();
+        // Flight Recorder lists only the objects that are older than the last collection in which one of them died.
+        WeakReference<Object> garbage = new WeakReference<>(sampledObject());
         System.gc();
         hasCollected = garbage.refersTo(null);
         heapBytes = 0;
@@ -67,6 +65,12 @@ final class OldObjectSamples implements JfrEventMapper {
             heapBytes += usage == null ? 0 : usage.getUsed();
         }
         listed.clear();
+    }
+
+    /** A collection takes each thread's allocation buffer, and the object that needs a new one is sampled. */
+    private static byte[] sampledObject() {
+        System.gc();
+        return new byte[PROBE_BYTES];
     }
 
     @Override

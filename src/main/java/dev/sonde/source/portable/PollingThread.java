@@ -38,6 +38,7 @@ final class PollingThread extends ProfilerThread {
     private final @Nullable CpuPoller cpu;
     private final WaitPoller waits;
     private final SplittableRandom random = new SplittableRandom();
+    private final PauseClock pauses = new PauseClock();
     private volatile List<SampleCollector> collectors;
 
     /** Unless it serves all threads, it is started once virtual ones have shown themselves. */
@@ -129,7 +130,10 @@ final class PollingThread extends ProfilerThread {
         }
     }
 
-    private long round(List<SampleCollector> served, long interval, long weight) {
+    private long round(List<SampleCollector> served, long interval, long passed) {
+        // The stacks after a pause are no witness of those during it.
+        long paused = cpu != null ? 0 : Math.min(pauses.lap(), passed - 1);
+        long weight = passed - paused;
         long before = ProcessClock.threadNanos();
         int depth = 1;
         Set<Thread> always = Collections.newSetFromMap(new IdentityHashMap<>());
@@ -157,6 +161,9 @@ final class PollingThread extends ProfilerThread {
         }
         long cost = ProcessClock.threadNanos() - before;
         long now = System.nanoTime();
+        if (paused > 0) {
+            sampler.losePause(samples, (double) paused / (double) weight);
+        }
         sampler.offer(metric, stream == null ? now : stream.completeUpTo(now), samples, interval, cost);
         return cost;
     }

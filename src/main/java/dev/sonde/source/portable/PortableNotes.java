@@ -24,7 +24,7 @@ final class PortableNotes {
                                 "Other virtual threads are missing, because " + obstacle + '.');
             case LIVE ->
                 List.of("Clock: Flight Recorder's old object samples, at any interval. They share what the heap has grown"
-                        + " by, between a full collection at the start and one at the end.");
+                        + " by, between full collections at the start and at the end.");
             case ALLOC ->
                 List.of("Clock: Flight Recorder's allocation samples, up to 2,000 a second, at any interval.");
         };

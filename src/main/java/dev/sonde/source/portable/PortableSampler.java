@@ -1,5 +1,6 @@
 package dev.sonde.source.portable;
 
+import dev.sonde.model.Loss;
 import dev.sonde.config.RecordingConfig;
 import dev.sonde.core.EngineKind;
 import dev.sonde.decode.DecodedSample;
@@ -203,6 +204,15 @@ public final class PortableSampler implements Sampler {
             }
         }
         afterRound.accept(metric, metric == Metric.LIVE ? live.completeUpTo(upTo, collectors) : upTo);
+    }
+
+    /** Counts as lost, for the thread of each sample, a pause of so many times its weight. */
+    synchronized void losePause(List<DecodedSample> samples, double times) {
+        for (DecodedSample sample : samples) {
+            for (SampleCollector collector : collectors) {
+                collector.lose(sample, Loss.IN_PAUSE, Math.round((double) sample.weight() * times));
+            }
+        }
     }
 
     @Override
