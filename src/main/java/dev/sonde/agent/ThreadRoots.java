@@ -25,7 +25,7 @@ public final class ThreadRoots {
 
     private Event rooted(Event event) {
         Stack stack = rooted(event.stack(), event.threadName().isEmpty() ? "unnamed thread" : event.threadName());
-        return new Event(stack, event.weight(), event.count(), event.epochNanos(), event.origin(), event.flaw());
+        return event.in(stack);
     }
 
     private Stack rooted(Stack innermost, String thread) {

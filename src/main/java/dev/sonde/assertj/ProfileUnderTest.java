@@ -61,17 +61,6 @@ final class ProfileUnderTest {
                 : Estimate.ofShare(data.share(pattern), effectiveSamples);
     }
 
-    Set<Frame> frames() {
-        Set<Stack> seen = new HashSet<>();
-        Set<Frame> frames = new HashSet<>();
-        for (Event event : data.events()) {
-            for (Stack stack = event.stack(); stack != null && seen.add(stack); stack = stack.caller()) {
-                frames.add(stack.frame());
-            }
-        }
-        return frames;
-    }
-
     /** Such as {@code 500 samples}. */
     String size() {
         long effective = Math.round(effectiveSamples);

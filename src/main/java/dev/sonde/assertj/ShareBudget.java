@@ -61,7 +61,7 @@ final class ShareBudget {
         for (ProfileUnderTest profile : profiles) {
             profile.requireInScope();
             profile.requireSamples(samples);
-            sampled.addAll(profile.frames());
+            sampled.addAll(profile.data().frames());
         }
         MethodSearch.problem(text, sampled).ifPresent(reason -> {
             throw new BudgetFailure("The pattern \"" + text + "\" names no method that can be sampled.", reason);

@@ -163,8 +163,7 @@ public final class AttachSession {
         if (besideAnotherCopy) {
             notes.add(OTHER_COPY_NOTE);
         }
-        Provenance all = new Provenance(made.losses(), made.warnings(), notes, made.outOfScope());
-        return new ProfileData(data.metric(), data.interval(), data.start(), data.duration(), data.events(), all);
+        return data.with(made.withNotes(notes));
     }
 
     private void deliver(ProfileData data) throws IOException {

@@ -29,7 +29,7 @@ public final class FileErrors {
         List<String> warnings = read.warnings().stream()
                 .map(text -> text.startsWith(Provenance.DAMAGED) ? file + text.substring("The file".length()) : text)
                 .toList();
-        Provenance all = new Provenance(read.losses(), warnings, read.notes(), read.outOfScope());
+        Provenance all = read.withWarnings(warnings);
         return new ProfileData(data.metric(), data.interval(), data.start(), data.duration(), data.events(), all);
     }
 

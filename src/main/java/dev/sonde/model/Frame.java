@@ -51,7 +51,12 @@ public final class Frame implements CallFrame {
     }
 
     public boolean isInJdk() {
-        return JDK.stream().anyMatch(className::startsWith);
+        for (String prefix : JDK) {
+            if (className.startsWith(prefix)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     @Override

@@ -13,6 +13,8 @@ import java.util.Set;
 
 /** Puts profiles together. Weights are in the metric's own unit, so the intervals may differ. */
 public final class Merging {
+    static final String MERGED = "Merged from ";
+
     private static final int MAX_SENTENCES = 20;
 
     private Merging() {}
@@ -25,6 +27,15 @@ public final class Merging {
         return groups.values().stream().map(Merging::merge).toList();
     }
 
+    /** @throws IllegalArgumentException if their metrics differ */
+    public static ProfileData of(ProfileData one, ProfileData other) {
+        if (one.metric() != other.metric()) {
+            throw new IllegalArgumentException("Cannot merge profiles of different metrics: one is of " + one.metric()
+                    + " and the other of " + other.metric() + ". Record both with the same one.");
+        }
+        return merge(List.of(one, other));
+    }
+
     private static ProfileData merge(List<ProfileData> parts) {
         if (parts.size() == 1) {
             return parts.getFirst();
@@ -32,7 +43,7 @@ public final class Merging {
         List<Event> events = new ArrayList<>();
         Map<Loss, Long> losses = new EnumMap<>(Loss.class);
         Set<String> warnings = new LinkedHashSet<>();
-        Set<String> notes = new LinkedHashSet<>(List.of("Merged from " + Units.count(parts.size()) + " profiles."));
+        Set<String> notes = new LinkedHashSet<>(List.of(MERGED + Units.count(parts.size()) + " profiles."));
         OutOfScopeWork outOfScope = OutOfScopeWork.NONE;
         long interval = Long.MAX_VALUE;
         long total = 0;
@@ -41,9 +52,12 @@ public final class Merging {
             events.addAll(part.events());
             part.provenance().losses().forEach((loss, weight) -> losses.merge(loss, weight, Merging::sum));
             warnings.addAll(part.provenance().warnings());
-            notes.addAll(part.provenance().notes());
+            part.provenance().notes().stream().filter(note -> !note.startsWith(MERGED)).forEach(notes::add);
             outOfScope = outOfScope.orLarger(part.provenance().outOfScope());
             interval = Math.min(interval, part.interval());
+        }
+        if (!parts.stream().allMatch(ProfileData::isExact)) {
+            notes.remove(Provenance.EXACT_COUNT);
         }
         // Collapsed text has no times, and must not stretch the span back to 1970.
         List<ProfileData> timed = parts.stream()
@@ -61,7 +75,13 @@ public final class Merging {
                 start,
                 Duration.between(start, end),
                 new StackMerger().events(events),
-                new Provenance(losses, first(warnings), first(notes), outOfScope));
+                new Provenance(losses, first(warnings), first(notes), outOfScope, ownCode(parts)));
+    }
+
+    private static OwnCode ownCode(List<ProfileData> parts) {
+        return parts.stream().noneMatch(part -> part.provenance().ownCode().isKnown())
+                ? OwnCode.UNKNOWN
+                : parts.stream().map(ProfileData::ownCode).reduce(OwnCode.UNKNOWN, OwnCode::and);
     }
 
     private static long sum(long one, long other) {

@@ -1,5 +1,8 @@
 package dev.sonde.model;
 
+import java.util.function.Predicate;
+import java.util.HashMap;
+import java.util.Map;
 import dev.sonde.sample.CallFrame;
 import java.util.Objects;
 import java.util.regex.Matcher;
@@ -7,9 +10,6 @@ import java.util.regex.Pattern;
 
 /** Picks frames by whole parts of their names, from the right. {@code *} matches anything. */
 public final class NamePattern {
-    /** javac names the body of a lambda after the method around it. */
-    private static final Pattern LAMBDA = Pattern.compile("lambda\\$(.+?)(?:\\$[0-9a-f]+)?\\$\\d+");
-
     /** The literal pieces between the stars. The first begins with a dot, which holds it to a whole part. */
     private final String[] pieces;
 
@@ -27,9 +27,19 @@ public final class NamePattern {
         if (frame.className().isEmpty()) {
             return false;
         }
-        Matcher lambda = LAMBDA.matcher(frame.methodName());
-        return endsWithPattern(frame.className())
-                || (lambda.matches() && endsWithPattern(frame.className() + '.' + enclosing(lambda.group(1))));
+        return matchesClassOf(frame) || (frame.name().indexOf('$') >= 0 && endsWithPattern(SourceNames.of(frame)));
+    }
+
+    boolean matchesClassOf(CallFrame frame) {
+        String type = frame.className();
+        return !type.isEmpty()
+                && (endsWithPattern(type) || (type.endsWith("$") && endsWithPattern(type.substring(0, type.length() - 1))));
+    }
+
+    /** The same test, made once for each name. For one thread. */
+    public Predicate<Frame> remembering() {
+        Map<String, Boolean> known = new HashMap<>();
+        return frame -> known.computeIfAbsent(frame.name(), _ -> matches(frame));
     }
 
     /** False if the class's name alone rules out all of its methods. */
@@ -38,21 +48,13 @@ public final class NamePattern {
         if (first.lastIndexOf('.') == 0 || first.startsWith(".lambda.")) {
             return true;
         }
-        String text = dotted(className) + '.';
+        String text = dotted(className.endsWith("$") ? className.substring(0, className.length() - 1) : className) + '.';
         for (int dot = 0; dot < text.length() - 1; dot = text.indexOf('.', dot + 1)) {
             if (text.regionMatches(dot, first, 0, Math.min(first.length(), text.length() - dot))) {
                 return true;
             }
         }
         return false;
-    }
-
-    private static String enclosing(String name) {
-        return switch (name) {
-            case "new" -> "<init>";
-            case "static" -> "<clinit>";
-            default -> name;
-        };
     }
 
     private boolean endsWithPattern(String name) {
@@ -70,6 +72,6 @@ public final class NamePattern {
     }
 
     private static String dotted(String name) {
-        return '.' + name.replace('$', '.').replace("::", ".");
+        return '.' + name.replace('$', '.').replace('/', '.').replace("::", ".");
     }
 }

@@ -1,5 +1,9 @@
 package dev.sonde.model;
 
+import java.util.IdentityHashMap;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.Set;
 import dev.sonde.sample.Metric;
 import dev.sonde.sample.Sample;
 import dev.sonde.sample.Trust;
@@ -57,9 +61,14 @@ public record ProfileData(
         return Duration.between(sample.time(), start.plus(duration));
     }
 
-    /** The whole text of {@link #trust}, whoever is asking. */
+    /** All the details of {@link #trust}. */
     public String trustText() {
-        return new TrustReport(this).text();
+        return trust().details();
+    }
+
+    /** The short first line of {@link #trust}, and then its problems but for the warnings. */
+    public List<String> trustInBrief() {
+        return new TrustReport(this).brief();
     }
 
     /** The same profile with other samples, and all of its losses. */
@@ -71,20 +80,66 @@ public record ProfileData(
     public ProfileData warned(List<String> more) {
         List<String> warnings = new ArrayList<>(provenance.warnings());
         warnings.addAll(more);
-        Provenance all = new Provenance(provenance.losses(), warnings, provenance.notes(), provenance.outOfScope());
-        return new ProfileData(metric, interval, start, duration, events, all);
+        return with(provenance.withWarnings(warnings));
+    }
+
+    public ProfileData with(Provenance other) {
+        return new ProfileData(metric, interval, start, duration, events, other);
+    }
+
+    /** The user's own code as it was recorded, or else a guess. */
+    public OwnCode ownCode() {
+        return provenance.ownCode().isKnown() ? provenance.ownCode() : OwnCode.guess(this);
+    }
+
+    /** The same profile, in which the user's own code is what the setting {@code app} says. */
+    public ProfileData withApp(String patterns) {
+        OwnCode own = OwnCode.matching(patterns, this);
+        ProfileData chosen = with(provenance.with(own));
+        return own.names().isEmpty() && !events.isEmpty()
+                ? chosen.warned(List.of(NearestNames.noMatch(patterns, this)))
+                : chosen;
+    }
+
+    /** Each distinct stack of the samples and of their callers, after its own caller. */
+    public List<Stack> stacks() {
+        List<Stack> all = new ArrayList<>();
+        Set<Stack> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+        for (Event event : events) {
+            int known = all.size();
+            for (Stack stack = event.stack(); stack != null && seen.add(stack); stack = stack.caller()) {
+                all.add(stack);
+            }
+            if (all.size() > known + 1) {
+                Collections.reverse(all.subList(known, all.size()));
+            }
+        }
+        return all;
+    }
+
+    /** The distinct frames of the samples. */
+    public Set<Frame> frames() {
+        Set<Frame> frames = new HashSet<>();
+        for (Stack stack : stacks()) {
+            frames.add(stack.frame());
+        }
+        return frames;
     }
 
     /** The share of the weight whose stack holds a matching frame anywhere. */
     public double share(NamePattern pattern) {
-        Predicate<Frame> matches = remembering(pattern);
+        return shareOf(holding(pattern.remembering()));
+    }
+
+    /** Tells the samples whose stack holds a matching frame anywhere. */
+    static Predicate<Event> holding(Predicate<Frame> matches) {
         Map<Stack, Boolean> known = new HashMap<>();
-        return shareOf(event -> holds(event.stack(), matches, known));
+        return event -> holds(event.stack(), matches, known);
     }
 
     /** The share of the weight whose innermost frame matches. */
     public double selfShare(NamePattern pattern) {
-        Predicate<Frame> matches = remembering(pattern);
+        Predicate<Frame> matches = pattern.remembering();
         return shareOf(event -> matches.test(event.stack().frame()));
     }
 
@@ -92,11 +147,6 @@ public record ProfileData(
         long total = total();
         long part = events.stream().filter(counts).mapToLong(Event::weight).sum();
         return total == 0 ? 0 : (double) part / total;
-    }
-
-    private static Predicate<Frame> remembering(NamePattern pattern) {
-        Map<String, Boolean> known = new HashMap<>();
-        return frame -> known.computeIfAbsent(frame.name(), _ -> pattern.matches(frame));
     }
 
     private static boolean holds(Stack innermost, Predicate<Frame> matches, Map<Stack, Boolean> known) {

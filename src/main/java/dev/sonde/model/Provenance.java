@@ -10,7 +10,7 @@ import java.util.Map;
  * @param warnings sentences that a reader must see before the figures
  * @param notes sentences on the engine, the clock and Sonde's own cost
  */
-public record Provenance(Map<Loss, Long> losses, List<String> warnings, List<String> notes, OutOfScopeWork outOfScope) {
+public record Provenance(Map<Loss, Long> losses, List<String> warnings, List<String> notes, OutOfScopeWork outOfScope, OwnCode ownCode) {
     public static final Provenance UNKNOWN = new Provenance(Map.of(), List.of(), List.of());
 
     /** The note by which a profile, saved or not, says that its weights are a count and not an estimate. */
@@ -35,6 +35,18 @@ public record Provenance(Map<Loss, Long> losses, List<String> warnings, List<Str
     }
 
     public Provenance(Map<Loss, Long> losses, List<String> warnings, List<String> notes) {
-        this(losses, warnings, notes, OutOfScopeWork.NONE);
+        this(losses, warnings, notes, OutOfScopeWork.NONE, OwnCode.UNKNOWN);
+    }
+
+    public Provenance withWarnings(List<String> others) {
+        return new Provenance(losses, others, notes, outOfScope, ownCode);
+    }
+
+    public Provenance withNotes(List<String> others) {
+        return new Provenance(losses, warnings, others, outOfScope, ownCode);
+    }
+
+    public Provenance with(OwnCode own) {
+        return new Provenance(losses, warnings, notes, outOfScope, own);
     }
 }

@@ -16,7 +16,7 @@ public final class StackMerger {
     public List<Event> events(List<Event> events) {
         List<Event> all = new ArrayList<>(events.size());
         for (Event e : events) {
-            all.add(new Event(move(e.stack()), e.weight(), e.count(), e.epochNanos(), e.origin(), e.flaw()));
+            all.add(e.in(move(e.stack())));
         }
         return all;
     }

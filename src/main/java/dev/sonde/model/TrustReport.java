@@ -1,5 +1,6 @@
 package dev.sonde.model;
 
+import java.util.Collections;
 import dev.sonde.sample.Sample.Accuracy;
 import dev.sonde.sample.Trust;
 import java.util.ArrayList;
@@ -11,6 +12,16 @@ import java.util.Map;
 final class TrustReport implements Trust {
     /** On a share, by the calibration. */
     private static final double PORTABLE_BIAS = 0.0;
+
+    /** A flaw or a loss of a smaller part of the samples is only among the details. */
+    private static final double MIN_PROBLEM = 0.02;
+
+    private record Fault(long count, String noun, String reason, String fix) implements Comparable<Fault> {
+        @Override
+        public int compareTo(Fault other) {
+            return Long.compare(other.count, count);
+        }
+    }
 
     private final Map<Flaw, Long> flaws = new EnumMap<>(Flaw.class);
     private final ProfileData data;
@@ -94,48 +105,80 @@ final class TrustReport implements Trust {
 
     @Override
     public String toString() {
-        return JshellValueLimit.ofCaller().fit(text());
+        double cost = Notes.ownCost(provenance.notes());
+        List<String> lines = new ArrayList<>();
+        lines.add(headline() + (cost > 0 ? " Sonde's own cost, with the JIT's: " + Units.percent(cost) + " of the CPU." : ""));
+        lines.addAll(provenance.warnings());
+        lines.addAll(problems());
+        return JshellValueLimit.ofCaller().fit(joined(lines));
     }
 
-    String text() {
-        List<String> lines = new ArrayList<>();
-        lines.add(headline());
+    @Override
+    public String details() {
+        List<String> lines = new ArrayList<>(List.of(headline()));
         lines.addAll(provenance.warnings());
-        for (Flaw flaw : Flaw.values()) {
-            if (flaw != Flaw.NONE && flaws.getOrDefault(flaw, 0L) > 0) {
-                lines.add(line(counted(flaws.getOrDefault(flaw, 0L), "sample"), flaw.reason(), flaw.fix()));
-            }
-        }
-        for (Loss loss : Loss.values()) {
-            long count = intervals(provenance.losses().getOrDefault(loss, 0L));
-            if (count > 0) {
-                lines.add(line(counted(count, "lost sample"), loss.reason(), loss.fix()));
-            }
-        }
+        lines.addAll(faults(0));
         lines.addAll(provenance.notes());
-        // Notes name threads, and a saved file may hold any text.
+        return joined(lines);
+    }
+
+    List<String> brief() {
+        String margin = data.isExact() || samples() == 0 ? "" : " Margin: " + Units.points(margin(0.5)) + " points.";
+        List<String> lines = new ArrayList<>(List.of(samples() == 0 ? headline() : counts() + margin));
+        lines.addAll(problems());
+        return Printable.of(lines);
+    }
+
+    /** Notes name threads, and a saved file may hold any text. */
+    private static String joined(List<String> lines) {
         return String.join("\n  ", Printable.of(lines));
     }
 
-    private String headline() {
-        String counts = "Trust: " + counted(samples(), "sample") + ": "
+    private List<String> problems() {
+        List<String> lines = faults(MIN_PROBLEM * (double) (samples() + lost()));
+        provenance.notes().stream().filter(Notes::isProblem).forEach(lines::add);
+        return lines;
+    }
+
+    /** A line for each flaw and loss of at least so many samples, the largest first. */
+    private List<String> faults(double least) {
+        List<Fault> faults = new ArrayList<>();
+        for (Flaw flaw : Flaw.values()) {
+            long count = flaw == Flaw.NONE ? 0 : flaws.getOrDefault(flaw, 0L);
+            faults.add(new Fault(count, "sample", flaw.reason(), flaw.fix()));
+        }
+        for (Loss loss : Loss.values()) {
+            long count = intervals(provenance.losses().getOrDefault(loss, 0L));
+            faults.add(new Fault(count, "lost sample", loss.reason(), loss.fix()));
+        }
+        Collections.sort(faults);
+        List<String> lines = new ArrayList<>();
+        for (Fault fault : faults) {
+            if (fault.count > 0 && (double) fault.count >= least) {
+                lines.add(counted(fault.count, fault.noun) + ' ' + fault.reason + ". Fix: " + fault.fix + '.');
+            }
+        }
+        return lines;
+    }
+
+    private String counts() {
+        return "Trust: " + counted(samples(), "sample") + ": "
                 + Units.count(exact()) + " exact, " + Units.count(biased()) + " biased, " + Units.count(partial())
                 + " partial; " + Units.count(lost()) + " lost.";
-        if (data.isExact()) {
-            return counts;
+    }
+
+    private String headline() {
+        if (data.isExact() || (samples() == 0 && data.hasExactTotal())) {
+            return counts();
         }
         if (samples() == 0) {
-            return counts + " Fix: record for longer, use a shorter interval, or repeat short work with profileFor.";
+            return counts() + " Fix: record for longer, use a shorter interval, or repeat short work with profileFor.";
         }
-        return counts + " Margin of error (95%): " + Units.points(margin(0.5)) + " points on a share of 50%, "
+        return counts() + " Margin of error (95%): " + Units.points(margin(0.5)) + " points on a share of 50%, "
                 + Units.points(margin(0.05)) + " on 5%.";
     }
 
     private static String counted(long count, String noun) {
         return Units.count(count) + ' ' + noun + (count == 1 ? "" : "s");
-    }
-
-    private static String line(String subject, String reason, String fix) {
-        return subject + ' ' + reason + ". Fix: " + fix + '.';
     }
 }

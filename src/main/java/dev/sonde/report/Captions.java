@@ -46,12 +46,7 @@ final class Captions {
 
     /** The trust text without the warnings, which a reader has seen by then. */
     static List<String> trust(ProfileData data) {
-        Provenance rest = new Provenance(
-                data.provenance().losses(),
-                List.of(),
-                Printable.of(data.provenance().notes()));
-        ProfileData unwarned =
-                new ProfileData(data.metric(), data.interval(), data.start(), data.duration(), data.events(), rest);
+        ProfileData unwarned = data.with(data.provenance().withWarnings(List.of()));
         return List.of(unwarned.trustText().split("\n", -1));
     }
 }

@@ -1,5 +1,6 @@
 package dev.sonde.report;
 
+import dev.sonde.model.NearestNames;
 import dev.sonde.model.CallTree;
 import dev.sonde.model.CallTree.Node;
 import dev.sonde.model.Event;
@@ -142,11 +143,10 @@ public final class Queries {
 
     private Listing about(String text, String title, Answer answer) {
         NamePattern pattern = new NamePattern(text);
-        Map<String, Boolean> known = new HashMap<>();
-        Predicate<Frame> matches = frame -> known.computeIfAbsent(frame.name(), _ -> pattern.matches(frame));
+        Predicate<Frame> matches = pattern.remembering();
         CallTree tree = CallTree.of(data);
         if (tree.nodes().stream().map(Node::frame).noneMatch(matches)) {
-            return Listing.nothing(data, "No sampled method matches \"" + text + "\". See hotMethods(), or use *.");
+            return Listing.nothing(data, NearestNames.noMatch(text, data));
         }
         String share = Units.percent(data.share(pattern));
         return answer.of(tree, matches, title + ' ' + text + ": " + share + " of " + Captions.total(data));

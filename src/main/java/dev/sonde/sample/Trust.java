@@ -1,6 +1,6 @@
 package dev.sonde.sample;
 
-/** How right a profile is. Its text names the engine and the clock, and gives each flaw's count and fix. */
+/** How right a profile is. Its text is one line when all is well, and has one more for each problem, with its fix. */
 public interface Trust {
     /** The samples in the profile: the sum of {@link #exact()}, {@link #biased()} and {@link #partial()}. */
     long samples();
@@ -18,9 +18,12 @@ public interface Trust {
     long lost();
 
     /**
-     * The sampling error of a share: half the width of its 95% confidence interval.
+     * The error of a share: half the width of its 95% confidence interval, and for the portable sampler its bias.
      *
      * @param share a share of this profile, from 0 to 1
      */
     double margin(double share);
+
+    /** The whole account, for people: every flaw and loss, however small, the engine, the clock and Sonde's own cost. */
+    String details();
 }

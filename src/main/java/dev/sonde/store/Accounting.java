@@ -1,5 +1,6 @@
 package dev.sonde.store;
 
+import dev.sonde.model.OwnCode;
 import dev.sonde.config.RecordingConfig;
 import dev.sonde.core.SampleHeader;
 import dev.sonde.model.Loss;
@@ -122,7 +123,7 @@ final class Accounting {
                     + (used.recompiled() == 1 ? "" : "s") + " again, to learn what is inlined where.");
         }
         OutOfScopeWork outOfScope = outOfScope();
-        return new Provenance(losses, warnings(outOfScope), notes, outOfScope);
+        return new Provenance(losses, warnings(outOfScope), notes, outOfScope, OwnCode.UNKNOWN);
     }
 
     private Map<Loss, Long> cpuLosses() {

@@ -1,5 +1,6 @@
 package dev.sonde.codec.html;
 
+import dev.sonde.model.OwnCode;
 import dev.sonde.io.FileErrors;
 import dev.sonde.io.LineReader;
 import dev.sonde.model.Event;
@@ -73,6 +74,10 @@ public final class EmbeddedReader {
         section(
                 "strays",
                 row -> outOfScope = parse(text(row), OutOfScopeWork::parse, "a share from 0 to 1 and a place"));
+        List<String> own = new ArrayList<>();
+        if (version >= 2) {
+            section("own", row -> own.add(text(row)));
+        }
         section("strings", row -> strings.add(text(row)));
         section("frames", row -> frames.add(frame(numbers(row, 5))));
         section("stacks", row -> stacks.add(stack(numbers(row, 2))));
@@ -90,7 +95,7 @@ public final class EmbeddedReader {
             warnings.add(FileErrors.keptBefore(e));
         }
         return new ProfileData(
-                metric, interval, start, duration, events, new Provenance(losses, warnings, notes, outOfScope));
+                metric, interval, start, duration, events, new Provenance(losses, warnings, notes, outOfScope, OwnCode.read(own)));
     }
 
     /** Refuses what does not fit in nanoseconds, as no recording's duration does. */

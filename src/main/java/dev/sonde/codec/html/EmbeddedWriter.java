@@ -22,7 +22,7 @@ import java.util.TreeMap;
  * layout needs a new {@link #VERSION}, and {@link EmbeddedReader} must go on reading the old ones.
  */
 public final class EmbeddedWriter {
-    static final int VERSION = 1;
+    static final int VERSION = 2;
 
     private final Numbering<String> strings = new Numbering<>();
     private final Numbering<Frame> frames = new Numbering<>();
@@ -80,6 +80,7 @@ public final class EmbeddedWriter {
         texts("warnings", data.provenance().warnings());
         texts("notes", data.provenance().notes());
         texts("strays", data.provenance().outOfScope().saved());
+        texts("own", data.ownCode().saved());
         texts("strings", strings.values);
         section("frames", frameRows);
         stacks(frameOfStack);

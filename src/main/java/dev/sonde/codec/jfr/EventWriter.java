@@ -62,6 +62,7 @@ final class EventWriter {
         provenance.warnings().forEach(text -> remark(data, "warning", text, 0));
         provenance.notes().forEach(text -> remark(data, "note", text, 0));
         provenance.outOfScope().saved().forEach(text -> remark(data, "strays", text, 0));
+        provenance.ownCode().saved().forEach(text -> remark(data, "own", text, 0));
         new TreeMap<>(provenance.losses()).forEach((loss, weight) -> remark(data, "loss", loss.name(), weight));
     }
 

@@ -23,7 +23,7 @@ import java.util.Set;
 
 /** Reads a chunk that Sonde wrote, from its own events and fields. */
 final class OwnProfiles {
-    static final int VERSION = 1;
+    static final int VERSION = 2;
     static final String PROFILE = "sonde.Profile";
     static final String REMARK = "sonde.Remark";
 
@@ -111,6 +111,7 @@ final class OwnProfiles {
         switch (event.text("kind")) {
             case "warning" -> draft.warnings.add(event.text("text"));
             case "note" -> draft.notes.add(event.text("text"));
+            case "own" -> draft.own.add(event.text("text"));
             case "strays" -> draft.outOfScope = outOfScope(event);
             case "loss" -> draft.losses.put(constant(Loss.class, event, "text"), event.atLeast(0, "weight"));
             default -> throw event.fault("a remark is of no known kind");

@@ -1,5 +1,6 @@
 package dev.sonde.codec.jfr;
 
+import dev.sonde.model.OwnCode;
 import dev.sonde.model.Event;
 import dev.sonde.model.Loss;
 import dev.sonde.model.OutOfScopeWork;
@@ -19,6 +20,7 @@ final class ProfileBuilder {
     final Map<Loss, Long> losses = new EnumMap<>(Loss.class);
     final List<String> warnings = new ArrayList<>();
     final List<String> notes = new ArrayList<>();
+    final List<String> own = new ArrayList<>();
     OutOfScopeWork outOfScope = OutOfScopeWork.NONE;
 
     private long total;
@@ -42,6 +44,6 @@ final class ProfileBuilder {
 
     ProfileData finish(Metric metric, long interval, Instant start, Duration duration) {
         return new ProfileData(
-                metric, interval, start, duration, events, new Provenance(losses, warnings, notes, outOfScope));
+                metric, interval, start, duration, events, new Provenance(losses, warnings, notes, outOfScope, OwnCode.read(own)));
     }
 }

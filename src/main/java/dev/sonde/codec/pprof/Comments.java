@@ -1,5 +1,6 @@
 package dev.sonde.codec.pprof;
 
+import dev.sonde.model.OwnCode;
 import static java.time.temporal.ChronoUnit.NANOS;
 
 import dev.sonde.model.Loss;
@@ -41,6 +42,7 @@ final class Comments {
         provenance.warnings().forEach(text -> lines.add(shown + "warning: " + text));
         provenance.notes().forEach(text -> lines.add(hidden + "note: " + text));
         provenance.outOfScope().saved().forEach(text -> lines.add(hidden + "strays: " + text));
+        provenance.ownCode().saved().forEach(text -> lines.add(hidden + "own: " + text));
         String headline = data.trustText().lines().findFirst().orElseThrow();
         lines.add(shown + "trust: " + headline.replaceFirst("^Trust: ", ""));
         return lines;
@@ -61,6 +63,7 @@ final class Comments {
         Map<Loss, Long> losses = new EnumMap<>(Loss.class);
         List<String> warnings = new ArrayList<>(data.provenance().warnings());
         List<String> notes = new ArrayList<>(data.provenance().notes());
+        List<String> ownCode = new ArrayList<>();
         for (String line : comments) {
             Matcher own = OWN.matcher(line);
             if (!own.matches()) {
@@ -82,6 +85,7 @@ final class Comments {
                         }
                         case "warning" -> warnings.add(text);
                         case "note" -> notes.add(text);
+                        case "own" -> ownCode.add(text);
                         case "strays" -> outOfScope = outOfScope.orLarger(OutOfScopeWork.parse(text));
                         default -> addLoss(own.group(2), text, losses);
                     }
@@ -90,7 +94,7 @@ final class Comments {
                 }
             }
         }
-        Provenance provenance = new Provenance(losses, warnings, notes, outOfScope);
+        Provenance provenance = new Provenance(losses, warnings, notes, outOfScope, OwnCode.read(ownCode));
         return new ProfileData(metric, interval, start, duration, data.events(), provenance);
     }
 
