@@ -1,5 +1,9 @@
 package dev.sonde;
 
+import dev.sonde.report.Summary;
+import dev.sonde.report.Diffs;
+import dev.sonde.model.Merging;
+import dev.sonde.model.Filters;
 import dev.sonde.codec.Formats;
 import dev.sonde.model.Event;
 import dev.sonde.model.JshellValueLimit;
@@ -121,6 +125,39 @@ public final class Profile {
         return new Profile(data.with(data.events().stream().filter(keep).toList()));
     }
 
+    /** A profile of the samples whose stack holds a match. If none does, it has a warning with the nearest names. */
+    public Profile focus(String pattern) {
+        return new Profile(Filters.focus(data, List.of(pattern)));
+    }
+
+    /** A profile of the samples whose stack holds no match. */
+    public Profile exclude(String pattern) {
+        return new Profile(Filters.exclude(data, List.of(pattern)));
+    }
+
+    /** The same samples without the matching frames. Their weight goes to the nearest caller, and the total stays. */
+    public Profile hide(String pattern) {
+        return new Profile(Filters.hide(data, List.of(pattern)));
+    }
+
+    /**
+     * One profile of both.
+     *
+     * @throws IllegalArgumentException if their metrics differ
+     */
+    public Profile merge(Profile other) {
+        return new Profile(Merging.of(data, Objects.requireNonNull(other, "other").data));
+    }
+
+    /**
+     * The methods whose shares have changed since an earlier profile, by more than the noise of sampling.
+     *
+     * @throws IllegalArgumentException if their metrics differ, or one has no samples
+     */
+    public Table diff(Profile before) {
+        return new Table(Diffs.table(Objects.requireNonNull(before, "before").data, data));
+    }
+
     /** A profile for each value of a label, sorted by value. Samples without the label are in none of them. */
     public Map<String, Profile> byLabel(String key) {
         Objects.requireNonNull(key, "key");
@@ -207,9 +244,12 @@ public final class Profile {
         System.out.println(Browser.show(data));
     }
 
-    /** A table of the hottest methods, and how far to trust it. jshell's echo gets a shorter one, which fits. */
+    /**
+     * One screen: the user's own methods, each charged with the library and JDK code that it calls, and how far to trust
+     * that. jshell's echo gets a shorter one, which fits.
+     */
     @Override
     public String toString() {
-        return Formats.summary(data, JshellValueLimit.ofCaller());
+        return new Summary(data).text(JshellValueLimit.ofCaller());
     }
 }

@@ -102,6 +102,15 @@ public final class Settings {
     }
 
     /**
+     * Says which code is the user's own, in place of that beside the main class or the tests.
+     *
+     * @param patterns packages or {@linkplain Profile patterns}, with {@code +} between them
+     */
+    public Settings app(String patterns) {
+        return with(request.withApp(Objects.requireNonNull(patterns, "patterns")));
+    }
+
+    /**
      * Hands each sample to a consumer, in place of any earlier one: soon after it is taken, one at a time, on a thread
      * that serves only this recorder and is not sampled. If the consumer throws, or is so slow that it misses samples,
      * the profile is still whole and its trust says so. Stopping waits up to a second for it.

@@ -37,7 +37,7 @@ class AccountingIT {
         Profile biased = profile.filter(sample -> sample.accuracy() == Accuracy.BIASED);
         assertThat(biased.trust().samples()).isGreaterThan(5);
         assertThat(biased.share("Forking.main")).isEqualTo(1);
-        assertThat(profile.trust().toString()).contains("the stack at the thread's next safepoint");
+        assertThat(profile.trust().details()).contains("the stack at the thread's next safepoint");
         assertThat(profile.samples())
                 .allSatisfy(sample -> assertThat(sample.frames().getLast().name())
                         .matches(sample.accuracy() == Accuracy.PARTIAL ? "\\[.+]" : ".*Forking.main"));
@@ -81,7 +81,7 @@ class AccountingIT {
         Profile profile = recorder.stop();
 
         assertThat(profile.trust().lost()).isBetween(550L, 800L);
-        assertThat(profile.trust().toString()).contains("threads that block signals");
+        assertThat(profile.trust().details()).contains("threads that block signals");
         assertThat(profile.total() + profile.trust().lost() * 1_000_000)
                 .isCloseTo(used - Samples.compilingSonde(profile), withinPercentage(4));
     }
@@ -123,7 +123,7 @@ class AccountingIT {
         long used = programCpuNanos() - before;
         Profile profile = recorder.stop();
 
-        assertThat(profile.trust().toString()).contains("faster than Sonde's reader");
+        assertThat(profile.trust().details()).contains("faster than Sonde's reader");
         assertThat(profile.total() + profile.trust().lost() * 200_000).isCloseTo(used, withinPercentage(10));
         assertThat(profile.share("AccountingIT.deep")).isPositive();
     }

@@ -168,7 +168,7 @@ class AllocationIT {
         });
 
         assertThat(profile.trust().samples()).isLessThan(3200);
-        assertThat(profile.trust().toString()).contains("The interval grew");
+        assertThat(profile.trust().details()).contains("The interval grew");
         assertThat(profile.total()).isCloseTo(kept.size() * 512L, withinPercentage(15));
     }
 }

@@ -52,7 +52,7 @@ class ClocksIT {
 
         assertThat(profile.total()).isCloseTo(500_000_000L, withinPercentage(10));
         assertThat(profile.trust().samples())
-                .isGreaterThan(profile.trust().toString().contains("by perf_event_open") ? 3500 : 30);
+                .isGreaterThan(profile.trust().details().contains("by perf_event_open") ? 3500 : 30);
     }
 
     @Forked
@@ -134,7 +134,7 @@ class ClocksIT {
         Seccomp.denyPerf();
         Profile profile = Sonde.profile(Settings.parse("cpu:100us"), () -> Work.burn(500));
 
-        assertThat(profile.trust().toString()).contains("by POSIX timers", "perf is restricted", "perf_event_paranoid");
+        assertThat(profile.trust().details()).contains("by POSIX timers", "perf is restricted", "perf_event_paranoid");
         assertThat(profile.total()).isCloseTo(500_000_000L, withinPercentage(10));
     }
 

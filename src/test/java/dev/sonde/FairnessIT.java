@@ -17,7 +17,7 @@ class FairnessIT {
 
         Profile profile = Sonde.profile(Settings.parse("cpu:5ms,scope=jvm"), () -> truth[0] = Brief.run(3));
 
-        assumeTrue(profile.trust().toString().contains("by perf_event_open"), "perf is not allowed here");
+        assumeTrue(profile.trust().details().contains("by perf_event_open"), "perf is not allowed here");
         double brief = profile.share("Brief.brief");
         assertThat(brief / (brief + profile.share("Brief.lasting"))).isCloseTo(truth[0], within(0.1));
     }

@@ -233,7 +233,7 @@ class HandlerIT {
 
         assertThat(profile.filter(sample -> sample.threadName().equals("last")).total())
                 .isCloseTo(300_000_000L, withinPercentage(15));
-        assertThat(profile.trust().toString()).contains("POSIX timers").containsAnyOf("ulimit -n", "restricted");
+        assertThat(profile.trust().details()).contains("POSIX timers").containsAnyOf("ulimit -n", "restricted");
     }
 
     @SuppressWarnings("InfiniteRecursion")

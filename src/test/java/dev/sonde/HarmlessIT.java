@@ -332,7 +332,7 @@ class HarmlessIT {
                 .findFirst()
                 .orElseThrow();
 
-        assertThat(task.trust().toString()).contains("evil?[2J?Trust: forged").doesNotContain("\u001b");
+        assertThat(task.trust().details()).contains("evil?[2J?Trust: forged").doesNotContain("\u001b");
         assertThat(sample.toString()).contains("evil?[2J?Trust: forged");
     }
 }

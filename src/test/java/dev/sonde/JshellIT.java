@@ -39,7 +39,7 @@ class JshellIT {
         assertOwnNames(out);
         assertThat(out)
                 .containsPattern("p ==> CPU profile: [^\n]*% in fib +\\.\\.\\. System.out.println for all\n")
-                .containsPattern("p ==> CPU profile: [^\n]*\n +Self +Total +Self time +Method\n[^\n]* fib\n")
+                .containsPattern("p ==> CPU profile: [^\n]*\nProgram [^\n]*\n Share +Time +Own method[^\n]*\n[^\n]* fib[: ]")
                 .containsPattern("==> Callers of fib: [^\n]*\n[^\n]*Caller\n[^\n]* Job.twice\n")
                 .containsPattern("==> \\[CPU profile: [^\n]*% in fib]\n")
                 .contains("\n  at look:2\n      depth = 0\n      below = -1\n  at look:2\n")

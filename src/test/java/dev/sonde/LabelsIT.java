@@ -149,7 +149,7 @@ class LabelsIT {
             }
             assertThat(profile.share("Work.burn")).isZero();
             assertThat(profile.toString().lines().findFirst().orElseThrow()).contains("outside this task");
-            assertThat(profile.trust().toString()).contains("shared-*", "Sonde.wrap");
+            assertThat(profile.trust().details()).contains("shared-*", "Sonde.wrap");
         }
     }
 

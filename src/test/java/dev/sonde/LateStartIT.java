@@ -25,7 +25,7 @@ class LateStartIT {
 
         Profile profile = Sonde.profile(FAST, () -> Work.repeat(3000, () -> Inlined.spin(0.01)));
 
-        assertThat(profile.trust().toString()).contains(OLD_CODE, "asked to compile", "without JVMTI");
+        assertThat(profile.trust().details()).contains(OLD_CODE, "asked to compile", "without JVMTI");
         assertThat(laterHalf(profile).share("Inlined.divide")).isGreaterThan(0.98);
     }
 
@@ -38,7 +38,7 @@ class LateStartIT {
         Profile left = Sonde.profile(FAST.wholeJvm(), () -> Work.burn(300));
         Profile asked = Sonde.profile(FAST.wholeJvm().recompile(true), () -> Work.burn(1500));
 
-        assertThat(left.trust().toString()).contains(OLD_CODE, "'recompile'").doesNotContain("asked to compile");
+        assertThat(left.trust().details()).contains(OLD_CODE, "'recompile'").doesNotContain("asked to compile");
         Profile later = laterHalf(asked.filter(sample -> sample.threadId() == loop.threadId()));
         assertThat(later.share("Inlined.divide")).isGreaterThan(0.97);
         assertThat(share(later, sample -> sample.frames().getFirst().kind() == Kind.INTERPRETED))

@@ -39,7 +39,7 @@ class LockIT {
         assertThat(profile.share("Contended.idle")).isLessThan(0.005);
         assertThat(profile.selfShare("ReentrantLock") + profile.selfShare("Contended.Gate"))
                 .isGreaterThan(0.98);
-        assertThat(profile.trust().toString()).contains("without JVMTI");
+        assertThat(profile.trust().details()).contains("without JVMTI");
     }
 
     /** A class's initialiser pins a virtual thread on every JDK. */

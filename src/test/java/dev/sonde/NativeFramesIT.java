@@ -191,7 +191,7 @@ class NativeFramesIT {
                 }
             });
         }
-        assumeTrue(profile.trust().toString().contains("by perf_event_open."), "perf may not sample the kernel here");
+        assumeTrue(profile.trust().details().contains("by perf_event_open."), "perf may not sample the kernel here");
 
         Profile kernel = profile.filter(sample -> sample.frames().getFirst().kind() == Kind.KERNEL);
         assertThat(kernel.total()).isGreaterThan(profile.total() / 2);

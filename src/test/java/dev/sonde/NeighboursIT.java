@@ -217,7 +217,7 @@ class NeighboursIT {
     void useEverything() {
         Work.repeat(700, () -> Inlined.spin(0.01));
         Profile late = Sonde.profileFor(Duration.ofMillis(1500), Samples.FAST, () -> Inlined.spin(0.01));
-        assertThat(late.trust().toString()).contains("asked to compile");
+        assertThat(late.trust().details()).contains("asked to compile");
 
         List<Recorder> recorders = Stream.of("cpu:1ms", "cpu:1ms,engine=asgct", "wall", "alloc", "live:64k", "lock")
                 .map(settings -> Sonde.start(Settings.parse(settings)))

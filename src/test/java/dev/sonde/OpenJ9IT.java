@@ -75,7 +75,7 @@ class OpenJ9IT {
 
         assertThat(share(profile, sample -> sample.accuracy() == Accuracy.EXACT))
                 .isGreaterThan(0.7);
-        assertThat(profile.trust().toString()).contains("AsyncGetCallTrace (asgct)", "cannot tell an inlined method");
+        assertThat(profile.trust().details()).contains("AsyncGetCallTrace (asgct)", "cannot tell an inlined method");
     }
 
     @Test
@@ -88,7 +88,7 @@ class OpenJ9IT {
 
         assertThat(share(profile, sample -> sample.accuracy() == Accuracy.BIASED))
                 .isGreaterThan(0.8);
-        assertThat(profile.trust().toString()).contains("(jvmti)", "-Xrs");
+        assertThat(profile.trust().details()).contains("(jvmti)", "-Xrs");
         assertThatExceptionOfType(UnsupportedOperationException.class)
                 .isThrownBy(() -> Sonde.start(Settings.parse("cpu,engine=asgct")))
                 .withMessageContaining("-Xrs");
@@ -198,7 +198,7 @@ class OpenJ9IT {
             assertThat(profile.trust().biased())
                     .isPositive()
                     .isEqualTo(profile.trust().samples());
-            assertThat(profile.trust().toString()).contains("out of line");
+            assertThat(profile.trust().details()).contains("out of line");
             assertThat(kept).hasSize(30_000);
         }
     }

@@ -102,7 +102,7 @@ class PortableIT {
 
         assertThat(profile.share("Inlined.divide")).isGreaterThan(0.8);
         assertThat(profile.share("Forking.main")).isGreaterThan(0.99);
-        assertThat(profile.trust().toString()).contains("Stacks are Flight Recorder's");
+        assertThat(profile.trust().details()).contains("Stacks are Flight Recorder's");
     }
 
     @Tag("long")
@@ -251,8 +251,8 @@ class PortableIT {
         Profile little = Sonde.profile(settings, () -> Work.join(Thread.ofPlatform().start(() -> Arrays128.allocate(1))));
 
         assertThat(much.total()).as("%s", much).isCloseTo(3 * 128_000_000L, withinPercentage(3));
-        assertThat(much.trust().toString()).doesNotContain("exactly");
-        assertThat(little.trust().toString()).doesNotContain("exactly");
+        assertThat(much.trust().details()).doesNotContain("exactly");
+        assertThat(little.trust().details()).doesNotContain("exactly");
     }
 
     private static void leak(List<Object> kept) {
@@ -320,7 +320,7 @@ class PortableIT {
         Object monitor = new BitSet();
         Work.join(Thread.startVirtualThread(Work::churn));
         Recorder recorder = Sonde.start(Settings.lock().thisTask());
-        while (!recorder.snapshot().trust().toString().contains("when it had started")) {
+        while (!recorder.snapshot().trust().details().contains("when it had started")) {
             Thread.sleep(50);
         }
         Thread waiter;

@@ -66,7 +66,7 @@ class RecordersIT {
                 Work.churn();
             }
         };
-        while (!all.snapshot().trust().toString().contains("lost their labels")) {
+        while (!all.snapshot().trust().details().contains("lost their labels")) {
             Work.repeat(200, request);
         }
         Work.repeat(400, request);
@@ -94,11 +94,11 @@ class RecordersIT {
         Profile hung = hanging.stop();
 
         assertThat(seen).containsExactlyElementsOf(streamed.samples().toList());
-        assertThat(streamed.trust().toString()).doesNotContain("consumer");
-        assertThat(thrown.trust().toString())
+        assertThat(streamed.trust().details()).doesNotContain("consumer");
+        assertThat(thrown.trust().details())
                 .contains("threw for " + thrown.trust().samples() + " of", "AssertionError: no thanks");
         assertThat(hung.share("RecordersIT.early")).isGreaterThan(0.5);
-        assertThat(hung.trust().toString()).contains("too slow for");
+        assertThat(hung.trust().details()).contains("too slow for");
     }
 
     @Forked
@@ -142,6 +142,6 @@ class RecordersIT {
             Work.join(other);
         });
 
-        assertThat(profile.trust().toString()).contains("in other tasks").doesNotContain("ran outside this task");
+        assertThat(profile.trust().details()).contains("in other tasks").doesNotContain("ran outside this task");
     }
 }

@@ -106,7 +106,7 @@ class TrueStacksIT {
 
         Profile profile = Sonde.profileFor(Duration.ofMillis(500), Settings.parse("cpu:1ms"), TrueStacksIT::outer);
 
-        assertThat(profile.trust().toString()).containsAnyOf("compiled before Sonde", "The JIT was asked");
+        assertThat(profile.trust().details()).containsAnyOf("compiled before Sonde", "The JIT was asked");
     }
 
     private static void whileTheHeapIsFull() {

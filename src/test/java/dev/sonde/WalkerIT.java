@@ -196,7 +196,7 @@ class WalkerIT {
                         "dev.sonde.WalkerIT.bottom",
                         "dev.sonde.WalkerIT.descend",
                         "[truncated]"));
-        assertThat(shallow.trust().toString()).contains("raise the setting 'depth'");
+        assertThat(shallow.trust().details()).contains("raise the setting 'depth'");
     }
 
     @Forked

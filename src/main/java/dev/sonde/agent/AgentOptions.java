@@ -22,6 +22,7 @@ public record AgentOptions(List<RecordingConfig> requests, ProfileOutput output,
     public static AgentOptions parse(String text) {
         List<String> settings = new ArrayList<>();
         Map<String, String> fleetOptions = new HashMap<>();
+        List<String> view = new ArrayList<>();
         Path file = null;
         boolean threads = false;
         boolean summary = false;
@@ -45,11 +46,12 @@ public record AgentOptions(List<RecordingConfig> requests, ProfileOutput output,
                                 "The option " + name(item) + " is given twice. Give it once.");
                     }
                 }
-                default -> settings.add(item);
+                default -> (View.NAMES.contains(name(item)) ? view : settings).add(item);
             }
         }
         List<String> own = new ArrayList<>(List.of(FILE, THREADS, SUMMARY));
         own.addAll(FleetOptions.NAMES);
+        own.addAll(View.NAMES);
         List<RecordingConfig> requests = RecordingConfig.parseSeveral(String.join(",", settings), own);
         if (requests.getFirst().scope() == RecordingConfig.Scope.TASK) {
             throw new IllegalArgumentException("scope=task is refused, since the agent covers the whole JVM. "
@@ -57,7 +59,7 @@ public record AgentOptions(List<RecordingConfig> requests, ProfileOutput output,
         }
         FleetOptions fleet = FleetOptions.parse(fleetOptions, file, requests);
         boolean nowhereElse = file == null && fleet.collector() == null;
-        return new AgentOptions(requests, new ProfileOutput(file, threads, summary || nowhereElse), fleet);
+        return new AgentOptions(requests, new ProfileOutput(file, threads, summary || nowhereElse, new View(view)), fleet);
     }
 
     public List<Metric> metrics() {
@@ -90,12 +92,12 @@ public record AgentOptions(List<RecordingConfig> requests, ProfileOutput output,
         return items;
     }
 
-    private static String name(String item) {
+    static String name(String item) {
         int equals = item.indexOf('=');
         return (equals < 0 ? item : item.substring(0, equals)).strip();
     }
 
-    private static String value(String item) {
+    static String value(String item) {
         int equals = item.indexOf('=');
         return equals < 0 ? "" : item.substring(equals + 1);
     }

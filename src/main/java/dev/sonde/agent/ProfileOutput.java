@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Where finished profiles go. */
-public record ProfileOutput(@Nullable Path file, boolean threads, boolean summary) {
+public record ProfileOutput(@Nullable Path file, boolean threads, boolean summary, View view) {
     /** The files that the profiles of these metrics go to, or none if their names are not known in advance. */
     public Map<Path, List<Metric>> files(List<Metric> metrics) {
         return file == null || (hasPlaceholder(file) && new FilePattern(file).varies())
@@ -38,7 +38,7 @@ public record ProfileOutput(@Nullable Path file, boolean threads, boolean summar
 
     /** The same for the profiles of another process, which {@code %p} then stands for. */
     public ProfileOutput ofProcess(long pid) {
-        return file == null ? this : new ProfileOutput(new FilePattern(file).ofProcess(pid), threads, summary);
+        return file == null ? this : new ProfileOutput(new FilePattern(file).ofProcess(pid), threads, summary, view);
     }
 
     /** Throws now what saving would throw at the end. */
@@ -63,12 +63,17 @@ public record ProfileOutput(@Nullable Path file, boolean threads, boolean summar
 
     /** The profiles as the user wants to see them. */
     public List<ProfileData> shaped(List<ProfileData> recorded) {
-        return threads ? recorded.stream().map(ThreadRoots::add).toList() : recorded;
+        List<ProfileData> shaped = new ArrayList<>();
+        for (ProfileData data : recorded) {
+            ProfileData selected = view.selectOrKeep(data);
+            shaped.add(threads ? ThreadRoots.add(selected) : selected);
+        }
+        return shaped;
     }
 
     void summarise(List<ProfileData> profiles, Messages messages) {
         if (summary) {
-            messages.show(summaries(profiles));
+            messages.show(view.text(profiles));
         }
     }
 
@@ -89,10 +94,6 @@ public record ProfileOutput(@Nullable Path file, boolean threads, boolean summar
         return spread;
     }
 
-    public static String summaries(List<ProfileData> profiles) {
-        return profiles.stream().map(Formats::summary).collect(Collectors.joining("\n\n"));
-    }
-
     private static void save(List<ProfileData> profiles, Path file, Messages messages) {
         Formats.save(profiles, file);
         messages.say("wrote " + file.toAbsolutePath());
@@ -104,7 +105,7 @@ public record ProfileOutput(@Nullable Path file, boolean threads, boolean summar
         } catch (IOException | UncheckedIOException e) {
             messages.say("A temporary file failed too: " + e.getMessage());
             if (!summary) {
-                messages.show(summaries(profiles));
+                messages.show(view.text(profiles));
             }
         }
     }

@@ -1,5 +1,6 @@
 package dev.sonde.assertj;
 
+import dev.sonde.report.Summary;
 import dev.sonde.Profile;
 import dev.sonde.report.TerminalText;
 import java.nio.file.Path;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Budgets on a profile. One fails when its 95% confidence interval lies wholly beyond the bound, and also when the
  * profile cannot tell: it has too few samples, the pattern names no method, or most of the work ran outside its scope.
- * A failure saves the flame graph and links it.
+ * A failure gives the summary, and saves the flame graph and links it.
  *
  * <p>Shares and patterns are those of {@link Profile#share}. The class is open only for AssertJ's soft assertions:
  * do not extend it.
@@ -138,7 +139,8 @@ public class ProfileAssert extends AbstractAssert<ProfileAssert, Profile> {
             if (flameGraph == null) {
                 flameGraph = FlameGraphLink.to(actual);
             }
-            failWithMessage("%n%s", TerminalText.lines(Stream.concat(problem.lines(), Stream.of(flameGraph))));
+            failWithMessage(
+                    "%n%s%n%n%s%n%s", TerminalText.lines(problem.lines()), new Summary(evidence().data()).withoutHeadline(), TerminalText.line(flameGraph));
         }
     }
 

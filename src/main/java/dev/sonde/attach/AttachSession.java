@@ -1,5 +1,6 @@
 package dev.sonde.attach;
 
+import dev.sonde.agent.View;
 import dev.sonde.codec.Formats;
 import dev.sonde.config.RecordingConfig;
 import dev.sonde.dynamic.DynamicAgent;
@@ -136,9 +137,8 @@ public final class AttachSession {
     private boolean awaitEnd(RecordingGroup recordings) throws IOException {
         Message next;
         while ((next = Message.readFrom(channel)) != null && next.kind() == Message.TABLE) {
-            String tables = recordings.snapshot().stream()
-                    .map(data -> Formats.summary(noted(data)))
-                    .collect(Collectors.joining("\n\n"));
+            View view = new View(next.words().stream().filter(word -> !word.isEmpty()).toList());
+            String tables = view.text(recordings.snapshot().stream().map(this::noted).map(view::select).toList());
             send(Message.of(Message.TEXT, tables));
         }
         return next != null;

@@ -1,5 +1,6 @@
 package dev.sonde.attach;
 
+import dev.sonde.agent.View;
 import dev.sonde.codec.Formats;
 import dev.sonde.config.RecordingConfig;
 import dev.sonde.model.ProfileData;
@@ -43,12 +44,12 @@ public final class RemoteRecording {
         return exiting;
     }
 
-    /** The hottest methods so far, unless the program has exited. */
-    public Optional<String> tables() {
+    /** What the view shows so far, unless the program has exited. */
+    public Optional<String> tables(View view) {
         if (exiting) {
             return Optional.empty();
         }
-        connection.send(Message.of(Message.TABLE));
+        connection.send(Message.of(Message.TABLE, view.items()));
         Message answer = connection.next();
         exiting = answer.kind() == Message.EXITING;
         return exiting ? Optional.empty() : Optional.of(answer.text());

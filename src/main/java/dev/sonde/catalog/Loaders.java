@@ -40,7 +40,7 @@ final class Loaders {
     /** Whether the class has a class file that no listing shows, as in jshell and a program run from source. */
     boolean isInMemory(String className) {
         for (ClassLoader loader : loaders) {
-            URL file = loader.getResource(fileOf(className));
+            URL file = loader.getResource(CodeSource.entryOf(className));
             if (file != null) {
                 return !LISTED_PROTOCOLS.contains(file.getProtocol());
             }
@@ -59,7 +59,7 @@ final class Loaders {
     }
 
     private static Optional<ClassOutline> read(ClassLoader loader, String className) {
-        try (InputStream in = loader.getResourceAsStream(fileOf(className))) {
+        try (InputStream in = loader.getResourceAsStream(CodeSource.entryOf(className))) {
             return in == null ? Optional.empty() : ClassOutline.read(in.readAllBytes());
         } catch (IOException | IllegalArgumentException _) {
             return Optional.empty();
@@ -72,9 +72,5 @@ final class Loaders {
         } catch (ClassNotFoundException | LinkageError | IllegalArgumentException _) {
             return Optional.empty();
         }
-    }
-
-    private static String fileOf(String className) {
-        return className.replace('.', '/') + ".class";
     }
 }

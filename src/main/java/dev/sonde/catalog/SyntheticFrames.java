@@ -1,22 +1,37 @@
 package dev.sonde.catalog;
 
+import java.util.List;
 import dev.sonde.core.WalkResult;
 import dev.sonde.model.Frame;
 import java.util.stream.Stream;
 
-/** The frames that stand for a failure or a cut. */
-final class SyntheticFrames {
+/** The frames in brackets, which stand for a state, a failure or a cut. */
+public final class SyntheticFrames {
+    private static final List<String> NAMES = List.of(
+            "GC pause",
+            "safepoint",
+            "waiting for CPU",
+            "pinned",
+            "virtual thread",
+            "hidden",
+            "jshell",
+            "not sampled",
+            "too many stacks",
+            "no stack trace",
+            "unknown",
+            "unknown class",
+            "unknown method",
+            "unknown native code",
+            "unknown native frames",
+            "unloaded",
+"unnamed",
+            "kernel",
+            "vdso");
+
     private SyntheticFrames() {}
 
-    static Stream<Frame> all() {
-        return Stream.concat(
-                        Stream.of(
-                                "too many stacks",
-                                "unknown method",
-                                "unknown native frames",
-                                "pinned",
-                                "virtual thread"),
-                        Stream.of(WalkResult.values()).map(WalkResult::text))
-                .map(Frame::marker);
+    public static Stream<Frame> all() {
+        Stream<String> failures = Stream.of(WalkResult.values()).filter(result -> result != WalkResult.WHOLE).map(WalkResult::text);
+        return Stream.concat(NAMES.stream(), failures).map(Frame::marker);
     }
 }

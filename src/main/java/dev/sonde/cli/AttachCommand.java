@@ -23,8 +23,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "attach",
-        description = "Profile a running JVM, print its hottest methods and save its profile. Alone, list the JVMs.",
-        customSynopsis = "sonde attach [-e cpu] [-i 1ms] [-d 30s] [-f FILE] [-t] [--depth N] [PID|NAME]",
+        description = "Profile a running JVM, print its summary and save its profile. Alone, list the JVMs.",
+        customSynopsis = "sonde attach [-e cpu] [-i 1ms] [-d 30s] [-f FILE] [OPTIONS] [PID|NAME]",
         footer = {
             "  java -jar sonde.jar attach",
             "  java -jar sonde.jar attach -d 10s -f app.html 4242",
@@ -61,9 +61,9 @@ final class AttachCommand implements Callable<Integer> {
         }
         if (flags.namesStandardOutput()) {
             format.check(options.metrics());
-            List<ProfileData> profiles = record(Targets.find(jvm), options, length, Set.of());
+            List<ProfileData> profiles = options.output().shaped(record(Targets.find(jvm), options, length, Set.of()));
             Inputs.sayWarnings(profiles, messages);
-            format.write(options.output().shaped(profiles));
+            format.write(profiles);
             return 0;
         }
         format.checkAbsent();
@@ -74,7 +74,7 @@ final class AttachCommand implements Callable<Integer> {
         List<ProfileData> profiles = record(target, options, length, names);
         ExpectedFiles files = new ExpectedFiles(names);
         try {
-            TopCommand.print(profiles);
+            StandardOutput.println(output.view().text(profiles.stream().map(output.view()::selectOrKeep).toList()));
         } finally {
             output.deliver(profiles, messages);
         }

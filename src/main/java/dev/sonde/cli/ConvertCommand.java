@@ -1,5 +1,6 @@
 package dev.sonde.cli;
 
+import dev.sonde.agent.View;
 import dev.sonde.agent.Messages;
 import dev.sonde.agent.ThreadRoots;
 import dev.sonde.codec.Formats;
@@ -18,10 +19,11 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "convert",
         description = "Write profiles in another format, merged into one.",
-        customSynopsis = "sonde convert [-e METRIC] [-t] [-o FORMAT] [--force] IN... OUT",
+        customSynopsis = "sonde convert [-e METRIC] [-o FORMAT] [OPTIONS] IN... OUT",
         footer = {
             "  java -jar sonde.jar convert app.jfr app.html",
             "  java -jar sonde.jar convert -e alloc hosts/*.jfr all.pb.gz",
+            "  java -jar sonde.jar convert -I Main.main --hide 'org.h2.*' in.jfr out.collapsed",
             "  java -jar sonde.jar convert app.html - | grep Parser"
         })
 final class ConvertCommand implements Runnable {
@@ -40,6 +42,9 @@ final class ConvertCommand implements Runnable {
 
     @Mixin
     private FormatFlag format = new FormatFlag();
+
+    @Mixin
+    private SelectionFlags selection = new SelectionFlags();
 
     @Option(names = "--force", description = "Replace OUT without a backup, even if it is or looks like an input.")
     private boolean force;
@@ -87,7 +92,8 @@ final class ConvertCommand implements Runnable {
     }
 
     private List<ProfileData> read(List<Path> inputs) {
-        List<ProfileData> profiles = Inputs.of(metric).merged(inputs);
+        View view = new View(selection.items());
+        List<ProfileData> profiles = selection.select(Inputs.of(metric).merged(inputs), view);
         Inputs.sayWarnings(profiles, messages);
         return threads ? profiles.stream().map(ThreadRoots::add).toList() : profiles;
     }

@@ -1,5 +1,7 @@
 package dev.sonde.cli;
 
+import dev.sonde.agent.View;
+import picocli.CommandLine.Mixin;
 import dev.sonde.agent.Messages;
 import dev.sonde.codec.Formats;
 import dev.sonde.io.Content;
@@ -17,7 +19,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "diff",
         description = "Print the methods whose shares changed most between two profiles.",
-        customSynopsis = "sonde diff [-e METRIC] [-f FILE] BEFORE AFTER",
+        customSynopsis = "sonde diff [-e METRIC] [-f FILE] [OPTIONS] BEFORE AFTER",
         footer = {
             "  java -jar sonde.jar diff before.jfr after.jfr",
             "  java -jar sonde.jar diff before.html after.html -f change.html"
@@ -38,6 +40,12 @@ final class DiffCommand implements Runnable {
             description = "Also write a flame graph of the change to this .html file; or only that, to -.")
     private @Nullable Path file;
 
+    @Mixin
+    private SelectionFlags selection = new SelectionFlags();
+
+    @Option(names = {"-n", "--rows"}, paramLabel = "N", description = TableFlags.ROWS_HELP)
+    private @Nullable String rows;
+
     @Parameters(
             paramLabel = "BEFORE AFTER",
             hideParamSyntax = true,
@@ -53,13 +61,17 @@ final class DiffCommand implements Runnable {
         if (file != null && !StandardOutput.isDash(file)) {
             check(file);
         }
+        List<String> items = selection.items();
+        SelectionFlags.add(items, View.ROWS, rows);
+        View view = new View(items);
         Inputs inputs = Inputs.of(metric);
         List<ProfileData> befores = inputs.merged(List.of(files.getFirst()));
         List<ProfileData> afters = inputs.merged(List.of(files.getLast()));
         for (ProfileData before : befores) {
             for (ProfileData after : afters) {
                 if (before.metric() == after.metric()) {
-                    compare(before, after);
+                    List<ProfileData> both = selection.select(List.of(before, after), view);
+                    compare(both.getFirst(), both.getLast(), view);
                     return;
                 }
             }
@@ -78,14 +90,14 @@ final class DiffCommand implements Runnable {
         Formats.checkWritable(page);
     }
 
-    private void compare(ProfileData before, ProfileData after) {
+    private void compare(ProfileData before, ProfileData after, View view) {
         Inputs.sayWarnings(List.of(before, after), messages);
         Content page = out -> Diffs.writePage(before, after, out);
         if (file != null && StandardOutput.isDash(file)) {
             StandardOutput.write(page);
             return;
         }
-        String summary = Diffs.summary(before, after);
+        String summary = view.text(Diffs.table(before, after));
         try {
             StandardOutput.println(summary);
         } finally {

@@ -1,5 +1,6 @@
 package dev.sonde.cli;
 
+import dev.sonde.agent.View;
 import dev.sonde.agent.Messages;
 import dev.sonde.attach.Connection;
 import dev.sonde.attach.RemoteRecording;
@@ -29,9 +30,11 @@ final class LiveTop {
 
     private final boolean onTerminal = Terminal.showsOutput();
     private final Target target;
+    private final View view;
     private String last = "";
 
-    LiveTop(Target target) {
+    LiveTop(Target target, View view) {
+        this.view = view;
         this.target = target;
     }
 
@@ -75,7 +78,7 @@ final class LiveTop {
         boolean more;
         do {
             more = countdown.pass(REFRESH);
-            recording.tables().ifPresent(this::show);
+            recording.tables(view).ifPresent(this::show);
         } while (more);
     }
 

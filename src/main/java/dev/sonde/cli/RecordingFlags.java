@@ -1,5 +1,6 @@
 package dev.sonde.cli;
 
+import picocli.CommandLine.Mixin;
 import dev.sonde.agent.AgentOptions;
 import dev.sonde.config.RecordingConfig;
 import java.util.List;
@@ -45,6 +46,12 @@ final class RecordingFlags {
             description = "How many of a stack's innermost frames to keep (default: 2048).")
     private @Nullable String depth;
 
+    @Mixin
+    private SelectionFlags selection = new SelectionFlags();
+
+    @Mixin
+    private TableFlags tables = new TableFlags();
+
     /** Agent options that name a file and ask for the summary. */
     String agentOptions() {
         return AgentOptions.SUMMARY + ',' + text();
@@ -77,7 +84,8 @@ final class RecordingFlags {
             text.add(AgentOptions.THREADS);
         }
         // A comma at the end would pair up with the one that follows it.
-        text.add(settings.replaceFirst(",+$", ""));
+        text.add(settings.replaceFirst(",+$", "") + selection.appSetting());
+        tables.view(selection).items().forEach(item -> text.add(item.replace(",", ",,")));
         if (interval != null) {
             text.add(AgentOptions.option("interval", interval));
         }

@@ -1,5 +1,7 @@
 package dev.sonde.cli;
 
+import dev.sonde.agent.View;
+import picocli.CommandLine.Mixin;
 import dev.sonde.agent.ProfileOutput;
 import dev.sonde.attach.Targets;
 import dev.sonde.config.RecordingConfig;
@@ -18,10 +20,11 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "top",
-        description = "Print the hottest methods of a profile, or live those of a running JVM.",
-        customSynopsis = "sonde top [-e cpu] FILE... | [-e cpu] [-i 1ms] [-d TIME] PID|NAME",
+        description = "Print the summary or a table of a profile, or live that of a running JVM.",
+        customSynopsis = "sonde top [OPTIONS] FILE... | [OPTIONS] [-i 1ms] [-d TIME] PID|NAME",
         footer = {
             "  java -jar sonde.jar top app.jfr",
+            "  java -jar sonde.jar top --callers HashMap.get -n 5 app.jfr",
             "  java -jar sonde.jar top 4242",
             "  java -jar sonde.jar top -e alloc,window=1m app.jar"
         })
@@ -48,15 +51,17 @@ final class TopCommand implements Runnable {
             description = "For a JVM: when to end (default: at Ctrl-C, or after 5s when piped).")
     private @Nullable String duration;
 
+    @Mixin
+    private SelectionFlags selection = new SelectionFlags();
+
+    @Mixin
+    private TableFlags tables = new TableFlags();
+
     @Parameters(
             paramLabel = "FILE|PID|NAME",
             hideParamSyntax = true,
             description = "Profiles in any format, of which - is standard input; or one JVM.")
     private List<String> subjects = new ArrayList<>();
-
-    static void print(List<ProfileData> profiles) {
-        StandardOutput.println(ProfileOutput.summaries(profiles));
-    }
 
     @Override
     public void run() {
@@ -68,7 +73,9 @@ final class TopCommand implements Runnable {
         } else if (interval != null || duration != null) {
             throw new IllegalArgumentException("-i and -d are for a running JVM. For a file, leave them out.");
         } else {
-            print(Inputs.of(metric).merged(subjects.stream().map(Path::of).toList()));
+            View view = tables.view(selection);
+            List<ProfileData> read = Inputs.of(metric).merged(subjects.stream().map(Path::of).toList());
+            StandardOutput.println(view.text(selection.select(read, view)));
         }
     }
 
@@ -80,12 +87,13 @@ final class TopCommand implements Runnable {
 
     private void watch(String jvm) {
         String settings = Objects.requireNonNullElse(metric, "cpu") + (interval == null ? "" : ",interval=" + interval);
-        List<RecordingConfig> requests = RecordingFlags.settingsAlone(settings);
+        List<RecordingConfig> requests = RecordingFlags.settingsAlone(settings + selection.appSetting());
+        View view = tables.view(selection);
         Duration length = duration == null ? null : Countdown.parse(duration);
         if (!Targets.isPid(jvm) && Targets.named(jvm).isEmpty()) {
             throw new IllegalStateException(
                     "No profile and no JVM is named '" + jvm + "'. Run attach alone to list the JVMs.");
         }
-        new LiveTop(Targets.find(jvm)).run(requests, length);
+        new LiveTop(Targets.find(jvm), view).run(requests, length);
     }
 }

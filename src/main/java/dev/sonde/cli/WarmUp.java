@@ -1,5 +1,6 @@
 package dev.sonde.cli;
 
+import dev.sonde.report.Summary;
 import dev.sonde.codec.Formats;
 import dev.sonde.model.Event;
 import dev.sonde.model.Flaw;
@@ -27,7 +28,7 @@ final class WarmUp {
         Event sample = new Event(stack, 1, 1, 0, Origin.UNKNOWN, Flaw.NONE);
         ProfileData data =
                 new ProfileData(metric, 1, Instant.now(), Duration.ofSeconds(1), List.of(sample), Provenance.UNKNOWN);
-        Formats.summary(data);
+        var _ = new Summary(data).text();
         try {
             for (Path file : files) {
                 Formats.write(List.of(data), file, OutputStream.nullOutputStream());

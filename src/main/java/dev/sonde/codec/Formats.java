@@ -110,14 +110,4 @@ public final class Formats {
             throw FileErrors.cannot("read", file, new IOException("it does not fit in the heap. Raise -Xmx", e));
         }
     }
-
-    /** The warnings, the hottest methods and how far to trust them, for a terminal. It ends without a line break. */
-    public static String summary(ProfileData data) {
-        return TextTable.summary(data);
-    }
-
-    /** The same, or as much of it as jshell's echo has room for. */
-    public static String summary(ProfileData data, JshellValueLimit limit) {
-        return TextTable.summary(data, limit);
-    }
 }

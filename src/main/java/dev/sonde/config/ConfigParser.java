@@ -99,6 +99,7 @@ final class ConfigParser {
             RecordingConfig request, String name, String value, List<String> otherOptions) {
         return switch (name) {
             case "window" -> request.withWindow(Quantities.time(name, value));
+            case "app" -> request.withApp(value);
             case "depth" -> request.withDepth(depth(value));
             case "scope" -> request.withScope(choice(name, value, RecordingConfig.Scope.values()));
             case "engine" -> request.withEngine(choice(name, value, EngineKind.values()));

@@ -1,5 +1,6 @@
 package dev.sonde.config;
 
+import dev.sonde.model.OwnCode;
 import dev.sonde.core.Core;
 import dev.sonde.core.EngineKind;
 import dev.sonde.model.Units;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param engineKind null for the best that works
  * @param recompile null where the scope decides
  * @param window how many nanoseconds to keep
+ * @param app the patterns of the user's own code, or null where the way of launching decides
  */
 public record RecordingConfig(
         Metric metric,
@@ -27,7 +29,8 @@ public record RecordingConfig(
         @Nullable EngineKind engineKind,
         boolean timersOnly,
         @Nullable Boolean recompile,
-        long window) {
+        long window,
+        @Nullable String app) {
 
     /** Whose samples count. */
     public enum Scope {
@@ -37,7 +40,7 @@ public record RecordingConfig(
 
     /** The options of the settings text. */
     public static final List<String> OPTIONS =
-            List.of("interval", "depth", "scope", "engine", "clock", "recompile", "window");
+            List.of("interval", "depth", "scope", "engine", "clock", "recompile", "window", "app");
 
     private static final long MAX_BYTES = 1 << 30;
     public static final long MIN_INTERVAL = 100_000;
@@ -80,7 +83,7 @@ public record RecordingConfig(
             case LOCK -> 1_000_000;
             case ALLOC, LIVE -> 512 << 10;
         };
-        return new RecordingConfig(metric, interval, DEFAULT_DEPTH, null, null, false, null, NO_WINDOW);
+        return new RecordingConfig(metric, interval, DEFAULT_DEPTH, null, null, false, null, NO_WINDOW, null);
     }
 
     /** Reads settings text, such as {@code cpu,interval=1ms}. */
@@ -112,7 +115,7 @@ public record RecordingConfig(
             throw new IllegalArgumentException("The interval of " + metric + " is a time, not " + Units.bytes(bytes)
                     + ". Call interval(Duration), or write one such as 1ms.");
         }
-        return new RecordingConfig(metric, bytes, depth, scope, engineKind, timersOnly, recompile, window);
+        return new RecordingConfig(metric, bytes, depth, scope, engineKind, timersOnly, recompile, window, app);
     }
 
     public RecordingConfig withInterval(Duration time) {
@@ -124,27 +127,27 @@ public record RecordingConfig(
         if (time.abs().compareTo(Duration.ofNanos(Long.MAX_VALUE)) > 0) {
             throw impossibleInterval(time.toString());
         }
-        return new RecordingConfig(metric, time.toNanos(), depth, scope, engineKind, timersOnly, recompile, window);
+        return new RecordingConfig(metric, time.toNanos(), depth, scope, engineKind, timersOnly, recompile, window, app);
     }
 
     public RecordingConfig withDepth(int frames) {
-        return new RecordingConfig(metric, interval, frames, scope, engineKind, timersOnly, recompile, window);
+        return new RecordingConfig(metric, interval, frames, scope, engineKind, timersOnly, recompile, window, app);
     }
 
     public RecordingConfig withScope(Scope owner) {
-        return new RecordingConfig(metric, interval, depth, owner, engineKind, timersOnly, recompile, window);
+        return new RecordingConfig(metric, interval, depth, owner, engineKind, timersOnly, recompile, window, app);
     }
 
     RecordingConfig withEngine(EngineKind forced) {
-        return new RecordingConfig(metric, interval, depth, scope, forced, timersOnly, recompile, window);
+        return new RecordingConfig(metric, interval, depth, scope, forced, timersOnly, recompile, window, app);
     }
 
     RecordingConfig withTimersOnly(boolean only) {
-        return new RecordingConfig(metric, interval, depth, scope, engineKind, only, recompile, window);
+        return new RecordingConfig(metric, interval, depth, scope, engineKind, only, recompile, window, app);
     }
 
     public RecordingConfig withRecompile(boolean again) {
-        return new RecordingConfig(metric, interval, depth, scope, engineKind, timersOnly, again, window);
+        return new RecordingConfig(metric, interval, depth, scope, engineKind, timersOnly, again, window, app);
     }
 
     public RecordingConfig withWindow(Duration time) {
@@ -152,7 +155,15 @@ public record RecordingConfig(
             throw new IllegalArgumentException("A window of " + Units.time(TimeUnit.NANOSECONDS.convert(time))
                     + " is not possible. Choose one from 10ms to a year, such as 5m.");
         }
-        return new RecordingConfig(metric, interval, depth, scope, engineKind, timersOnly, recompile, time.toNanos());
+        return new RecordingConfig(metric, interval, depth, scope, engineKind, timersOnly, recompile, time.toNanos(), app);
+    }
+
+    public RecordingConfig withApp(String patterns) {
+        if (patterns.contains(",")) {
+            throw new IllegalArgumentException("Put + between the patterns of app, as in com.acme+org.acme.");
+        }
+        var _ = OwnCode.parse(patterns);
+        return new RecordingConfig(metric, interval, depth, scope, engineKind, timersOnly, recompile, window, patterns.strip());
     }
 
     public boolean isInBytes() {
@@ -181,6 +192,6 @@ public record RecordingConfig(
                 + (scope == null ? "" : ",scope=" + scope.name().toLowerCase(Locale.ROOT))
                 + (engineKind == null ? "" : ",engine=" + engineKind.name().toLowerCase(Locale.ROOT))
                 + (timersOnly ? ",clock=timer" : "") + (recompile == null ? "" : ",recompile=" + recompile)
-                + (hasWindow() ? ",window=" + Quantities.exactTime(window) : "");
+                + (hasWindow() ? ",window=" + Quantities.exactTime(window) : "") + (app == null ? "" : ",app=" + app);
     }
 }

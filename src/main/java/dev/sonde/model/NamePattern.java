@@ -30,6 +30,12 @@ public final class NamePattern {
         return matchesClassOf(frame) || (frame.name().indexOf('$') >= 0 && endsWithPattern(SourceNames.of(frame)));
     }
 
+    /** Whether it matches all of a text that is no frame's name. */
+    public boolean matchesWhole(String text) {
+        String whole = dotted(text);
+        return whole.startsWith(pieces[0]) && (pieces.length > 1 ? endsWithPattern(text) : whole.equals(pieces[0]));
+    }
+
     boolean matchesClassOf(CallFrame frame) {
         String type = frame.className();
         return !type.isEmpty()

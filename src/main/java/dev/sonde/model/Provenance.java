@@ -16,7 +16,8 @@ public record Provenance(Map<Loss, Long> losses, List<String> warnings, List<Str
     /** The note by which a profile, saved or not, says that its weights are a count and not an estimate. */
     public static final String EXACT_COUNT = "Every allocation was counted.";
 
-    public static final String DAMAGED = "The file is damaged or cut off, and only what could be read is kept: ";
+    public static final String DAMAGE = " is damaged or cut off, and only what could be read is kept: ";
+    public static final String DAMAGED = "The file" + DAMAGE;
 
     /** The note of a profile whose total is a count, though its shares are not. It fits no part of that profile. */
     public static String exactTotal(long bytes) {

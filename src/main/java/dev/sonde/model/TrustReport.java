@@ -11,7 +11,7 @@ import java.util.Map;
 /** Counts a profile's flaws and losses, and puts them in words. */
 final class TrustReport implements Trust {
     /** On a share, by the calibration. */
-    private static final double PORTABLE_BIAS = 0.0;
+    private static final double PORTABLE_BIAS = 0.1;
 
     /** A flaw or a loss of a smaller part of the samples is only among the details. */
     private static final double MIN_PROBLEM = 0.02;
@@ -80,15 +80,16 @@ final class TrustReport implements Trust {
         return data.isExact() ? 0 : Math.min(1, Estimate.ofShare(share, effectiveSamples).margin() + allowance(share));
     }
 
-    /** How far the portable sampler's bias may move a share, beyond chance. Its pauses may have been anywhere. */
+    /** How far the portable sampler's bias may move a share, beyond chance. What it could not see may have been anywhere. */
     private double allowance(double share) {
-        double portable = 0;
-        for (Flaw flaw : List.of(Flaw.COOPERATIVE, Flaw.FLIGHT_RECORDER, Flaw.UNREACHED, Flaw.OLD_OBJECT)) {
-            portable += (double) flaws.getOrDefault(flaw, 0L) / (double) Math.max(1, samples());
-        }
         double paused = (double) provenance.losses().getOrDefault(Loss.IN_PAUSE, 0L);
-        double pausedShare = paused == 0 ? 0 : paused / (paused + (double) data.total());
-        return portable * PORTABLE_BIAS + pausedShare * Math.max(share, 1 - share);
+        double unseen = (paused == 0 ? 0 : paused / (paused + (double) data.total())) + part(Flaw.UNREACHED);
+        double biased = part(Flaw.COOPERATIVE) + part(Flaw.FLIGHT_RECORDER) + part(Flaw.OLD_OBJECT);
+        return biased * PORTABLE_BIAS + unseen * Math.max(share, 1 - share);
+    }
+
+    private double part(Flaw flaw) {
+        return (double) flaws.getOrDefault(flaw, 0L) / (double) Math.max(1, samples());
     }
 
     private long count(Accuracy accuracy) {

@@ -1,5 +1,6 @@
 package dev.sonde.recording;
 
+import dev.sonde.catalog.Application;
 import dev.sonde.config.RecordingConfig;
 import dev.sonde.core.EngineKind;
 import dev.sonde.core.Promise;
@@ -103,7 +104,9 @@ final class RecordingManager {
     }
 
     private ProfileData profile(SampleCollector collector, Counters counters) {
-        return collector.profile(counters, sampler.complete(collector, counters.time()));
+        ProfileData data = collector.profile(counters, sampler.complete(collector, counters.time()));
+        String app = collector.config().app();
+        return app != null ? data.withApp(app) : data.with(data.provenance().with(Application.ownCodeIn(data)));
     }
 
     private void finish(Entry entry) {

@@ -53,24 +53,25 @@ final class DiffTable {
 
     private DiffTable() {}
 
-    static List<String> lines(Comparison both) {
-        List<String> lines = new ArrayList<>();
-        both.warnings().forEach(warning -> lines.add(TextTable.WARNING + warning));
-        if (!lines.isEmpty()) {
-            lines.add("");
-        }
-        lines.add(both.title() + ", each as shares of its own total");
-        lines.addAll(both.extents());
-        lines.add("");
+    static Listing of(Comparison both) {
         Side before = new Side(both.before());
         Side after = new Side(both.after());
         List<Change> self = changes(before, after, MethodTotal::self);
         List<Change> total = changes(before, after, MethodTotal::total);
+        List<String> head = new ArrayList<>();
+        both.warnings().forEach(warning -> head.add(TextTable.WARNING + warning));
+        head.add(both.title() + ", each as shares of its own total");
+        return new Listing(head.getFirst(), head.subList(1, head.size()), rows -> lines(both, self, total, rows), ROWS);
+    }
+
+    private static List<String> lines(Comparison both, List<Change> self, List<Change> total, int rows) {
+        List<String> lines = new ArrayList<>(both.extents());
+        lines.add("");
         if (self.isEmpty() && total.isEmpty()) {
             lines.add("No method's share changed by more than the noise of sampling.");
         } else {
-            lines.addAll(table("Method, by itself", self));
-            lines.addAll(table("Method, with its callees", total));
+            lines.addAll(table("Method, by itself", self, rows));
+            lines.addAll(table("Method, with its callees", total, rows));
             lines.add("Change and margin (95%) are in points. Changes within the noise of sampling are left out.");
         }
         both.trusts().forEach(trust -> lines.add(trust.getFirst()));
@@ -93,15 +94,15 @@ final class DiffTable {
                 .toList();
     }
 
-    private static List<String> table(String subject, List<Change> changes) {
+    private static List<String> table(String subject, List<Change> changes, int rows) {
         if (changes.isEmpty()) {
             return List.of();
         }
         List<String> lines = new ArrayList<>();
         lines.add(ROW.formatted("Before", "After", "Change", "Margin", subject));
-        changes.stream().limit(ROWS).map(Change::row).forEach(lines::add);
-        if (changes.size() > ROWS) {
-            lines.add(ROW.formatted("", "", "", "", Columns.more(changes.size() - ROWS)));
+        changes.stream().limit(rows).map(Change::row).forEach(lines::add);
+        if (changes.size() > rows) {
+            lines.add(ROW.formatted("", "", "", "", Columns.more(changes.size() - rows)));
         }
         lines.add("");
         return lines;

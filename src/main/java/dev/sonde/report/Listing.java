@@ -17,7 +17,7 @@ public final class Listing {
     private final IntFunction<List<String>> table;
     private final int rows;
 
-    private Listing(String headline, List<String> warnings, IntFunction<List<String>> table, int rows) {
+    Listing(String headline, List<String> warnings, IntFunction<List<String>> table, int rows) {
         this.headline = Printable.of(headline);
         this.warnings = warnings;
         this.table = table;

@@ -110,6 +110,10 @@ public final class Queries {
                 "Totals by thread", "Thread", event -> event.threadName().isEmpty() ? "(no name)" : event.threadName());
     }
 
+    public Listing stateTotals() {
+        return totals("Totals by state", "State", event -> event.state().name());
+    }
+
     public Listing labelTotals(String key) {
         List<String> keys = data.events().stream()
                 .flatMap(event -> event.labels().keySet().stream())

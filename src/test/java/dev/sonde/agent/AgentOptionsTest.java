@@ -17,7 +17,7 @@ class AgentOptionsTest {
         assertThat(AgentOptions.parse(""))
                 .isEqualTo(new AgentOptions(
                         List.of(RecordingConfig.parse("cpu")),
-                        new ProfileOutput(null, false, true),
+                        new ProfileOutput(null, false, true, new View(List.of())),
                         FleetOptions.NONE));
     }
 
@@ -26,7 +26,7 @@ class AgentOptionsTest {
         assertThat(AgentOptions.parse("threads,interval=1ms,file=a.txt,depth=9"))
                 .isEqualTo(new AgentOptions(
                         List.of(RecordingConfig.parse("cpu,interval=1ms,depth=9")),
-                        new ProfileOutput(Path.of("a.txt"), true, false),
+                        new ProfileOutput(Path.of("a.txt"), true, false, new View(List.of())),
                         FleetOptions.NONE));
     }
 
@@ -46,7 +46,7 @@ class AgentOptionsTest {
         ProfileOutput output = AgentOptions.parse(AgentOptions.option("file", name) + ",summary")
                 .output();
 
-        assertThat(output).isEqualTo(new ProfileOutput(Path.of(name), false, true));
+        assertThat(output).isEqualTo(new ProfileOutput(Path.of(name), false, true, new View(List.of())));
     }
 
     @ParameterizedTest

@@ -1,5 +1,6 @@
 package dev.sonde.assertj;
 
+import dev.sonde.model.OwnCode;
 import static dev.sonde.assertj.ProfileAssertions.assertThat;
 import static dev.sonde.model.TestProfiles.MS;
 import static java.time.Duration.ofMillis;
@@ -44,7 +45,8 @@ class BudgetsTest extends Fixture {
         assertThat(message)
                 .contains("[indexing]", "at most 10.0%", "found 60.0%", "margin of 4.3 points", "55.6% to 64.2%")
                 .containsSubsequence("60.0%  ", "Lexer.scan", "from app.Loader.load", "from app.Main.main")
-                .doesNotContain("Store.put");
+                .doesNotContainPattern("(?s)Store.put.*\nProgram ")
+.containsSubsequence("Own method", "app.Loader.load:1", "app.Store.put:1", "Trust: ");
         Path graph = Path.of(URI.create(message.substring(message.indexOf("file:"))));
         assertThat(graph.getFileName().toString()).startsWith("BudgetsTest.");
         assertThat(Profile.read(graph).share(SCAN)).isEqualTo(0.6);
@@ -54,7 +56,7 @@ class BudgetsTest extends Fixture {
     void aShareThatIsTooSmallShowsWhereTheTimeWentInstead() {
         assertThat(failure(() -> assertThat(profile).spendsAtLeast(0.9, SCAN)))
                 .contains("at least 90.0%", "40.0%  app.Store.put")
-                .doesNotContain("Loader.load");
+                .doesNotContainPattern("(?s)Loader.load.*\nProgram ");
     }
 
     @Test
@@ -103,7 +105,7 @@ class BudgetsTest extends Fixture {
     @Test
     void workThatMostlyRanOutsideTheScopeFailsEveryBudget() {
         Profile strayed =
-                profile(new Provenance(Map.of(), List.of(), List.of(), new OutOfScopeWork(0.8, "pool-*")), 50, 50);
+                profile(new Provenance(Map.of(), List.of(), List.of(), new OutOfScopeWork(0.8, "pool-*"), OwnCode.UNKNOWN), 50, 50);
 
         assertThat(List.of(
                         failure(() -> assertThat(strayed).spendsAtMost(0.9, SCAN)),
@@ -148,7 +150,7 @@ class BudgetsTest extends Fixture {
                 .contains("grew by 20.0 (95% interval 13.8 to 25.9)", "60.0%, was 40.0%");
         assertThat(failure(() -> assertThat(profile).totalsNoMoreThan(profile(50, 200), 0.5)))
                 .contains("grew by 100.0%", "300 ms, was 50 ms")
-                .doesNotContain("Store.put");
+                .doesNotContainPattern("(?s)Store.put.*\nProgram ");
     }
 
     @Test

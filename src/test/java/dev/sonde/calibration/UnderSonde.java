@@ -78,12 +78,15 @@ public final class UnderSonde {
         }
         Profile profile = whole.filter(sample -> isMeasured(metric, sample, phases));
         Trust trust = profile.trust();
+        // A running virtual thread that gave no stack may have been in any phase.
+        Profile withUnseen = whole.filter(sample -> isMeasured(metric, sample, phases)
+                || (metric != Metric.CPU && sample.frames().getLast().name().equals("[virtual thread]")));
         double biased = 1 - (double) trust.exact() / (double) Math.max(1, trust.samples());
         for (Phase phase : phases.size() > 1 && trust.samples() > 0 ? phases : List.<Phase>of()) {
             double share = profile.share(phase.frame());
             double right = (double) program.truth(metric, phase) / truth;
             System.out.println(
-                    new Reading(plan.seed(), metric, phase.name(), right, share, trust.margin(share), biased));
+                    new Reading(plan.seed(), metric, phase.name(), right, share, withUnseen.trust().margin(share), biased));
         }
         // A loss belongs to no thread, so the workers may have had any part of it.
         ProfileData data = ProfileData.behind(trust);
@@ -91,7 +94,7 @@ public final class UnderSonde {
                 .mapToDouble(Long::doubleValue)
                 .sum();
         double sampled = (double) profile.total();
-        double total = Math.clamp(truth, sampled, sampled + lost);
+        double total = Math.clamp(truth, sampled, (double) withUnseen.total() + lost);
         double doubtful = 1 - (1 - biased) * (1 - lost / Math.max(1, lost + (double) whole.total()));
         double margin = Estimate.ofTotal(data).margin();
         System.out.println(new Reading(plan.seed(), metric, Reading.TOTAL, 1, total / truth, margin / truth, doubtful));

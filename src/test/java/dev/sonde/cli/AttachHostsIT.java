@@ -64,7 +64,7 @@ class AttachHostsIT {
         Jvm program = Jvm.bare("-cp", classPath, ResidentWithSonde.class.getName())
                 .flags("--enable-native-access=ALL-UNNAMED");
         try (Host host = new Host(program)) {
-            assertThat(attach(host, "cpu:1ms").trust().toString()).contains("Labels are missing");
+            assertThat(attach(host, "cpu:1ms").trust().details()).contains("Labels are missing");
             host.endsUndisturbed();
         }
     }

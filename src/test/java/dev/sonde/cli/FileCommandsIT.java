@@ -49,6 +49,18 @@ class FileCommandsIT {
     }
 
     @Test
+    void theFlagsNarrowAProfileAndAskForTables() {
+        assertThat(sonde("convert -I App.main -X *print --hide App.main a.folded -").run().succeeded().out())
+                .isEqualTo("App.parse 300\n");
+        assertThat(sonde("top --callees App.main -n 1 --lines a.folded").run().succeeded().out())
+                .containsSubsequence("Hottest lines", "Callees of App.main", "App.parse", "(1 more)");
+
+        Jvm.Result none = sonde("diff -I App.prase a.folded b.folded").run();
+        assertThat(none.exitCode()).isEqualTo(1);
+        assertThat(none.err()).contains("App.prase", "The nearest are: App.parse");
+    }
+
+    @Test
     void convertWorksInAPipeAndWarnsOfDamage() {
         Jvm.Result result = sonde("convert - -")
                 .under("bash", "-c", "cat | \"$@\"", "bash")

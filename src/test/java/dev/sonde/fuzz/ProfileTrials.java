@@ -1,5 +1,6 @@
 package dev.sonde.fuzz;
 
+import dev.sonde.report.Summary;
 import dev.sonde.codec.Formats;
 import dev.sonde.model.ProfileData;
 import dev.sonde.report.VersionOne;
@@ -51,7 +52,7 @@ final class ProfileTrials {
                 || data.duration().isNegative()) {
             throw new AssertionError("A figure is negative: " + data.total() + " in " + data.duration() + ", " + trust);
         }
-        Formats.summary(data);
+        var _ = new Summary(data).text();
         Formats.write(List.of(data), Path.of(OUTPUTS.get(output % OUTPUTS.size())), OutputStream.nullOutputStream());
     }
 

@@ -66,9 +66,9 @@ class InspectIT {
         for (Thread thread : List.of(Thread.currentThread(), parked)) {
             assertThat(Sonde.inspect(thread).frames()).isNotEmpty();
         }
-        assertThat(Sonde.profile(Work::churn).trust().toString()).contains("without JVMTI");
+        assertThat(Sonde.profile(Work::churn).trust().details()).contains("without JVMTI");
         assertThat(Sonde.inspect(mounted).toString()).contains("InspectIT.lambda$", "run --locals");
-        assertThat(Sonde.profile(Work::churn).trust().toString()).contains("JVMTI was taken for Sonde.inspect");
+        assertThat(Sonde.profile(Work::churn).trust().details()).contains("JVMTI was taken for Sonde.inspect");
     }
 
     @TestFactory

@@ -38,7 +38,7 @@ public final class KnownAnswers {
         }
         List<Profile> profiles = recorders.stream().map(Recorder::stop).toList();
         for (Profile profile : profiles) {
-            String trust = profile.trust().toString();
+            String trust = profile.trust().details();
             STEPPED_DOWN.matcher(trust).results().forEach(match -> GIVEN_UP.add(match.group(1)));
         }
         profiles.forEach(profile -> check(profile.filter(sample -> sample.accuracy() == Sample.Accuracy.EXACT)));

@@ -37,16 +37,37 @@ class TrustReportTest {
     }
 
     @Test
-    void theTextGivesEachReasonThatOccurredWithItsFix() {
-        assertThat(flawed.trust().toString())
+    void whenAllIsWellTheTextIsOneLine() {
+        Provenance routine = new Provenance(
+                Map.of(Loss.UNCLOCKED, 3 * MS),
+                List.of(),
+                List.of(
+                        "Engine: Sonde's own walker, without JVMTI.",
+                        "Sonde's own threads used 10 ms of CPU (1.0% of the process's), which is in no stack.",
+                        "The JIT spent about 5 ms on Sonde's own methods (0.5% of the process's CPU)."));
+
+        assertThat(dataset(routine, samples(1000, Flaw.NONE), samples(2, Flaw.LATE)).trust().toString())
+                .hasLineCount(1)
+                .contains("1,000 exact, 2 biased, 0 partial; 3 lost", "1.5% of the CPU");
+    }
+
+    @Test
+    void otherwiseEachProblemHasALineTheLargestFirst() {
+        assertThat(flawed.trust().toString().lines().skip(1).map(line -> line.substring(2, 9)))
+                .containsExactly("A warni", "200 sam", "30 samp", "A note.");
+    }
+
+    @Test
+    void theDetailsGiveEachReasonThatOccurredWithItsFix() {
+        assertThat(flawed.trust().details())
                 .containsSubsequence(
                         "1,234 samples",
                         "A warning.",
-                        "4 samples " + Flaw.TRUNCATED.reason(),
-                        Flaw.TRUNCATED.fix(),
                         "7 lost samples " + Loss.RING_FULL.reason(),
                         Loss.RING_FULL.fix(),
-                        "A note.")
+                        "4 samples " + Flaw.TRUNCATED.reason(),
+Flaw.TRUNCATED.fix(),
+"A note.")
                 .doesNotContain(Flaw.FOLDED.reason(), Loss.UNCLOCKED.reason());
     }
 
@@ -55,7 +76,7 @@ class TrustReportTest {
         Event[] ones = Stream.of(Flaw.values()).map(flaw -> samples(1, flaw)).toArray(Event[]::new);
         Provenance oneLost = new Provenance(Map.of(Loss.RING_FULL, MS), List.of(), List.of());
 
-        assertThat(dataset(oneLost, ones).trust().toString().lines().skip(1))
+        assertThat(dataset(oneLost, ones).trust().details().lines().skip(1))
                 .hasSize(Flaw.values().length)
                 .allMatch(line -> line.matches("  1 (lost )?sample (?!were|have|are).*"));
     }

@@ -1,5 +1,6 @@
 package dev.sonde.report;
 
+import dev.sonde.model.JshellValueLimit;
 import static dev.sonde.model.TestProfiles.MS;
 import static dev.sonde.model.TestProfiles.dataset;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -29,7 +30,7 @@ class DiffsTest {
 
     @Test
     void theSummaryListsChangesOfShareLargestFirstAndLeavesOutNoise() {
-        assertThat(Diffs.summary(before, after).lines())
+        assertThat(Diffs.table(before, after).text(JshellValueLimit.NONE).lines())
                 .containsSequence(
                         " Before   After  Change  Margin  Method, by itself",
                         "      -   29.5%   +29.5     2.0  App.add (new)",
@@ -43,7 +44,7 @@ class DiffsTest {
     void aLongerRunOfTheSameWorkIsNoChange() {
         ProfileData longer = dataset(samples(4000, "App.parse"), samples(5000, "App.same"), samples(1000, "App.old"));
 
-        assertThat(Diffs.summary(before, longer))
+        assertThat(Diffs.table(before, longer).text(JshellValueLimit.NONE))
                 .contains("Before: 1 s of CPU time", "After: 10 s of CPU time", "No method's share changed");
     }
 
@@ -52,14 +53,14 @@ class DiffsTest {
         ProfileData few = dataset(samples(3, "App.a"), samples(1, "App.b"));
         ProfileData others = dataset(samples(1, "App.a"), samples(3, "App.b"));
 
-        assertThat(Diffs.summary(few, others)).contains("No method's share changed");
+        assertThat(Diffs.table(few, others).text(JshellValueLimit.NONE)).contains("No method's share changed");
     }
 
     @Test
     void warningsComeFirstAndNamesCannotSteerTheTerminal() {
         ProfileData odd = dataset(samples(100, "App.\033[2J\nx")).warned(List.of("Too\033 short."));
 
-        assertThat(Diffs.summary(before, odd))
+        assertThat(Diffs.table(before, odd).text(JshellValueLimit.NONE))
                 .startsWith("Warning: After: Too? short.")
                 .contains("App.?[2J?x (new)");
     }
@@ -71,7 +72,7 @@ class DiffsTest {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
 
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> Diffs.summary(before, bytes))
+                .isThrownBy(() -> Diffs.table(before, bytes).text(JshellValueLimit.NONE))
                 .withMessageContaining("different metrics: the first is of cpu and the second of alloc");
         assertThatIllegalArgumentException().isThrownBy(() -> Diffs.writePage(before, bytes, out));
         assertThat(out.toByteArray()).isEmpty();
@@ -80,7 +81,7 @@ class DiffsTest {
     @Test
     void aProfileWithoutSamplesHasNoSharesToCompare() {
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> Diffs.summary(before, dataset()))
+                .isThrownBy(() -> Diffs.table(before, dataset()).text(JshellValueLimit.NONE))
                 .withMessageContaining("the second has no samples");
     }
 

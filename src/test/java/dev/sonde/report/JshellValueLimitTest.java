@@ -23,7 +23,7 @@ class JshellValueLimitTest {
     @ValueSource(ints = {1, 30, 100, 5000})
     void anEchoKeepsItsHottestRowAndItsTrustWithinJshellsLimit(int nameLength) {
         ProfileData data = dataset(methods(nameLength));
-        String echo = Formats.summary(data, JshellValueLimit.VALUE);
+        String echo = new Summary(data).text(JshellValueLimit.VALUE);
 
         assertThat(echo)
                 .hasSizeLessThanOrEqualTo(1000)
@@ -40,10 +40,10 @@ class JshellValueLimitTest {
     void aWarningIsNeverCrowdedOut(int length) {
         ProfileData data = dataset(new Provenance(Map.of(), List.of("w".repeat(length)), List.of()), methods(100));
 
-        assertThat(Formats.summary(data, JshellValueLimit.VALUE))
+        assertThat(new Summary(data).text(JshellValueLimit.VALUE))
                 .hasSizeLessThanOrEqualTo(1000)
                 .contains("\nWarning: wwwwwwwwww");
-        assertThat(Formats.summary(data, JshellValueLimit.ELEMENT)).isEqualTo("CPU profile: 5.05 s, with a warning");
+        assertThat(new Summary(data).text(JshellValueLimit.ELEMENT)).isEqualTo("CPU profile: 5.05 s, with a warning");
     }
 
     private Event[] methods(int nameLength) {

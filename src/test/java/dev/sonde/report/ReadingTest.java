@@ -192,7 +192,7 @@ class ReadingTest {
 
     @ParameterizedTest
     @CsvSource({
-        "sonde-profile 1, sonde-profile 2, Upgrade Sonde",
+        "sonde-profile 2, sonde-profile 3, Upgrade Sonde",
         "metric CPU, metric HEAT, no Metric named 'HEAT'",
         "interval 1000000, interval 0, the interval must be at least 1",
         "duration PT2S, duration soon, expected a duration",

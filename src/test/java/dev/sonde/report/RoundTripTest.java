@@ -1,5 +1,7 @@
 package dev.sonde.report;
 
+import java.util.Set;
+import dev.sonde.model.OwnCode;
 import static dev.sonde.model.TestProfiles.MS;
 import static dev.sonde.model.TestProfiles.dataset;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -187,7 +189,8 @@ class RoundTripTest {
                 Map.of(pick(random, List.of(Loss.values())), random.nextLong(100 * MS)),
                 several(random, 2, text),
                 several(random, 2, text),
-                random.nextBoolean() ? OutOfScopeWork.NONE : new OutOfScopeWork(random.nextDouble(), text.get()));
+                random.nextBoolean() ? OutOfScopeWork.NONE : new OutOfScopeWork(random.nextDouble(), text.get()),
+ random.nextBoolean() ? OwnCode.UNKNOWN : new OwnCode("app=" + text.get(), Set.copyOf(several(random, 3, text))));
         Instant start = Instant.ofEpochSecond(0, random.nextLong());
         return new ProfileData(
                 pick(random, List.of(Metric.values())),

@@ -26,15 +26,16 @@ class TextTableTest {
                 make.event(30 * MS, "App.main", "App.walk", "App.walk"),
                 make.event(10 * MS, "App.main"));
 
-        assertThat(Formats.summary(data))
+        assertThat(new Summary(data).text())
                 .startsWith("""
                         Warning: Most time ran elsewhere.
-
                         CPU profile: 40 ms of CPU time in 2 s, sampled every 1 ms
+                        Program 100.0%, JIT 0.0%, collector 0.0%, rest 0.0%
+                        Own code: guessed from the packages: the unnamed one
 
-                           Self   Total  Self time  Method
-                          75.0%   75.0%      30 ms  App.walk
-                          25.0%  100.0%      10 ms  App.main
+                         Share      Time  Own method and hottest line  Spent in
+                         75.0%     30 ms  App.walk:1                   itself
+                         25.0%     10 ms  App.main:1                   itself
 
                         Trust: 2 samples""")
                 .containsOnlyOnce("elsewhere")
@@ -42,22 +43,22 @@ class TextTableTest {
     }
 
     @Test
-    void aSummarySumsUpWhatIsPastFifteenMethodsAndAFileListsAll() throws IOException {
+    void aSummarySumsUpWhatIsPastTwelveMethodsAndAFileListsAll() throws IOException {
         ProfileData data = dataset(IntStream.range(10, 30)
                 .mapToObj(i -> make.event(MS, "App.m" + i))
                 .toArray(Event[]::new));
         StringWriter file = new StringWriter();
         TextTable.write(List.of(data), file);
 
-        assertThat(Formats.summary(data))
-                .contains("App.m24\n  25.0%               5 ms  (5 more)\n")
-                .doesNotContain("App.m25");
-        assertThat(file.toString()).containsSubsequence("App.m10", "App.m29", "Trust:");
+        assertThat(new Summary(data).text())
+                .contains("App.m21", "\n 40.0%      8 ms  (8 more)\n")
+                .doesNotContain("App.m22");
+        assertThat(file.toString()).containsSubsequence("App.m10", "App.m29", "Self", "App.m10", "App.m29", "Trust:");
     }
 
     @Test
     void anEmptyProfileSaysSoInsteadOfATable() {
-        assertThat(Formats.summary(dataset()))
+        assertThat(new Summary(dataset()).text())
                 .contains("No samples were taken.", "Fix:")
                 .doesNotContain("Method", "NaN");
     }
@@ -67,7 +68,7 @@ class TextTableTest {
         String text = "a\033[2J\r\n\u009b\u202eb";
         ProfileData data = dataset(new Provenance(Map.of(), List.of(text), List.of(text)), make.event(MS, text));
 
-        assertThat(Formats.summary(data).lines().filter(line -> line.endsWith(" a?[2J????b")))
+        assertThat(new Summary(data).text().lines().filter(line -> line.endsWith(" a?[2J????b")))
                 .hasSize(3);
     }
 }

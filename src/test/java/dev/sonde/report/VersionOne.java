@@ -1,5 +1,6 @@
 package dev.sonde.report;
 
+import dev.sonde.model.OwnCode;
 import static dev.sonde.model.TestProfiles.MS;
 
 import dev.sonde.model.Event;
@@ -70,7 +71,7 @@ public final class VersionOne {
                 Map.of(Loss.RING_FULL, MS, Loss.HANDLER_BUSY, 2L, Loss.KERNEL_HIDDEN, 3L, Loss.UNCLOCKED, 4L),
                 List.of("A warning."),
                 List.of("A note.", "Another."),
-                new OutOfScopeWork(0.625, "pool-* (20 ms)"));
+                new OutOfScopeWork(0.625, "pool-* (20 ms)"), OwnCode.UNKNOWN);
         return new ProfileData(
                 metric, MS, Instant.ofEpochSecond(0, START), Duration.ofSeconds(2, 1), events, provenance);
     }

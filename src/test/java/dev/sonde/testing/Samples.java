@@ -39,7 +39,7 @@ public final class Samples {
     /** The nanoseconds that the JIT spent on Sonde, as the trust text gives them. */
     public static long compilingSonde(Profile profile) {
         Matcher note = Pattern.compile("The JIT spent about ([\\d.]+ \\w+) on Sonde")
-                .matcher(profile.trust().toString());
+                .matcher(profile.trust().details());
         return note.find() ? Quantities.time("note", note.group(1)).toNanos() : 0;
     }
 }

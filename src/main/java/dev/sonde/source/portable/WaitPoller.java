@@ -172,7 +172,8 @@ final class WaitPoller {
 
     private Optional<DecodedSample> virtual(Thread thread, long time, long weight, int depth) {
         Subject subject = Subject.at(time, thread.threadId(), thread.getName(), thread.getState(), true);
-        Object lock = subject.state() == Thread.State.RUNNABLE ? null : locks.parkedOn(thread);
+        // One that has been woken still waits, for a carrier.
+        Object lock = locks.parkedOn(thread);
         String monitor = subject.state() == Thread.State.BLOCKED ? "[unknown class]" : null;
         String type =
                 lock == null ? monitor : ClassNames.lockAround(lock.getClass().getName());
@@ -187,10 +188,7 @@ final class WaitPoller {
         if (metric == Metric.WALL) {
             return Optional.of(samples.of(metric, time, weight, subject, null, stack));
         }
-        if (lock == null
-                || stack == null
-                || stack.length == 0
-                || stack[0].getMethodName().startsWith("wait")) {
+        if (lock == null || (stack != null && stack.length > 0 && stack[0].getMethodName().startsWith("wait"))) {
             return Optional.empty();
         }
         return Optional.of(samples.of(metric, time, weight, subject, lock, stack));

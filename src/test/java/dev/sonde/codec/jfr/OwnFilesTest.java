@@ -60,9 +60,9 @@ class OwnFilesTest {
     @Test
     void aNewerVersionIsRefusedWithTheFix() throws IOException {
         byte[] bytes = Examples.bytes(Examples.allMetrics());
-        int version = new String(bytes, StandardCharsets.ISO_8859_1).lastIndexOf("\1\3\4WALL");
+        int version = new String(bytes, StandardCharsets.ISO_8859_1).lastIndexOf("\2\3\4WALL");
         bytes[version]++;
         assertThatThrownBy(() -> JfrReader.read(Examples.file(bytes)))
-                .hasMessageContainingAll("version 2", "Upgrade Sonde");
+                .hasMessageContainingAll("version 3", "Upgrade Sonde");
     }
 }

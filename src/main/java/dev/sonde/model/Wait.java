@@ -1,0 +1,103 @@
+package dev.sonde.model;
+
+import dev.sonde.sample.CallFrame.Kind;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What a thread waits for, by the frames that it stands in. Of several that fit, the first counts. */
+public enum Wait {
+    GC_PAUSE("a GC pause", "[GC pause]"),
+    SAFEPOINT("a safepoint", "[safepoint]"),
+    CPU("a CPU", "[waiting for CPU]", "[not yet run]"),
+    /** That of a pool's thread with nothing to do. */
+    WORK(
+            "work",
+            "ThreadPoolExecutor.getTask",
+            "ForkJoinPool.awaitWork",
+            "DelayScheduler.loop",
+            "TimerThread.mainLoop",
+            "QueuedThreadPool$Runner.idleJobPoll",
+            "ReservedThread.waitForTask",
+            "CoroutineScheduler$Worker.park",
+            "SingleThreadEventExecutor.takeTask",
+            "NioEventLoop.select",
+            "NioIoHandler.select",
+            "ReferenceQueue.remove"),
+    LOCK("a lock", "Lock.lock", "Lock.tryLock", "StampedLock.acquire", "ReentrantLock$Sync.lock"),
+    PERMIT("a permit", "Semaphore."),
+    CONNECTION("a pooled connection", "HikariPool.getConnection", "ConnectionPool.getConnection", "Pool.borrowObject", "ConnectionPool.borrow"),
+    SLEEP("a sleep", "Thread.sleep"),
+    QUEUE("a queue", "Queue.take", "Queue.poll", "Queue.put", "Queue.offer", "Queue.transfer", "Deque.take", "Deque.poll", "Deque.put"),
+    SOCKET("a socket", "SocketImpl.", "SocketChannelImpl.", "DatagramChannelImpl.", "SelectorImpl.", "sun.nio.ch.Poller.", "Poller.poll", "HttpClientImpl.send", "InetAddress.get"),
+    THREAD("a thread", "Thread.join", "awaitTermination", "ThreadFlock.awaitAll", "BlockingCoroutine.joinBlocking"),
+    FUTURE("a future", "FutureTask.get", "CompletableFuture.waitingGet", "CompletableFuture.timedGet", "ForkJoinTask.awaitDone", "scala.concurrent.Await"),
+    LATCH("a latch", "CountDownLatch.await", "CyclicBarrier.await", "Phaser."),
+    PROCESS("a process", "ProcessImpl.waitFor", "ProcessHandleImpl.waitForProcessExit"),
+    FILE("a file or a pipe", "FileInputStream.read", "FileOutputStream.write", "FileDispatcherImpl.", "RandomAccessFile.", "FileDescriptor.sync"),
+    CONDITION("a condition", "Object.wait", "ConditionObject.await"),
+    PARK("an unpark", "LockSupport.park", "Unsafe.park", "VirtualThread.park");
+
+    private static final Wait[] ALL = values();
+
+    private final String object;
+
+    @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable
+    private final List<String> marks;
+
+    Wait(String object, String... marks) {
+        this.object = object;
+        this.marks = List.of(marks);
+    }
+
+    /** Completes "waiting for …". */
+    public String object() {
+        return object;
+    }
+
+    /** Whether it is for other threads' work, which a wall profile shows by itself. */
+    public boolean isForThreads() {
+        return this == THREAD || this == FUTURE || this == LATCH;
+    }
+
+    /**
+     * Null if the thread was computing.
+     *
+     * @param frames innermost first, down to but without the user's own
+     */
+    public static @Nullable Wait of(List<Frame> frames, Thread.State state) {
+        Wait found = null;
+        boolean isStill = state != Thread.State.RUNNABLE;
+        boolean hasMetJava = false;
+        for (Frame frame : frames) {
+            Wait own = of(frame);
+            found = own != null && (found == null || own.compareTo(found) < 0) ? own : found;
+            // A thread in a system call is runnable to Java, and collapsed text has no states at all.
+            if (!hasMetJava && !frame.className().isEmpty()) {
+                hasMetJava = true;
+                isStill |= own == PARK || own == CONDITION || own == SLEEP || isSystemCall(frame);
+            }
+        }
+        if (found == GC_PAUSE || found == SAFEPOINT || found == CPU) {
+            return found;
+        }
+        if (state == Thread.State.BLOCKED && found != CONDITION) {
+            return LOCK;
+        }
+        return !isStill ? null : found != null || state == Thread.State.RUNNABLE ? found : PARK;
+    }
+
+    private static boolean isSystemCall(Frame frame) {
+        return frame.kind() == Kind.NATIVE || frame.className().startsWith("sun.nio.ch.");
+    }
+
+    private static @Nullable Wait of(Frame frame) {
+        for (Wait wait : ALL) {
+            for (String mark : wait.marks) {
+                if (frame.name().contains(mark)) {
+                    return wait;
+                }
+            }
+        }
+        return null;
+    }
+}

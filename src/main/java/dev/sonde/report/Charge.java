@@ -1,0 +1,87 @@
+package dev.sonde.report;
+
+import java.util.Comparator;
+import dev.sonde.model.Frame;
+import dev.sonde.model.OwnCode;
+import dev.sonde.model.Packages;
+import dev.sonde.model.SourceNames;
+import dev.sonde.model.Stack;
+import dev.sonde.model.Wait;
+import dev.sonde.sample.CallFrame.Kind;
+import dev.sonde.sample.Metric;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Whom a sample is charged to, and for what.
+ *
+ * @param site the innermost frame of the user's own code, if there is one
+ * @param method the method of the source code that holds the site
+ * @param cause what the time or the bytes went to there
+ * @param waitedFor null unless it is wall time in which the thread waited
+ */
+record Charge(@Nullable Frame site, String method, String cause, @Nullable Wait waitedFor) {
+    private static final String ITSELF = "itself";
+    private static final String NUMBERED = ".$anonfun$";
+
+    /** These only pass a call on. */
+    private static final List<String> GLUE = List.of(
+            "java.lang.invoke.", "java.lang.reflect.", "jdk.internal.reflect.", "scala.runtime.java8.", "dev.sonde.Sonde");
+
+    static Charge of(Stack stack, Thread.State state, Metric metric, OwnCode own) {
+        List<Frame> called = new ArrayList<>();
+        Stack at = stack;
+        for (; at != null && !own.holds(at.frame()); at = at.caller()) {
+            called.add(at.frame());
+        }
+        Frame site = at == null ? null : at.frame();
+        String method = at == null ? "" : methodOf(at);
+        Frame callee = site == null ? library(called) : entered(called);
+        String through = callee == null ? "" : site == null && !callee.isInJdk() ? Packages.root(callee.className()) : simple(callee);
+        Wait wait = metric == Metric.WALL ? Wait.of(called, state) : null;
+        if (wait != null) {
+            return new Charge(site, method, "waiting for " + wait.object() + (callee == null ? "" : " in " + through), wait);
+        }
+        if (stack.frame().kind() == Kind.TYPE) {
+            String type = stack.frame().name();
+            boolean namesLock = metric == Metric.LOCK && type.contains("Lock");
+            String object = (metric == Metric.LOCK && !namesLock ? "monitor of " : "") + type.substring(type.lastIndexOf('.') + 1);
+            boolean isPlain = callee == null || callee.className().startsWith(type);
+            return new Charge(
+site, method, object + (isPlain ? "" : " in " + through) + (called.contains(Frame.PINNED) ? " [pinned]" : ""), null);
+        }
+        return new Charge(site, method, callee != null ? through : site != null ? ITSELF : stack.frame().name(), null);
+    }
+
+    /** Scala 3 gives some lambdas only a number. They mostly run under the method that they were written in. */
+    private static String methodOf(Stack site) {
+        for (Stack at = site; at != null; at = at.caller()) {
+            String name = at.frame().className().equals(site.frame().className()) ? SourceNames.of(at.frame()) : NUMBERED;
+            if (!name.contains(NUMBERED)) {
+                return name;
+            }
+        }
+        return SourceNames.of(site.frame());
+    }
+
+    /** The method that own code has called. */
+    private static @Nullable Frame entered(List<Frame> innermostFirst) {
+        return innermostFirst.reversed().stream().filter(Charge::isMethod).findFirst().orElse(null);
+    }
+
+    /** The innermost method outside the JDK, or else inside it. */
+    private static @Nullable Frame library(List<Frame> innermostFirst) {
+        return innermostFirst.stream().filter(Charge::isMethod).min(Comparator.comparing(Frame::isInJdk)).orElse(null);
+    }
+
+    private static boolean isMethod(Frame frame) {
+        String type = frame.className();
+        return !type.isEmpty() && !Packages.isGenerated(type) && GLUE.stream().noneMatch(type::startsWith);
+    }
+
+    /** Without its package, and without the part of Kotlin's standard library that holds it. */
+    private static String simple(Frame frame) {
+        return SourceNames.of(frame).substring(frame.className().lastIndexOf('.') + 1).replaceFirst("(?<=Kt)__\\w+", "");
+    }
+}
