@@ -8,7 +8,8 @@
 
 #include <linux/futex.h>
 
-// Spans grow if a tick costs more than this, or than a tenth of the interval.
+// Spans grow if a tick costs more than this, or than a tenth of the interval. Threads that are observed at every tick
+// add to it.
 enum { TICK_BUDGET = 250 * MICROSECOND };
 
 // From Linux 6.12, a thread that asks for a short time slice gets a processor as soon as it wakes. Otherwise it would
@@ -32,7 +33,8 @@ static void schedule_span(observer *o, int64_t start) {
     int64_t interval = o->request.interval;
     int64_t cpu_time = read_clock(CLOCK_THREAD_CPUTIME_ID);
     int64_t cost = o->cpu_time == 0 ? 0 : cpu_time - o->cpu_time;
-    double stretch = (double)min(cost, o->last_cost) / (double)min(TICK_BUDGET, interval / 10);
+    int64_t budget = TICK_BUDGET + TICK_BUDGET * o->request.task_end / MAX_OBSERVED;
+    double stretch = (double)min(cost, o->last_cost) / (double)min(budget, interval / 10);
     o->cpu_time = cpu_time;
     o->last_cost = cost;
     o->span_start = start;

@@ -280,6 +280,13 @@ static int attempt(observer *o, const candidate *chosen, uintptr_t object, uint6
     return observes_locks(o) ? observe_wait(o, object, epoch, sample) : observe_thread(o, object, epoch, sample);
 }
 
+void note_observed(observer *o, uint64_t id) {
+    if (o->observed_count < (int)(sizeof o->observed_ids / sizeof *o->observed_ids)) {
+        o->observed_ids[o->observed_count] = id;
+        o->observed_count++;
+    }
+}
+
 static bool is_observed_already(const observer *o, uintptr_t object) {
     uint64_t id = o->observed_count == 0 ? 0 : peek(object + vm.java_thread_id);
     for (int i = 0; i < o->observed_count; i++) {
@@ -300,6 +307,10 @@ bool observe(observer *o, const candidate *chosen) {
     }
     if (outcome == SKIPPED || !identify(o->space, object, epoch, &sample)) {
         return epoch != 0 && heap_epoch() == epoch;
+    }
+    // The virtual threads that Java chooses may include this one.
+    if ((chosen->flags & SONDE_TASK_THREAD) != 0 && (sample.flags & SONDE_VIRTUAL) != 0) {
+        note_observed(o, sample.thread_id);
     }
     sample.outcome = outcome;
     if (outcome == UNSTEADY) {

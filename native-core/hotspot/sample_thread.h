@@ -11,3 +11,5 @@ bool seems_to_wait(const observer *o, uintptr_t object);
 bool observe(observer *o, const candidate *chosen);
 // Writes a platform thread's frames without reading the heap, and returns whether it did.
 bool observe_in_pause(observer *o, uintptr_t thread);
+// Keeps the rest of the tick from observing the thread of this id.
+void note_observed(observer *o, uint64_t id);

@@ -154,8 +154,7 @@ static void observe_known_virtual_threads(observer *o) {
         if (epoch == 0 || heap_epoch() != epoch || !observe(o, &known[i])) {
             return;
         }
-        o->observed_ids[o->observed_count] = id;
-        o->observed_count++;
+        note_observed(o, id);
     }
 }
 

@@ -46,7 +46,7 @@ typedef struct {
     // HotSpot's
     int task_count, ignored_count, carrier_count, observed_count;
     int64_t resolved_task_end;
-    uint64_t observed_ids[MAX_OBSERVED]; // the virtual threads that this tick saw before Java chose anew
+    uint64_t observed_ids[SONDE_MAX_SUBJECTS + MAX_OBSERVED]; // the virtual threads that this tick has seen singly
     uintptr_t ignored[MAX_OBSERVED];
     uintptr_t carriers[MAX_CARRIERS];
     candidate candidates[MAX_CANDIDATES];

@@ -1,5 +1,9 @@
 package dev.sonde;
 
+import dev.sonde.report.WhySlow;
+import dev.sonde.report.SpanTables;
+import dev.sonde.model.Holders;
+import dev.sonde.model.SpanFilters;
 import dev.sonde.report.Summary;
 import dev.sonde.report.Diffs;
 import dev.sonde.model.Merging;
@@ -156,6 +160,40 @@ public final class Profile {
      */
     public Table diff(Profile before) {
         return new Table(Diffs.table(Objects.requireNonNull(before, "before").data, data));
+    }
+
+    /** For each name of {@linkplain Sonde#span spans}: the count, median, 99th percentile and longest. Then the slowest. */
+    public Table spans() {
+        return new Table(SpanTables.durations(data));
+    }
+
+    /** A profile of the samples inside spans that took longer than this, from their start. An open span counts by its age. */
+    public Profile slowerThan(Duration duration) {
+        return new Profile(SpanFilters.slowerThan(data, Objects.requireNonNull(duration, "duration")));
+    }
+
+    /**
+     * A profile of the samples inside the slowest spans of each name.
+     *
+     * @param fraction of the spans, above 0 and up to 1: 0.01 for the slowest 1%
+     */
+    public Profile slowest(double fraction) {
+        return new Profile(SpanFilters.slowest(data, fraction));
+    }
+
+    /** Where the slowest 1% of the spans of this name spend more than the typical ones, the largest cause first. */
+    public Table whySlow(String name) {
+        return new Table(new WhySlow(data, Objects.requireNonNull(name, "name")).listing());
+    }
+
+    /**
+     * The same waiting time, charged to the stacks of the threads that held the locks. Where a lock records no owner, as a
+     * read lock does, its waits stand under {@code [owner unknown]}.
+     *
+     * @throws IllegalStateException unless this is a profile of {@link Settings#lock()}
+     */
+    public Profile holders() {
+        return new Profile(Holders.of(data));
     }
 
     /** A profile for each value of a label, sorted by value. Samples without the label are in none of them. */

@@ -1,5 +1,7 @@
 package dev.sonde;
 
+import dev.sonde.label.Spans;
+import dev.sonde.label.OpenSpan;
 import dev.sonde.config.RecordingConfig.Scope;
 import dev.sonde.inspect.Inspector;
 import dev.sonde.label.CapturedContext;
@@ -141,7 +143,19 @@ public final class Sonde {
      * or more of each key and value.
      */
     public static LabelScope label(String key, String value) {
-        return new LabelScope(Labels.open(Objects.requireNonNull(key, "key"), Objects.requireNonNull(value, "value")));
+        return new LabelScope(Labels.open(Objects.requireNonNull(key, "key"), Objects.requireNonNull(value, "value")), null);
+    }
+
+    /**
+     * Times one request or job, until the scope is closed. Spans nest, and pass to other threads as labels do. A profile
+     * keeps the durations of each name, and can give the samples of the slow ones: see {@link Profile#whySlow}. While no
+     * recorder runs, this does nothing.
+     *
+     * @param name that of a route or a kind of job, since past 256 names the new ones count as one
+     */
+    public static LabelScope span(String name) {
+        OpenSpan span = Spans.begin(Objects.requireNonNull(name, "name"));
+        return span == null ? LabelScope.NONE : new LabelScope(span.enter(), span);
     }
 
     /** The work, such that it runs with the labels and the task's scope that this thread has now. */

@@ -43,6 +43,7 @@ public record ProfileOutput(@Nullable Path file, boolean threads, boolean summar
 
     /** Throws now what saving would throw at the end. */
     public void check(List<Metric> metrics) {
+        view.check(metrics);
         for (Path path : files(metrics, Instant.now()).keySet()) {
             Formats.checkWritable(path);
         }

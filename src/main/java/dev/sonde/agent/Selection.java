@@ -1,5 +1,8 @@
 package dev.sonde.agent;
 
+import dev.sonde.sample.Metric;
+import dev.sonde.model.Holders;
+import dev.sonde.model.SpanFilters;
 import dev.sonde.config.Quantities;
 import dev.sonde.model.Event;
 import dev.sonde.model.Filters;
@@ -30,6 +33,9 @@ public final class Selection {
     public static final String STATE = "state";
     public static final String FROM = "from";
     public static final String TO = "to";
+    public static final String SLOWEST = "slowest";
+    public static final String SLOWER_THAN = "slower-than";
+    public static final String HOLDERS = "holders";
 
     private static final int MAX_NAMED = 8;
 
@@ -41,6 +47,8 @@ public final class Selection {
         for (String name : List.of(INCLUDE, EXCLUDE, HIDE, THREAD)) {
             all(name).forEach(NamePattern::new);
         }
+        all(SLOWEST).forEach(Selection::fraction);
+        all(SLOWER_THAN).forEach(Selection::duration);
         all(STATE).forEach(Selection::state);
         for (String name : List.of(FROM, TO)) {
             all(name).forEach(value -> moment(name, value, Instant.EPOCH, Instant.EPOCH));
@@ -53,12 +61,38 @@ public final class Selection {
 
     ProfileData of(ProfileData whole) {
         ProfileData data = during(whole);
+        for (String value : all(SLOWEST)) {
+            data = SpanFilters.slowest(data, fraction(value));
+        }
+        for (String value : all(SLOWER_THAN)) {
+            data = SpanFilters.slowerThan(data, duration(value));
+        }
+        data = all(HOLDERS).isEmpty() || data.metric() != Metric.LOCK ? data : Holders.of(data);
         data = kept(data, THREAD, Selection::onThread, event -> List.of(event.threadName()));
         data = kept(data, STATE, name -> event -> event.state() == state(name), event -> List.of(event.state().name()));
         data = kept(data, LABEL, Selection::labelled, Selection::labels);
         data = all(INCLUDE).isEmpty() ? data : Filters.focus(data, all(INCLUDE));
         data = all(EXCLUDE).isEmpty() ? data : Filters.exclude(data, all(EXCLUDE));
         return all(HIDE).isEmpty() ? data : Filters.hide(data, all(HIDE));
+    }
+
+    /** Such as {@code 0.01} or {@code 1%}. */
+    private static double fraction(String text) {
+        String number = text.strip().replaceFirst("%$", "");
+        if (!number.matches("\\d*\\.?\\d+")) {
+            throw new IllegalArgumentException("For slowest, '" + text + "' is no fraction. Write 1% or 0.01.");
+        }
+        double fraction = Double.parseDouble(number) / (text.strip().endsWith("%") ? 100 : 1);
+        SpanFilters.checkFraction(fraction);
+        return fraction;
+    }
+
+    private static Duration duration(String text) {
+        Duration duration = Quantities.time("option " + SLOWER_THAN, text.strip());
+        if (duration.isNegative()) {
+            throw new IllegalArgumentException("For " + SLOWER_THAN + ", give a time of zero or more, not '" + text + "'.");
+        }
+        return duration;
     }
 
     /** The samples that fit any value of an option. Labels of different keys must all fit. */

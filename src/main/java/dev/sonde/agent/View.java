@@ -1,5 +1,8 @@
 package dev.sonde.agent;
 
+import dev.sonde.sample.Metric;
+import dev.sonde.report.WhySlow;
+import dev.sonde.report.SpanTables;
 import dev.sonde.model.JshellValueLimit;
 import dev.sonde.model.NamePattern;
 import dev.sonde.model.ProfileData;
@@ -20,9 +23,12 @@ public final class View {
     public static final String TREE = "tree";
     public static final String CALLERS = "callers";
     public static final String CALLEES = "callees";
+    public static final String SPANS = "list-spans";
+    public static final String WHY_SLOW = "why-slow";
     public static final String ROWS = "rows";
 
-    private static final List<String> TABLES = List.of(BY, LINES, TREE, CALLERS, CALLEES);
+    private static final List<String> TABLES = List.of(SPANS, WHY_SLOW, BY, LINES, TREE, CALLERS, CALLEES);
+    private static final List<String> MAY_BE_BARE = List.of(LINES, TREE, SPANS, WHY_SLOW, Selection.HOLDERS);
 
     static final List<String> NAMES = List.of(
             Selection.INCLUDE,
@@ -33,6 +39,11 @@ public final class View {
             Selection.STATE,
             Selection.FROM,
             Selection.TO,
+            Selection.SLOWEST,
+Selection.SLOWER_THAN,
+Selection.HOLDERS,
+SPANS,
+WHY_SLOW,
             BY,
             LINES,
             TREE,
@@ -54,7 +65,7 @@ public final class View {
         for (String item : items) {
             String name = AgentOptions.name(item);
             String value = AgentOptions.value(item);
-            if (value.isBlank() && !name.equals(LINES) && !name.equals(TREE)) {
+            if (value.isBlank() && !MAY_BE_BARE.contains(name)) {
                 throw new IllegalArgumentException("The option " + name + " is empty. Give it a value, or leave it out.");
             }
             options.computeIfAbsent(name, _ -> new ArrayList<>()).add(value);
@@ -84,6 +95,13 @@ public final class View {
         return items.hashCode();
     }
 
+    /** @throws IllegalArgumentException if it asks for what none of these metrics has */
+    public void check(List<Metric> metrics) {
+        if (options.containsKey(Selection.HOLDERS) && !metrics.contains(Metric.LOCK)) {
+            throw new IllegalArgumentException("Only a lock profile has holders, and this is of " + metrics + ". Record with -e lock.");
+        }
+    }
+
     public ProfileData select(ProfileData data) {
         return selection == null ? data : selection.of(data);
     }
@@ -106,7 +124,7 @@ public final class View {
         List<String> tables = new ArrayList<>();
         for (String name : TABLES) {
             for (String value : options.getOrDefault(name, List.of())) {
-                tables.add(text(table(new Queries(data), name, value.strip())));
+                tables.add(text(table(data, name, value.strip())));
             }
         }
         if (tables.isEmpty()) {
@@ -119,8 +137,11 @@ public final class View {
         return (rows == 0 ? table : table.limit(rows)).text(JshellValueLimit.NONE);
     }
 
-    private static Listing table(Queries queries, String name, String value) {
+    private static Listing table(ProfileData data, String name, String value) {
+        Queries queries = new Queries(data);
         return switch (name) {
+            case SPANS -> SpanTables.durations(data);
+            case WHY_SLOW -> new WhySlow(data, value.isEmpty() ? SpanTables.heaviestName(data) : value).listing();
             case LINES -> value.isEmpty() ? queries.hotLines() : queries.hotLines(value);
             case TREE -> value.isEmpty() ? queries.callTree() : queries.callTree(value);
             case CALLERS -> queries.callers(value);

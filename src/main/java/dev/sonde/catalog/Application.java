@@ -108,7 +108,7 @@ public final class Application {
             running = new Application();
         }
         try {
-            return running.among(data.frames());
+            return running.among(data.framesWithHolders());
         } finally {
             for (CodeSource source : running.path) {
                 source.close();

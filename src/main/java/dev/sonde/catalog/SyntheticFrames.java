@@ -12,6 +12,8 @@ public final class SyntheticFrames {
             "safepoint",
             "waiting for CPU",
             "pinned",
+"owner unknown",
+"delays safepoint",
             "virtual thread",
             "hidden",
             "jshell",

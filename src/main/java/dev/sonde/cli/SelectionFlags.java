@@ -48,6 +48,15 @@ final class SelectionFlags {
     @Option(names = "--to", paramLabel = "TIME", description = "End there.")
     private @Nullable String to;
 
+    @Option(names = "--slowest", paramLabel = "FRACTION", description = "Keep only the samples in each name's slowest spans, such as 1%% or 0.01.")
+    private @Nullable String slowest;
+
+    @Option(names = "--slower-than", paramLabel = "TIME", description = "Keep only the samples in spans that took longer.")
+    private @Nullable String slowerThan;
+
+    @Option(names = "--holders", description = "Charge each wait for a lock to what its owner was doing.")
+    private boolean holders;
+
     @Option(names = "--app", paramLabel = "PATTERN", description = "Which code is your own: packages, with + between them.")
     private @Nullable String app;
 
@@ -62,6 +71,9 @@ final class SelectionFlags {
         add(items, Selection.STATE, states);
         add(items, Selection.FROM, from);
         add(items, Selection.TO, to);
+        add(items, Selection.SLOWEST, slowest);
+        add(items, Selection.SLOWER_THAN, slowerThan);
+        add(items, Selection.HOLDERS, holders ? "" : null);
         return items;
     }
 
@@ -80,6 +92,7 @@ final class SelectionFlags {
 
     /** Fails, and says why, if the flags leave nothing of profiles that were read. */
     List<ProfileData> select(List<ProfileData> read, View view) {
+        view.check(Inputs.metrics(read));
         List<ProfileData> selected = read.stream()
                 .map(data -> view.select(app == null ? data : data.withApp(app)))
                 .toList();

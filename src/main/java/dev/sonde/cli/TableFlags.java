@@ -59,11 +59,23 @@ final class TableFlags {
     @Option(names = "--callees", paramLabel = "PATTERN", description = "Print what matching methods call.")
     private List<String> callees = new ArrayList<>();
 
+    @Option(names = "--spans", description = "Print the durations of spans, and the slowest ones.")
+    private boolean spans;
+
+    @Option(
+            names = "--why-slow",
+            paramLabel = "[NAME]",
+            preprocessor = OptionalPattern.class,
+            description = "Print where the slowest 1%% of these spans spend more than the typical ones.")
+    private List<String> whySlow = new ArrayList<>();
+
     @Option(names = {"-n", "--rows"}, paramLabel = "N", description = ROWS_HELP)
     private @Nullable String rows;
 
     View view(SelectionFlags selection) {
         List<String> items = selection.items();
+        SelectionFlags.add(items, View.SPANS, spans ? "" : null);
+        SelectionFlags.add(items, View.WHY_SLOW, whySlow);
         SelectionFlags.add(items, View.BY, by);
         SelectionFlags.add(items, View.LINES, lines);
         SelectionFlags.add(items, View.TREE, trees);

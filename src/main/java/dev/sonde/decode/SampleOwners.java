@@ -1,5 +1,6 @@
 package dev.sonde.decode;
 
+import dev.sonde.label.Spans;
 import dev.sonde.core.SampleView;
 import dev.sonde.core.ThreadIdentity;
 import dev.sonde.model.Origin;
@@ -34,11 +35,11 @@ public final class SampleOwners {
         boolean known = last != null && last.origin().threadId() == id;
         // During a collection, the thread is still what it was last time.
         if (last != null && known && id > 0 && sample.lacksJavaIdentity()) {
-            return last.origin().state() == state ? last : inState(last, state);
+            return last.origin().state() == state ? last : new SampleOwner(last.origin().in(state), last.tasks());
         }
         if (last == null || !known || hash != hashes[slot] || last.origin().state() != state) {
             ThreadIdentity identity = identity(sample, hash);
-            last = new SampleOwner(new Origin(id, identity.threadName(), state, identity.labels()), identity.tasks());
+            last = new SampleOwner(new Origin(id, identity.threadName(), state, identity.labels(), Spans.among(identity.tasks()), null), identity.tasks());
             byThread[slot] = last;
             hashes[slot] = hash;
         }
@@ -50,12 +51,6 @@ public final class SampleOwners {
         int slot = (int) (owner.origin().threadId() & (SLOTS - 1));
         byThread[slot] = owner;
         hashes[slot] = identityHash;
-    }
-
-    private static SampleOwner inState(SampleOwner owner, Thread.State state) {
-        Origin origin = owner.origin();
-        return new SampleOwner(
-                new Origin(origin.threadId(), origin.threadName(), state, origin.labels()), owner.tasks());
     }
 
     private ThreadIdentity identity(SampleView sample, long hash) {

@@ -9,13 +9,14 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** A label, or membership of a task, and the chain around it. Immutable. */
+/** A label, or membership of a task or a span, and the chain around it. Immutable. */
 final class LabelNode {
     /** A longer chain is condensed, so that scopes which are never closed take bounded memory. */
     static final int MAX_CHAIN = 96;
 
     private static final int MAX_LABELS = 32;
     private static final int MAX_TASKS = 32;
+    private static final int MAX_SPANS = 16;
 
     // layout.txt gives the core these places.
     private static final int OUTER = 0;
@@ -64,7 +65,7 @@ final class LabelNode {
         return (String) Objects.requireNonNull(slots[VALUE]);
     }
 
-    /** 0 for a label. */
+    /** 0 for a label, and negative for a span. */
     long task() {
         return slots[TASK] instanceof AtomicLong task ? task.get() : 0;
     }
@@ -102,9 +103,17 @@ final class LabelNode {
         List<LabelNode> links = new ArrayList<>();
         Set<String> keys = new HashSet<>();
         int tasks = 0;
+        int spans = 0;
         for (LabelNode link = innermost; link != null; link = link.outer()) {
-            if (inForce.test(link)
-                    && (link.task() != 0 ? tasks++ < MAX_TASKS : keys.size() < MAX_LABELS && keys.add(link.key()))) {
+            if (!inForce.test(link)) {
+                continue;
+            }
+            boolean fits = switch (Long.signum(link.task())) {
+                case 1 -> tasks++ < MAX_TASKS;
+                case -1 -> spans++ < MAX_SPANS;
+                default -> keys.size() < MAX_LABELS && keys.add(link.key());
+            };
+            if (fits) {
                 links.add(link);
             }
         }

@@ -182,7 +182,7 @@ public final class LabelRegistry {
         return new Belongings(Map.copyOf(labels), tasks);
     }
 
-    private static String cut(String text) {
+    static String cut(String text) {
         return text.length() <= MAX_LABEL ? text : text.substring(0, MAX_LABEL);
     }
 }

@@ -50,7 +50,7 @@ public final class Labels {
         return add(key, value, 0);
     }
 
-    /** Makes the calling thread part of a task, whose id is any number but 0. */
+    /** Makes the calling thread part of a task, whose id is positive; or of a span, whose id is negative. */
     public static OpenScope openTask(long task) {
         return add("", "", task);
     }
@@ -67,12 +67,28 @@ public final class Labels {
         return links;
     }
 
+    /** The calling thread's chain as it is stored, with only links that are in force. */
+    static @Nullable Object inForce() {
+        LabelNode innermost = innermostInForce(holder());
+        for (LabelNode link = innermost; link != null; link = link.outer()) {
+            if (!link.isInForce()) {
+                return LabelNode.stored(condense(innermost, false));
+            }
+        }
+        return LabelNode.stored(innermost);
+    }
+
+    private static @Nullable LabelNode innermostInForce(ThreadLabels holder) {
+        LabelNode link = holder.innermost();
+        while (link != null && !link.isInForce()) {
+            link = link.outer();
+        }
+        return link;
+    }
+
     private static OpenScope add(String key, String value, long task) {
         ThreadLabels holder = holder();
-        LabelNode previous = holder.innermost();
-        while (previous != null && !previous.isInForce()) {
-            previous = previous.outer();
-        }
+        LabelNode previous = innermostInForce(holder);
         LabelNode outer =
                 previous != null && previous.length() >= LabelNode.MAX_CHAIN ? condense(previous, false) : previous;
         AtomicLong block = new AtomicLong();

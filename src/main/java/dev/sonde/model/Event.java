@@ -12,6 +12,10 @@ public record Event(Stack stack, long weight, long count, long epochNanos, Origi
         return new Event(stack, other, count, epochNanos, origin, flaw);
     }
 
+    public Event of(Origin other) {
+        return new Event(stack, weight, count, epochNanos, other, flaw);
+    }
+
     public Event in(Stack other) {
         return new Event(other, weight, count, epochNanos, origin, flaw);
     }

@@ -75,7 +75,7 @@ public final class Merging {
                 start,
                 Duration.between(start, end),
                 new StackMerger().events(events),
-                new Provenance(losses, first(warnings), first(notes), outOfScope, ownCode(parts)));
+                new Provenance(losses, first(warnings), first(notes), outOfScope, ownCode(parts), parts.stream().map(part -> part.provenance().spans()).reduce(SpanLog.NONE, SpanLog::plus)));
     }
 
     private static OwnCode ownCode(List<ProfileData> parts) {

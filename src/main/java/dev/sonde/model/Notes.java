@@ -19,6 +19,7 @@ final class Notes {
             "Attached as ",
             "A collection was forced ",
             Provenance.EXACT_COUNT,
+            Holders.NOTE,
             Merging.MERGED);
 
     private static final String OF_PROCESS = "% of the process's";

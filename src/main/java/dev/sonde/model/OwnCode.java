@@ -46,7 +46,7 @@ public record OwnCode(String basis, Set<String> names) {
     public static OwnCode matching(String patterns, ProfileData data) {
         List<NamePattern> all = parse(patterns);
         Set<String> names = new HashSet<>();
-        for (Frame frame : data.frames()) {
+        for (Frame frame : data.framesWithHolders()) {
             boolean isCode = frame.kind() != Kind.TYPE && !Packages.isGenerated(frame.className());
             for (NamePattern pattern : all) {
                 if (isCode && pattern.matches(frame)) {

@@ -126,6 +126,15 @@ public record ProfileData(
         return frames;
     }
 
+    /** The same, and those of the threads that held the locks. */
+    public Set<Frame> framesWithHolders() {
+        Set<Frame> frames = frames();
+        if (metric == Metric.LOCK) {
+            frames.addAll(Holders.of(this).frames());
+        }
+        return frames;
+    }
+
     /** The share of the weight whose stack holds a matching frame anywhere. */
     public double share(NamePattern pattern) {
         return shareOf(holding(pattern.remembering()));

@@ -10,7 +10,7 @@ import java.util.Map;
  * @param warnings sentences that a reader must see before the figures
  * @param notes sentences on the engine, the clock and Sonde's own cost
  */
-public record Provenance(Map<Loss, Long> losses, List<String> warnings, List<String> notes, OutOfScopeWork outOfScope, OwnCode ownCode) {
+public record Provenance(Map<Loss, Long> losses, List<String> warnings, List<String> notes, OutOfScopeWork outOfScope, OwnCode ownCode, SpanLog spans) {
     public static final Provenance UNKNOWN = new Provenance(Map.of(), List.of(), List.of());
 
     /** The note by which a profile, saved or not, says that its weights are a count and not an estimate. */
@@ -39,15 +39,23 @@ public record Provenance(Map<Loss, Long> losses, List<String> warnings, List<Str
         this(losses, warnings, notes, OutOfScopeWork.NONE, OwnCode.UNKNOWN);
     }
 
+    public Provenance(Map<Loss, Long> losses, List<String> warnings, List<String> notes, OutOfScopeWork outOfScope, OwnCode ownCode) {
+        this(losses, warnings, notes, outOfScope, ownCode, SpanLog.NONE);
+    }
+
     public Provenance withWarnings(List<String> others) {
-        return new Provenance(losses, others, notes, outOfScope, ownCode);
+        return new Provenance(losses, others, notes, outOfScope, ownCode, spans);
     }
 
     public Provenance withNotes(List<String> others) {
-        return new Provenance(losses, warnings, others, outOfScope, ownCode);
+        return new Provenance(losses, warnings, others, outOfScope, ownCode, spans);
     }
 
     public Provenance with(OwnCode own) {
-        return new Provenance(losses, warnings, notes, outOfScope, own);
+        return new Provenance(losses, warnings, notes, outOfScope, own, spans);
+    }
+
+    public Provenance with(SpanLog log) {
+        return new Provenance(losses, warnings, notes, outOfScope, ownCode, log);
     }
 }

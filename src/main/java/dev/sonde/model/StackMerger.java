@@ -21,7 +21,11 @@ public final class StackMerger {
         return all;
     }
 
-    private Stack move(Stack innermost) {
+    Stack call(@Nullable Stack caller, Frame frame) {
+        return table.call(caller, frame);
+    }
+
+    Stack move(Stack innermost) {
         Stack known = moved.get(innermost);
         return known != null ? known : copy(innermost, moveCallers(innermost));
     }

@@ -63,10 +63,13 @@ public enum Wait {
      * Null if the thread was computing.
      *
      * @param frames innermost first, down to but without the user's own
+     * @param state null if it is not known
      */
-    public static @Nullable Wait of(List<Frame> frames, Thread.State state) {
+    public static @Nullable Wait of(List<Frame> frames, Thread.@Nullable State state) {
         Wait found = null;
-        boolean isStill = state != Thread.State.RUNNABLE;
+        boolean saysItWaits = state != null && state != Thread.State.RUNNABLE;
+        boolean isStill = saysItWaits;
+        boolean isWoken = false;
         boolean hasMetJava = false;
         for (Frame frame : frames) {
             Wait own = of(frame);
@@ -74,16 +77,24 @@ public enum Wait {
             // A thread in a system call is runnable to Java, and collapsed text has no states at all.
             if (!hasMetJava && !frame.className().isEmpty()) {
                 hasMetJava = true;
+                isWoken = state == Thread.State.RUNNABLE && isUnmounted(frame);
                 isStill |= own == PARK || own == CONDITION || own == SLEEP || isSystemCall(frame);
             }
         }
         if (found == GC_PAUSE || found == SAFEPOINT || found == CPU) {
             return found;
         }
+        if (isWoken && found != LOCK) {
+            return CPU;
+        }
         if (state == Thread.State.BLOCKED && found != CONDITION) {
             return LOCK;
         }
-        return !isStill ? null : found != null || state == Thread.State.RUNNABLE ? found : PARK;
+        return !isStill ? null : found != null || !saysItWaits ? found : PARK;
+    }
+
+    private static boolean isUnmounted(Frame frame) {
+        return frame.name().startsWith("jdk.internal.vm.Continuation.yield") || frame.name().startsWith("java.lang.VirtualThread.park");
     }
 
     private static boolean isSystemCall(Frame frame) {

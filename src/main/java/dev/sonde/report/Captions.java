@@ -1,5 +1,6 @@
 package dev.sonde.report;
 
+import dev.sonde.model.Holders;
 import dev.sonde.model.Printable;
 import dev.sonde.model.ProfileData;
 import dev.sonde.model.Provenance;
@@ -20,7 +21,7 @@ final class Captions {
             case WALL -> "Wall profile";
             case ALLOC -> "Allocation profile";
             case LIVE -> "Live profile";
-            case LOCK -> "Lock profile";
+            case LOCK -> Holders.areShown(data) ? "Holders profile" : "Lock profile";
         };
     }
 

@@ -1,5 +1,6 @@
 package dev.sonde.report;
 
+import dev.sonde.model.Event;
 import java.util.Comparator;
 import dev.sonde.model.Frame;
 import dev.sonde.model.OwnCode;
@@ -29,7 +30,15 @@ record Charge(@Nullable Frame site, String method, String cause, @Nullable Wait 
     private static final List<String> GLUE = List.of(
             "java.lang.invoke.", "java.lang.reflect.", "jdk.internal.reflect.", "scala.runtime.java8.", "dev.sonde.Sonde");
 
-    static Charge of(Stack stack, Thread.State state, Metric metric, OwnCode own) {
+    /** @param state null where the profile has none */
+    record Place(Stack stack, Thread.@Nullable State state) {
+        static Place of(Event event) {
+            return new Place(event.stack(), event.threadId() == 0 && event.threadName().isEmpty() ? null : event.state());
+        }
+    }
+
+    static Charge of(Place place, Metric metric, OwnCode own) {
+        Stack stack = place.stack;
         List<Frame> called = new ArrayList<>();
         Stack at = stack;
         for (; at != null && !own.holds(at.frame()); at = at.caller()) {
@@ -39,7 +48,7 @@ record Charge(@Nullable Frame site, String method, String cause, @Nullable Wait 
         String method = at == null ? "" : methodOf(at);
         Frame callee = site == null ? library(called) : entered(called);
         String through = callee == null ? "" : site == null && !callee.isInJdk() ? Packages.root(callee.className()) : simple(callee);
-        Wait wait = metric == Metric.WALL ? Wait.of(called, state) : null;
+        Wait wait = metric == Metric.WALL ? Wait.of(called, place.state) : null;
         if (wait != null) {
             return new Charge(site, method, "waiting for " + wait.object() + (callee == null ? "" : " in " + through), wait);
         }
@@ -55,7 +64,7 @@ site, method, object + (isPlain ? "" : " in " + through) + (called.contains(Fram
     }
 
     /** Scala 3 gives some lambdas only a number. They mostly run under the method that they were written in. */
-    private static String methodOf(Stack site) {
+    static String methodOf(Stack site) {
         for (Stack at = site; at != null; at = at.caller()) {
             String name = at.frame().className().equals(site.frame().className()) ? SourceNames.of(at.frame()) : NUMBERED;
             if (!name.contains(NUMBERED)) {

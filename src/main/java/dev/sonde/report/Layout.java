@@ -27,6 +27,11 @@ final class Layout {
         return text.length() <= width ? text : clipped(text, width - end) + text.substring(text.length() - end);
     }
 
+    /** Such as {@code Orders.total}. */
+    static String withoutPackage(String method) {
+        return method.substring(method.lastIndexOf('.', method.lastIndexOf('.') - 1) + 1);
+    }
+
     /** Breaks between words where it can. Lines after the first are indented by four. */
     static List<String> wrapped(String text, int width) {
         String indent = "    ";

@@ -1,5 +1,6 @@
 package dev.sonde.report;
 
+import dev.sonde.model.Holders;
 import dev.sonde.model.Event;
 import dev.sonde.model.Frame;
 import dev.sonde.model.OwnCode;
@@ -22,8 +23,6 @@ final class OwnMethods {
     private static final int FIGURES = 18;
     private static final int MAX_NAME = 38;
     private static final int MAX_CAUSE = 38;
-
-    private record Place(Stack stack, Thread.State state) {}
 
     private static final class Row {
         final String name;
@@ -60,13 +59,13 @@ final class OwnMethods {
         this.data = data;
         own = data.ownCode();
         columns = new Columns(data);
-        Map<Place, Charge> charges = new HashMap<>();
+        Map<Charge.Place, Charge> charges = new HashMap<>();
         Map<Charge, Row> parts = new HashMap<>();
         Map<Long, Long> joins = new HashMap<>();
         Map<Long, Long> work = new HashMap<>();
         for (Event event : data.events()) {
             Charge charge = charges.computeIfAbsent(
-                    new Place(event.stack(), event.state()), place -> Charge.of(place.stack, place.state, data.metric(), own));
+                    Charge.Place.of(event), place -> Charge.of(place, data.metric(), own));
             if (data.metric() == Metric.WALL && charge.site() != null && charge.waitedFor() != Wait.WORK) {
                 (isJoin(charge) ? joins : work).merge(event.threadId(), event.weight(), Long::sum);
             }
@@ -157,7 +156,7 @@ final class OwnMethods {
         return switch (data.metric()) {
             case CPU, WALL -> "Spent in";
             case ALLOC, LIVE -> "Objects";
-            case LOCK -> "Waits for";
+            case LOCK -> Holders.areShown(data) ? "Holds" : "Waits for";
         };
     }
 

@@ -1,5 +1,6 @@
 package dev.sonde.report;
 
+import dev.sonde.model.Holder;
 import dev.sonde.model.Event;
 import dev.sonde.model.Frame;
 import dev.sonde.model.OwnCode;
@@ -61,7 +62,7 @@ final class Shares {
     }
 
     private static Part of(Frame frame) {
-        if (!frame.className().isEmpty() || OwnCode.isSnippet(frame) || frame.name().equals("[virtual thread]")) {
+        if (!frame.className().isEmpty() || OwnCode.isSnippet(frame) || frame.name().equals("[virtual thread]") || frame.equals(Holder.UNKNOWN)) {
             return Part.PROGRAM;
         }
         for (Part part : Part.values()) {

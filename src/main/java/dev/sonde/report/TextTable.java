@@ -50,6 +50,7 @@ public final class TextTable {
         for (List<String> part : List.of(
                 summary.ownTable(Integer.MAX_VALUE, WIDTH),
                 Sites.suit(data) ? new Sites(data).table(Integer.MAX_VALUE) : List.<String>of(),
+                data.provenance().spans().isEmpty() ? List.<String>of() : SpanTables.durations(data).text(JshellValueLimit.NONE).lines().toList(),
                 methods(data, MethodTotal.of(data), Integer.MAX_VALUE),
                 Captions.trust(data))) {
             lines.addAll(part.isEmpty() ? List.of() : List.of(""));

@@ -1,5 +1,6 @@
 package dev.sonde.source;
 
+import dev.sonde.label.OverdueSpans;
 import dev.sonde.core.Observer;
 import dev.sonde.core.Observer.Choice;
 import dev.sonde.store.RecordingScope;
@@ -43,6 +44,8 @@ final class ThreadSelector {
     /** By identity, since the program may override equals. */
     private final Set<Thread> taskThreads = Collections.newSetFromMap(new IdentityHashMap<>());
 
+    private final OverdueSpans overdue = new OverdueSpans();
+    private boolean hasMany;
     private List<Thread> platform = List.of();
     private List<Thread> services = List.of();
     private long listExpiry = System.nanoTime();
@@ -54,13 +57,19 @@ final class ThreadSelector {
         locks = ofLocks ? Vm.running().lockFilter(internals, observer) : null;
     }
 
-    /** The threads that began these recordings' tasks. It comes first in a tick, since the other choices skip them. */
+    /** The threads to observe at every tick: those that began these recordings' tasks, and among many threads those whose spans
+     * are overdue. It comes first in a tick, since the other choices skip them. */
     List<Thread> taskThreads(Iterable<RecordingScope> tasks) {
         List<Thread> chosen = new ArrayList<>();
         taskThreads.clear();
         for (RecordingScope task : tasks) {
             Thread thread = task.taskThread();
             if (thread != null && taskThreads.size() < Observer.MAX_TASK_THREADS && taskThreads.add(thread)) {
+                consider(thread, chosen);
+            }
+        }
+        for (Thread thread : hasMany ? overdue.threads() : List.<Thread>of()) {
+            if (taskThreads.size() < Observer.MAX_TASK_THREADS && taskThreads.add(thread)) {
                 consider(thread, chosen);
             }
         }
@@ -107,8 +116,10 @@ final class ThreadSelector {
     Choice virtualThreads() {
         Choice any = virtual.choose(maxChosen);
         List<Thread> chosen = new ArrayList<>();
+        hasMany = any.weight() > 1 || any.threads().size() > MAX_OBSERVED || platform.size() > MAX_OBSERVED;
         for (Thread thread : any.threads()) {
-            if (!taskThreads.contains(thread)) {
+            // Such a core completes a tick that it began with the last choice, and skips what it has observed itself.
+            if (coreSelects || !taskThreads.contains(thread)) {
                 consider(thread, chosen);
             }
         }

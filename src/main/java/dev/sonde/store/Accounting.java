@@ -174,7 +174,7 @@ final class Accounting {
                     + ". Fix: hand pools their work through Sonde.wrap, or use wholeJvm().");
         }
         if (droppedLabels) {
-            warnings.add("Some samples lost their labels, which had too many values to keep. Fix: record for a shorter"
+            warnings.add("Some samples lost their labels, spans or holders, which had too many values to keep. Fix: record for a shorter"
                     + " time or with a window, or with a larger heap.");
         }
         if (failure != null) {

@@ -205,7 +205,9 @@ final class ObservedTime implements Consumer<Observation> {
     }
 
     private RatedStack marked(Observation observation, RatedStack stack, RawTick tick) {
-        if (isWall && observation.feelsPause && tick.pause() != RawTick.Pause.NONE) {
+        // A wait that ends during a pause goes on until that is over, and no span can end meanwhile.
+        boolean isHeldUp = observation.feelsPause || !observation.origin.spans().isEmpty();
+        if (isWall && isHeldUp && tick.pause() != RawTick.Pause.NONE) {
             return sink.call(stack, tick.pause() == RawTick.Pause.COLLECTION ? GC_PAUSE : SAFEPOINT);
         }
         return observation.waitedForCpu ? sink.call(stack, NO_CPU) : stack;

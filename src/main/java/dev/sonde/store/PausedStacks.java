@@ -80,8 +80,7 @@ final class PausedStacks {
             return true;
         }
         Thread.State state = stateOf(walk, observation.origin.state());
-        Origin origin = observation.origin;
-        observation.origin = new Origin(origin.threadId(), origin.threadName(), state, origin.labels());
+        observation.origin = observation.origin.in(state);
         observation.feelsPause = walk.isStopped && state == Thread.State.RUNNABLE;
         observation.stack = ofLocks ? withLock(walk, now) : withFrozenFrames(walk.stack, now);
         return observation.stack != null;

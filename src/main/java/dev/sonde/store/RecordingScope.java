@@ -1,5 +1,6 @@
 package dev.sonde.store;
 
+import dev.sonde.label.OpenSpan;
 import dev.sonde.config.RecordingConfig;
 import dev.sonde.core.SampleHeader;
 import dev.sonde.decode.SampleOwner;
@@ -36,6 +37,11 @@ public final class RecordingScope {
             List<Long> enclosing = Tasks.current();
             task = new Task(Thread.currentThread(), systemId, Labels.openTask(id), enclosing);
         }
+    }
+
+    /** Whether a span that is open, or is ending, is the recording's. */
+    boolean covers(OpenSpan span) {
+        return span.start() >= start && span.start() <= end && (!isTask || span.isIn(id));
     }
 
     long taskId() {
@@ -107,6 +113,11 @@ public final class RecordingScope {
 
     boolean isInOtherTask(SampleOwner owner) {
         Task own = task;
-        return own != null && !own.enclosing.containsAll(owner.tasks());
+        for (long other : owner.tasks()) {
+            if (own != null && other > 0 && !own.enclosing.contains(other)) {
+                return true;
+            }
+        }
+        return false;
     }
 }

@@ -1,5 +1,6 @@
 package dev.sonde.store;
 
+import dev.sonde.label.Spans;
 import dev.sonde.model.Loss;
 import dev.sonde.thread.AllocationCounters;
 import dev.sonde.config.RecordingConfig;
@@ -37,6 +38,7 @@ public final class SampleCollector {
     private final boolean hasConsumer;
     private final SlidingWindow window;
     private final SampleSink sink;
+    private final SpanCollector spans;
     private final @Nullable LiveObjects live;
     private final @Nullable AllocationMeter meter;
     private @Nullable ObservedTime observed;
@@ -53,6 +55,7 @@ public final class SampleCollector {
         hasConsumer = consumer != null;
         window = new SlidingWindow(config, epoch);
         sink = new SampleSink(config, epoch, window, consumer);
+        spans = new SpanCollector(scope, window);
         boolean isPortable = engine == EngineKind.PORTABLE;
         live = config.metric() == Metric.LIVE && !isPortable ? new LiveObjects(config.interval()) : null;
         AllocationCounters counters =
@@ -81,6 +84,7 @@ public final class SampleCollector {
     public void open(Counters counters) {
         window.turn(counters);
         openedAt = counters.time();
+        Spans.listen(spans);
     }
 
     private boolean isOpen() {
@@ -89,12 +93,12 @@ public final class SampleCollector {
 
     /** Whether it must have its samples soon after they are taken. */
     public boolean isUrgent() {
-        return hasConsumer || scope.end() != Long.MAX_VALUE || isSliceDue(System.nanoTime());
+        return hasConsumer || Spans.areInUse() || scope.end() != Long.MAX_VALUE || isSliceDue(System.nanoTime());
     }
 
     /** Whether it will not be {@linkplain #isUrgent urgent} before its end. */
     public boolean isPatient() {
-        return !hasConsumer && !config.hasWindow();
+        return !hasConsumer && !config.hasWindow() && !Spans.areInUse();
     }
 
     public boolean isSliceDue(long now) {
@@ -262,17 +266,19 @@ public final class SampleCollector {
         if (meter != null) {
             events = meter.weigh(events, epoch + now, kept.account(), notes);
         }
-        return new ProfileData(
+        ProfileData data = new ProfileData(
                 config.metric(),
                 interval,
                 Instant.ofEpochSecond(0, epoch + kept.from()),
                 Duration.ofNanos(now - kept.from()),
                 events,
                 kept.account().provenance(notes));
+        return Spans.areInUse() ? spans.complete(data, now, epoch) : data;
     }
 
-    /** Lets go of the objects that it tracks. */
+    /** Lets go of the objects and spans that it tracks. */
     public void close() {
+        Spans.stopListening(spans);
         if (live != null) {
             live.releaseAll();
         }

@@ -1,5 +1,8 @@
 package dev.sonde.store;
 
+import dev.sonde.model.Holder;
+import dev.sonde.model.SpanReference;
+import dev.sonde.label.OpenSpan;
 import dev.sonde.model.Event;
 import dev.sonde.model.Flaw;
 import dev.sonde.model.Origin;
@@ -25,6 +28,8 @@ public final class SampleStore {
     private static final int TEXT_BYTES = 32 << 20;
     private static final long FULL_SIZE_HEAP = 1L << 30;
 
+    private static final int MIN_FOLD = 1024;
+
     private static final Origin MANY = new Origin(0, "[many threads]", Thread.State.RUNNABLE, Map.of());
 
     private record Likeness(Stack stack, Origin origin, Flaw flaw) {}
@@ -36,6 +41,8 @@ public final class SampleStore {
     private final List<Event> single = new ArrayList<>();
     private final Map<Likeness, Event> merged = new LinkedHashMap<>();
 
+    private List<Event> inSpans = new ArrayList<>();
+    private int nextFold = MIN_FOLD;
     private @Nullable Event last;
     private boolean labelsDropped;
 
@@ -87,19 +94,48 @@ public final class SampleStore {
     private void keep(Event event) {
         if (single.size() < maxSingle) {
             single.add(event);
-        } else {
+        } else if (event.origin().spans().isEmpty()) {
             merge(event.stack(), event.weight(), event.epochNanos(), event.origin(), event.flaw());
+        } else {
+            inSpans.add(event);
+            if (inSpans.size() >= nextFold) {
+                foldSpans();
+            }
         }
+    }
+
+    /**
+     * Merges the samples whose spans have ended. Each keeps its span if that is one of the slowest, and otherwise only the
+     * span's name and rough duration. Samples of open spans wait, until there are too many.
+     */
+    private void foldSpans() {
+        List<Event> waiting = new ArrayList<>();
+        for (Event event : inSpans) {
+            List<SpanReference> spans = new ArrayList<>();
+            boolean isAnyOpen = false;
+            for (SpanReference reference : event.origin().spans()) {
+                OpenSpan span = (OpenSpan) reference;
+                isAnyOpen |= span.isOpen();
+                spans.add(span.isOpen() || span.isKept() ? span : span.at(System.nanoTime(), 0).folded());
+            }
+            if (isAnyOpen && waiting.size() < maxMerged / 4) {
+                waiting.add(event);
+            } else {
+                merge(event.stack(), event.weight(), event.epochNanos(), event.origin().within(spans), event.flaw());
+            }
+        }
+        inSpans = waiting;
+        nextFold = Math.max(MIN_FOLD, 2 * waiting.size());
     }
 
     private void merge(Stack stack, long weight, long epochNanos, Origin origin, Flaw worst) {
         Likeness like = new Likeness(stack, origin, worst);
         if (merged.size() >= maxMerged && !merged.containsKey(like)) {
-            like = new Likeness(stack, new Origin(0, MANY.threadName(), origin.state(), origin.labels()), worst);
+            like = new Likeness(stack, new Origin(0, MANY.threadName(), origin.state(), origin.labels(), origin.spans(), anonymous(origin.holder())), worst);
         }
         if (merged.size() >= maxMerged * 3 / 2 && !merged.containsKey(like)) {
             like = new Likeness(stack, MANY, worst);
-            labelsDropped |= !origin.labels().isEmpty();
+            labelsDropped |= !origin.labels().isEmpty() || !origin.spans().isEmpty() || origin.holder() != null;
         }
         if (merged.size() >= 2 * maxMerged && !merged.containsKey(like)) {
             like = new Likeness(stacks.call(null, StackTable.FOLDED), MANY, Flaw.FOLDED);
@@ -116,6 +152,10 @@ public final class SampleStore {
                         first.flaw()));
     }
 
+    private static @Nullable Holder anonymous(@Nullable Holder holder) {
+        return holder == null ? null : new Holder(0, MANY.threadName(), holder.state(), holder.stack());
+    }
+
     /** Whether any sample has lost its labels to a bound. */
     public boolean droppedLabels() {
         return labelsDropped;
@@ -129,6 +169,7 @@ public final class SampleStore {
     public List<Event> events() {
         List<Event> all = new ArrayList<>(single.size() + merged.size());
         all.addAll(single);
+        all.addAll(inSpans);
         all.addAll(merged.values());
         return all;
     }

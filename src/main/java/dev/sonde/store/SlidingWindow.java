@@ -1,5 +1,9 @@
 package dev.sonde.store;
 
+import dev.sonde.model.SpanLog;
+import org.jspecify.annotations.Nullable;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.Objects;
 import dev.sonde.config.RecordingConfig;
 import dev.sonde.model.Event;
 import dev.sonde.model.StackMerger;
@@ -18,11 +22,13 @@ final class SlidingWindow {
     /** @param from by {@link System#nanoTime()} */
     record Contents(long from, List<Event> events, Accounting account) {}
 
-    private record Slice(Counters opening, SampleStore store, Accounting account) {}
+    private record Slice(Counters opening, SampleStore store, Accounting account, AtomicReference<@Nullable SpanTally> spans) {}
 
     private final RecordingConfig config;
     private final long epoch;
     private final Deque<Slice> slices = new ArrayDeque<>();
+
+    private volatile AtomicReference<@Nullable SpanTally> spans = new AtomicReference<>();
 
     /** @param epoch what turns {@link System#nanoTime()} into nanoseconds since 1970 */
     SlidingWindow(RecordingConfig config, long epoch) {
@@ -38,13 +44,36 @@ final class SlidingWindow {
         return slices.getLast().account;
     }
 
+    /** That of the current slice, which is made for its first span. Any thread may call it. */
+    SpanTally spans() {
+        AtomicReference<@Nullable SpanTally> current = spans;
+        if (current.get() == null) {
+            current.compareAndSet(null, new SpanTally());
+        }
+        return Objects.requireNonNull(current.get());
+    }
+
+    /** Those of the slices that reach past this time, each of which counts whole. */
+    SpanLog spansSince(long time) {
+        SpanLog log = SpanLog.NONE;
+        for (Slice slice : slices.reversed()) {
+            SpanTally tally = slice.spans.get();
+            log = tally == null ? log : log.plus(tally.log(epoch));
+            if (slice.opening.time() <= time) {
+                break;
+            }
+        }
+        return log;
+    }
+
     boolean isDue(long now) {
         return config.hasWindow() && now - slices.getLast().opening.time() >= config.window() / SLICES;
     }
 
     /** Begins a slice, and drops those that have left the window. */
     void turn(Counters now) {
-        slices.add(new Slice(now, newStore(), new Accounting(config)));
+        slices.add(new Slice(now, newStore(), new Accounting(config), new AtomicReference<>()));
+        spans = slices.getLast().spans;
         Slice oldest = slices.removeFirst();
         while (!slices.isEmpty() && now.time() - slices.getFirst().opening.time() >= config.window()) {
             oldest = slices.removeFirst();
@@ -55,7 +84,7 @@ final class SlidingWindow {
     /** Drops the current slice's stacks and samples, and keeps its account. */
     void renewStore() {
         Slice last = slices.removeLast();
-        slices.add(new Slice(last.opening, newStore(), last.account));
+        slices.add(new Slice(last.opening, newStore(), last.account, last.spans));
     }
 
     private SampleStore newStore() {

@@ -32,7 +32,7 @@ final class TextBudget {
         }
         return name == origin.threadName() && labels == origin.labels()
                 ? origin
-                : new Origin(origin.threadId(), name, origin.state(), labels);
+                : new Origin(origin.threadId(), name, origin.state(), labels, origin.spans(), origin.holder());
     }
 
     @SuppressWarnings("unchecked") // it is equal to a T

@@ -1,5 +1,6 @@
 package dev.sonde.codec.html;
 
+import dev.sonde.model.SavedSpans;
 import dev.sonde.model.OwnCode;
 import dev.sonde.io.FileErrors;
 import dev.sonde.io.LineReader;
@@ -75,8 +76,10 @@ public final class EmbeddedReader {
                 "strays",
                 row -> outOfScope = parse(text(row), OutOfScopeWork::parse, "a share from 0 to 1 and a place"));
         List<String> own = new ArrayList<>();
+        List<String> spans = new ArrayList<>();
         if (version >= 2) {
             section("own", row -> own.add(text(row)));
+            section("spans", row -> spans.add(text(row)));
         }
         section("strings", row -> strings.add(text(row)));
         section("frames", row -> frames.add(frame(numbers(row, 5))));
@@ -94,8 +97,8 @@ public final class EmbeddedReader {
             }
             warnings.add(FileErrors.keptBefore(e));
         }
-        return new ProfileData(
-                metric, interval, start, duration, events, new Provenance(losses, warnings, notes, outOfScope, OwnCode.read(own)));
+        Provenance provenance = new Provenance(losses, warnings, notes, outOfScope, OwnCode.read(own));
+        return SavedSpans.restored(new ProfileData(metric, interval, start, duration, events, provenance), spans);
     }
 
     /** Refuses what does not fit in nanoseconds, as no recording's duration does. */

@@ -1,5 +1,6 @@
 package dev.sonde.codec.html;
 
+import dev.sonde.model.SavedSpans;
 import dev.sonde.io.PageOutput;
 import dev.sonde.model.CallTree;
 import dev.sonde.model.CallTree.Node;
@@ -29,10 +30,13 @@ public final class EmbeddedWriter {
     private final Numbering<Origin> origins = new Numbering<>();
     private final CallTree tree = new CallTree();
     private final ProfileData data;
+    private final List<String> spans;
     private final PageOutput out;
 
     private EmbeddedWriter(ProfileData data, PageOutput out) {
-        this.data = data;
+        SavedSpans saved = new SavedSpans(data);
+        this.data = saved.data();
+        spans = saved.rows();
         this.out = out;
     }
 
@@ -81,6 +85,7 @@ public final class EmbeddedWriter {
         texts("notes", data.provenance().notes());
         texts("strays", data.provenance().outOfScope().saved());
         texts("own", data.ownCode().saved());
+        texts("spans", spans);
         texts("strings", strings.values);
         section("frames", frameRows);
         stacks(frameOfStack);

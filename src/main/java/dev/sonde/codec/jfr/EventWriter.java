@@ -1,5 +1,6 @@
 package dev.sonde.codec.jfr;
 
+import dev.sonde.model.SavedSpans;
 import dev.sonde.model.Event;
 import dev.sonde.model.Flaw;
 import dev.sonde.model.JshellValueLimit;
@@ -33,8 +34,11 @@ final class EventWriter {
     }
 
     /** What describes the profiles comes first, so that it is there in a file that is cut off. */
-    Output write(List<ProfileData> profiles) throws IOException {
+    Output write(List<ProfileData> whole) throws IOException {
+        List<SavedSpans> saved = whole.stream().map(SavedSpans::new).toList();
+        List<ProfileData> profiles = saved.stream().map(SavedSpans::data).toList();
         profiles.forEach(this::describe);
+        saved.forEach(own -> own.rows().forEach(row -> remark(own.data(), "spans", row, 0)));
         boolean hasCpu = profiles.stream().anyMatch(data -> data.metric() == Metric.CPU);
         for (ProfileData data : profiles) {
             metric = pools.symbol(data.metric().name());

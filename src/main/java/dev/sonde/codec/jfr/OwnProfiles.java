@@ -112,6 +112,7 @@ final class OwnProfiles {
             case "warning" -> draft.warnings.add(event.text("text"));
             case "note" -> draft.notes.add(event.text("text"));
             case "own" -> draft.own.add(event.text("text"));
+            case "spans" -> draft.spans.add(event.text("text"));
             case "strays" -> draft.outOfScope = outOfScope(event);
             case "loss" -> draft.losses.put(constant(Loss.class, event, "text"), event.atLeast(0, "weight"));
             default -> throw event.fault("a remark is of no known kind");

@@ -1,5 +1,6 @@
 package dev.sonde.codec.jfr;
 
+import dev.sonde.model.SavedSpans;
 import dev.sonde.model.OwnCode;
 import dev.sonde.model.Event;
 import dev.sonde.model.Loss;
@@ -21,6 +22,7 @@ final class ProfileBuilder {
     final List<String> warnings = new ArrayList<>();
     final List<String> notes = new ArrayList<>();
     final List<String> own = new ArrayList<>();
+    final List<String> spans = new ArrayList<>();
     OutOfScopeWork outOfScope = OutOfScopeWork.NONE;
 
     private long total;
@@ -43,7 +45,7 @@ final class ProfileBuilder {
     }
 
     ProfileData finish(Metric metric, long interval, Instant start, Duration duration) {
-        return new ProfileData(
-                metric, interval, start, duration, events, new Provenance(losses, warnings, notes, outOfScope, OwnCode.read(own)));
+        return SavedSpans.restored(new ProfileData(
+                metric, interval, start, duration, events, new Provenance(losses, warnings, notes, outOfScope, OwnCode.read(own))), spans);
     }
 }

@@ -1,5 +1,6 @@
 package dev.sonde.source.portable;
 
+import dev.sonde.label.Spans;
 import dev.sonde.decode.DecodedSample;
 import dev.sonde.label.LabelRegistry;
 import dev.sonde.model.ClassNames;
@@ -75,7 +76,7 @@ final class PolledSampleFactory {
         if (!seen) {
             frames.add(subject.isVirtual ? UNREACHED : Frame.marker("running"));
         }
-        Origin origin = new Origin(subject.id, subject.name, subject.state, subject.has.labels());
+        Origin origin = new Origin(subject.id, subject.name, subject.state, subject.has.labels(), Spans.among(subject.has.tasks()), null);
         Flaw flaw = seen ? Flaw.COOPERATIVE : subject.isVirtual ? Flaw.UNREACHED : Flaw.UNSEEN;
         return new DecodedSample(metric, time, weight, origin, subject.has.tasks(), subject.isVirtual, frames, flaw);
     }

@@ -1,5 +1,6 @@
 package dev.sonde.source.portable;
 
+import dev.sonde.label.OverdueSpans;
 import dev.sonde.thread.AllocationCounters;
 import dev.sonde.decode.DecodedSample;
 import dev.sonde.label.LabelRegistry;
@@ -38,6 +39,7 @@ final class PollingThread extends ProfilerThread {
     private final @Nullable CpuPoller cpu;
     private final WaitPoller waits;
     private final SplittableRandom random = new SplittableRandom();
+    private final OverdueSpans overdue = new OverdueSpans();
     private final PauseClock pauses = new PauseClock();
     private volatile List<SampleCollector> collectors;
 
@@ -157,6 +159,7 @@ final class PollingThread extends ProfilerThread {
                 }
             });
         } else {
+            always.addAll(overdue.threads());
             waits.round(threads(), always, weight, Math.max(4, depth), usesInternals, samples::add);
         }
         long cost = ProcessClock.threadNanos() - before;
