@@ -518,6 +518,29 @@
       </build>
     </profile>
 
+    <!-- Without the native core. Of the tests that fork a JVM, only those with these tags apply. -->
+    <profile>
+      <id>not-linux</id>
+      <activation>
+        <os>
+          <name>!Linux</name>
+        </os>
+      </activation>
+      <properties>
+        <excludedGroups>long,core</excludedGroups>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <groups>api,any-system</groups>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
     <!-- bin/api-diff builds the earlier jar, and names it in this property. -->
     <profile>
       <id>api-diff</id>

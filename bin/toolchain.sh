@@ -41,6 +41,9 @@ build_quietly() {
 JAVA_HOME=$(find_jdk) || die "Sonde needs a JDK 22 or newer, and none was found: install one, or set JAVA_HOME to it."
 export JAVA_HOME
 
-for tool in mvn make gcc; do
+# The native core is built only on Linux.
+tools=(mvn)
+[[ $OSTYPE != linux* ]] || tools+=(make gcc)
+for tool in "${tools[@]}"; do
     command -v "$tool" >/dev/null || die "Building Sonde needs $tool, which is not on the PATH."
 done

@@ -25,7 +25,7 @@ final class AgentLoader {
                     throw new IllegalStateException(old.sentence());
                 }
             }
-            line.loadAgent(place.agent(), place.folder());
+            line.loadAgent(place.agent(), place.folder().toUri().toASCIIString());
         }
     }
 

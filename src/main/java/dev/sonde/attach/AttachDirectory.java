@@ -1,19 +1,21 @@
 package dev.sonde.attach;
 
 import dev.sonde.dynamic.DynamicAgent;
+import dev.sonde.io.Windows;
 import java.io.IOException;
 import java.io.InputStream;
-import java.net.StandardProtocolFamily;
-import java.net.UnixDomainSocketAddress;
-import java.nio.channels.ServerSocketChannel;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.jar.Attributes;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.zip.CRC32;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
@@ -25,10 +27,13 @@ import java.util.zip.ZipFile;
 final class AttachDirectory implements AutoCloseable {
     private static final String AGENT = "agent.jar";
     private static final String PACKAGE = "dev/sonde/dynamic/";
+    private static final String PREFIX = "sonde-attach-";
+    private static final Pattern NAME = Pattern.compile(PREFIX + "(\\d{1,18})-\\d+");
     private static final Path TMP = Path.of("/tmp");
 
     private final Path folder;
     private final Path forTarget;
+    private final boolean onLinux;
 
     AttachDirectory(Target target) throws IOException {
         ProcFolder proc = target.proc();
@@ -36,22 +41,39 @@ final class AttachDirectory implements AutoCloseable {
         Path inside =
                 proc == null ? Path.of(System.getProperty("java.io.tmpdir")).toAbsolutePath() : TMP;
         boolean shared = proc == null || (Files.exists(TMP) && Files.isSameFile(proc.tmp(), TMP));
-        folder = Files.createTempDirectory(proc == null || shared ? inside : proc.tmp(), "sonde-attach-");
+        folder = Files.createTempDirectory(proc == null || shared ? inside : proc.tmp(), PREFIX + target.pid() + '-');
         forTarget = inside.resolve(folder.getFileName());
+        onLinux = proc != null;
+        if (Windows.isRunning()) {
+            deleteThoseOfEndedTargets(inside);
+        }
+    }
+
+    /** Windows keeps the jars for as long as a target has them open, which is until it ends. */
+    private static void deleteThoseOfEndedTargets(Path parent) throws IOException {
+        try (DirectoryStream<Path> folders = Files.newDirectoryStream(parent, PREFIX + '*')) {
+            for (Path earlier : folders) {
+                Matcher name = NAME.matcher(earlier.getFileName().toString());
+                if (name.matches()
+                        && Files.isDirectory(earlier, LinkOption.NOFOLLOW_LINKS)
+                        && ProcessHandle.of(Long.parseLong(name.group(1))).isEmpty()) {
+                    delete(earlier);
+                }
+            }
+        }
     }
 
     /** The folder, by the target's name for it. */
-    String folder() {
-        return forTarget.toString();
+    Path folder() {
+        return forTarget;
     }
 
     String agent() {
         return forTarget.resolve(AGENT).toString();
     }
 
-    ServerSocketChannel listen() throws IOException {
-        return ServerSocketChannel.open(StandardProtocolFamily.UNIX)
-                .bind(UnixDomainSocketAddress.of(folder.resolve(DynamicAgent.SOCKET)));
+    CallBack listen() throws IOException {
+        return onLinux ? CallBack.UnixSocket.in(folder) : new CallBack.Loopback(folder);
     }
 
     /** The target gets a copy: it may not see the jar, and would break if the jar were overwritten. */
@@ -87,7 +109,11 @@ final class AttachDirectory implements AutoCloseable {
 
     @Override
     public void close() {
-        for (String name : List.of(DynamicAgent.SOCKET, DynamicAgent.JAR, AGENT, "")) {
+        delete(folder);
+    }
+
+    private static void delete(Path folder) {
+        for (String name : List.of(DynamicAgent.SOCKET, DynamicAgent.PORT, DynamicAgent.JAR, AGENT, "")) {
             try {
                 Files.deleteIfExists(folder.resolve(name));
             } catch (IOException _) {

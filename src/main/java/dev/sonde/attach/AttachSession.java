@@ -18,6 +18,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.stream.Collectors;
 
 /** Serves one command inside the target. It prints nothing, writes no file, and ends when the connection does. */
@@ -31,6 +33,9 @@ public final class AttachSession {
     /** How long a command that does not read can hold up the program's exit. */
     private static final Duration MAX_FAREWELL = Duration.ofSeconds(5);
 
+    /** Stands among the orders when no more will come. */
+    private static final byte NO_MORE = 0;
+
     private static final int MAX_PART = 1 << 16;
     private static final String JVMTI_NOTE =
             "Attached as a Java agent, for which the JVM took JVMTI. That slows virtual threads' yields from then on.";
@@ -40,6 +45,9 @@ public final class AttachSession {
     private final SocketChannel channel;
     private final boolean besideAnotherCopy;
     private volatile boolean exiting;
+
+    /** The kinds of the command's further messages. The exit cannot wake a thread that reads a socket on Windows. */
+    private final BlockingQueue<Byte> orders = new LinkedBlockingQueue<>();
 
     private AttachSession(SocketChannel channel, boolean besideAnotherCopy) {
         this.channel = channel;
@@ -134,22 +142,43 @@ public final class AttachSession {
 
     /** Whether the command asked for the end, rather than going away. */
     private boolean awaitEnd(RecordingGroup recordings) throws IOException {
-        Message next;
-        while ((next = Message.readFrom(channel)) != null && next.kind() == Message.TABLE) {
+        thread("sonde-attach-read", this::readOrders).start();
+        byte next;
+        while ((next = nextOrder()) == Message.TABLE) {
             String tables = recordings.snapshot().stream()
                     .map(data -> Formats.summary(noted(data)))
                     .collect(Collectors.joining("\n\n"));
             send(Message.of(Message.TEXT, tables));
         }
-        return next != null;
+        return next != NO_MORE;
+    }
+
+    private void readOrders() {
+        try {
+            for (Message next; (next = Message.readFrom(channel)) != null; ) {
+                orders.add(next.kind());
+            }
+        } catch (IOException _) {
+            // The command is gone, or the session is over.
+        } finally {
+            orders.add(NO_MORE);
+        }
+    }
+
+    private byte nextOrder() throws IOException {
+        try {
+            return orders.take();
+        } catch (InterruptedException e) {
+            throw new IOException(e);
+        }
     }
 
     private void handOverAtExit(Thread server) {
         exiting = true;
+        orders.add(NO_MORE);
         try {
-            channel.shutdownInput();
             server.join(MAX_FAREWELL);
-        } catch (IOException | InterruptedException _) {
+        } catch (InterruptedException _) {
             // The program's exit comes first.
         }
     }

@@ -2,7 +2,6 @@ package dev.sonde.attach;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.nio.file.FileSystemException;
 import java.nio.file.Path;
@@ -41,12 +40,11 @@ public final class Connection implements AutoCloseable {
                     + "Run Sonde with a JDK's java -jar, or give --add-modules jdk.attach.");
         }
         try (AttachDirectory place = new AttachDirectory(target);
-                ServerSocketChannel server = place.listen()) {
+                CallBack callBack = place.listen()) {
             place.populate(sonde);
             load(target, place);
             // The agent has connected by the time that it returns.
-            server.configureBlocking(false);
-            SocketChannel channel = server.accept();
+            SocketChannel channel = callBack.connection();
             if (channel == null) {
                 throw new IOException("it loaded the agent, but was not allowed to connect to " + place.folder());
             }

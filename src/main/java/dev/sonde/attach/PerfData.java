@@ -1,9 +1,11 @@
 package dev.sonde.attach;
 
+import dev.sonde.io.Windows;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,6 +18,11 @@ final class PerfData {
 
     private static final int MAGIC = 0xCAFEC0C0;
     private static final int LARGEST = 2 << 20;
+
+    /** On Windows the JVM has its command line in the system's code page. */
+    private static final Charset TEXT = Windows.isRunning()
+            ? Charset.forName(System.getProperty("native.encoding"), StandardCharsets.UTF_8)
+            : StandardCharsets.UTF_8;
 
     // In the file's header.
     private static final int BYTE_ORDER = 4;
@@ -64,6 +71,6 @@ final class PerfData {
         while (end < entry.limit() && entry.get(end) != 0) {
             end++;
         }
-        return StandardCharsets.UTF_8.decode(entry.slice(start, end - start)).toString();
+        return TEXT.decode(entry.slice(start, end - start)).toString();
     }
 }

@@ -1,5 +1,6 @@
 package dev.sonde.attach;
 
+import dev.sonde.io.Windows;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -40,7 +41,7 @@ final class ProcFolder {
     }
 
     static boolean isAvailable() {
-        return Files.exists(PROC.resolve("self/status"));
+        return !Windows.isRunning() && Files.exists(PROC.resolve("self/status"));
     }
 
     /** The words of a line in {@code status}, and at least one. */

@@ -55,7 +55,10 @@ public final class RemoteRecording {
     }
 
     public List<ProfileData> stop() {
-        connection.send(Message.of(Message.FINISH));
+        // A port that gets data after it was closed resets the connection, and what was still unread is lost.
+        if (!exiting) {
+            connection.send(Message.of(Message.FINISH));
+        }
         List<ProfileData> profiles = new ArrayList<>();
         try {
             Path file = Files.createTempFile("sonde-", AttachSession.CARRIER);

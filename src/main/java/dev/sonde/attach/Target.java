@@ -1,5 +1,7 @@
 package dev.sonde.attach;
 
+import dev.sonde.io.Windows;
+import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -7,10 +9,13 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A process as it looks from outside at one moment. Looking does not touch it. */
@@ -44,16 +49,27 @@ public final class Target {
 
     /** A killed JVM leaves its file behind, and another process may have its pid by now. */
     private static Map<String, String> publishedCounters(long pid) {
-        String folder = PerfData.FOLDER + System.getProperty("user.name");
-        Map<String, String> counters =
-                PerfData.read(Path.of(System.getProperty("java.io.tmpdir"), folder, Long.toString(pid)));
-        String ready = counters.getOrDefault("sun.rt.vmInitDoneTime", "0");
+        Map<String, String> counters = inTemporaryFolder(PerfData.FOLDER + System.getProperty("user.name") + '/' + pid)
+                .map(PerfData::read)
+                .orElse(Map.of());
+        // Only a JVM is asked for its start: on macOS, asking about some other processes throws.
+        String ready = counters.getOrDefault("sun.rt.vmInitDoneTime", "");
         boolean current = ready.matches("\\d{1,18}")
                 && ProcessHandle.of(pid)
                         .flatMap(process -> process.info().startInstant())
                         .filter(start -> start.minus(CLOCK_SLACK).isBefore(Instant.ofEpochMilli(Long.parseLong(ready))))
                         .isPresent();
         return current ? counters : Map.of();
+    }
+
+    /** HotSpot uses the system's temporary folder, which is {@code java.io.tmpdir} only until a flag changes that. */
+    private static Optional<Path> inTemporaryFolder(String name) {
+        return Stream.of(System.getProperty("java.io.tmpdir"), System.getenv(Windows.isRunning() ? "TMP" : "TMPDIR"))
+                .filter(Objects::nonNull)
+                .map(folder -> new File(folder, name))
+                .filter(File::exists)
+                .map(File::toPath)
+                .findFirst();
     }
 
     public long pid() {
@@ -137,11 +153,21 @@ public final class Target {
     /** Whether it listens already, or will take SIGQUIT as the request to. Any other process dies of that signal. */
     boolean isReady() {
         if (proc == null) {
-            return isJvm();
+            // Windows starts the listener without a signal.
+            return isJvm()
+                    && (Windows.isRunning()
+                            || !leavesSignalsAlone()
+                            || inTemporaryFolder(".java_pid" + pid).isPresent());
         }
         var threads = proc.threadNames();
         return (threads.contains("Attach Listener") && Files.exists(proc.socket()))
                 || (threads.stream().anyMatch(SIGNAL_DISPATCHER::contains) && proc.catchesSigquit());
+    }
+
+    private boolean leavesSignalsAlone() {
+        return lastSign("ReduceSignalUsage").equals("+")
+                || List.of(counters.getOrDefault("java.rt.vmArgs", "").split(" ", -1))
+                        .contains("-Xrs");
     }
 
     /** Why Sonde cannot attach, in a few words; empty if it can. */

@@ -1,5 +1,6 @@
 package dev.sonde.cli;
 
+import dev.sonde.io.Windows;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URISyntaxException;
@@ -22,7 +23,8 @@ final class AgentJar {
             Path link = folder.resolve("sonde.jar");
             folder.toFile().deleteOnExit();
             link.toFile().deleteOnExit();
-            return Files.createSymbolicLink(link, jar);
+            // On Windows, a link takes a privilege.
+            return Windows.isRunning() ? Files.copy(jar, link) : Files.createSymbolicLink(link, jar);
         } catch (IOException e) {
             throw new UncheckedIOException("Move " + jar + " to a path without '=', which the JVM cannot take.", e);
         }

@@ -1,8 +1,10 @@
 package dev.sonde.cli;
 
+import dev.sonde.io.Windows;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** The profiled program. It shares the command's streams, and the command never ends before it does. */
@@ -11,6 +13,7 @@ final class ChildProcess {
 
     private final Runnable cleanUp;
     private @Nullable Process process;
+    private boolean lacksConsole;
 
     private ChildProcess(Runnable cleanUp) {
         this.cleanUp = cleanUp;
@@ -25,7 +28,8 @@ final class ChildProcess {
     private synchronized Process start(List<String> commandLine) {
         Runtime.getRuntime().addShutdownHook(new Thread(this::end, "sonde-end-program"));
         try {
-            process = new ProcessBuilder(commandLine).inheritIO().start();
+            lacksConsole = commandLine.getFirst().toLowerCase(Locale.ROOT).endsWith("javaw.exe");
+            process = Windows.process(commandLine).inheritIO().start();
             return process;
         } catch (IOException e) {
             throw new UncheckedIOException(e.getMessage(), e);
@@ -34,14 +38,17 @@ final class ChildProcess {
 
     /**
      * A hook cannot tell Ctrl-C, which the program also got, from a signal to the command alone. So it always sends
-     * SIGTERM, which a JVM that is already shutting down ignores.
+     * SIGTERM, which a JVM that is already shutting down ignores. Windows has no such signal: ending the program
+     * would cost its profile, and only the console, which tells all its programs, starts this hook.
      */
     private synchronized void end() {
         if (process == null || !process.isAlive()) {
             cleanUp.run();
             return;
         }
-        process.toHandle().destroy();
+        if (process.supportsNormalTermination() || lacksConsole) {
+            process.toHandle().destroy();
+        }
         int exitCode = exitCode(process);
         cleanUp.run();
         // Otherwise this JVM's own code stands, which names the signal that the user sent.

@@ -1,6 +1,7 @@
 package dev.sonde.cli;
 
 import dev.sonde.attach.LauncherOptions;
+import dev.sonde.io.Windows;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -89,7 +90,7 @@ final class ClassDataCache {
         try {
             File log = File.createTempFile("sonde", ".log");
             try {
-                Process trial = new ProcessBuilder(line)
+                Process trial = Windows.process(line)
                         .redirectOutput(log)
                         .redirectError(ProcessBuilder.Redirect.DISCARD)
                         .start();

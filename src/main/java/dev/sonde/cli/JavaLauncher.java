@@ -1,5 +1,6 @@
 package dev.sonde.cli;
 
+import dev.sonde.io.Windows;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -17,7 +18,7 @@ import java.util.stream.Stream;
  * @param version unknown for a version manager's wrapper script, whose JVM the agent then checks itself
  */
 record JavaLauncher(Path path, OptionalInt version) {
-    private static final Pattern NAME = Pattern.compile("javaw?(\\.exe)?");
+    private static final Pattern NAME = Pattern.compile("(?i)javaw?(\\.exe)?");
     private static final Pattern VERSION = Pattern.compile("(?m)^JAVA_VERSION=\"(?:1\\.)?(\\d+)");
 
     /** @throws IllegalArgumentException if the command is missing, is not {@code java}, or is too old */
@@ -40,20 +41,32 @@ record JavaLauncher(Path path, OptionalInt version) {
 
     /** Whether it is known to be. */
     boolean isOpenJ9() {
-        return Files.isDirectory(real(path).resolveSibling("../lib/j9vm"));
+        return Files.isDirectory(real(path).resolveSibling(Windows.isRunning() ? "j9vm" : "../lib/j9vm"));
     }
 
     private static Optional<Path> locate(String command) {
-        Stream<Path> candidates = command.contains("/") || command.contains(File.separator)
-                ? Stream.of(Path.of(command))
+        Stream<File> candidates = command.contains("/") || command.contains(File.separator)
+                ? Stream.of(new File(command))
                 : Stream.of(Objects.requireNonNullElse(System.getenv("PATH"), "")
                                 .split(File.pathSeparator, -1))
-                        .map(folder -> Path.of(folder, command));
+                        .map(folder -> Windows.isRunning() ? folder.replace("\"", "") : folder)
+                        .map(folder -> folder.isEmpty() ? new File(command) : new File(folder, command));
+        // Unlike a Path, a File takes an entry of the PATH that is no valid name.
         return candidates
-                .flatMap(file -> Stream.of(file, Path.of(file + ".exe")))
-                .filter(file -> Files.isRegularFile(file) && Files.isExecutable(file))
+                .flatMap(JavaLauncher::spellings)
+                .filter(file -> file.isFile() && file.canExecute())
+                .map(File::toPath)
                 .map(Path::toAbsolutePath)
                 .findFirst();
+    }
+
+    /** On Windows, a file without an ending is a script for another shell. */
+    private static Stream<File> spellings(File command) {
+        File exe = new File(command + ".exe");
+        if (!Windows.isRunning()) {
+            return Stream.of(command, exe);
+        }
+        return command.getName().contains(".") ? Stream.of(exe, command) : Stream.of(exe);
     }
 
     private static Path real(Path path) {

@@ -1,6 +1,8 @@
 package dev.sonde.cli;
 
 import dev.sonde.agent.Messages;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -8,6 +10,7 @@ import picocli.CommandLine.Help;
 import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.TypeConversionException;
 
 /** The root of the command line. A subcommand is a class listed here, which refuses bad input by throwing. */
 @Command(
@@ -66,6 +69,7 @@ final class SondeCommand {
         line
                 // An @file and all that follows the program's name belong to the program.
                 .setExpandAtFiles(false)
+                .registerConverter(Path.class, SondeCommand::path)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setColorScheme(Help.defaultColorScheme(Terminal.showsProgress() ? Help.Ansi.AUTO : Help.Ansi.OFF))
                 .setParameterExceptionHandler((e, _) -> refuse(e, messages))
@@ -80,6 +84,14 @@ final class SondeCommand {
         } catch (OutOfMemoryError _) {
             messages.say("The profile does not fit in the heap. Raise it, as in: java -Xmx4g -jar sonde.jar ...");
             return FAILED;
+        }
+    }
+
+    private static Path path(String name) {
+        try {
+            return Path.of(name);
+        } catch (InvalidPathException e) {
+            throw new TypeConversionException(e.getMessage());
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.sonde.cli;
 
 import dev.sonde.io.Content;
+import dev.sonde.io.Windows;
 import java.io.BufferedOutputStream;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -53,14 +54,31 @@ final class StandardOutput {
     /** Only its message tells, and that is in the user's language. So this breaks a pipe to compare. */
     private static boolean isBrokenPipe(IOException failure) {
         try {
-            Pipe pipe = Pipe.open();
-            pipe.source().close();
-            try (Pipe.SinkChannel sink = pipe.sink()) {
-                sink.write(ByteBuffer.allocate(1));
+            if (Windows.isRunning()) {
+                writeToEndedProcess();
+            } else {
+                writeToClosedPipe();
             }
             return false;
         } catch (IOException broken) {
             return Objects.equals(broken.getMessage(), failure.getMessage());
+        }
+    }
+
+    private static void writeToClosedPipe() throws IOException {
+        Pipe pipe = Pipe.open();
+        pipe.source().close();
+        try (Pipe.SinkChannel sink = pipe.sink()) {
+            sink.write(ByteBuffer.allocate(1));
+        }
+    }
+
+    /** On Windows a {@link Pipe} is a pair of sockets, which fail in other words. */
+    private static void writeToEndedProcess() throws IOException {
+        String shell = Objects.requireNonNullElse(System.getenv("ComSpec"), "cmd.exe");
+        Process ended = new ProcessBuilder(shell, "/d", "/c", "exit").start().onExit().join();
+        try (OutputStream pipe = ended.getOutputStream()) {
+            pipe.write(0);
         }
     }
 }

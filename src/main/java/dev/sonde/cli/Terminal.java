@@ -1,9 +1,11 @@
 package dev.sonde.cli;
 
+import dev.sonde.io.Windows;
 import java.io.Console;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 
 /** Whether a person is watching. */
 final class Terminal {
@@ -20,7 +22,7 @@ final class Terminal {
 
     @SuppressWarnings("SystemConsoleNull") // JDK 25 gives null again
     private static boolean is(int descriptor) {
-        if ("dumb".equals(System.getenv("TERM"))) {
+        if ("dumb".equals(System.getenv("TERM")) || isOldWindowsConsole()) {
             return false;
         }
         try {
@@ -32,5 +34,11 @@ final class Terminal {
             Console console = System.console();
             return console != null && console.isTerminal();
         }
+    }
+
+    /** It prints escape sequences as they are. The terminals that obey them each set a variable. */
+    private static boolean isOldWindowsConsole() {
+        return Windows.isRunning()
+                && Stream.of("WT_SESSION", "TERM_PROGRAM", "TERM").allMatch(name -> System.getenv(name) == null);
     }
 }

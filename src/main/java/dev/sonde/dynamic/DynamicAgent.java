@@ -2,10 +2,13 @@ package dev.sonde.dynamic;
 
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
+import java.net.InetSocketAddress;
+import java.net.URI;
 import java.net.UnixDomainSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.Map;
@@ -19,9 +22,15 @@ public final class DynamicAgent {
     public static final int PROTOCOL = 1;
 
     public static final String SOCKET = "socket";
+    /** A file in place of the socket. It holds a port, the agent's secret and the command's. */
+    public static final String PORT = "port";
+
+    public static final String LOOPBACK = "127.0.0.1";
+    public static final int SECRET_BYTES = 16;
     public static final String JAR = "sonde.jar";
     public static final byte FAILED = 'F';
 
+    private static final int SECRET_TIMEOUT_MILLIS = 10_000;
     private static final String SESSION = "dev.sonde.attach.AttachSession";
 
     /** Its name in the first release, which speaks the same protocol. */
@@ -35,17 +44,42 @@ public final class DynamicAgent {
 
     private DynamicAgent() {}
 
-    /** Throws nothing, since the JVM would print it among the program's output. */
-    public static void agentmain(String folder, Instrumentation instrumentation) {
+    /**
+     * Throws nothing, since the JVM would print it among the program's output.
+     *
+     * @param place the command's folder, as a URI, since on Windows only ASCII arrives unchanged
+     */
+    public static void agentmain(String place, Instrumentation instrumentation) {
         try {
-            SocketChannel channel = SocketChannel.open(UnixDomainSocketAddress.of(Path.of(folder, SOCKET)));
+            Path folder = Path.of(URI.create(place));
+            SocketChannel channel = connect(folder);
             try {
-                enter(channel, Path.of(folder, JAR), instrumentation);
+                enter(channel, folder.resolve(JAR), instrumentation);
             } catch (Throwable e) {
                 refuse(channel, Objects.requireNonNullElse(e.getCause(), e));
             }
         } catch (Throwable _) {
             // The command finds no connection, and says so.
+        }
+    }
+
+    private static SocketChannel connect(Path folder) throws IOException {
+        if (!Files.exists(folder.resolve(PORT))) {
+            return SocketChannel.open(UnixDomainSocketAddress.of(folder.resolve(SOCKET)));
+        }
+        ByteBuffer invitation = ByteBuffer.wrap(Files.readAllBytes(folder.resolve(PORT)));
+        SocketChannel channel = SocketChannel.open(new InetSocketAddress(LOOPBACK, invitation.getInt()));
+        try {
+            channel.write(invitation.slice(Integer.BYTES, SECRET_BYTES));
+            channel.socket().setSoTimeout(SECRET_TIMEOUT_MILLIS);
+            byte[] answer = channel.socket().getInputStream().readNBytes(SECRET_BYTES);
+            if (!ByteBuffer.wrap(answer).equals(invitation.slice(Integer.BYTES + SECRET_BYTES, SECRET_BYTES))) {
+                throw new IOException("another program has the port");
+            }
+            return channel;
+        } catch (IOException e) {
+            channel.close();
+            throw e;
         }
     }
 

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.AccessMode;
 import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -22,6 +23,7 @@ public final class AtomicFile {
     private AtomicFile() {}
 
     public static void write(Path file, Content content) throws IOException {
+        checkName(file);
         if (isStream(file)) {
             try (OutputStream out = open(file)) {
                 content.writeTo(out);
@@ -36,7 +38,7 @@ public final class AtomicFile {
                 keepPermissions(target, draft);
                 content.writeTo(out);
             }
-            Files.move(draft, target, ATOMIC_MOVE);
+            replace(target, draft);
         } catch (IOException | RuntimeException | Error e) {
             Files.deleteIfExists(draft);
             throw e;
@@ -45,10 +47,28 @@ public final class AtomicFile {
 
     /** Tries what a write needs. Permission bits alone cannot tell: root, ACLs and read-only mounts overrule them. */
     public static void probe(Path file) throws IOException {
+        checkName(file);
         if (!isStream(file)) {
             Path draft = draftBeside(target(file));
             create(draft).close();
             Files.delete(draft);
+        }
+    }
+
+    private static void checkName(Path file) throws IOException {
+        if (Windows.isRunning() && isOnDisk(file) && Windows.isDevice(String.valueOf(file.getFileName()))) {
+            throw new IOException("on Windows that is the name of a device. Choose another");
+        }
+    }
+
+    private static void replace(Path target, Path draft) throws IOException {
+        try {
+            Files.move(draft, target, ATOMIC_MOVE);
+        } catch (FileSystemException e) {
+            if (Windows.isRunning() && Files.exists(target)) {
+                throw new IOException("it cannot be replaced. Close any program that has it open", e);
+            }
+            throw e;
         }
     }
 

@@ -16,6 +16,8 @@ import java.util.Objects;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 class PeriodFilesTest {
@@ -40,6 +42,7 @@ class PeriodFilesTest {
     }
 
     @Test
+    @DisabledOnOs(value = OS.WINDOWS, disabledReason = "A symbolic link takes a privilege")
     void theOldestPeriodsGoAndNothingElseDoes() throws IOException {
         List<String> others = List.of(
                 "a-0" + PID + "-20200101-000000-cpu.collapsed",

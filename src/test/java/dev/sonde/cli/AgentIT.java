@@ -9,6 +9,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -68,6 +70,7 @@ class AgentIT {
     @ParameterizedTest
     @CsvSource({"INT, 130", "TERM, 143"})
     @Tag(Obstacle.API)
+    @EnabledOnOs(value = OS.LINUX, disabledReason = "It sends signals by setsid and GNU env")
     void theProfileIsWrittenOnASignal(String signal, int exitCode) throws Exception {
         Jvm.Result result = Signals.toProcess(signal, guest("file=out.collapsed", "wait"));
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sonde.Profile;
 import dev.sonde.testing.Jvm;
+import dev.sonde.testing.Obstacle;
 import dev.sonde.testing.Scratch;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -14,10 +15,12 @@ import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import workloads.Resident;
 
 /** All of these visit the same JVM, one after another. */
+@Tag(Obstacle.ANY_SYSTEM)
 class AttachIT {
     private static final String NAME = "app " + UUID.randomUUID();
 
@@ -86,7 +89,7 @@ class AttachIT {
     @Test
     void withoutAPidItListsTheJvms() {
         assertThat(Host.sonde("attach").run().succeeded().out())
-                .containsPattern("(?m)^ *" + host.pid() + " +2\\d  /")
+                .containsPattern("(?m)^ *" + host.pid() + " +2\\d  (/|\\w:\\\\)")
                 .doesNotContain("\033");
     }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sonde.Profile;
 import dev.sonde.sample.Metric;
 import dev.sonde.testing.Jvm;
+import dev.sonde.testing.Obstacle;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,11 +14,14 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** convert, top and diff. */
+@Tag(Obstacle.ANY_SYSTEM)
 class FileCommandsIT {
     private static final String BEFORE = "App.main;App.parse 300\nApp.main;App.print 100\n";
     private static final String AFTER = "App.main;App.parse 100\nApp.main;App.print 500\n";
@@ -49,6 +53,7 @@ class FileCommandsIT {
     }
 
     @Test
+    @DisabledOnOs(value = OS.WINDOWS, disabledReason = "It needs bash")
     void convertWorksInAPipeAndWarnsOfDamage() {
         Jvm.Result result = sonde("convert - -")
                 .under("bash", "-c", "cat | \"$@\"", "bash")

@@ -3,15 +3,18 @@ package dev.sonde.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sonde.testing.Jvm;
+import dev.sonde.testing.Obstacle;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.spi.ToolProvider;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The jar as a module, and as the agent of programs that are modules or jars. */
+@Tag(Obstacle.ANY_SYSTEM)
 class ModularProgramIT {
     private static final String NO_WORK = "";
     private static final String CALLS_SONDE = """

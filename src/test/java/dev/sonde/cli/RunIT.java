@@ -2,14 +2,20 @@ package dev.sonde.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sonde.io.Windows;
 import dev.sonde.testing.Jvm;
+import dev.sonde.testing.Obstacle;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+@Tag(Obstacle.ANY_SYSTEM)
 class RunIT {
     private static Jvm run(Jvm program, String... flags) {
         return Jvm.sonde("run").with(flags).with("--").with(line(program));
@@ -34,13 +40,14 @@ class RunIT {
 
         Jvm.Result result = Jvm.sonde("run")
                 .with(line(Guest.jvm("echo", "-f", "two words", "", "@list", "--", "--help")))
+                .with("*", "say \"so\"", "\"a\\\"", "b c\\")
                 .in(folder)
                 .input("typed\n")
                 .run()
                 .succeeded();
 
         assertThat(result.out()).isEqualTo("worked\ntyped\n");
-        assertThat(result.err()).startsWith("[echo, -f, two words, , @list, --, --help]\n");
+        assertThat(result.err()).startsWith("[echo, -f, two words, , @list, --, --help, *, say \"so\", \"a\\\", b c\\]\n");
     }
 
     @Test
@@ -74,6 +81,7 @@ class RunIT {
     }
 
     @Test
+    @EnabledOnOs(value = OS.LINUX, disabledReason = "It sends signals by setsid and GNU env")
     void ctrlCEndsTheProgramAndLeavesItsProfile() throws Exception {
         Jvm.Result result = Signals.toProcessGroup("INT", run(Guest.jvm("wait"), "-f", "out.collapsed"));
 
@@ -83,6 +91,7 @@ class RunIT {
 
     @ParameterizedTest
     @CsvSource({"INT, 130", "TERM, 143"})
+    @EnabledOnOs(value = OS.LINUX, disabledReason = "It sends signals by setsid and GNU env")
     void aSignalToTheCommandAloneEndsTheProgramAndLeavesItsProfile(String signal, int exitCode) throws Exception {
         Jvm.Result result = Signals.toProcess(signal, run(Guest.jvm("wait"), "-f", "out.collapsed"));
 
@@ -118,7 +127,8 @@ class RunIT {
                 "walk                            | run"
             })
     void aBadCommandLineIsRefusedBeforeAnythingRuns(String arguments, String hint) {
-        Jvm.Result result = Jvm.sonde(arguments.split(" ")).run();
+        String typed = Windows.isRunning() ? arguments.replace("sh -c", "cmd /c") : arguments;
+        Jvm.Result result = Jvm.sonde(typed.split(" ")).run();
 
         assertThat(result.exitCode()).isEqualTo(2);
         assertThat(result.err()).startsWith("sonde: ").contains(hint).doesNotContain("Exception");

@@ -16,6 +16,8 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 
 /** If one of these fails, run {@code bin/bindings}. */
 class BindingsTest {
@@ -65,6 +67,7 @@ class BindingsTest {
     }
 
     @Test
+    @EnabledOnOs(value = OS.LINUX, disabledReason = "It is about the native core")
     void theCompilerAgreesWithEveryOffsetSizeValueAndSignature() throws Exception {
         StringBuilder c = new StringBuilder("#include <stddef.h>\n#include \"" + HEADER + "\"\n");
         c.append("#define CHECK(fact) _Static_assert(fact, #fact);\n");

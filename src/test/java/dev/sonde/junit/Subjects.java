@@ -27,6 +27,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.Timeout.ThreadMode;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -236,7 +237,8 @@ final class Subjects {
         void untouched() throws Exception {
             Stream<String> threads =
                     Thread.getAllStackTraces().keySet().stream().map(Thread::getName);
-            Stream<String> mappings = Files.readAllLines(Path.of("/proc/self/maps")).stream();
+            Stream<String> mappings =
+                    OS.LINUX.isCurrentOs() ? Files.readAllLines(Path.of("/proc/self/maps")).stream() : Stream.of();
 
             assertEquals(
                     List.of(),

@@ -25,7 +25,6 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-@DisabledOnOs(OS.WINDOWS)
 class SavingTest {
     private static final String SAVED = "App.main 1\n";
 
@@ -59,6 +58,7 @@ class SavingTest {
     }
 
     @Test
+    @DisabledOnOs(value = OS.WINDOWS, disabledReason = "A symbolic link takes a privilege")
     void aPathThatCanBeNoFileIsRefusedByName() throws IOException {
         Path loop = Files.createSymbolicLink(folder.resolve("loop.txt"), Path.of("loop.txt"));
         Path plain = Files.createFile(folder.resolve("plain"));
@@ -97,6 +97,7 @@ class SavingTest {
     }
 
     @Test
+    @DisabledOnOs(value = OS.WINDOWS, disabledReason = "It is about POSIX permissions")
     void aNewFileHasTheUsualPermissionsAndAReplacedOneKeepsItsOwn() throws IOException {
         Path file = folder.resolve("a.collapsed");
         Formats.save(data, file);
@@ -109,6 +110,7 @@ class SavingTest {
     }
 
     @Test
+    @DisabledOnOs(value = OS.WINDOWS, disabledReason = "A symbolic link takes a privilege")
     void aLinkIsWrittenThroughWhetherOrNotItsTargetExists() throws IOException {
         Path link = Files.createSymbolicLink(folder.resolve("link.collapsed"), Path.of("target"));
 
@@ -122,6 +124,7 @@ class SavingTest {
 
     @Test
     @Timeout(60)
+    @DisabledOnOs(value = OS.WINDOWS, disabledReason = "It needs mkfifo")
     void aPipeIsWrittenInPlace() throws Exception {
         Path pipe = folder.resolve("pipe.collapsed");
         assertThat(new ProcessBuilder("mkfifo", pipe.toString()).start().waitFor())

@@ -14,8 +14,11 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 
 /** The signal handler may interrupt any code, so it must reach nothing that locks or allocates. */
+@EnabledOnOs(value = OS.LINUX, disabledReason = "It is about the native core")
 class SignalSafetyTest {
     /** The handler, and what it calls through safe_fetch and through the table of each VM. */
     private static final Set<String> ROOTS = Set.of(

@@ -11,9 +11,12 @@ import java.nio.file.Path;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@EnabledOnOs(value = OS.LINUX, disabledReason = "It is about ELF libraries")
 class DamagedElfTest {
     private static final int ROUNDS = Integer.getInteger("sonde.fuzz.rounds", 600);
     private static final long[] EXTREMES = {0, -1, -8, Long.MIN_VALUE, Long.MAX_VALUE, Integer.MAX_VALUE, 1L << 32};

@@ -20,10 +20,13 @@ import java.util.function.LongUnaryOperator;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The native core's rules for unwinding, against those that binutils read. */
+@EnabledOnOs(value = OS.LINUX, disabledReason = "It is about ELF libraries")
 class UnwindRulesTest {
     private static final Native CORE =
             Native.of(Scratch.read(Path.of("src/test/c/unwind_rules.c")), "-iquote", "native-core", "-Wl,-Bsymbolic");

@@ -1,11 +1,13 @@
 package dev.sonde.testing;
 
+import dev.sonde.io.Windows;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -21,17 +23,22 @@ public final class Fork implements AutoCloseable {
     private final Process process;
 
     public Fork(List<String> command, Path folder, String input, Duration limit) {
+        this(command, Map.of(), folder, input, limit);
+    }
+
+    Fork(List<String> command, Map<String, String> variables, Path folder, String input, Duration limit) {
         this.folder = folder;
         this.limit = limit;
         this.deadline = System.nanoTime() + limit.toNanos();
         try {
-            ProcessBuilder builder = new ProcessBuilder(command)
+            ProcessBuilder builder = Windows.process(command)
                     .directory(folder.toFile())
                     .redirectInput(
                             Files.writeString(streams.resolve("in"), input).toFile())
                     .redirectOutput(streams.resolve("out").toFile())
                     .redirectError(streams.resolve("err").toFile());
             builder.environment().keySet().removeAll(List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"));
+            builder.environment().putAll(variables);
             this.process = builder.start();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -89,7 +96,7 @@ public final class Fork implements AutoCloseable {
     }
 
     private String stream(String name) {
-        return Scratch.read(streams.resolve(name));
+        return Scratch.read(streams.resolve(name)).replace(System.lineSeparator(), "\n");
     }
 
     private String crashLogs() {

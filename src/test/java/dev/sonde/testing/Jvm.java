@@ -7,7 +7,9 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -48,6 +50,7 @@ public final class Jvm {
 
     private final List<String> wrapper = new ArrayList<>();
     private final List<String> flags = new ArrayList<>();
+    private final Map<String, String> variables = new HashMap<>();
     private final List<String> program;
     private Path jdk = defaultJdk();
     private Path folder = Scratch.folder();
@@ -131,6 +134,12 @@ public final class Jvm {
         return this;
     }
 
+    /** Sets an environment variable. */
+    public Jvm variable(String name, String value) {
+        variables.put(name, value);
+        return this;
+    }
+
     public Jvm onOneCore() {
         String status = Scratch.read(Path.of("/proc/self/status"));
         return under("taskset", "--cpu-list", status.replaceFirst("(?s).*Cpus_allowed_list:\\s*(\\d+).*", "$1"));
@@ -174,7 +183,7 @@ public final class Jvm {
 
     /** Starts the JVM, for a test that acts on it while it runs. */
     public Fork start() {
-        return new Fork(commandLine(), folder, input, limit);
+        return new Fork(commandLine(), variables, folder, input, limit);
     }
 
     /** Runs the JVM to its end. A crash or a passed time limit fails the test; an exit code does not. */

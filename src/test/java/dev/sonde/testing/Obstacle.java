@@ -16,10 +16,15 @@ public enum Obstacle {
             Runtime.version().feature() >= 24 ? "--illegal-native-access=deny" : "--enable-native-access=jdk.jfr"),
     SYSTEM("this is Mac OS X on", "-Dos.name=Mac OS X"),
     PROCESSOR("on riscv64", "-Dos.arch=riscv64"),
-    FOREIGN("this is Mac OS X on riscv64", "-Dos.name=Mac OS X", "-Dos.arch=riscv64");
+    FOREIGN("this is Mac OS X on riscv64", "-Dos.name=Mac OS X", "-Dos.arch=riscv64"),
+    /** It takes no flag, and is the default on every system but Linux. */
+    NOT_LINUX("this is " + System.getProperty("os.name") + " on");
 
     public static final String API = "api";
     public static final String CORE = "core";
+
+    /** Tags a test of the command or the agent that runs on Windows and macOS too, as those of the API do. */
+    public static final String ANY_SYSTEM = "any-system";
 
     private static final String SETTING = "sonde.test.obstacle";
 
@@ -35,7 +40,8 @@ public enum Obstacle {
 
     /** The same in the tests' JVM and in its forks. */
     public static Obstacle current() {
-        return valueOf(System.getProperty(SETTING, "none").toUpperCase(Locale.ROOT));
+        String natural = System.getProperty("os.name").equals("Linux") ? "none" : "not_linux";
+        return valueOf(System.getProperty(SETTING, natural).toUpperCase(Locale.ROOT));
     }
 
     public static boolean isAbsent() {

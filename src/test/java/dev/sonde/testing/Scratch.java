@@ -35,7 +35,8 @@ public final class Scratch {
 
     private static Path root() {
         try {
-            Path root = Files.createTempDirectory("sonde-test");
+            // As a JVM names its working folder. On macOS, the way there leads through a link.
+            Path root = Files.createTempDirectory("sonde-test").toRealPath();
             Runtime.getRuntime().addShutdownHook(new Thread(() -> delete(root)));
             return root;
         } catch (IOException e) {

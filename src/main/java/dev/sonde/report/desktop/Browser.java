@@ -2,11 +2,13 @@ package dev.sonde.report.desktop;
 
 import dev.sonde.codec.Formats;
 import dev.sonde.io.FileErrors;
+import dev.sonde.io.Windows;
 import dev.sonde.model.ProfileData;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +28,7 @@ public final class Browser {
         }
         try {
             // It is not waited for, since it may last as long as the browser. For that reason the page stays, too.
-            new ProcessBuilder(opener, page.toString())
+            Windows.process(List.of(opener, page.toString()))
                     .redirectOutput(Redirect.DISCARD)
                     .redirectError(Redirect.DISCARD)
                     .start()
