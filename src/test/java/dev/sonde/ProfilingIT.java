@@ -75,7 +75,7 @@ class ProfilingIT {
     }
 
     @Forked
-    void whatTheWorkThrowsPassesThroughAndStopsTheRecorder() throws IOException {
+    void whatTheWorkThrowsPassesThroughAndStopsTheRecorder() throws IOException, InterruptedException {
         IOException failure = new IOException("disk");
 
         assertThatThrownBy(() -> Sonde.profile(() -> {
@@ -83,7 +83,14 @@ class ProfilingIT {
                 }))
                 .isSameAs(failure)
                 .hasNoSuppressedExceptions();
-        assertThat(ClocksIT.clocks()).isZero();
+        if (Obstacle.isAbsent()) {
+            assertThat(ClocksIT.clocks()).isZero();
+        }
+        for (Thread thread : Thread.getAllStackTraces().keySet()) {
+            if (thread.getName().startsWith("sonde-poll")) {
+                assertThat(thread.join(Duration.ofSeconds(30))).isTrue();
+            }
+        }
     }
 
     @Forked

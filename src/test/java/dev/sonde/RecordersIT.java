@@ -22,7 +22,7 @@ class RecordersIT {
     private static final Settings TASK = Settings.parse("cpu:1ms,scope=task");
 
     private static void early() {
-        Work.burn(200);
+        Work.burn(Work.CLOCK_IS_COARSE ? 500 : 200);
     }
 
     private static void lateUntil(Instant end) {

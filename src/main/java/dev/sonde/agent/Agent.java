@@ -1,5 +1,6 @@
 package dev.sonde.agent;
 
+import dev.sonde.io.Windows;
 import dev.sonde.recording.RecordingGroup;
 import dev.sonde.recording.Recordings;
 
@@ -19,7 +20,7 @@ public final class Agent {
         Messages messages = new Messages(System.err);
         AgentOptions options;
         try {
-            options = AgentOptions.parse(text);
+            options = AgentOptions.parse(Windows.isRunning() ? TypedOptions.of(text) : text);
             options.output().check(options.metrics());
         } catch (RuntimeException e) {
             messages.failure(e);

@@ -69,7 +69,8 @@ final class AttachDirectory implements AutoCloseable {
     }
 
     String agent() {
-        return forTarget.resolve(AGENT).toString();
+        String agent = forTarget.resolve(AGENT).toString();
+        return Windows.isRunning() ? ShortPath.of(agent) : agent;
     }
 
     CallBack listen() throws IOException {

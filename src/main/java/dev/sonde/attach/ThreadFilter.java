@@ -42,13 +42,13 @@ public record ThreadFilter(List<String> names, Thread.@Nullable State state, int
 
     /** Runs in the target. A note that many threads share is given once, at the end. */
     void describe(Printer printer) throws IOException {
-        List<Thread> all = AllThreads.beside(platformThreads());
+        Set<String> notes = new LinkedHashSet<>();
+        List<Thread> all = AllThreads.beside(platformThreads(), notes::add);
         List<Thread> chosen = choose(all);
         if (chosen.isEmpty()) {
             throw new IllegalStateException("None of its " + Units.count(all.size())
                     + " threads matches. Leave out --thread and --state to see them all.");
         }
-        Set<String> notes = new LinkedHashSet<>();
         for (Thread thread : chosen.subList(0, Math.min(limit, chosen.size()))) {
             Inspection seen = Inspector.inspect(thread, ThreadFilter.class);
             if (seen.state() != Thread.State.TERMINATED && seen.state() != Thread.State.NEW) {

@@ -11,6 +11,7 @@ import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.TypeConversionException;
+import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The root of the command line. A subcommand is a class listed here, which refuses bad input by throwing. */
 @Command(
@@ -105,8 +106,20 @@ final class SondeCommand {
         return refused ? Main.REFUSED : FAILED;
     }
 
+    /** Of several files, one with an invalid name would be called only unmatched. */
+    private static Exception cause(ParameterException e) {
+        try {
+            if (e instanceof UnmatchedArgumentException unmatched && !unmatched.isUnknownOption()) {
+                unmatched.getUnmatched().forEach(SondeCommand::path);
+            }
+            return e;
+        } catch (TypeConversionException invalid) {
+            return invalid;
+        }
+    }
+
     private static int refuse(ParameterException e, Messages messages) {
-        messages.say(String.valueOf(e.getMessage()));
+        messages.say(String.valueOf(cause(e).getMessage()));
         CommandLine line = e.getCommandLine();
         messages.show(
                 line.getSubcommands().isEmpty()

@@ -11,7 +11,9 @@ import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.Pipe;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.Objects;
+import java.util.Set;
 
 /** Where results go. Unlike {@code System.out}, it does not hide a failed write. */
 final class StandardOutput {
@@ -23,7 +25,8 @@ final class StandardOutput {
         private static final long serialVersionUID = 1;
     }
 
-    private static final OutputStream OUT = new BufferedOutputStream(new FileOutputStream(FileDescriptor.out), 1 << 16);
+    private static final int BUFFER = 1 << 16;
+    private static final OutputStream OUT = new BufferedOutputStream(new FileOutputStream(FileDescriptor.out), BUFFER);
 
     private StandardOutput() {}
 
@@ -53,11 +56,14 @@ final class StandardOutput {
 
     /** Only its message tells, and that is in the user's language. So this breaks a pipe to compare. */
     private static boolean isBrokenPipe(IOException failure) {
+        if (Windows.isRunning()) {
+            return brokenPipeMessagesOfWindows().contains(failure.getMessage());
+        }
         try {
-            if (Windows.isRunning()) {
-                writeToEndedProcess();
-            } else {
-                writeToClosedPipe();
+            Pipe pipe = Pipe.open();
+            pipe.source().close();
+            try (Pipe.SinkChannel sink = pipe.sink()) {
+                sink.write(ByteBuffer.allocate(1));
             }
             return false;
         } catch (IOException broken) {
@@ -65,20 +71,24 @@ final class StandardOutput {
         }
     }
 
-    private static void writeToClosedPipe() throws IOException {
-        Pipe pipe = Pipe.open();
-        pipe.source().close();
-        try (Pipe.SinkChannel sink = pipe.sink()) {
-            sink.write(ByteBuffer.allocate(1));
-        }
-    }
-
-    /** On Windows a {@link Pipe} is a pair of sockets, which fail in other words. */
-    private static void writeToEndedProcess() throws IOException {
+    /**
+     * There a {@link Pipe} is a pair of sockets, so this writes to a process that ends without reading. A write that
+     * waits meanwhile may fail in other words than one that comes later.
+     */
+    private static Set<String> brokenPipeMessagesOfWindows() {
+        Set<String> messages = new HashSet<>();
         String shell = Objects.requireNonNullElse(System.getenv("ComSpec"), "cmd.exe");
-        Process ended = new ProcessBuilder(shell, "/d", "/c", "exit").start().onExit().join();
-        try (OutputStream pipe = ended.getOutputStream()) {
-            pipe.write(0);
+        try (OutputStream pipe = new ProcessBuilder(shell, "/d", "/c", "exit").start().getOutputStream()) {
+            for (int write = 0; write < 2; write++) {
+                try {
+                    pipe.write(new byte[BUFFER]);
+                } catch (IOException broken) {
+                    messages.add(String.valueOf(broken.getMessage()));
+                }
+            }
+        } catch (IOException _) {
+            // Then the failure is told as any other.
         }
+        return messages;
     }
 }

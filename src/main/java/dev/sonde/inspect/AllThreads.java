@@ -1,13 +1,17 @@
 package dev.sonde.inspect;
 
+import dev.sonde.source.portable.SafeStackTraces;
+import dev.sonde.vm.JdkInternals;
 import dev.sonde.vm.UnknownVmException;
 import dev.sonde.vm.VirtualThreadSets;
+import dev.sonde.vm.Vm;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /** Finds the threads that there are to inspect. */
 public final class AllThreads {
@@ -16,13 +20,18 @@ public final class AllThreads {
 
     private AllThreads() {}
 
-    /** The given platform threads, and the virtual ones that the JDK keeps track of. */
-    public static List<Thread> beside(Collection<Thread> platform) {
+    /**
+     * The given platform threads, and the virtual ones that the JDK keeps track of. For a platform thread of Sonde's.
+     *
+     * @param notes is told if the virtual ones are out of reach
+     */
+    public static List<Thread> beside(Collection<Thread> platform, Consumer<String> notes) {
         VirtualThreadSets virtual;
         try {
-            virtual = new VirtualThreadSets(Access.get().internals());
+            virtual = new VirtualThreadSets(internals());
         } catch (UnknownVmException e) {
-            throw new UnsupportedOperationException("Sonde cannot list this JDK's threads: " + e.getMessage() + '.', e);
+            notes.accept("Sonde cannot list the virtual threads of this JVM: " + e.reason() + '.');
+            return List.copyOf(platform);
         }
         List<Thread> all = new ArrayList<>(platform);
         Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
@@ -44,8 +53,34 @@ public final class AllThreads {
         return all;
     }
 
+    private static JdkInternals internals() throws UnknownVmException {
+        try {
+            return Access.get().internals();
+        } catch (UnsupportedOperationException _) {
+            return internalsWithoutCore();
+        }
+    }
+
+    private static JdkInternals internalsWithoutCore() throws UnknownVmException {
+        if (!AllThreads.class.getModule().isNativeAccessEnabled()) {
+            throw new UnknownVmException("it denies native access");
+        }
+        try {
+            Vm.running().turnOnDebugInformationWithoutCore();
+            return Vm.running().internalsWithoutCore();
+        } catch (UnsupportedOperationException e) {
+            throw new UnknownVmException("it cannot call native code on this processor", e);
+        }
+    }
+
     /** As {@link Thread#getState}, without running the program's code. */
     public static Thread.State stateOf(Thread thread) {
-        return Access.get().stateOf(thread);
+        Access access;
+        try {
+            access = Access.get();
+        } catch (UnsupportedOperationException _) {
+            return SafeStackTraces.stateOf(thread);
+        }
+        return access.stateOf(thread);
     }
 }

@@ -31,7 +31,7 @@ import org.junit.jupiter.api.Test;
 class AssertionsIT {
     private static final String SONDE = Jvm.jar().toString();
     private static final String ASSERTJ = Stream.of(Jvm.classPath().split(File.pathSeparator))
-            .filter(entry -> entry.matches(".*/(assertj-core|byte-buddy)-[^/]*\\.jar"))
+            .filter(entry -> new File(entry).getName().matches("(assertj-core|byte-buddy)-.*\\.jar"))
             .collect(Collectors.joining(File.pathSeparator));
     private static final String BOTH = SONDE + File.pathSeparator + ASSERTJ;
 
@@ -59,7 +59,7 @@ class AssertionsIT {
         Settings fine = Settings.cpu().interval(Duration.ofMillis(1));
         try (ExecutorService pool = Executors.newSingleThreadExecutor()) {
             pool.submit(Work::churn).get();
-            Runnable work = () -> Work.burn(300);
+            Runnable work = () -> Work.burn(Work.CLOCK_IS_COARSE ? 1500 : 300);
             Profile strayed = Sonde.profile(fine, () -> pool.submit(work).get());
             Profile wrapped =
                     Sonde.profile(fine, () -> pool.submit(Sonde.wrap(work)).get());

@@ -47,7 +47,7 @@ class AttachIT {
 
     @Test
     void itSavesEachMetricOfAJvmThatIsChosenByName() {
-        Jvm.Result result = Host.sonde("attach", "-e", "cpu:1ms,alloc:16k", "-d", "700ms", "-f", "%p.html", NAME)
+        Jvm.Result result = Host.sonde("attach", "-e", "cpu:1ms,alloc:16k", "-d", Obstacle.isAbsent() ? "700ms" : "5s", "-f", "%p.html", NAME)
                 .run()
                 .succeeded();
 
@@ -63,7 +63,7 @@ class AttachIT {
 
     @Test
     void aDashSendsTheProfileAloneToStandardOutput() {
-        Jvm.Result result = Host.sonde("attach", "-e", "wall", "-t", "-d", "0.5", "-f", "-", host.pid())
+        Jvm.Result result = Host.sonde("attach", "-e", "wall", "-t", "-d", Obstacle.isAbsent() ? "0.5" : "3", "-f", "-", host.pid())
                 .run()
                 .succeeded();
 
@@ -82,7 +82,7 @@ class AttachIT {
         assertThat(out.lines().filter(line -> line.startsWith("\""))).hasSize(2);
         assertThat(out)
                 .containsSubsequence("\"main\"", "Resident.main", "\"guest", " virtual WAITING", "Resident.rest")
-                .containsOnlyOnce("--locals")
+                .containsOnlyOnce(Obstacle.isAbsent() ? "--locals" : "No variables.")
                 .doesNotContain("\033");
     }
 

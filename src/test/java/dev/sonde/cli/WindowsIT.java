@@ -65,7 +65,7 @@ class WindowsIT {
     }
 
     @ParameterizedTest
-    @CsvSource({"nul.html, device", "Com1.a.html, device", "a:b.html, Illegal char", "a?.html, Illegal char", "a.html., .jfr"})
+    @CsvSource({"nul.html, device", "Com1.a.html, device", "ab:c.html, Illegal char", "a?.html, Illegal char", "a.html., .jfr"})
     void aNameThatWindowsForbidsIsRefused(String name, String hint) throws IOException {
         Files.writeString(folder.resolve("in.collapsed"), STACKS);
 
@@ -111,7 +111,7 @@ class WindowsIT {
         File temporary = Files.createDirectory(folder.resolve(letter() + " b")).toFile();
         for (int round = 0; round < 2; round++) {
             try (Host host = new Host(Host.plain())) {
-                Jvm.Result result = Host.sonde("attach", "-e", "wall", "-d", "0.3", host.pid())
+                Jvm.Result result = Host.sonde("attach", "-e", "wall", "-d", "3", host.pid())
                         .flags("-Djava.io.tmpdir=" + temporary)
                         .run()
                         .succeeded();

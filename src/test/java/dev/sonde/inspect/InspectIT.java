@@ -23,18 +23,21 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 class InspectIT {
-    private static final LibraryCopy LIBRARY = LibraryCopy.make();
-    private static final String LOCALS = "-agentpath:" + LIBRARY.path();
+    private static final LibraryCopy LIBRARY = OS.LINUX.isCurrentOs() ? LibraryCopy.make() : null;
+    private static final String LOCALS = LIBRARY == null ? "" : "-agentpath:" + LIBRARY.path();
     private static final String DEBUGGER =
             "-agentlib:jdwp=transport=dt_socket,server=y,suspend=n,quiet=y,address=127.0.0.1:0";
     private static final String TWO_CARRIERS = "-Djdk.virtualThreadScheduler.parallelism=2";
 
     @AfterAll
     static void deleteTheLibrary() {
-        LIBRARY.delete();
+        if (LIBRARY != null) {
+            LIBRARY.delete();
+        }
     }
 
     @TestFactory

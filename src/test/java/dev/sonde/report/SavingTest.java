@@ -53,7 +53,7 @@ class SavingTest {
         assertRefused(
                 folder.resolve("missing/a.html"),
                 UncheckedIOException.class,
-                "missing/a.html: the folder " + folder.resolve("missing") + " does not exist.");
+                Path.of("missing", "a.html") + ": the folder " + folder.resolve("missing") + " does not exist.");
         assertThat(folder).isEmptyDirectory();
     }
 

@@ -1,5 +1,6 @@
 package dev.sonde.testing;
 
+import dev.sonde.io.Windows;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
 import java.time.Duration;
@@ -7,6 +8,9 @@ import java.time.Duration;
 /** Work that is measured in CPU time, so that a busy machine does not change how many samples a test gets. */
 public final class Work {
     private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
+
+    /** On Windows a thread's CPU clock moves every 15.6 ms, so it takes more work to get as many samples. */
+    public static final boolean CLOCK_IS_COARSE = Windows.isRunning();
 
     public static volatile long sink;
 

@@ -98,6 +98,7 @@ public final class HotSpot implements Vm {
                 || !MemorySegment.ofAddress(build)
                         .reinterpret(Integer.MAX_VALUE)
                         .getString(0)
+                        .replace("-musl ", " ")
                         .contains('-' + processor + ' ')) {
             throw new UnknownVmException("it was not built for " + processor);
         }
