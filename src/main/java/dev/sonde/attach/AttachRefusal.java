@@ -94,7 +94,8 @@ record AttachRefusal(String brief, String sentence, Duration gracePeriod) {
         if (!target.isReady()) {
             return new AttachRefusal(
                     "not ready",
-                    jvm + " does not listen: it is starting or ending, or has -Xrs and lost its socket in the temporary folder.",
+                    jvm
+                            + " does not listen: it is starting or ending, or has -Xrs and lost its socket in the temporary folder.",
                     START_UP);
         }
         return null;

@@ -3,6 +3,7 @@ package dev.sonde.attach;
 import dev.sonde.dynamic.DynamicAgent;
 import java.io.Closeable;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
@@ -58,7 +59,7 @@ sealed interface CallBack extends Closeable {
             random.nextBytes(agentSecret);
             random.nextBytes(commandSecret);
             server = ServerSocketChannel.open(StandardProtocolFamily.INET)
-                    .bind(new InetSocketAddress(DynamicAgent.LOOPBACK, 0));
+                    .bind(new InetSocketAddress(InetAddress.ofLiteral(DynamicAgent.LOOPBACK), 0));
             ByteBuffer invitation = ByteBuffer.allocate(Integer.BYTES + 2 * DynamicAgent.SECRET_BYTES)
                     .putInt(server.socket().getLocalPort())
                     .put(agentSecret)

@@ -78,7 +78,8 @@ final class StandardOutput {
     private static Set<String> brokenPipeMessagesOfWindows() {
         Set<String> messages = new HashSet<>();
         String shell = Objects.requireNonNullElse(System.getenv("ComSpec"), "cmd.exe");
-        try (OutputStream pipe = new ProcessBuilder(shell, "/d", "/c", "exit").start().getOutputStream()) {
+        try (OutputStream pipe =
+                new ProcessBuilder(shell, "/d", "/c", "exit").start().getOutputStream()) {
             for (int write = 0; write < 2; write++) {
                 try {
                     pipe.write(new byte[BUFFER]);

@@ -2,6 +2,7 @@ package dev.sonde.dynamic;
 
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.UnixDomainSocketAddress;
@@ -68,7 +69,8 @@ public final class DynamicAgent {
             return SocketChannel.open(UnixDomainSocketAddress.of(folder.resolve(SOCKET)));
         }
         ByteBuffer invitation = ByteBuffer.wrap(Files.readAllBytes(folder.resolve(PORT)));
-        SocketChannel channel = SocketChannel.open(new InetSocketAddress(LOOPBACK, invitation.getInt()));
+        SocketChannel channel =
+                SocketChannel.open(new InetSocketAddress(InetAddress.ofLiteral(LOOPBACK), invitation.getInt()));
         try {
             channel.write(invitation.slice(Integer.BYTES, SECRET_BYTES));
             channel.socket().setSoTimeout(SECRET_TIMEOUT_MILLIS);

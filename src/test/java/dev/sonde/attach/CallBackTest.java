@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sonde.dynamic.DynamicAgent;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
@@ -21,7 +22,9 @@ class CallBackTest {
 
     private Socket stranger() throws IOException {
         byte[] invitation = Files.readAllBytes(folder.resolve(DynamicAgent.PORT));
-        return new Socket(DynamicAgent.LOOPBACK, ByteBuffer.wrap(invitation).getInt());
+        return new Socket(
+                InetAddress.ofLiteral(DynamicAgent.LOOPBACK),
+                ByteBuffer.wrap(invitation).getInt());
     }
 
     @Test

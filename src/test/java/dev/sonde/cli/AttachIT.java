@@ -47,7 +47,15 @@ class AttachIT {
 
     @Test
     void itSavesEachMetricOfAJvmThatIsChosenByName() {
-        Jvm.Result result = Host.sonde("attach", "-e", "cpu:1ms,alloc:16k", "-d", Obstacle.isAbsent() ? "700ms" : "5s", "-f", "%p.html", NAME)
+        Jvm.Result result = Host.sonde(
+                        "attach",
+                        "-e",
+                        "cpu:1ms,alloc:16k",
+                        "-d",
+                        Obstacle.isAbsent() ? "700ms" : "5s",
+                        "-f",
+                        "%p.html",
+                        NAME)
                 .run()
                 .succeeded();
 
@@ -63,7 +71,8 @@ class AttachIT {
 
     @Test
     void aDashSendsTheProfileAloneToStandardOutput() {
-        Jvm.Result result = Host.sonde("attach", "-e", "wall", "-t", "-d", Obstacle.isAbsent() ? "0.5" : "3", "-f", "-", host.pid())
+        Jvm.Result result = Host.sonde(
+                        "attach", "-e", "wall", "-t", "-d", Obstacle.isAbsent() ? "0.5" : "3", "-f", "-", host.pid())
                 .run()
                 .succeeded();
 

@@ -47,7 +47,8 @@ class RunIT {
                 .succeeded();
 
         assertThat(result.out()).isEqualTo("worked\ntyped\n");
-        assertThat(result.err()).startsWith("[echo, -f, two words, , @list, --, --help, *, say \"so\", \"a\\\", b c\\]\n");
+        assertThat(result.err())
+                .startsWith("[echo, -f, two words, , @list, --, --help, *, say \"so\", \"a\\\", b c\\]\n");
     }
 
     @Test

@@ -65,11 +65,18 @@ class WindowsIT {
     }
 
     @ParameterizedTest
-    @CsvSource({"nul.html, device", "Com1.a.html, device", "ab:c.html, Illegal char", "a?.html, Illegal char", "a.html., .jfr"})
+    @CsvSource({
+        "nul.html, device",
+        "Com1.a.html, device",
+        "ab:c.html, Illegal char",
+        "a?.html, Illegal char",
+        "a.html., .jfr"
+    })
     void aNameThatWindowsForbidsIsRefused(String name, String hint) throws IOException {
         Files.writeString(folder.resolve("in.collapsed"), STACKS);
 
-        Jvm.Result result = Jvm.sonde("convert", "in.collapsed", name).in(folder).run();
+        Jvm.Result result =
+                Jvm.sonde("convert", "in.collapsed", name).in(folder).run();
 
         assertThat(result.exitCode()).isNotZero();
         assertThat(result.err()).startsWith("sonde: ").contains(hint).doesNotContain("Exception");
@@ -82,7 +89,8 @@ class WindowsIT {
         Path held = Files.writeString(folder.resolve("out.html"), "old");
 
         try (InputStream _ = new FileInputStream(held.toFile())) {
-            Jvm.Result result = Jvm.sonde("convert", "in.collapsed", "out.html").in(folder).run();
+            Jvm.Result result =
+                    Jvm.sonde("convert", "in.collapsed", "out.html").in(folder).run();
 
             assertThat(result.exitCode()).isEqualTo(1);
             assertThat(result.err()).contains("Close any program that has it open");
@@ -98,7 +106,8 @@ class WindowsIT {
                 folder.resolve("in.collapsed"),
                 IntStream.range(0, 20_000).mapToObj(i -> "App.step" + i + " 1").toList());
 
-        Process convert = Windows.process(Jvm.sonde("convert", large.toString(), "-").commandLine())
+        Process convert = Windows.process(
+                        Jvm.sonde("convert", large.toString(), "-").commandLine())
                 .start();
         convert.getInputStream().close();
 
