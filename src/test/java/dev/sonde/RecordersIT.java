@@ -48,8 +48,10 @@ class RecordersIT {
         assertThat(kept.duration()).isEqualTo(window);
         assertThat(whole.share("RecordersIT.early")).isPositive();
         Instant from = beforeEnd.minus(window);
-        assertThat(kept.total())
-                .isCloseTo(whole.filter(sample -> sample.time().isAfter(from)).total(), withinPercentage(15));
+        // The other recorder also sees this thread stop the first.
+        Profile stretch = whole.filter(
+                sample -> sample.time().isAfter(from) && !sample.time().isAfter(beforeEnd));
+        assertThat(kept.total()).isCloseTo(stretch.total(), withinPercentage(15));
     }
 
     /** The heap is so small that the bound on labels is soon reached. */
