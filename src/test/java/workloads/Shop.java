@@ -34,7 +34,8 @@ public class Shop {
 
     static void report(Statement statement, int round) throws SQLException {
         synchronized (KEPT) {
-            ResultSet rows = statement.executeQuery("select sum(length(x || 'a')) from system_range(1, " + (20_000 + round) + ")");
+            ResultSet rows = statement.executeQuery(
+                    "select sum(length(x || 'a')) from system_range(1, " + (20_000 + round) + ")");
             rows.next();
             KEPT.add(new byte[KEPT.size() < 200 ? 200_000 : 0]);
         }

@@ -1,6 +1,5 @@
 package workloads;
 
-import java.util.concurrent.TimeUnit;
 import dev.sonde.Sonde;
 import java.util.ArrayList;
 import java.util.List;
@@ -8,6 +7,7 @@ import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
@@ -78,7 +78,8 @@ public class Tail {
         }
         if (end - start > SLOW_NANOS) {
             truth.computeIfAbsent("usual", _ -> new LongAdder()).add(middle - start);
-            truth.computeIfAbsent(lot < 2 ? "retry" : "second", _ -> new LongAdder()).add(end - middle);
+            truth.computeIfAbsent(lot < 2 ? "retry" : "second", _ -> new LongAdder())
+                    .add(end - middle);
         }
     }
 

@@ -1,8 +1,8 @@
 package dev.sonde;
 
-import org.jspecify.annotations.Nullable;
-import dev.sonde.label.OpenSpan;
 import dev.sonde.label.OpenScope;
+import dev.sonde.label.OpenSpan;
+import org.jspecify.annotations.Nullable;
 
 /** A label or a span that is in force until it is closed. See {@link Sonde#label} and {@link Sonde#span}. */
 public final class LabelScope implements AutoCloseable {

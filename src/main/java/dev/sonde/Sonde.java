@@ -1,12 +1,12 @@
 package dev.sonde;
 
-import dev.sonde.label.Spans;
-import dev.sonde.label.OpenSpan;
 import dev.sonde.config.RecordingConfig.Scope;
 import dev.sonde.inspect.Inspector;
 import dev.sonde.label.CapturedContext;
 import dev.sonde.label.Labels;
 import dev.sonde.label.OpenScope;
+import dev.sonde.label.OpenSpan;
+import dev.sonde.label.Spans;
 import dev.sonde.recording.Recording;
 import dev.sonde.recording.Recordings;
 import java.time.Duration;
@@ -143,7 +143,8 @@ public final class Sonde {
      * or more of each key and value.
      */
     public static LabelScope label(String key, String value) {
-        return new LabelScope(Labels.open(Objects.requireNonNull(key, "key"), Objects.requireNonNull(value, "value")), null);
+        return new LabelScope(
+                Labels.open(Objects.requireNonNull(key, "key"), Objects.requireNonNull(value, "value")), null);
     }
 
     /**

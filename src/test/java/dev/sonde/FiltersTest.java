@@ -61,7 +61,8 @@ class FiltersTest {
 
     @Test
     void aDiffGivesWhatChangedSinceTheEarlierProfile() {
-        assertThat(profile(200, 600).diff(profile).toString()).containsPattern("30.0% +60.0% +\\+30.0 .* log.Logger.info");
+        assertThat(profile(200, 600).diff(profile).toString())
+                .containsPattern("30.0% +60.0% +\\+30.0 .* log.Logger.info");
         assertThat(profile.diff(profile).toString()).contains("No method's share changed");
     }
 
@@ -71,7 +72,9 @@ class FiltersTest {
 
         assertThat(both.total()).isEqualTo(2000 * MS);
         assertThat(both.share("Logger.info")).isEqualTo(0.55);
-        assertThatIllegalArgumentException().isThrownBy(() -> profile.merge(bytes(1, List.of()))).withMessageContaining("metrics");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> profile.merge(bytes(1, List.of())))
+                .withMessageContaining("metrics");
     }
 
     @Test

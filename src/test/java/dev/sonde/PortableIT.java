@@ -1,12 +1,11 @@
 package dev.sonde;
 
-import dev.sonde.assertj.ProfileAssertions;
-import java.util.ArrayList;
 import static dev.sonde.testing.Samples.holds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import dev.sonde.assertj.ProfileAssertions;
 import dev.sonde.config.RecordingConfig;
 import dev.sonde.recording.Recording;
 import dev.sonde.recording.Recordings;
@@ -19,6 +18,7 @@ import dev.sonde.testing.Programs;
 import dev.sonde.testing.Samples;
 import dev.sonde.testing.Work;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
@@ -211,7 +211,8 @@ class PortableIT {
 
     /** It has no strings, which the VM would allocate on the thread that makes its method hot. */
     private static final class Arrays128 {
-        public static volatile Object last;
+        @SuppressWarnings("unused") // the JIT must think that it is read
+        private static volatile Object last;
 
         /** Each takes 128 bytes, whatever the size of its header. */
         static void allocate(int count) {
@@ -248,7 +249,8 @@ class PortableIT {
             Work.join(Thread.ofPlatform().start(() -> Arrays128.allocate(1_000_000)));
             Work.join(Thread.startVirtualThread(() -> Arrays128.allocate(1_000_000)));
         });
-        Profile little = Sonde.profile(settings, () -> Work.join(Thread.ofPlatform().start(() -> Arrays128.allocate(1))));
+        Profile little =
+                Sonde.profile(settings, () -> Work.join(Thread.ofPlatform().start(() -> Arrays128.allocate(1))));
 
         assertThat(much.total()).as("%s", much).isCloseTo(3 * 128_000_000L, withinPercentage(3));
         assertThat(much.trust().details()).doesNotContain("exactly");

@@ -59,7 +59,8 @@ public record AgentOptions(List<RecordingConfig> requests, ProfileOutput output,
         }
         FleetOptions fleet = FleetOptions.parse(fleetOptions, file, requests);
         boolean nowhereElse = file == null && fleet.collector() == null;
-        return new AgentOptions(requests, new ProfileOutput(file, threads, summary || nowhereElse, new View(view)), fleet);
+        return new AgentOptions(
+                requests, new ProfileOutput(file, threads, summary || nowhereElse, new View(view)), fleet);
     }
 
     public List<Metric> metrics() {

@@ -1,24 +1,22 @@
 package dev.sonde.agent;
 
-import dev.sonde.sample.Metric;
-import dev.sonde.model.Holders;
-import dev.sonde.model.SpanFilters;
 import dev.sonde.config.Quantities;
 import dev.sonde.model.Event;
 import dev.sonde.model.Filters;
+import dev.sonde.model.Holders;
 import dev.sonde.model.NamePattern;
 import dev.sonde.model.ProfileData;
+import dev.sonde.model.SpanFilters;
+import dev.sonde.sample.Metric;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -69,7 +67,11 @@ public final class Selection {
         }
         data = all(HOLDERS).isEmpty() || data.metric() != Metric.LOCK ? data : Holders.of(data);
         data = kept(data, THREAD, Selection::onThread, event -> List.of(event.threadName()));
-        data = kept(data, STATE, name -> event -> event.state() == state(name), event -> List.of(event.state().name()));
+        data = kept(
+                data,
+                STATE,
+                name -> event -> event.state() == state(name),
+                event -> List.of(event.state().name()));
         data = kept(data, LABEL, Selection::labelled, Selection::labels);
         data = all(INCLUDE).isEmpty() ? data : Filters.focus(data, all(INCLUDE));
         data = all(EXCLUDE).isEmpty() ? data : Filters.exclude(data, all(EXCLUDE));
@@ -90,19 +92,24 @@ public final class Selection {
     private static Duration duration(String text) {
         Duration duration = Quantities.time("option " + SLOWER_THAN, text.strip());
         if (duration.isNegative()) {
-            throw new IllegalArgumentException("For " + SLOWER_THAN + ", give a time of zero or more, not '" + text + "'.");
+            throw new IllegalArgumentException(
+                    "For " + SLOWER_THAN + ", give a time of zero or more, not '" + text + "'.");
         }
         return duration;
     }
 
     /** The samples that fit any value of an option. Labels of different keys must all fit. */
     private ProfileData kept(
-            ProfileData data, String name, Function<String, Predicate<Event>> test, Function<Event, Collection<String>> present) {
+            ProfileData data,
+            String name,
+            Function<String, Predicate<Event>> test,
+            Function<Event, Collection<String>> present) {
         if (all(name).isEmpty() || data.events().isEmpty()) {
             return data;
         }
         Predicate<Event> fits = all(name).stream()
-                .collect(Collectors.toMap(value -> name.equals(LABEL) ? value.split("=", 2)[0] : "", test, Predicate::or))
+                .collect(Collectors.toMap(
+                        value -> name.equals(LABEL) ? value.split("=", 2)[0] : "", test, Predicate::or))
                 .values()
                 .stream()
                 .reduce(_ -> true, Predicate::and);
@@ -117,7 +124,9 @@ public final class Selection {
                 .limit(MAX_NAMED)
                 .toList();
         return kept.warned(List.of("No sample has the " + name + " \"" + String.join("\" or \"", all(name)) + "\". "
-                + (others.isEmpty() ? "The profile has none." : "It has, among others: " + String.join(", ", others) + '.')));
+                + (others.isEmpty()
+                        ? "The profile has none."
+                        : "It has, among others: " + String.join(", ", others) + '.')));
     }
 
     private static Predicate<Event> onThread(String pattern) {
@@ -127,11 +136,15 @@ public final class Selection {
 
     private static Predicate<Event> labelled(String text) {
         String[] label = text.split("=", 2);
-        return event -> label.length == 1 ? event.labels().containsKey(text) : label[1].equals(event.labels().get(label[0]));
+        return event -> label.length == 1
+                ? event.labels().containsKey(text)
+                : label[1].equals(event.labels().get(label[0]));
     }
 
     private static List<String> labels(Event event) {
-        return event.labels().entrySet().stream().map(label -> label.getKey() + '=' + label.getValue()).toList();
+        return event.labels().entrySet().stream()
+                .map(label -> label.getKey() + '=' + label.getValue())
+                .toList();
     }
 
     private static Thread.State state(String name) {
@@ -158,12 +171,14 @@ public final class Selection {
                 .toList();
         List<String> warnings = new ArrayList<>();
         if (events.isEmpty()) {
-            warnings.add("No sample lies between from and to. The profile runs from " + data.start() + " to " + end + '.');
+            warnings.add(
+                    "No sample lies between from and to. The profile runs from " + data.start() + " to " + end + '.');
         } else if (data.events().stream().anyMatch(event -> event.count() > 1)) {
             warnings.add("Some samples were merged and have the time of their first, so the range is not exact.");
         }
         Duration length = to.isAfter(from) ? Duration.between(from, to) : Duration.ZERO;
-        return new ProfileData(data.metric(), data.interval(), from, length, events, data.provenance()).warned(warnings);
+        return new ProfileData(data.metric(), data.interval(), from, length, events, data.provenance())
+                .warned(warnings);
     }
 
     private Instant bound(String name, Instant otherwise, ProfileData data) {
@@ -175,7 +190,8 @@ public final class Selection {
     /** A time since the start, a negative one before the end, or a date. */
     private static Instant moment(String name, String value, Instant start, Instant end) {
         if (!value.contains(":")) {
-            Duration offset = value.strip().equals("0") ? Duration.ZERO : Quantities.time("option " + name, value.strip());
+            Duration offset =
+                    value.strip().equals("0") ? Duration.ZERO : Quantities.time("option " + name, value.strip());
             return (offset.isNegative() ? end : start).plus(offset);
         }
         try {

@@ -1,14 +1,13 @@
 package dev.sonde.agent;
 
-import dev.sonde.sample.Metric;
-import dev.sonde.report.WhySlow;
-import dev.sonde.report.SpanTables;
 import dev.sonde.model.JshellValueLimit;
-import dev.sonde.model.NamePattern;
 import dev.sonde.model.ProfileData;
 import dev.sonde.report.Listing;
 import dev.sonde.report.Queries;
+import dev.sonde.report.SpanTables;
 import dev.sonde.report.Summary;
+import dev.sonde.report.WhySlow;
+import dev.sonde.sample.Metric;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -40,10 +39,10 @@ public final class View {
             Selection.FROM,
             Selection.TO,
             Selection.SLOWEST,
-Selection.SLOWER_THAN,
-Selection.HOLDERS,
-SPANS,
-WHY_SLOW,
+            Selection.SLOWER_THAN,
+            Selection.HOLDERS,
+            SPANS,
+            WHY_SLOW,
             BY,
             LINES,
             TREE,
@@ -66,7 +65,8 @@ WHY_SLOW,
             String name = AgentOptions.name(item);
             String value = AgentOptions.value(item);
             if (value.isBlank() && !MAY_BE_BARE.contains(name)) {
-                throw new IllegalArgumentException("The option " + name + " is empty. Give it a value, or leave it out.");
+                throw new IllegalArgumentException(
+                        "The option " + name + " is empty. Give it a value, or leave it out.");
             }
             options.computeIfAbsent(name, _ -> new ArrayList<>()).add(value);
         }
@@ -98,7 +98,8 @@ WHY_SLOW,
     /** @throws IllegalArgumentException if it asks for what none of these metrics has */
     public void check(List<Metric> metrics) {
         if (options.containsKey(Selection.HOLDERS) && !metrics.contains(Metric.LOCK)) {
-            throw new IllegalArgumentException("Only a lock profile has holders, and this is of " + metrics + ". Record with -e lock.");
+            throw new IllegalArgumentException(
+                    "Only a lock profile has holders, and this is of " + metrics + ". Record with -e lock.");
         }
     }
 

@@ -1,13 +1,12 @@
 package dev.sonde.assertj;
 
-import dev.sonde.report.Summary;
 import dev.sonde.Profile;
+import dev.sonde.report.Summary;
 import dev.sonde.report.TerminalText;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 import org.assertj.core.api.AbstractAssert;
 import org.assertj.core.api.AssertionErrorCollector;
 import org.jspecify.annotations.Nullable;
@@ -140,7 +139,10 @@ public class ProfileAssert extends AbstractAssert<ProfileAssert, Profile> {
                 flameGraph = FlameGraphLink.to(actual);
             }
             failWithMessage(
-                    "%n%s%n%n%s%n%s", TerminalText.lines(problem.lines()), new Summary(evidence().data()).withoutHeadline(), TerminalText.line(flameGraph));
+                    "%n%s%n%n%s%n%s",
+                    TerminalText.lines(problem.lines()),
+                    new Summary(evidence().data()).withoutHeadline(),
+                    TerminalText.line(flameGraph));
         }
     }
 

@@ -2,18 +2,13 @@ package dev.sonde.assertj;
 
 import dev.sonde.Profile;
 import dev.sonde.model.Estimate;
-import dev.sonde.model.Event;
-import dev.sonde.model.Frame;
 import dev.sonde.model.NamePattern;
 import dev.sonde.model.OutOfScopeWork;
 import dev.sonde.model.ProfileData;
-import dev.sonde.model.Stack;
 import dev.sonde.model.Units;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashSet;
-import java.util.Set;
 
 /** A profile or a baseline, and whether it is enough to judge by. */
 final class ProfileUnderTest {

@@ -27,7 +27,8 @@ final class TotalBudget {
         if (Estimate.ofTotal(profile.data()).low() > bound) {
             throw new BudgetFailure(
                             "Expected the " + profile.data().metric() + " profile to total at most "
-                                    + (profile.data().hasExactTotal() ? Units.count(budget) + " B" : amount(bound)) + ',',
+                                    + (profile.data().hasExactTotal() ? Units.count(budget) + " B" : amount(bound))
+                                    + ',',
                             "but found " + measured(profile))
                     .followedBy(CallPaths.all(profile.data()).heaviest("Call paths to blame:"));
         }
@@ -84,7 +85,7 @@ final class TotalBudget {
         if (inBytes && interval < MIN_SAMPLED_BYTES) {
             return profile.data().interval() == 1
                     ? "Fix: count on HotSpot beside no other recorder of allocations, and with the portable sampler on"
- + " one platform thread; or "
+                            + " one platform thread; or "
                             + repeat
                     : "Fix: count every allocation with intervalBytes(1), or " + repeat;
         }

@@ -19,7 +19,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
 
 /** Serves one command inside the target. It prints nothing, writes no file, and ends when the connection does. */
 public final class AttachSession {
@@ -32,6 +33,9 @@ public final class AttachSession {
     /** How long a command that does not read can hold up the program's exit. */
     private static final Duration MAX_FAREWELL = Duration.ofSeconds(5);
 
+    /** Stands among the orders when no more will come. */
+    private static final Message NO_MORE = Message.of((byte) 0);
+
     private static final int MAX_PART = 1 << 16;
     private static final String JVMTI_NOTE =
             "Attached as a Java agent, for which the JVM took JVMTI. That slows virtual threads' yields from then on.";
@@ -41,6 +45,9 @@ public final class AttachSession {
     private final SocketChannel channel;
     private final boolean besideAnotherCopy;
     private volatile boolean exiting;
+
+    /** The kinds of the command's further messages. The exit cannot wake a thread that reads a socket on Windows. */
+    private final BlockingQueue<Message> orders = new LinkedBlockingQueue<>();
 
     private AttachSession(SocketChannel channel, boolean besideAnotherCopy) {
         this.channel = channel;
@@ -135,21 +142,46 @@ public final class AttachSession {
 
     /** Whether the command asked for the end, rather than going away. */
     private boolean awaitEnd(RecordingGroup recordings) throws IOException {
+        thread("sonde-attach-read", this::readOrders).start();
         Message next;
-        while ((next = Message.readFrom(channel)) != null && next.kind() == Message.TABLE) {
-            View view = new View(next.words().stream().filter(word -> !word.isEmpty()).toList());
-            String tables = view.text(recordings.snapshot().stream().map(this::noted).map(view::select).toList());
+        while ((next = nextOrder()).kind() == Message.TABLE) {
+            View view = new View(
+                    next.words().stream().filter(word -> !word.isEmpty()).toList());
+            String tables = view.text(recordings.snapshot().stream()
+                    .map(this::noted)
+                    .map(view::select)
+                    .toList());
             send(Message.of(Message.TEXT, tables));
         }
-        return next != null;
+        return next.kind() != NO_MORE.kind();
+    }
+
+    private void readOrders() {
+        try {
+            for (Message next; (next = Message.readFrom(channel)) != null; ) {
+                orders.add(next);
+            }
+        } catch (IOException _) {
+            // The command is gone, or the session is over.
+        } finally {
+            orders.add(NO_MORE);
+        }
+    }
+
+    private Message nextOrder() throws IOException {
+        try {
+            return orders.take();
+        } catch (InterruptedException e) {
+            throw new IOException(e);
+        }
     }
 
     private void handOverAtExit(Thread server) {
         exiting = true;
+        orders.add(NO_MORE);
         try {
-            channel.shutdownInput();
             server.join(MAX_FAREWELL);
-        } catch (IOException | InterruptedException _) {
+        } catch (InterruptedException _) {
             // The program's exit comes first.
         }
     }

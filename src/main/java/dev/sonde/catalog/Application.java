@@ -61,7 +61,8 @@ public final class Application {
 
     private void addAll(String entries, boolean isModulePath) {
         for (String entry : entries.split(File.pathSeparator, -1)) {
-            File[] modules = isModulePath && !new File(entry, "module-info.class").exists() ? new File(entry).listFiles() : null;
+            File[] modules =
+                    isModulePath && !new File(entry, "module-info.class").exists() ? new File(entry).listFiles() : null;
             for (int i = 0; modules != null && i < modules.length; i++) {
                 path.add(new CodeSource(modules[i].getPath()));
             }
@@ -162,8 +163,14 @@ public final class Application {
     private boolean judge(String className, String entry) {
         return switch (launch) {
             case MAIN_CLASS -> isBesideMainClass(className, entry);
-            case NESTED_JAR -> home != null && (home.has(NESTED_CLASSES.getFirst() + entry) || home.has(NESTED_CLASSES.getLast() + entry));
-            case TESTS -> isUnderTest(className, entry) || (!isTestRunner(mainClass) && !Packages.isLibrary(className) && isBesideMainClass(className, entry));
+            case NESTED_JAR ->
+                home != null
+                        && (home.has(NESTED_CLASSES.getFirst() + entry) || home.has(NESTED_CLASSES.getLast() + entry));
+            case TESTS ->
+                isUnderTest(className, entry)
+                        || (!isTestRunner(mainClass)
+                                && !Packages.isLibrary(className)
+                                && isBesideMainClass(className, entry));
             case SOURCE_FILE -> !Packages.isLibrary(className) && !isOnPath(entry);
             case JSHELL -> className.indexOf('.') < 0;
             case OTHER -> false;

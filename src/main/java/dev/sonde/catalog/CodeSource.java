@@ -59,7 +59,8 @@ final class CodeSource implements AutoCloseable {
             for (Enumeration<? extends ZipEntry> entries = jar().entries(); entries.hasMoreElements(); ) {
                 String name = entries.nextElement().getName().replace('/', '.');
                 builds += name.startsWith("META-INF.maven.") && name.endsWith(".pom.xml") ? 1 : 0;
-                if (builds > 1 || (name.endsWith(".class") && !name.startsWith(ownRoot + '.') && Packages.isLibrary(name))) {
+                if (builds > 1
+                        || (name.endsWith(".class") && !name.startsWith(ownRoot + '.') && Packages.isLibrary(name))) {
                     return true;
                 }
             }

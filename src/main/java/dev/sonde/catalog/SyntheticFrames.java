@@ -1,8 +1,8 @@
 package dev.sonde.catalog;
 
-import java.util.List;
 import dev.sonde.core.WalkResult;
 import dev.sonde.model.Frame;
+import java.util.List;
 import java.util.stream.Stream;
 
 /** The frames in brackets, which stand for a state, a failure or a cut. */
@@ -12,8 +12,8 @@ public final class SyntheticFrames {
             "safepoint",
             "waiting for CPU",
             "pinned",
-"owner unknown",
-"delays safepoint",
+            "owner unknown",
+            "delays safepoint",
             "virtual thread",
             "hidden",
             "jshell",
@@ -26,14 +26,16 @@ public final class SyntheticFrames {
             "unknown native code",
             "unknown native frames",
             "unloaded",
-"unnamed",
+            "unnamed",
             "kernel",
             "vdso");
 
     private SyntheticFrames() {}
 
     public static Stream<Frame> all() {
-        Stream<String> failures = Stream.of(WalkResult.values()).filter(result -> result != WalkResult.WHOLE).map(WalkResult::text);
+        Stream<String> failures = Stream.of(WalkResult.values())
+                .filter(result -> result != WalkResult.WHOLE)
+                .map(WalkResult::text);
         return Stream.concat(NAMES.stream(), failures).map(Frame::marker);
     }
 }

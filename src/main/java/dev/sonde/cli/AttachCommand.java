@@ -74,7 +74,8 @@ final class AttachCommand implements Callable<Integer> {
         List<ProfileData> profiles = record(target, options, length, names);
         ExpectedFiles files = new ExpectedFiles(names);
         try {
-            StandardOutput.println(output.view().text(profiles.stream().map(output.view()::selectOrKeep).toList()));
+            StandardOutput.println(output.view()
+                    .text(profiles.stream().map(output.view()::selectOrKeep).toList()));
         } finally {
             output.deliver(profiles, messages);
         }

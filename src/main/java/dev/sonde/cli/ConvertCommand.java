@@ -1,8 +1,8 @@
 package dev.sonde.cli;
 
-import dev.sonde.agent.View;
 import dev.sonde.agent.Messages;
 import dev.sonde.agent.ThreadRoots;
+import dev.sonde.agent.View;
 import dev.sonde.codec.Formats;
 import dev.sonde.model.ProfileData;
 import dev.sonde.sample.Metric;

@@ -1,8 +1,7 @@
 package dev.sonde.cli;
 
-import dev.sonde.agent.View;
-import picocli.CommandLine.Mixin;
 import dev.sonde.agent.Messages;
+import dev.sonde.agent.View;
 import dev.sonde.codec.Formats;
 import dev.sonde.io.Content;
 import dev.sonde.model.ProfileData;
@@ -13,6 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -43,7 +43,10 @@ final class DiffCommand implements Runnable {
     @Mixin
     private SelectionFlags selection = new SelectionFlags();
 
-    @Option(names = {"-n", "--rows"}, paramLabel = "N", description = TableFlags.ROWS_HELP)
+    @Option(
+            names = {"-n", "--rows"},
+            paramLabel = "N",
+            description = TableFlags.ROWS_HELP)
     private @Nullable String rows;
 
     @Parameters(

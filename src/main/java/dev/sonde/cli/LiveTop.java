@@ -1,7 +1,7 @@
 package dev.sonde.cli;
 
-import dev.sonde.agent.View;
 import dev.sonde.agent.Messages;
+import dev.sonde.agent.View;
 import dev.sonde.attach.Connection;
 import dev.sonde.attach.RemoteRecording;
 import dev.sonde.attach.Target;

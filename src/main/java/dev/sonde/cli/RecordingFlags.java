@@ -1,12 +1,12 @@
 package dev.sonde.cli;
 
-import picocli.CommandLine.Mixin;
 import dev.sonde.agent.AgentOptions;
 import dev.sonde.config.RecordingConfig;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The flags of any subcommand that records. Each is another way to write an option of the agent. */

@@ -23,13 +23,19 @@ final class SelectionFlags {
             description = "Drop the samples whose stack holds a match.")
     private List<String> exclude = new ArrayList<>();
 
-    @Option(names = "--hide", paramLabel = "PATTERN", description = "Take matching frames out; their time goes to the caller.")
+    @Option(
+            names = "--hide",
+            paramLabel = "PATTERN",
+            description = "Take matching frames out; their time goes to the caller.")
     private List<String> hide = new ArrayList<>();
 
     @Option(names = "--label", paramLabel = "KEY=VALUE", description = "Keep only the samples with this label.")
     private List<String> labels = new ArrayList<>();
 
-    @Option(names = "--thread", paramLabel = "NAME", description = "Keep only the threads of this name; * matches anything.")
+    @Option(
+            names = "--thread",
+            paramLabel = "NAME",
+            description = "Keep only the threads of this name; * matches anything.")
     private List<String> threads = new ArrayList<>();
 
     @Option(
@@ -48,16 +54,25 @@ final class SelectionFlags {
     @Option(names = "--to", paramLabel = "TIME", description = "End there.")
     private @Nullable String to;
 
-    @Option(names = "--slowest", paramLabel = "FRACTION", description = "Keep only the samples in each name's slowest spans, such as 1%% or 0.01.")
+    @Option(
+            names = "--slowest",
+            paramLabel = "FRACTION",
+            description = "Keep only the samples in each name's slowest spans, such as 1%% or 0.01.")
     private @Nullable String slowest;
 
-    @Option(names = "--slower-than", paramLabel = "TIME", description = "Keep only the samples in spans that took longer.")
+    @Option(
+            names = "--slower-than",
+            paramLabel = "TIME",
+            description = "Keep only the samples in spans that took longer.")
     private @Nullable String slowerThan;
 
     @Option(names = "--holders", description = "Charge each wait for a lock to what its owner was doing.")
     private boolean holders;
 
-    @Option(names = "--app", paramLabel = "PATTERN", description = "Which code is your own: packages, with + between them.")
+    @Option(
+            names = "--app",
+            paramLabel = "PATTERN",
+            description = "Which code is your own: packages, with + between them.")
     private @Nullable String app;
 
     /** As {@link View} takes them. */

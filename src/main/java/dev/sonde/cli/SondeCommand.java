@@ -1,6 +1,8 @@
 package dev.sonde.cli;
 
 import dev.sonde.agent.Messages;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -8,6 +10,8 @@ import picocli.CommandLine.Help;
 import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.TypeConversionException;
+import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The root of the command line. A subcommand is a class listed here, which refuses bad input by throwing. */
 @Command(
@@ -66,6 +70,7 @@ final class SondeCommand {
         line
                 // An @file and all that follows the program's name belong to the program.
                 .setExpandAtFiles(false)
+                .registerConverter(Path.class, SondeCommand::path)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setColorScheme(Help.defaultColorScheme(Terminal.showsProgress() ? Help.Ansi.AUTO : Help.Ansi.OFF))
                 .setParameterExceptionHandler((e, _) -> refuse(e, messages))
@@ -83,6 +88,14 @@ final class SondeCommand {
         }
     }
 
+    private static Path path(String name) {
+        try {
+            return Path.of(name);
+        } catch (InvalidPathException e) {
+            throw new TypeConversionException(e.getMessage());
+        }
+    }
+
     private static int fail(Exception e, CommandLine command, Messages messages) {
         if (e instanceof StandardOutput.ClosedException) {
             return 0;
@@ -93,8 +106,20 @@ final class SondeCommand {
         return refused ? Main.REFUSED : FAILED;
     }
 
+    /** Of several files, one with an invalid name would be called only unmatched. */
+    private static Exception cause(ParameterException e) {
+        try {
+            if (e instanceof UnmatchedArgumentException unmatched && !unmatched.isUnknownOption()) {
+                unmatched.getUnmatched().forEach(SondeCommand::path);
+            }
+            return e;
+        } catch (TypeConversionException invalid) {
+            return invalid;
+        }
+    }
+
     private static int refuse(ParameterException e, Messages messages) {
-        messages.say(String.valueOf(e.getMessage()));
+        messages.say(String.valueOf(cause(e).getMessage()));
         CommandLine line = e.getCommandLine();
         messages.show(
                 line.getSubcommands().isEmpty()

@@ -1,6 +1,7 @@
 package dev.sonde.cli;
 
 import dev.sonde.io.Content;
+import dev.sonde.io.Windows;
 import java.io.BufferedOutputStream;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -10,7 +11,9 @@ import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.Pipe;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.Objects;
+import java.util.Set;
 
 /** Where results go. Unlike {@code System.out}, it does not hide a failed write. */
 final class StandardOutput {
@@ -22,7 +25,8 @@ final class StandardOutput {
         private static final long serialVersionUID = 1;
     }
 
-    private static final OutputStream OUT = new BufferedOutputStream(new FileOutputStream(FileDescriptor.out), 1 << 16);
+    private static final int BUFFER = 1 << 16;
+    private static final OutputStream OUT = new BufferedOutputStream(new FileOutputStream(FileDescriptor.out), BUFFER);
 
     private StandardOutput() {}
 
@@ -52,6 +56,9 @@ final class StandardOutput {
 
     /** Only its message tells, and that is in the user's language. So this breaks a pipe to compare. */
     private static boolean isBrokenPipe(IOException failure) {
+        if (Windows.isRunning()) {
+            return brokenPipeMessagesOfWindows().contains(failure.getMessage());
+        }
         try {
             Pipe pipe = Pipe.open();
             pipe.source().close();
@@ -62,5 +69,27 @@ final class StandardOutput {
         } catch (IOException broken) {
             return Objects.equals(broken.getMessage(), failure.getMessage());
         }
+    }
+
+    /**
+     * There a {@link Pipe} is a pair of sockets, so this writes to a process that ends without reading. A write that
+     * waits meanwhile may fail in other words than one that comes later.
+     */
+    private static Set<String> brokenPipeMessagesOfWindows() {
+        Set<String> messages = new HashSet<>();
+        String shell = Objects.requireNonNullElse(System.getenv("ComSpec"), "cmd.exe");
+        try (OutputStream pipe =
+                new ProcessBuilder(shell, "/d", "/c", "exit").start().getOutputStream()) {
+            for (int write = 0; write < 2; write++) {
+                try {
+                    pipe.write(new byte[BUFFER]);
+                } catch (IOException broken) {
+                    messages.add(String.valueOf(broken.getMessage()));
+                }
+            }
+        } catch (IOException _) {
+            // Then the failure is told as any other.
+        }
+        return messages;
     }
 }

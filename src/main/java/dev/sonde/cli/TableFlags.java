@@ -69,7 +69,10 @@ final class TableFlags {
             description = "Print where the slowest 1%% of these spans spend more than the typical ones.")
     private List<String> whySlow = new ArrayList<>();
 
-    @Option(names = {"-n", "--rows"}, paramLabel = "N", description = ROWS_HELP)
+    @Option(
+            names = {"-n", "--rows"},
+            paramLabel = "N",
+            description = ROWS_HELP)
     private @Nullable String rows;
 
     View view(SelectionFlags selection) {

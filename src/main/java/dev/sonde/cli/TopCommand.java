@@ -1,8 +1,6 @@
 package dev.sonde.cli;
 
 import dev.sonde.agent.View;
-import picocli.CommandLine.Mixin;
-import dev.sonde.agent.ProfileOutput;
 import dev.sonde.attach.Targets;
 import dev.sonde.config.RecordingConfig;
 import dev.sonde.model.ProfileData;
@@ -15,6 +13,7 @@ import java.util.Objects;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -74,7 +73,8 @@ final class TopCommand implements Runnable {
             throw new IllegalArgumentException("-i and -d are for a running JVM. For a file, leave them out.");
         } else {
             View view = tables.view(selection);
-            List<ProfileData> read = Inputs.of(metric).merged(subjects.stream().map(Path::of).toList());
+            List<ProfileData> read =
+                    Inputs.of(metric).merged(subjects.stream().map(Path::of).toList());
             StandardOutput.println(view.text(selection.select(read, view)));
         }
     }

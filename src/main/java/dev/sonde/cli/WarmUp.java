@@ -1,6 +1,5 @@
 package dev.sonde.cli;
 
-import dev.sonde.report.Summary;
 import dev.sonde.codec.Formats;
 import dev.sonde.model.Event;
 import dev.sonde.model.Flaw;
@@ -10,6 +9,7 @@ import dev.sonde.model.ProfileData;
 import dev.sonde.model.Provenance;
 import dev.sonde.model.Stack;
 import dev.sonde.model.StackTable;
+import dev.sonde.report.Summary;
 import dev.sonde.sample.CallFrame.Kind;
 import dev.sonde.sample.Metric;
 import java.io.IOException;

@@ -1,8 +1,8 @@
 package dev.sonde.config;
 
-import dev.sonde.model.OwnCode;
 import dev.sonde.core.Core;
 import dev.sonde.core.EngineKind;
+import dev.sonde.model.OwnCode;
 import dev.sonde.model.Units;
 import dev.sonde.sample.Metric;
 import java.time.Duration;
@@ -127,7 +127,8 @@ public record RecordingConfig(
         if (time.abs().compareTo(Duration.ofNanos(Long.MAX_VALUE)) > 0) {
             throw impossibleInterval(time.toString());
         }
-        return new RecordingConfig(metric, time.toNanos(), depth, scope, engineKind, timersOnly, recompile, window, app);
+        return new RecordingConfig(
+                metric, time.toNanos(), depth, scope, engineKind, timersOnly, recompile, window, app);
     }
 
     public RecordingConfig withDepth(int frames) {
@@ -155,7 +156,8 @@ public record RecordingConfig(
             throw new IllegalArgumentException("A window of " + Units.time(TimeUnit.NANOSECONDS.convert(time))
                     + " is not possible. Choose one from 10ms to a year, such as 5m.");
         }
-        return new RecordingConfig(metric, interval, depth, scope, engineKind, timersOnly, recompile, time.toNanos(), app);
+        return new RecordingConfig(
+                metric, interval, depth, scope, engineKind, timersOnly, recompile, time.toNanos(), app);
     }
 
     public RecordingConfig withApp(String patterns) {
@@ -163,7 +165,8 @@ public record RecordingConfig(
             throw new IllegalArgumentException("Put + between the patterns of app, as in com.acme+org.acme.");
         }
         var _ = OwnCode.parse(patterns);
-        return new RecordingConfig(metric, interval, depth, scope, engineKind, timersOnly, recompile, window, patterns.strip());
+        return new RecordingConfig(
+                metric, interval, depth, scope, engineKind, timersOnly, recompile, window, patterns.strip());
     }
 
     public boolean isInBytes() {

@@ -1,8 +1,8 @@
 package dev.sonde.decode;
 
-import dev.sonde.label.Spans;
 import dev.sonde.core.SampleView;
 import dev.sonde.core.ThreadIdentity;
+import dev.sonde.label.Spans;
 import dev.sonde.model.Origin;
 import dev.sonde.vm.Vm;
 import java.util.List;
@@ -35,11 +35,16 @@ public final class SampleOwners {
         boolean known = last != null && last.origin().threadId() == id;
         // During a collection, the thread is still what it was last time.
         if (last != null && known && id > 0 && sample.lacksJavaIdentity()) {
-            return last.origin().state() == state ? last : new SampleOwner(last.origin().in(state), last.tasks());
+            return last.origin().state() == state
+                    ? last
+                    : new SampleOwner(last.origin().in(state), last.tasks());
         }
         if (last == null || !known || hash != hashes[slot] || last.origin().state() != state) {
             ThreadIdentity identity = identity(sample, hash);
-            last = new SampleOwner(new Origin(id, identity.threadName(), state, identity.labels(), Spans.among(identity.tasks()), null), identity.tasks());
+            last = new SampleOwner(
+                    new Origin(
+                            id, identity.threadName(), state, identity.labels(), Spans.among(identity.tasks()), null),
+                    identity.tasks());
             byThread[slot] = last;
             hashes[slot] = hash;
         }

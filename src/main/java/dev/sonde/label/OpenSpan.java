@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 /** A span from its opening on. Any thread may end it, and only the first call counts. */
 public final class OpenSpan implements SpanReference {
     private static final long OPEN = 0;
-    private static final AtomicLongFieldUpdater<OpenSpan> DURATION = AtomicLongFieldUpdater.newUpdater(OpenSpan.class, "duration");
+    private static final AtomicLongFieldUpdater<OpenSpan> DURATION =
+            AtomicLongFieldUpdater.newUpdater(OpenSpan.class, "duration");
 
     /** Negative, since it stands among the ids of tasks in a thread's chain. */
     final long id;
@@ -115,6 +116,11 @@ public final class OpenSpan implements SpanReference {
         long length = duration;
         boolean wasOpen = length == OPEN || start + length - time > 0;
         return new TimedSpan(
-                name.text(), -id, epoch + start, wasOpen ? Math.max(0, time - start) : length, wasOpen, length == OPEN ? allLabels() : labels);
+                name.text(),
+                -id,
+                epoch + start,
+                wasOpen ? Math.max(0, time - start) : length,
+                wasOpen,
+                length == OPEN ? allLabels() : labels);
     }
 }

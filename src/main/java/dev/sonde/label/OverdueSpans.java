@@ -26,7 +26,9 @@ public final class OverdueSpans {
         }
         open.removeIf(span -> !span.isOpen());
         long latest = Spans.count();
-        for (long number = Math.max(seen, latest - MAX_WATCHED) + 1; number <= latest && open.size() < MAX_WATCHED; number++) {
+        for (long number = Math.max(seen, latest - MAX_WATCHED) + 1;
+                number <= latest && open.size() < MAX_WATCHED;
+                number++) {
             OpenSpan span = Spans.find(-number);
             if (span != null && span.isOpen()) {
                 open.add(span);

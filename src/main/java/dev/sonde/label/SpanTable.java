@@ -30,7 +30,8 @@ final class SpanTable {
     void add(OpenSpan span) {
         int slot = (int) -span.id & (RING - 1);
         OpenSpan old = ring.getPlain(slot);
-        if (old != null && (old.isOpen() || (old.duration() > LONG_NANOS && !hasEndedBefore(old, span.start - UNREAD_NANOS)))) {
+        if (old != null
+                && (old.isOpen() || (old.duration() > LONG_NANOS && !hasEndedBefore(old, span.start - UNREAD_NANOS)))) {
             move(old, span.start);
         }
         ring.setRelease(slot, span);

@@ -106,7 +106,11 @@ public final class Spans {
 
     static Name named(String text) {
         Name name = NAMES.get(text);
-        return name != null ? name : NAMES.size() >= MAX_NAMES && NAMES.get(LabelRegistry.cut(text)) == null ? OTHERS : newName(LabelRegistry.cut(text));
+        return name != null
+                ? name
+                : NAMES.size() >= MAX_NAMES && NAMES.get(LabelRegistry.cut(text)) == null
+                        ? OTHERS
+                        : newName(LabelRegistry.cut(text));
     }
 
     private static synchronized Name newName(String text) {

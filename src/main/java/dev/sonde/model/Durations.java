@@ -40,7 +40,9 @@ public record Durations(SortedMap<Integer, Long> counts) {
         for (Map.Entry<Integer, Long> bucket : counts.reversed().entrySet()) {
             if (left < (double) bucket.getValue()) {
                 long high = lowestOf(bucket.getKey() + 1);
-                return high - (long) Math.ceil((double) (high - lowestOf(bucket.getKey())) * left / (double) bucket.getValue());
+                return high
+                        - (long) Math.ceil(
+                                (double) (high - lowestOf(bucket.getKey())) * left / (double) bucket.getValue());
             }
             left -= (double) bucket.getValue();
         }
@@ -53,7 +55,9 @@ public record Durations(SortedMap<Integer, Long> counts) {
         long rank = 0;
         for (Map.Entry<Integer, Long> bucket : counts.reversed().entrySet()) {
             long among = Math.min(to, rank + bucket.getValue()) - Math.max(from, rank);
-            sum += (double) Math.max(0, among) * (double) (lowestOf(bucket.getKey()) + lowestOf(bucket.getKey() + 1)) / 2;
+            sum += (double) Math.max(0, among)
+                    * (double) (lowestOf(bucket.getKey()) + lowestOf(bucket.getKey() + 1))
+                    / 2;
             rank += bucket.getValue();
         }
         return Math.round(sum / (double) Math.max(1, to - from));

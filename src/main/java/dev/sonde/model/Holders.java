@@ -14,7 +14,8 @@ public final class Holders {
     /** A sample keeps the waiter's time, labels and spans, and the lock's class as its innermost frame. */
     public static ProfileData of(ProfileData waits) {
         if (waits.metric() != Metric.LOCK) {
-            throw new IllegalStateException("Only a lock profile has holders, and this one is of " + waits.metric() + ". Record lock.");
+            throw new IllegalStateException(
+                    "Only a lock profile has holders, and this one is of " + waits.metric() + ". Record lock.");
         }
         if (areShown(waits)) {
             return waits;

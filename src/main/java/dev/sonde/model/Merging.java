@@ -52,7 +52,9 @@ public final class Merging {
             events.addAll(part.events());
             part.provenance().losses().forEach((loss, weight) -> losses.merge(loss, weight, Merging::sum));
             warnings.addAll(part.provenance().warnings());
-            part.provenance().notes().stream().filter(note -> !note.startsWith(MERGED)).forEach(notes::add);
+            part.provenance().notes().stream()
+                    .filter(note -> !note.startsWith(MERGED))
+                    .forEach(notes::add);
             outOfScope = outOfScope.orLarger(part.provenance().outOfScope());
             interval = Math.min(interval, part.interval());
         }
@@ -75,7 +77,13 @@ public final class Merging {
                 start,
                 Duration.between(start, end),
                 new StackMerger().events(events),
-                new Provenance(losses, first(warnings), first(notes), outOfScope, ownCode(parts), parts.stream().map(part -> part.provenance().spans()).reduce(SpanLog.NONE, SpanLog::plus)));
+                new Provenance(
+                        losses,
+                        first(warnings),
+                        first(notes),
+                        outOfScope,
+                        ownCode(parts),
+                        parts.stream().map(part -> part.provenance().spans()).reduce(SpanLog.NONE, SpanLog::plus)));
     }
 
     private static OwnCode ownCode(List<ProfileData> parts) {

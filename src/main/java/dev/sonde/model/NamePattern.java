@@ -1,12 +1,10 @@
 package dev.sonde.model;
 
-import java.util.function.Predicate;
+import dev.sonde.sample.CallFrame;
 import java.util.HashMap;
 import java.util.Map;
-import dev.sonde.sample.CallFrame;
 import java.util.Objects;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.function.Predicate;
 
 /** Picks frames by whole parts of their names, from the right. {@code *} matches anything. */
 public final class NamePattern {
@@ -39,7 +37,8 @@ public final class NamePattern {
     boolean matchesClassOf(CallFrame frame) {
         String type = frame.className();
         return !type.isEmpty()
-                && (endsWithPattern(type) || (type.endsWith("$") && endsWithPattern(type.substring(0, type.length() - 1))));
+                && (endsWithPattern(type)
+                        || (type.endsWith("$") && endsWithPattern(type.substring(0, type.length() - 1))));
     }
 
     /** The same test, made once for each name. For one thread. */
@@ -54,7 +53,8 @@ public final class NamePattern {
         if (first.lastIndexOf('.') == 0 || first.startsWith(".lambda.")) {
             return true;
         }
-        String text = dotted(className.endsWith("$") ? className.substring(0, className.length() - 1) : className) + '.';
+        String text =
+                dotted(className.endsWith("$") ? className.substring(0, className.length() - 1) : className) + '.';
         for (int dot = 0; dot < text.length() - 1; dot = text.indexOf('.', dot + 1)) {
             if (text.regionMatches(dot, first, 0, Math.min(first.length(), text.length() - dot))) {
                 return true;

@@ -30,11 +30,15 @@ public final class NearestNames {
                 .limit(OFFERED)
                 .toList();
         return "No sampled method matches \"" + pattern + "\"."
-                + (nearest.isEmpty() ? "" : nearest.stream().collect(Collectors.joining(", ", " The nearest are: ", ".")));
+                + (nearest.isEmpty()
+                        ? ""
+                        : nearest.stream().collect(Collectors.joining(", ", " The nearest are: ", ".")));
     }
 
     private static String plain(String name) {
-        return name.substring(Math.max(0, name.length() - MAX_COMPARED)).toLowerCase(Locale.ROOT).replace('/', '.');
+        return name.substring(Math.max(0, name.length() - MAX_COMPARED))
+                .toLowerCase(Locale.ROOT)
+                .replace('/', '.');
     }
 
     /** The fewest edits that make the pattern a part of the name. A part before the name's end counts half an edit more. */

@@ -1,8 +1,8 @@
 package dev.sonde.model;
 
-import java.util.Objects;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,7 +11,13 @@ import org.jspecify.annotations.Nullable;
  * @param spans those that its thread was in; in a finished profile, each is a {@link TimedSpan}
  * @param holder for a wait for a lock, if its owner is known
  */
-public record Origin(long threadId, String threadName, Thread.State state, Map<String, String> labels, List<SpanReference> spans, @Nullable Holder holder) {
+public record Origin(
+        long threadId,
+        String threadName,
+        Thread.State state,
+        Map<String, String> labels,
+        List<SpanReference> spans,
+        @Nullable Holder holder) {
     /** For samples whose thread is not known, as in collapsed text. */
     public static final Origin UNKNOWN = new Origin(0, "", Thread.State.RUNNABLE, Map.of());
 
@@ -48,12 +54,16 @@ public record Origin(long threadId, String threadName, Thread.State state, Map<S
                 && threadId == that.threadId
                 && state == that.state
                 && threadName.equals(that.threadName)
-                && labels.equals(that.labels) && spans.equals(that.spans) && Objects.equals(holder, that.holder);
+                && labels.equals(that.labels)
+                && spans.equals(that.spans)
+                && Objects.equals(holder, that.holder);
     }
 
     @Override
     public int hashCode() {
         return ((Long.hashCode(threadId) * 31 + threadName.hashCode()) * 31 + state.hashCode()) * 31
-                + labels.hashCode() + 31 * spans.hashCode() + Objects.hashCode(holder);
+                + labels.hashCode()
+                + 31 * spans.hashCode()
+                + Objects.hashCode(holder);
     }
 }

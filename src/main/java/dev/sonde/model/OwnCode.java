@@ -39,7 +39,8 @@ public record OwnCode(String basis, Set<String> names) {
     /** Whether it is a method typed into jshell, which has no class. */
     public static boolean isSnippet(Frame frame) {
         Kind kind = frame.kind();
-        return frame.className().isEmpty() && (kind == Kind.INTERPRETED || kind == Kind.COMPILED || kind == Kind.INLINED);
+        return frame.className().isEmpty()
+                && (kind == Kind.INTERPRETED || kind == Kind.COMPILED || kind == Kind.INLINED);
     }
 
     /** @param patterns with {@code +} between them; each may also be a package */
@@ -75,7 +76,10 @@ public record OwnCode(String basis, Set<String> names) {
             String type = frame.className();
             if (isSnippet(frame)) {
                 names.add(frame.name());
-            } else if (!type.isEmpty() && !frame.isInJdk() && !Packages.isLibrary(type) && !Packages.isGenerated(type)) {
+            } else if (!type.isEmpty()
+                    && !frame.isInJdk()
+                    && !Packages.isLibrary(type)
+                    && !Packages.isGenerated(type)) {
                 rootOfClass.put(type, Packages.root(type));
             }
         }

@@ -5,17 +5,18 @@ import java.util.List;
 /** What a class's name says about whose code it is. */
 public final class Packages {
     /** Languages, test runners and common libraries. Only guesses and shaded jars depend on the list. */
-    private static final String[] LIBRARIES = ("kotlin. kotlinx. scala. dotty. clojure. groovy. org.codehaus. org.jetbrains."
-                    + " org.junit. junit. org.testng. org.opentest4j. org.assertj. org.mockito. org.openjdk. org.gradle."
-                    + " worker.org.gradle. com.intellij. org.apache. org.eclipse. org.springframework. org.hibernate."
-                    + " org.jboss. org.glassfish. org.slf4j. org.h2. org.postgresql. org.sqlite. org.mariadb. org.jooq."
-                    + " org.yaml. org.objectweb. org.bouncycastle. org.graalvm. org.antlr. org.reactivestreams. org.json."
-                    + " com.google. com.fasterxml. tools.jackson. com.zaxxer. com.mysql. com.mongodb. com.squareup."
-                    + " com.typesafe. com.amazonaws. software.amazon. com.ibm. com.oracle. oracle. openj9. ch.qos."
-                    + " io.netty. io.grpc. io.micrometer. io.micronaut. io.quarkus. io.vertx. io.undertow. io.ktor."
-                    + " io.helidon. io.smallrye. io.reactivex. io.opentelemetry. io.lettuce. net.bytebuddy. jakarta."
-                    + " reactor. akka. cats. zio. okhttp3. okio. picocli. one.profiler. dev.sonde.")
-            .split(" ", -1);
+    private static final String[] LIBRARIES =
+            ("kotlin. kotlinx. scala. dotty. clojure. groovy. org.codehaus. org.jetbrains."
+                            + " org.junit. junit. org.testng. org.opentest4j. org.assertj. org.mockito. org.openjdk. org.gradle."
+                            + " worker.org.gradle. com.intellij. org.apache. org.eclipse. org.springframework. org.hibernate."
+                            + " org.jboss. org.glassfish. org.slf4j. org.h2. org.postgresql. org.sqlite. org.mariadb. org.jooq."
+                            + " org.yaml. org.objectweb. org.bouncycastle. org.graalvm. org.antlr. org.reactivestreams. org.json."
+                            + " com.google. com.fasterxml. tools.jackson. com.zaxxer. com.mysql. com.mongodb. com.squareup."
+                            + " com.typesafe. com.amazonaws. software.amazon. com.ibm. com.oracle. oracle. openj9. ch.qos."
+                            + " io.netty. io.grpc. io.micrometer. io.micronaut. io.quarkus. io.vertx. io.undertow. io.ktor."
+                            + " io.helidon. io.smallrye. io.reactivex. io.opentelemetry. io.lettuce. net.bytebuddy. jakarta."
+                            + " reactor. akka. cats. zio. okhttp3. okio. picocli. one.profiler. dev.sonde.")
+                    .split(" ", -1);
 
     private static final List<String> RELOCATED =
             List.of(".shaded.", ".shade.", ".shadow.", ".relocated.", ".repackaged.", ".thirdparty.");

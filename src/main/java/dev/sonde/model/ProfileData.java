@@ -1,9 +1,5 @@
 package dev.sonde.model;
 
-import java.util.IdentityHashMap;
-import java.util.Collections;
-import java.util.HashSet;
-import java.util.Set;
 import dev.sonde.sample.Metric;
 import dev.sonde.sample.Sample;
 import dev.sonde.sample.Trust;
@@ -11,10 +7,14 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 
 /**

@@ -10,7 +10,6 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.SortedMap;
 import java.util.StringJoiner;
 import java.util.TreeMap;
@@ -30,7 +29,10 @@ public final class SavedSpans {
         SpanLog log = whole.provenance().spans();
         for (Map.Entry<String, Durations> name : new TreeMap<>(log.durations()).entrySet()) {
             StringBuilder row = new StringBuilder("durations ").append(encoded(name.getKey()));
-            name.getValue().counts().forEach((bucket, count) -> row.append(' ').append(bucket).append('=').append(count));
+            name.getValue()
+                    .counts()
+                    .forEach((bucket, count) ->
+                            row.append(' ').append(bucket).append('=').append(count));
             rows.add(row.toString());
         }
         for (TimedSpan span : log.singles()) {
@@ -63,7 +65,8 @@ public final class SavedSpans {
         Holder holder = origin.holder();
         if (holder != null) {
             int stack = numbers.computeIfAbsent(holder.stack(), _ -> add(row(holder.stack())));
-            String row = "holder " + encoded(holder.threadName()) + ' ' + holder.threadId() + ' ' + holder.state() + ' ' + stack;
+            String row = "holder " + encoded(holder.threadName()) + ' ' + holder.threadId() + ' ' + holder.state() + ' '
+                    + stack;
             own.add(numbers.computeIfAbsent(holder, _ -> add(row)).toString());
         }
         Map<String, String> labels = new HashMap<>(origin.labels());
@@ -77,17 +80,27 @@ public final class SavedSpans {
     }
 
     private static String row(String kind, TimedSpan span) {
-        StringBuilder row = new StringBuilder(kind + ' ' + encoded(span.name()) + ' ' + span.id() + ' ' + span.start() + ' '
-                + span.duration() + (span.isOpen() ? " open" : " closed"));
-        new TreeMap<>(span.labels()).forEach((key, value) -> row.append(' ').append(encoded(key)).append('=').append(encoded(value)));
+        StringBuilder row = new StringBuilder(kind
+                + ' '
+                + encoded(span.name())
+                + ' '
+                + span.id()
+                + ' '
+                + span.start()
+                + ' '
+                + span.duration()
+                + (span.isOpen() ? " open" : " closed"));
+        new TreeMap<>(span.labels())
+                .forEach((key, value) ->
+                        row.append(' ').append(encoded(key)).append('=').append(encoded(value)));
         return row.toString();
     }
 
     private static String row(Stack stack) {
         StringJoiner row = new StringJoiner(" ").add("stack");
         for (CallFrame frame : stack.frames().reversed()) {
-            row.add(frame.kind() + "=" + frame.line() + '=' + encoded(frame.className()) + '=' + encoded(frame.methodName())
-                    + '=' + encoded(frame.descriptor()));
+            row.add(frame.kind() + "=" + frame.line() + '=' + encoded(frame.className()) + '='
+                    + encoded(frame.methodName()) + '=' + encoded(frame.descriptor()));
         }
         return row.toString();
     }
@@ -189,7 +202,8 @@ public final class SavedSpans {
 
         private Holder holder(List<String> words) {
             if (items.get(Integer.parseInt(words.get(4))) instanceof Stack stack) {
-                return new Holder(Long.parseLong(words.get(2)), decoded(words.get(1)), Thread.State.valueOf(words.get(3)), stack);
+                return new Holder(
+                        Long.parseLong(words.get(2)), decoded(words.get(1)), Thread.State.valueOf(words.get(3)), stack);
             }
             throw new IllegalArgumentException();
         }

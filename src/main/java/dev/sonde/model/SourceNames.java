@@ -23,13 +23,16 @@ public final class SourceNames {
     /** Kotlin makes a class of a suspending lambda, and names it after the function, which begins in lower case. */
     private static final Pattern COROUTINE = Pattern.compile("(.+?)\\$(\\p{Ll}[^$.]*)\\$[^.]*\\d");
 
+    /** The patterns take time that grows with its square, and a file may hold any name. */
+    private static final int MAX_NAME = 500;
+
     private SourceNames() {}
 
     /** Such as {@code a.Main.run} for {@code a.Main.lambda$run$0} and for {@code a.Main$run$1.invokeSuspend}. */
     public static String of(CallFrame frame) {
         String type = frame.className();
         String method = frame.methodName();
-        if (frame.name().indexOf('$') < 0) {
+        if (frame.name().indexOf('$') < 0 || frame.name().length() > MAX_NAME) {
             return frame.name();
         }
         if (method.startsWith("invoke") && !type.contains("$$")) {

@@ -9,7 +9,8 @@ import java.util.function.Predicate;
 
 /** Narrows a profile to the samples inside some of its spans. */
 public final class SpanFilters {
-    public static final String NO_SPANS = "The profile has no spans. Fix: open them with Sonde.span, or give the agent spans=PATTERN.";
+    public static final String NO_SPANS =
+            "The profile has no spans. Fix: open them with Sonde.span, or give the agent spans=PATTERN.";
 
     private SpanFilters() {}
 
@@ -19,8 +20,14 @@ public final class SpanFilters {
         }
         long nanos = TimeUnit.NANOSECONDS.convert(duration);
         ProfileData kept = inside(data, span -> span.duration() > nanos);
-        long longest = data.provenance().spans().singles().stream().mapToLong(TimedSpan::duration).max().orElse(Long.MAX_VALUE);
-        return longest > nanos ? kept : kept.warned(List.of("No span took over " + Units.time(nanos) + ". The longest took " + Units.time(longest) + '.'));
+        long longest = data.provenance().spans().singles().stream()
+                .mapToLong(TimedSpan::duration)
+                .max()
+                .orElse(Long.MAX_VALUE);
+        return longest > nanos
+                ? kept
+                : kept.warned(List.of(
+                        "No span took over " + Units.time(nanos) + ". The longest took " + Units.time(longest) + '.'));
     }
 
     public static ProfileData slowest(ProfileData data, double fraction) {
@@ -29,7 +36,9 @@ public final class SpanFilters {
         Map<String, Long> bounds = new HashMap<>();
         return inside(
                 data,
-                span -> span.duration() > bounds.computeIfAbsent(span.name(), name -> log.exceededBy(name, log.countOfSlowest(name, fraction))));
+                span -> span.duration()
+                        > bounds.computeIfAbsent(
+                                span.name(), name -> log.exceededBy(name, log.countOfSlowest(name, fraction))));
     }
 
     public static void checkFraction(double fraction) {

@@ -1,9 +1,9 @@
 package dev.sonde.model;
 
-import java.util.Collections;
 import dev.sonde.sample.Sample.Accuracy;
 import dev.sonde.sample.Trust;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -77,7 +77,9 @@ final class TrustReport implements Trust {
         if (!(share >= 0 && share <= 1)) {
             throw new IllegalArgumentException("A share is between 0 and 1, not " + share + ".");
         }
-        return data.isExact() ? 0 : Math.min(1, Estimate.ofShare(share, effectiveSamples).margin() + allowance(share));
+        return data.isExact()
+                ? 0
+                : Math.min(1, Estimate.ofShare(share, effectiveSamples).margin() + allowance(share));
     }
 
     /** How far the portable sampler's bias may move a share, beyond chance. What it could not see may have been anywhere. */
@@ -108,7 +110,8 @@ final class TrustReport implements Trust {
     public String toString() {
         double cost = Notes.ownCost(provenance.notes());
         List<String> lines = new ArrayList<>();
-        lines.add(headline() + (cost > 0 ? " Sonde's own cost, with the JIT's: " + Units.percent(cost) + " of the CPU." : ""));
+        lines.add(headline()
+                + (cost > 0 ? " Sonde's own cost, with the JIT's: " + Units.percent(cost) + " of the CPU." : ""));
         lines.addAll(provenance.warnings());
         lines.addAll(problems());
         return JshellValueLimit.ofCaller().fit(joined(lines));

@@ -2,6 +2,8 @@ package dev.sonde.model;
 
 import dev.sonde.sample.CallFrame.Kind;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What a thread waits for, by the frames that it stands in. Of several that fit, the first counts. */
@@ -25,15 +27,50 @@ public enum Wait {
             "ReferenceQueue.remove"),
     LOCK("a lock", "Lock.lock", "Lock.tryLock", "StampedLock.acquire", "ReentrantLock$Sync.lock"),
     PERMIT("a permit", "Semaphore."),
-    CONNECTION("a pooled connection", "HikariPool.getConnection", "ConnectionPool.getConnection", "Pool.borrowObject", "ConnectionPool.borrow"),
+    CONNECTION(
+            "a pooled connection",
+            "HikariPool.getConnection",
+            "ConnectionPool.getConnection",
+            "Pool.borrowObject",
+            "ConnectionPool.borrow"),
     SLEEP("a sleep", "Thread.sleep"),
-    QUEUE("a queue", "Queue.take", "Queue.poll", "Queue.put", "Queue.offer", "Queue.transfer", "Deque.take", "Deque.poll", "Deque.put"),
-    SOCKET("a socket", "SocketImpl.", "SocketChannelImpl.", "DatagramChannelImpl.", "SelectorImpl.", "sun.nio.ch.Poller.", "Poller.poll", "HttpClientImpl.send", "InetAddress.get"),
+    QUEUE(
+            "a queue",
+            "Queue.take",
+            "Queue.poll",
+            "Queue.put",
+            "Queue.offer",
+            "Queue.transfer",
+            "Deque.take",
+            "Deque.poll",
+            "Deque.put"),
+    SOCKET(
+            "a socket",
+            "SocketImpl.",
+            "SocketChannelImpl.",
+            "DatagramChannelImpl.",
+            "SelectorImpl.",
+            "sun.nio.ch.Poller.",
+            "Poller.poll",
+            "HttpClientImpl.send",
+            "InetAddress.get"),
     THREAD("a thread", "Thread.join", "awaitTermination", "ThreadFlock.awaitAll", "BlockingCoroutine.joinBlocking"),
-    FUTURE("a future", "FutureTask.get", "CompletableFuture.waitingGet", "CompletableFuture.timedGet", "ForkJoinTask.awaitDone", "scala.concurrent.Await"),
+    FUTURE(
+            "a future",
+            "FutureTask.get",
+            "CompletableFuture.waitingGet",
+            "CompletableFuture.timedGet",
+            "ForkJoinTask.awaitDone",
+            "scala.concurrent.Await"),
     LATCH("a latch", "CountDownLatch.await", "CyclicBarrier.await", "Phaser."),
     PROCESS("a process", "ProcessImpl.waitFor", "ProcessHandleImpl.waitForProcessExit"),
-    FILE("a file or a pipe", "FileInputStream.read", "FileOutputStream.write", "FileDispatcherImpl.", "RandomAccessFile.", "FileDescriptor.sync"),
+    FILE(
+            "a file or a pipe",
+            "FileInputStream.read",
+            "FileOutputStream.write",
+            "FileDispatcherImpl.",
+            "RandomAccessFile.",
+            "FileDescriptor.sync"),
     CONDITION("a condition", "Object.wait", "ConditionObject.await"),
     PARK("an unpark", "LockSupport.park", "Unsafe.park", "VirtualThread.park");
 
@@ -64,15 +101,17 @@ public enum Wait {
      *
      * @param frames innermost first, down to but without the user's own
      * @param state null if it is not known
+     * @param known what earlier calls have found out about frames
      */
-    public static @Nullable Wait of(List<Frame> frames, Thread.@Nullable State state) {
+    public static @Nullable Wait of(
+            List<Frame> frames, Thread.@Nullable State state, Map<Frame, Optional<Wait>> known) {
         Wait found = null;
         boolean saysItWaits = state != null && state != Thread.State.RUNNABLE;
         boolean isStill = saysItWaits;
         boolean isWoken = false;
         boolean hasMetJava = false;
         for (Frame frame : frames) {
-            Wait own = of(frame);
+            Wait own = known.computeIfAbsent(frame, Wait::of).orElse(null);
             found = own != null && (found == null || own.compareTo(found) < 0) ? own : found;
             // A thread in a system call is runnable to Java, and collapsed text has no states at all.
             if (!hasMetJava && !frame.className().isEmpty()) {
@@ -94,21 +133,22 @@ public enum Wait {
     }
 
     private static boolean isUnmounted(Frame frame) {
-        return frame.name().startsWith("jdk.internal.vm.Continuation.yield") || frame.name().startsWith("java.lang.VirtualThread.park");
+        return frame.name().startsWith("jdk.internal.vm.Continuation.yield")
+                || frame.name().startsWith("java.lang.VirtualThread.park");
     }
 
     private static boolean isSystemCall(Frame frame) {
         return frame.kind() == Kind.NATIVE || frame.className().startsWith("sun.nio.ch.");
     }
 
-    private static @Nullable Wait of(Frame frame) {
+    private static Optional<Wait> of(Frame frame) {
         for (Wait wait : ALL) {
             for (String mark : wait.marks) {
                 if (frame.name().contains(mark)) {
-                    return wait;
+                    return Optional.of(wait);
                 }
             }
         }
-        return null;
+        return Optional.empty();
     }
 }

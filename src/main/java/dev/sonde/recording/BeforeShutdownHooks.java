@@ -1,7 +1,7 @@
 package dev.sonde.recording;
 
-import dev.sonde.vm.JdkInternals;
 import dev.sonde.core.EngineKind;
+import dev.sonde.vm.JdkInternals;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,11 +1,11 @@
 package dev.sonde.recording;
 
-import dev.sonde.vm.JdkInternals;
-import java.util.Objects;
 import dev.sonde.config.RecordingConfig;
 import dev.sonde.sample.Metric;
 import dev.sonde.source.portable.PortableSampler;
 import dev.sonde.store.ConsumerThread;
+import dev.sonde.vm.JdkInternals;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The process's one portable sampler, and the manager of its recordings. */

@@ -1,9 +1,9 @@
 package dev.sonde.recording;
 
-import dev.sonde.store.AllocationMeter;
 import dev.sonde.config.RecordingConfig;
 import dev.sonde.core.EngineKind;
 import dev.sonde.model.ProfileData;
+import dev.sonde.store.AllocationMeter;
 import dev.sonde.store.ConsumerThread;
 import dev.sonde.store.Counters;
 import dev.sonde.store.RecordingScope;

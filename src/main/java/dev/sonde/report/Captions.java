@@ -3,7 +3,6 @@ package dev.sonde.report;
 import dev.sonde.model.Holders;
 import dev.sonde.model.Printable;
 import dev.sonde.model.ProfileData;
-import dev.sonde.model.Provenance;
 import dev.sonde.model.Units;
 import java.util.List;
 

@@ -7,6 +7,8 @@ import java.util.List;
 final class Layout {
     private static final String DOTS = "...";
 
+    private static final int MAX_WRAPPED_LINES = 20;
+
     private Layout() {}
 
     static String clipped(String text, int width) {
@@ -16,7 +18,9 @@ final class Layout {
     /** Its packages shrink to their initials, from the left; then they go, and at last the middle of the rest. */
     static String shortName(String name, int width) {
         String[] parts = name.split("\\.", -1);
-        for (int i = 0; i < parts.length - 2 && String.join(".", parts).length() > width; i++) {
+        int length = name.length();
+        for (int i = 0; i < parts.length - 2 && length > width; i++) {
+            length -= Math.max(0, parts[i].length() - 1);
             parts[i] = parts[i].substring(0, Math.min(1, parts[i].length()));
         }
         String text = String.join(".", parts);
@@ -36,7 +40,7 @@ final class Layout {
     static List<String> wrapped(String text, int width) {
         String indent = "    ";
         List<String> lines = new ArrayList<>();
-        String rest = text;
+        String rest = clipped(text, MAX_WRAPPED_LINES * width);
         while (rest.length() > width) {
             int space = rest.lastIndexOf(' ', width);
             int end = space > indent.length() ? space : width;

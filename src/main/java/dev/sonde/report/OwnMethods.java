@@ -1,15 +1,14 @@
 package dev.sonde.report;
 
-import dev.sonde.model.Holders;
 import dev.sonde.model.Event;
 import dev.sonde.model.Frame;
+import dev.sonde.model.Holders;
 import dev.sonde.model.OwnCode;
 import dev.sonde.model.Printable;
 import dev.sonde.model.ProfileData;
-import dev.sonde.model.SourceNames;
-import dev.sonde.model.Stack;
 import dev.sonde.model.Units;
 import dev.sonde.model.Wait;
+import dev.sonde.report.Charges.Charge;
 import dev.sonde.sample.Metric;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -57,22 +56,22 @@ final class OwnMethods {
 
     OwnMethods(ProfileData data, Shares shares) {
         this.data = data;
-        own = data.ownCode();
+        Charges charges = new Charges(data);
+        own = charges.own();
         columns = new Columns(data);
-        Map<Charge.Place, Charge> charges = new HashMap<>();
         Map<Charge, Row> parts = new HashMap<>();
         Map<Long, Long> joins = new HashMap<>();
         Map<Long, Long> work = new HashMap<>();
         for (Event event : data.events()) {
-            Charge charge = charges.computeIfAbsent(
-                    Charge.Place.of(event), place -> Charge.of(place, data.metric(), own));
+            Charge charge = charges.of(event);
             if (data.metric() == Metric.WALL && charge.site() != null && charge.waitedFor() != Wait.WORK) {
                 (isJoin(charge) ? joins : work).merge(event.threadId(), event.weight(), Long::sum);
             }
             if (charge.site() != null || shares.of(event) == Shares.Part.PROGRAM) {
                 Row part = parts.computeIfAbsent(charge, _ -> new Row(""));
                 part.weight += event.weight();
-                part.weighedAge += data.metric() == Metric.LIVE ? (double) data.age(event).toNanos() * (double) event.weight() : 0;
+                part.weighedAge +=
+                        data.metric() == Metric.LIVE ? (double) data.age(event).toNanos() * (double) event.weight() : 0;
             }
         }
         boolean setsJoinsApart = showsAwaitedWork(joins, work);
@@ -80,7 +79,9 @@ final class OwnMethods {
     }
 
     private static boolean isJoin(Charge charge) {
-        return charge.site() != null && charge.waitedFor() != null && charge.waitedFor().isForThreads();
+        return charge.site() != null
+                && charge.waitedFor() != null
+                && charge.waitedFor().isForThreads();
     }
 
     /** A wait for other threads is the answer only where their work is not in the profile, as that of a remote call. */
@@ -95,7 +96,9 @@ final class OwnMethods {
 
     private void charge(Charge charge, Row part, boolean isApart) {
         Frame site = charge.site();
-        part.causes.put(isApart && site != null ? "in " + Layout.shortName(site.toString(), MAX_CAUSE) : charge.cause(), part.weight);
+        part.causes.put(
+                isApart && site != null ? "in " + Layout.shortName(site.toString(), MAX_CAUSE) : charge.cause(),
+                part.weight);
         if (charge.waitedFor() == Wait.WORK) {
             idle.weight += part.weight;
         } else if (site == null || isApart) {
@@ -134,11 +137,17 @@ final class OwnMethods {
         List<Row> shown = new ArrayList<>(all.subList(0, Math.min(rows, all.size())));
         Row more = new Row(Columns.more(all.size() - shown.size()));
         more.weight = all.stream().skip(rows).mapToLong(row -> row.weight).sum();
-        List.of(more, outside, forThreads, idle).stream().filter(row -> row.weight > 0).forEach(shown::add);
+        List.of(more, outside, forThreads, idle).stream()
+                .filter(row -> row.weight > 0)
+                .forEach(shown::add);
 
         String heading = "Own method and hottest line";
-        int names = Math.max(heading.length(), shown.stream().mapToInt(row -> row.title().length()).max().orElse(0));
-        int causes = shown.stream().mapToInt(row -> cause(row, Integer.MAX_VALUE).length()).reduce(causeHeading().length(), Math::max);
+        int names = Math.max(
+                heading.length(),
+                shown.stream().mapToInt(row -> row.title().length()).max().orElse(0));
+        int causes = shown.stream()
+                .mapToInt(row -> cause(row, Integer.MAX_VALUE).length())
+                .reduce(causeHeading().length(), Math::max);
         int room = width - FIGURES - 2;
         int nameWidth = Math.min(names, Math.max(MAX_NAME, room - causes));
         String format = "%6s %9s  %-" + nameWidth + "s  %s";
@@ -146,7 +155,8 @@ final class OwnMethods {
         lines.add(format.formatted("Share", Units.isInBytes(data.metric()) ? "Size" : "Time", heading, causeHeading()));
         for (Row row : shown) {
             String name = Layout.shortName(Printable.of(row.title()), nameWidth);
-            lines.add(format.formatted(columns.share(row.weight), columns.weight(row.weight), name, cause(row, room - nameWidth))
+            lines.add(format.formatted(
+                            columns.share(row.weight), columns.weight(row.weight), name, cause(row, room - nameWidth))
                     .stripTrailing());
         }
         return lines;
@@ -176,6 +186,7 @@ final class OwnMethods {
     private static <K extends Comparable<K>> Map.Entry<K, Long> heaviest(Map<K, Long> weights) {
         return Collections.max(
                 weights.entrySet(),
-                Map.Entry.<K, Long>comparingByValue().thenComparing(Map.Entry.<K, Long>comparingByKey().reversed()));
+                Map.Entry.<K, Long>comparingByValue()
+                        .thenComparing(Map.Entry.<K, Long>comparingByKey().reversed()));
     }
 }

@@ -1,12 +1,12 @@
 package dev.sonde.report;
 
-import dev.sonde.model.NearestNames;
 import dev.sonde.model.CallTree;
 import dev.sonde.model.CallTree.Node;
 import dev.sonde.model.Event;
 import dev.sonde.model.Frame;
 import dev.sonde.model.MethodTotal;
 import dev.sonde.model.NamePattern;
+import dev.sonde.model.NearestNames;
 import dev.sonde.model.ProfileData;
 import dev.sonde.model.Units;
 import java.util.Comparator;

@@ -1,8 +1,8 @@
 package dev.sonde.report;
 
-import dev.sonde.model.Holder;
 import dev.sonde.model.Event;
 import dev.sonde.model.Frame;
+import dev.sonde.model.Holder;
 import dev.sonde.model.OwnCode;
 import dev.sonde.model.ProfileData;
 import dev.sonde.model.Stack;
@@ -24,8 +24,31 @@ final class Shares {
                 List.of("CompileBroker::")),
         COLLECTOR(
                 "collector",
-                List.of("GC Thread", "GC Worker", "G1 ", "ZWorker", "ZDri", "ZDirector", "ZStat", "ZUn", "XWorker", "XDri", "Shenandoah", "Concurrent Mark Helper"),
-                List.of("[GC pause]", "WorkerThread::run", "ConcurrentGCThread::", "VM_G1", "VM_GC", "VM_Gen", "VM_Parallel", "VM_Serial", "VM_Z", "VM_Shenandoah", "MM_")),
+                List.of(
+                        "GC Thread",
+                        "GC Worker",
+                        "G1 ",
+                        "ZWorker",
+                        "ZDri",
+                        "ZDirector",
+                        "ZStat",
+                        "ZUn",
+                        "XWorker",
+                        "XDri",
+                        "Shenandoah",
+                        "Concurrent Mark Helper"),
+                List.of(
+                        "[GC pause]",
+                        "WorkerThread::run",
+                        "ConcurrentGCThread::",
+                        "VM_G1",
+                        "VM_GC",
+                        "VM_Gen",
+                        "VM_Parallel",
+                        "VM_Serial",
+                        "VM_Z",
+                        "VM_Shenandoah",
+                        "MM_")),
         REST("rest", List.of(), List.of());
 
         private final String title;
@@ -62,7 +85,10 @@ final class Shares {
     }
 
     private static Part of(Frame frame) {
-        if (!frame.className().isEmpty() || OwnCode.isSnippet(frame) || frame.name().equals("[virtual thread]") || frame.equals(Holder.UNKNOWN)) {
+        if (!frame.className().isEmpty()
+                || OwnCode.isSnippet(frame)
+                || frame.name().equals("[virtual thread]")
+                || frame.equals(Holder.UNKNOWN)) {
             return Part.PROGRAM;
         }
         for (Part part : Part.values()) {
@@ -91,7 +117,9 @@ final class Shares {
     String line() {
         StringJoiner line = new StringJoiner(", ");
         for (Part part : Part.values()) {
-            line.add(part.title + ' ' + Units.percent((double) weights.getOrDefault(part, 0L) / (double) Math.max(1, total)));
+            line.add(part.title
+                    + ' '
+                    + Units.percent((double) weights.getOrDefault(part, 0L) / (double) Math.max(1, total)));
         }
         return line.toString();
     }

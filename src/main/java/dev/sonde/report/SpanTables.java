@@ -1,7 +1,5 @@
 package dev.sonde.report;
 
-import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
 import dev.sonde.model.Durations;
 import dev.sonde.model.Printable;
 import dev.sonde.model.ProfileData;
@@ -15,8 +13,10 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The table of spans' durations, and of the slowest ones. */
 public final class SpanTables {
@@ -29,9 +29,14 @@ public final class SpanTables {
 
     public static Listing durations(ProfileData data) {
         SpanLog log = data.provenance().spans();
-        long count = log.durations().values().stream().mapToLong(Durations::count).sum();
-        String headline = log.isEmpty() ? SpanFilters.NO_SPANS : "Spans: " + Units.count(count) + " closed in " + Units.time(data.duration().toNanos());
-        return new Listing(headline, TextTable.warnings(data), rows -> log.isEmpty() ? List.of() : lines(data, rows), ROWS);
+        long count =
+                log.durations().values().stream().mapToLong(Durations::count).sum();
+        String headline = log.isEmpty()
+                ? SpanFilters.NO_SPANS
+                : "Spans: " + Units.count(count) + " closed in "
+                        + Units.time(data.duration().toNanos());
+        return new Listing(
+                headline, TextTable.warnings(data), rows -> log.isEmpty() ? List.of() : lines(data, rows), ROWS);
     }
 
     /** Empty if there is none. */
@@ -41,9 +46,13 @@ public final class SpanTables {
 
     /** Those that take the most time in all come first. */
     static List<String> names(SpanLog log) {
-        return Stream.concat(log.durations().keySet().stream(), log.singles().stream().map(TimedSpan::name))
+        return Stream.concat(
+                        log.durations().keySet().stream(),
+                        log.singles().stream().map(TimedSpan::name))
                 .distinct()
-                .sorted(Comparator.<String>comparingDouble(name -> -sum(log.durations().get(name))).thenComparing(Comparator.naturalOrder()))
+                .sorted(Comparator.<String>comparingDouble(
+                                name -> -sum(log.durations().get(name)))
+                        .thenComparing(Comparator.naturalOrder()))
                 .toList();
     }
 
@@ -71,7 +80,8 @@ public final class SpanTables {
     private static String row(SpanLog log, String name) {
         Durations all = log.durations().get(name);
         int open = log.singles(name, true).size();
-        String title = Printable.of(name) + (open == 0 ? "" : " (" + open + (open == SpanLog.MAX_SINGLES ? " or more" : "") + " still open)");
+        String title = Printable.of(name)
+                + (open == 0 ? "" : " (" + open + (open == SpanLog.MAX_SINGLES ? " or more" : "") + " still open)");
         if (all == null) {
             return NAME_ROW.formatted(0, "-", "-", "-", title);
         }
@@ -86,7 +96,9 @@ public final class SpanTables {
 
     private static String row(TimedSpan span, Instant start) {
         String labels = new TreeMap<>(span.labels())
-                .entrySet().stream().map(label -> ' ' + label.getKey() + '=' + label.getValue()).collect(Collectors.joining());
+                .entrySet().stream()
+                        .map(label -> ' ' + label.getKey() + '=' + label.getValue())
+                        .collect(Collectors.joining());
         Duration offset = Duration.between(start, Instant.ofEpochSecond(0, span.start()));
         return SINGLE_ROW.formatted(
                 Units.time(span.duration()),

@@ -1,15 +1,15 @@
 package dev.sonde.report;
 
-import dev.sonde.model.Provenance;
-import java.util.stream.Collectors;
 import dev.sonde.model.JshellValueLimit;
 import dev.sonde.model.MethodTotal;
 import dev.sonde.model.Printable;
 import dev.sonde.model.ProfileData;
+import dev.sonde.model.Provenance;
 import dev.sonde.model.Units;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 
 /** The first screen of a profile: where its total went, the user's own methods, and how far to trust it. */
 public final class Summary {
@@ -79,7 +79,8 @@ public final class Summary {
         if (data.events().isEmpty()) {
             return List.of();
         }
-        String basis = own.isEmpty() ? "No own code was found in the samples. Fix: name it with app=PATTERN." : own.basis();
+        String basis =
+                own.isEmpty() ? "No own code was found in the samples. Fix: name it with app=PATTERN." : own.basis();
         return List.of(shares.line(), Layout.clipped(basis, WIDTH));
     }
 
@@ -113,7 +114,8 @@ public final class Summary {
         for (int i = 0; i < sentences.size(); i++) {
             // A file's name stays whole, to be copied.
             String sentence = sentences.get(i);
-            List<String> next = sentence.contains(Provenance.DAMAGE) ? List.of(sentence) : Layout.wrapped(sentence, WIDTH);
+            List<String> next =
+                    sentence.contains(Provenance.DAMAGE) ? List.of(sentence) : Layout.wrapped(sentence, WIDTH);
             if (lines.size() + next.size() > (i == sentences.size() - 1 ? most : most - 1)) {
                 lines.addAll(i == 0 ? next.subList(0, most - 1) : List.of());
                 lines.add("  (" + (sentences.size() - i) + " more in trust(), and in a saved .html or .txt)");

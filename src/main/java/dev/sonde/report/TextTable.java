@@ -2,9 +2,7 @@ package dev.sonde.report;
 
 import dev.sonde.model.JshellValueLimit;
 import dev.sonde.model.MethodTotal;
-import dev.sonde.model.Printable;
 import dev.sonde.model.ProfileData;
-import dev.sonde.model.Units;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.ArrayList;
@@ -50,7 +48,12 @@ public final class TextTable {
         for (List<String> part : List.of(
                 summary.ownTable(Integer.MAX_VALUE, WIDTH),
                 Sites.suit(data) ? new Sites(data).table(Integer.MAX_VALUE) : List.<String>of(),
-                data.provenance().spans().isEmpty() ? List.<String>of() : SpanTables.durations(data).text(JshellValueLimit.NONE).lines().toList(),
+                data.provenance().spans().isEmpty()
+                        ? List.<String>of()
+                        : SpanTables.durations(data)
+                                .text(JshellValueLimit.NONE)
+                                .lines()
+                                .toList(),
                 methods(data, MethodTotal.of(data), Integer.MAX_VALUE),
                 Captions.trust(data))) {
             lines.addAll(part.isEmpty() ? List.of() : List.of(""));

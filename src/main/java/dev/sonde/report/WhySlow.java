@@ -4,7 +4,6 @@ import dev.sonde.model.Durations;
 import dev.sonde.model.Event;
 import dev.sonde.model.Frame;
 import dev.sonde.model.Holder;
-import dev.sonde.model.OwnCode;
 import dev.sonde.model.Printable;
 import dev.sonde.model.ProfileData;
 import dev.sonde.model.SpanFilters;
@@ -12,6 +11,7 @@ import dev.sonde.model.SpanLog;
 import dev.sonde.model.Stack;
 import dev.sonde.model.Units;
 import dev.sonde.model.Wait;
+import dev.sonde.report.Charges.Charge;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -53,14 +53,13 @@ public final class WhySlow {
 
     private final ProfileData data;
     private final String name;
-    private final OwnCode own;
-    private final Map<Charge.Place, Charge> charges = new HashMap<>();
+    private final Charges charges;
     private final Map<Cause, Sums> causes = new HashMap<>();
 
     public WhySlow(ProfileData data, String name) {
         this.data = data;
         this.name = name;
-        own = data.ownCode();
+        charges = new Charges(data);
     }
 
     public Listing listing() {
@@ -73,30 +72,36 @@ public final class WhySlow {
         long notTypical = log.countOfSlowest(name, NOT_TYPICAL);
         long slowBound = log.exceededBy(name, slow);
         long typicalBound = log.exceededBy(name, notTypical);
-        ProfileData slowest = SpanFilters.inside(data, span -> !span.isOpen() && span.name().equals(name) && span.duration() > slowBound);
+        ProfileData slowest = SpanFilters.inside(
+                data, span -> !span.isOpen() && span.name().equals(name) && span.duration() > slowBound);
         slowest.events().forEach(event -> add(event, true, slow));
         SpanFilters.inside(data, span -> !span.isOpen() && span.name().equals(name) && span.duration() <= typicalBound)
                 .events()
                 .forEach(event -> add(event, false, all.count() - notTypical));
-        String headline = "Why " + name + " is slow: its slowest " + Units.count(slow) + " of " + Units.count(all.count())
-                + " took " + Units.time(all.mean(0, slow)) + ", and a typical one " + Units.time(all.mean(notTypical, all.count()));
+        String headline = "Why " + name + " is slow: its slowest " + Units.count(slow) + " of "
+                + Units.count(all.count()) + " took " + Units.time(all.mean(0, slow)) + ", and a typical one "
+                + Units.time(all.mean(notTypical, all.count()));
         return new Listing(headline, TextTable.warnings(data), rows -> lines(rows, slowest), ROWS);
     }
 
     private String whyNot(SpanLog log) {
         List<String> names = SpanTables.names(log);
         if (names.contains(name)) {
-            return "Too few spans of \"" + name + "\" have ended to compare. Fix: record for longer, or see slowest(1).";
+            return "Too few spans of \"" + name
+                    + "\" have ended to compare. Fix: record for longer, or see slowest(1).";
         }
         return log.isEmpty()
                 ? SpanFilters.NO_SPANS
                 : names.stream()
                         .limit(MAX_NAMED)
-                        .collect(Collectors.joining(", ", "No span is named \"" + name + "\". The names are: ", names.size() > MAX_NAMED ? ", ..." : "."));
+                        .collect(Collectors.joining(
+                                ", ",
+                                "No span is named \"" + name + "\". The names are: ",
+                                names.size() > MAX_NAMED ? ", ..." : "."));
     }
 
     private void add(Event event, boolean isSlow, long spans) {
-        Charge charge = charge(Charge.Place.of(event));
+        Charge charge = charges.of(event);
         Wait wait = charge.waitedFor();
         // A pause is one cause, wherever it catches a thread.
         boolean isPause = wait == Wait.GC_PAUSE || wait == Wait.SAFEPOINT || wait == Wait.CPU;
@@ -105,22 +110,19 @@ public final class WhySlow {
         double each = (double) event.weight() / (double) spans;
         if (isSlow) {
             sums.slow += each;
-            String what = isPause && wait != null ? "waiting for " + wait.object() : where(charge, path) + charge.cause();
+            String what =
+                    isPause && wait != null ? "waiting for " + wait.object() : where(charge, path) + charge.cause();
             sums.descriptions.merge(what + holder(event), each, Double::sum);
         } else {
             sums.typical += each;
         }
     }
 
-    private Charge charge(Charge.Place place) {
-        return charges.computeIfAbsent(place, _ -> Charge.of(place, data.metric(), own));
-    }
-
     private List<String> path(Stack innermost, Charge charge) {
         Set<String> methods = new LinkedHashSet<>();
         for (Stack stack = innermost; stack != null && methods.size() < MAX_PATH; stack = stack.caller()) {
-            if (own.holds(stack.frame())) {
-                methods.add(Layout.withoutPackage(Charge.methodOf(stack)));
+            if (charges.own().holds(stack.frame())) {
+                methods.add(Layout.withoutPackage(charges.methodOf(stack)));
             }
         }
         return methods.isEmpty() ? List.of(charge.cause()) : List.copyOf(methods);
@@ -140,13 +142,14 @@ public final class WhySlow {
         if (holder == null) {
             return "";
         }
-        Charge charge = charge(new Charge.Place(holder.stack(), holder.state()));
+        Charge charge = charges.of(holder.stack(), holder.state());
         return ", held up by " + (charge.site() == null ? charge.cause() : Layout.withoutPackage(charge.method()));
     }
 
     private List<String> lines(int rows, ProfileData slowest) {
         if (slowest.events().isEmpty()) {
-            return List.of("No sample fell in the slowest. Fix: record wall time, for longer or at a shorter interval.");
+            return List.of(
+                    "No sample fell in the slowest. Fix: record wall time, for longer or at a shorter interval.");
         }
         double total = causes.values().stream().mapToDouble(sums -> sums.slow).sum();
         List<Map.Entry<Cause, Sums>> larger = new ArrayList<>(causes.entrySet());
@@ -156,7 +159,8 @@ public final class WhySlow {
         if (excess(larger, false) >= excess(larger, true) * 0.8) {
             larger.sort(Comparator.comparing(cause -> isJoin(cause.getKey())));
         }
-        List<String> lines = new ArrayList<>(List.of(ROW.formatted("More", "Slowest", "Typical", "Cause, for each span")));
+        List<String> lines =
+                new ArrayList<>(List.of(ROW.formatted("More", "Slowest", "Typical", "Cause, for each span")));
         larger.stream().limit(rows).map(Map.Entry::getValue).forEach(sums -> lines.add(row(sums)));
         if (larger.size() > rows) {
             lines.add(ROW.formatted("", "", "", Columns.more(larger.size() - rows)));
@@ -170,12 +174,16 @@ public final class WhySlow {
     }
 
     private static double excess(List<Map.Entry<Cause, Sums>> causes, boolean ofJoins) {
-        return causes.stream().filter(cause -> isJoin(cause.getKey()) == ofJoins).mapToDouble(cause -> cause.getValue().excess()).sum();
+        return causes.stream()
+                .filter(cause -> isJoin(cause.getKey()) == ofJoins)
+                .mapToDouble(cause -> cause.getValue().excess())
+                .sum();
     }
 
     private String row(Sums sums) {
         Columns columns = new Columns(data);
-        String description = Collections.max(sums.descriptions.entrySet(), Map.Entry.comparingByValue()).getKey();
+        String description = Collections.max(sums.descriptions.entrySet(), Map.Entry.comparingByValue())
+                .getKey();
         return ROW.formatted(
                 '+' + columns.weight(Math.round(sums.excess())),
                 columns.weight(Math.round(sums.slow)),

@@ -1,8 +1,8 @@
 package dev.sonde.source;
 
-import dev.sonde.label.OverdueSpans;
 import dev.sonde.core.Observer;
 import dev.sonde.core.Observer.Choice;
+import dev.sonde.label.OverdueSpans;
 import dev.sonde.store.RecordingScope;
 import dev.sonde.thread.PlatformThreads;
 import dev.sonde.thread.ProfilerThread;

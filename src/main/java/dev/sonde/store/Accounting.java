@@ -1,11 +1,11 @@
 package dev.sonde.store;
 
-import dev.sonde.model.OwnCode;
 import dev.sonde.config.RecordingConfig;
 import dev.sonde.core.SampleHeader;
 import dev.sonde.model.Loss;
 import dev.sonde.model.Origin;
 import dev.sonde.model.OutOfScopeWork;
+import dev.sonde.model.OwnCode;
 import dev.sonde.model.Provenance;
 import dev.sonde.model.Units;
 import dev.sonde.sample.Metric;
@@ -174,8 +174,9 @@ final class Accounting {
                     + ". Fix: hand pools their work through Sonde.wrap, or use wholeJvm().");
         }
         if (droppedLabels) {
-            warnings.add("Some samples lost their labels, spans or holders, which had too many values to keep. Fix: record for a shorter"
-                    + " time or with a window, or with a larger heap.");
+            warnings.add(
+                    "Some samples lost their labels, spans or holders, which had too many values to keep. Fix: record for a shorter"
+                            + " time or with a window, or with a larger heap.");
         }
         if (failure != null) {
             warnings.add("Some samples are missing, because Sonde's reader met " + failure + '.');

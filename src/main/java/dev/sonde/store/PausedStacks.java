@@ -6,7 +6,6 @@ import dev.sonde.decode.SampleDecoder;
 import dev.sonde.model.ClassNames;
 import dev.sonde.model.Flaw;
 import dev.sonde.model.Frame;
-import dev.sonde.model.Origin;
 import dev.sonde.model.Stack;
 import dev.sonde.sample.CallFrame;
 import dev.sonde.sample.CallFrame.Kind;

@@ -1,11 +1,11 @@
 package dev.sonde.store;
 
-import dev.sonde.label.OpenSpan;
 import dev.sonde.config.RecordingConfig;
 import dev.sonde.core.SampleHeader;
 import dev.sonde.decode.SampleOwner;
 import dev.sonde.label.Labels;
 import dev.sonde.label.OpenScope;
+import dev.sonde.label.OpenSpan;
 import dev.sonde.label.Tasks;
 import dev.sonde.model.Origin;
 import java.util.List;

@@ -1,8 +1,5 @@
 package dev.sonde.store;
 
-import dev.sonde.label.Spans;
-import dev.sonde.model.Loss;
-import dev.sonde.thread.AllocationCounters;
 import dev.sonde.config.RecordingConfig;
 import dev.sonde.core.EngineKind;
 import dev.sonde.core.RawTick;
@@ -12,11 +9,14 @@ import dev.sonde.core.WalkResult;
 import dev.sonde.decode.DecodedSample;
 import dev.sonde.decode.SampleDecoder;
 import dev.sonde.decode.SampleOwner;
+import dev.sonde.label.Spans;
 import dev.sonde.model.Event;
+import dev.sonde.model.Loss;
 import dev.sonde.model.Origin;
 import dev.sonde.model.ProfileData;
 import dev.sonde.model.Provenance;
 import dev.sonde.sample.Metric;
+import dev.sonde.thread.AllocationCounters;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -1,11 +1,11 @@
 package dev.sonde.store;
 
-import dev.sonde.model.Holder;
-import dev.sonde.model.SpanReference;
 import dev.sonde.label.OpenSpan;
 import dev.sonde.model.Event;
 import dev.sonde.model.Flaw;
+import dev.sonde.model.Holder;
 import dev.sonde.model.Origin;
+import dev.sonde.model.SpanReference;
 import dev.sonde.model.Stack;
 import dev.sonde.model.StackTable;
 import java.util.ArrayList;
@@ -116,12 +116,20 @@ public final class SampleStore {
             for (SpanReference reference : event.origin().spans()) {
                 OpenSpan span = (OpenSpan) reference;
                 isAnyOpen |= span.isOpen();
-                spans.add(span.isOpen() || span.isKept() ? span : span.at(System.nanoTime(), 0).folded());
+                spans.add(
+                        span.isOpen() || span.isKept()
+                                ? span
+                                : span.at(System.nanoTime(), 0).folded());
             }
             if (isAnyOpen && waiting.size() < maxMerged / 4) {
                 waiting.add(event);
             } else {
-                merge(event.stack(), event.weight(), event.epochNanos(), event.origin().within(spans), event.flaw());
+                merge(
+                        event.stack(),
+                        event.weight(),
+                        event.epochNanos(),
+                        event.origin().within(spans),
+                        event.flaw());
             }
         }
         inSpans = waiting;
@@ -131,7 +139,16 @@ public final class SampleStore {
     private void merge(Stack stack, long weight, long epochNanos, Origin origin, Flaw worst) {
         Likeness like = new Likeness(stack, origin, worst);
         if (merged.size() >= maxMerged && !merged.containsKey(like)) {
-            like = new Likeness(stack, new Origin(0, MANY.threadName(), origin.state(), origin.labels(), origin.spans(), anonymous(origin.holder())), worst);
+            like = new Likeness(
+                    stack,
+                    new Origin(
+                            0,
+                            MANY.threadName(),
+                            origin.state(),
+                            origin.labels(),
+                            origin.spans(),
+                            anonymous(origin.holder())),
+                    worst);
         }
         if (merged.size() >= maxMerged * 3 / 2 && !merged.containsKey(like)) {
             like = new Likeness(stack, MANY, worst);

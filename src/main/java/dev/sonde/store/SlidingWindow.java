@@ -1,16 +1,16 @@
 package dev.sonde.store;
 
-import dev.sonde.model.SpanLog;
-import org.jspecify.annotations.Nullable;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.Objects;
 import dev.sonde.config.RecordingConfig;
 import dev.sonde.model.Event;
+import dev.sonde.model.SpanLog;
 import dev.sonde.model.StackMerger;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a recording keeps: everything, or with a window, the last stretch. That is kept in slices with stores of their
@@ -22,7 +22,8 @@ final class SlidingWindow {
     /** @param from by {@link System#nanoTime()} */
     record Contents(long from, List<Event> events, Accounting account) {}
 
-    private record Slice(Counters opening, SampleStore store, Accounting account, AtomicReference<@Nullable SpanTally> spans) {}
+    private record Slice(
+            Counters opening, SampleStore store, Accounting account, AtomicReference<@Nullable SpanTally> spans) {}
 
     private final RecordingConfig config;
     private final long epoch;

@@ -1,7 +1,5 @@
 package dev.sonde.store;
 
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.Queue;
 import dev.sonde.label.OpenSpan;
 import dev.sonde.label.Spans;
 import dev.sonde.model.Event;
@@ -15,6 +13,8 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.Collectors;
 
 /** Counts the spans of one recording, and puts them in its profile as they are at that profile's end. */
@@ -44,7 +44,9 @@ final class SpanCollector implements Spans.Listener {
     /** @param now the profile's end, by {@link System#nanoTime()} */
     ProfileData complete(ProfileData data, long now, long epoch) {
         List<OpenSpan> open = new ArrayList<>(endedLate);
-        Spans.recent().stream().filter(span -> span.isOpen() && span.start() <= now && scope.covers(span)).forEach(open::add);
+        Spans.recent().stream()
+                .filter(span -> span.isOpen() && span.start() <= now && scope.covers(span))
+                .forEach(open::add);
         List<TimedSpan> longest = new ArrayList<>();
         open.stream()
                 .distinct()

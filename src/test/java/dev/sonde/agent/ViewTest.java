@@ -24,9 +24,11 @@ class ViewTest {
             sample(2, 900, "pool-1", State.BLOCKED, Map.of("route", "/a", "user", "x"), "app.Job.run", "app.Main.read"),
             sample(4, 1800, "pool-2", State.WAITING, Map.of("route", "/b"), "app.Job.run", "org.h2.Lock.await"));
 
-    private Event sample(long weight, long millis, String thread, State state, Map<String, String> labels, String... stack) {
+    private Event sample(
+            long weight, long millis, String thread, State state, Map<String, String> labels, String... stack) {
         long time = dataset().start().toEpochMilli() * MS + millis * MS;
-        return new Event(make.event(MS, stack).stack(), weight, 1, time, new Origin(1, thread, state, labels), Flaw.NONE);
+        return new Event(
+                make.event(MS, stack).stack(), weight, 1, time, new Origin(1, thread, state, labels), Flaw.NONE);
     }
 
     private static View view(String options) {
@@ -34,9 +36,7 @@ class ViewTest {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            textBlock = """
+    @CsvSource(delimiter = '|', textBlock = """
             include=Main.read | 3
             include=Main.main,include=org/h2/* | 5
             include=Job.run,exclude=*await | 2
@@ -57,9 +57,7 @@ class ViewTest {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            textBlock = """
+    @CsvSource(delimiter = '|', textBlock = """
             by=method | Hottest methods
             by=thread | 57.1%       4 ns  pool-2
             by=state | 28.6%       2 ns  BLOCKED
@@ -85,7 +83,14 @@ class ViewTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"include=, empty", "state=asleep, timed_waiting", "from=soon, not a time", "to=12:30, no date", "rows=0, from 1 up", "app=, empty"})
+    @CsvSource({
+        "include=, empty",
+        "state=asleep, timed_waiting",
+        "from=soon, not a time",
+        "to=12:30, no date",
+        "rows=0, from 1 up",
+        "app=, empty"
+    })
     void aBadValueIsRefusedBeforeAnythingRuns(String options, String cause) {
         assertThatIllegalArgumentException().isThrownBy(() -> view(options)).withMessageContaining(cause);
     }

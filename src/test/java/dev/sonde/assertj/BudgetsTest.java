@@ -1,6 +1,5 @@
 package dev.sonde.assertj;
 
-import dev.sonde.model.OwnCode;
 import static dev.sonde.assertj.ProfileAssertions.assertThat;
 import static dev.sonde.model.TestProfiles.MS;
 import static java.time.Duration.ofMillis;
@@ -13,6 +12,7 @@ import dev.sonde.MadeProfiles;
 import dev.sonde.Profile;
 import dev.sonde.model.Loss;
 import dev.sonde.model.OutOfScopeWork;
+import dev.sonde.model.OwnCode;
 import dev.sonde.model.ProfileData;
 import dev.sonde.model.Provenance;
 import dev.sonde.model.TestProfiles;
@@ -46,7 +46,7 @@ class BudgetsTest extends Fixture {
                 .contains("[indexing]", "at most 10.0%", "found 60.0%", "margin of 4.3 points", "55.6% to 64.2%")
                 .containsSubsequence("60.0%  ", "Lexer.scan", "from app.Loader.load", "from app.Main.main")
                 .doesNotContainPattern("(?s)Store.put.*\nProgram ")
-.containsSubsequence("Own method", "app.Loader.load:1", "app.Store.put:1", "Trust: ");
+                .containsSubsequence("Own method", "app.Loader.load:1", "app.Store.put:1", "Trust: ");
         Path graph = Path.of(URI.create(message.substring(message.indexOf("file:"))));
         assertThat(graph.getFileName().toString()).startsWith("BudgetsTest.");
         assertThat(Profile.read(graph).share(SCAN)).isEqualTo(0.6);
@@ -104,8 +104,10 @@ class BudgetsTest extends Fixture {
 
     @Test
     void workThatMostlyRanOutsideTheScopeFailsEveryBudget() {
-        Profile strayed =
-                profile(new Provenance(Map.of(), List.of(), List.of(), new OutOfScopeWork(0.8, "pool-*"), OwnCode.UNKNOWN), 50, 50);
+        Profile strayed = profile(
+                new Provenance(Map.of(), List.of(), List.of(), new OutOfScopeWork(0.8, "pool-*"), OwnCode.UNKNOWN),
+                50,
+                50);
 
         assertThat(List.of(
                         failure(() -> assertThat(strayed).spendsAtMost(0.9, SCAN)),

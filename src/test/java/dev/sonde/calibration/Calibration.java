@@ -129,7 +129,8 @@ public final class Calibration implements Callable<Integer> {
                 100 * meanError(totals),
                 100 * biased);
         // Samples that are called biased make no promise, but for the portable sampler's, which has margins of its own.
-        return (biased > 0.9 && (!portable || metric == Metric.LIVE)) || Math.min(coverage(shares), coverage(totals)) >= MIN_COVERAGE;
+        return (biased > 0.9 && (!portable || metric == Metric.LIVE))
+                || Math.min(coverage(shares), coverage(totals)) >= MIN_COVERAGE;
     }
 
     private static double meanError(List<Reading> readings) {

@@ -37,7 +37,9 @@ public final class UnderSonde {
         Map<Metric, Recorder> recorders = new EnumMap<>(Metric.class);
         for (Metric metric : plan.intervals().keySet()) {
             // Flight Recorder follows no objects under Shenandoah, and on some JDKs none under ZGC.
-            if (metric != Metric.LIVE || engine.isEmpty() || !plan.collectorFlag(false).matches(".*(Z|Shenandoah)GC")) {
+            if (metric != Metric.LIVE
+                    || engine.isEmpty()
+                    || !plan.collectorFlag(false).matches(".*(Z|Shenandoah)GC")) {
                 recorders.put(metric, Sonde.start(settings(plan, metric, engine)));
             }
         }
@@ -85,8 +87,14 @@ public final class UnderSonde {
         for (Phase phase : phases.size() > 1 && trust.samples() > 0 ? phases : List.<Phase>of()) {
             double share = profile.share(phase.frame());
             double right = (double) program.truth(metric, phase) / truth;
-            System.out.println(
-                    new Reading(plan.seed(), metric, phase.name(), right, share, withUnseen.trust().margin(share), biased));
+            System.out.println(new Reading(
+                    plan.seed(),
+                    metric,
+                    phase.name(),
+                    right,
+                    share,
+                    withUnseen.trust().margin(share),
+                    biased));
         }
         // A loss belongs to no thread, so the workers may have had any part of it.
         ProfileData data = ProfileData.behind(trust);

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sonde.Profile;
 import dev.sonde.testing.Jvm;
+import dev.sonde.testing.Obstacle;
 import dev.sonde.testing.Scratch;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -14,10 +15,12 @@ import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import workloads.Resident;
 
 /** All of these visit the same JVM, one after another. */
+@Tag(Obstacle.ANY_SYSTEM)
 class AttachIT {
     private static final String NAME = "app " + UUID.randomUUID();
 
@@ -44,7 +47,15 @@ class AttachIT {
 
     @Test
     void itSavesEachMetricOfAJvmThatIsChosenByName() {
-        Jvm.Result result = Host.sonde("attach", "-e", "cpu:1ms,alloc:16k", "-d", "700ms", "-f", "%p.html", NAME)
+        Jvm.Result result = Host.sonde(
+                        "attach",
+                        "-e",
+                        "cpu:1ms,alloc:16k",
+                        "-d",
+                        Obstacle.isAbsent() ? "700ms" : "5s",
+                        "-f",
+                        "%p.html",
+                        NAME)
                 .run()
                 .succeeded();
 
@@ -60,7 +71,8 @@ class AttachIT {
 
     @Test
     void aDashSendsTheProfileAloneToStandardOutput() {
-        Jvm.Result result = Host.sonde("attach", "-e", "wall", "-t", "-d", "0.5", "-f", "-", host.pid())
+        Jvm.Result result = Host.sonde(
+                        "attach", "-e", "wall", "-t", "-d", Obstacle.isAbsent() ? "0.5" : "3", "-f", "-", host.pid())
                 .run()
                 .succeeded();
 
@@ -79,14 +91,14 @@ class AttachIT {
         assertThat(out.lines().filter(line -> line.startsWith("\""))).hasSize(2);
         assertThat(out)
                 .containsSubsequence("\"main\"", "Resident.main", "\"guest", " virtual WAITING", "Resident.rest")
-                .containsOnlyOnce("--locals")
+                .containsOnlyOnce(Obstacle.isAbsent() ? "--locals" : "No variables.")
                 .doesNotContain("\033");
     }
 
     @Test
     void withoutAPidItListsTheJvms() {
         assertThat(Host.sonde("attach").run().succeeded().out())
-                .containsPattern("(?m)^ *" + host.pid() + " +2\\d  /")
+                .containsPattern("(?m)^ *" + host.pid() + " +2\\d  (/|\\w:\\\\)")
                 .doesNotContain("\033");
     }
 

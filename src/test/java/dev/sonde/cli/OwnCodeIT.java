@@ -1,6 +1,5 @@
 package dev.sonde.cli;
 
-import java.util.stream.IntStream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sonde.Profile;
@@ -15,6 +14,7 @@ import java.util.List;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
 import java.util.spi.ToolProvider;
+import java.util.stream.IntStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
 import org.junit.jupiter.api.Tag;
@@ -27,11 +27,22 @@ class OwnCodeIT {
     private static final String SHOP = "workloads/Shop.class";
 
     private static Path h2() throws URISyntaxException {
-        return Path.of(org.h2.Driver.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+        return Path.of(org.h2.Driver.class
+                .getProtectionDomain()
+                .getCodeSource()
+                .getLocation()
+                .toURI());
     }
 
     private static String run(String settings, String... launch) {
-        return Jvm.sonde("run", "-e", settings, "-f", "out.jfr", "--", Jvm.defaultJdk().resolve("bin/java").toString())
+        return Jvm.sonde(
+                        "run",
+                        "-e",
+                        settings,
+                        "-f",
+                        "out.jfr",
+                        "--",
+                        Jvm.defaultJdk().resolve("bin/java").toString())
                 .with(launch)
                 .run()
                 .succeeded()
@@ -68,7 +79,8 @@ class OwnCodeIT {
 
         assertThat(firstRows(summaries)).as(summaries).hasSize(5).allMatch(row -> row.contains("Shop.report:"));
         assertThat(summaries).contains("Own code: loaded from my shop.jar");
-        assertThat(summaries.lines().filter(line -> !line.startsWith("sonde: "))).allMatch(line -> line.length() <= 100);
+        assertThat(summaries.lines().filter(line -> !line.startsWith("sonde: ")))
+                .allMatch(line -> line.length() <= 100);
     }
 
     private static final String APP = """
@@ -106,10 +118,21 @@ class OwnCodeIT {
             """;
 
     private static Path compile(String name, String source, Path to, Path classPath) throws IOException {
-        Path file = Files.writeString(Files.createDirectories(Scratch.folder().resolve("com/acme")).resolve(name + ".java"), source);
+        Path file = Files.writeString(
+                Files.createDirectories(Scratch.folder().resolve("com/acme")).resolve(name + ".java"), source);
         ToolProvider javac = ToolProvider.findFirst("javac").orElseThrow();
 
-        assertThat(javac.run(System.out, System.err, "-nowarn", "--release", "22", "-cp", classPath.toString(), "-d", to.toString(), file.toString()))
+        assertThat(javac.run(
+                        System.out,
+                        System.err,
+                        "-nowarn",
+                        "--release",
+                        "22",
+                        "-cp",
+                        classPath.toString(),
+                        "-d",
+                        to.toString(),
+                        file.toString()))
                 .isZero();
         return file;
     }
@@ -128,13 +151,25 @@ class OwnCodeIT {
         for (String summary : List.of(
                 run("cpu", "-cp", both, "com.acme.App"),
                 run("cpu", "-cp", library.toString(), source.toString()),
-                run("cpu", "-cp", library + File.pathSeparator + boot, "org.springframework.boot.loader.launch.JarLauncher"))) {
-            assertThat(firstRows(summary)).as(summary).singleElement().asString().containsPattern("App.main:5 +Library.spin");
+                run(
+                        "cpu",
+                        "-cp",
+                        library + File.pathSeparator + boot,
+                        "org.springframework.boot.loader.launch.JarLauncher"))) {
+            assertThat(firstRows(summary))
+                    .as(summary)
+                    .singleElement()
+                    .asString()
+                    .containsPattern("App.main:5 +Library.spin");
             assertThat(summary).doesNotContain("guessed");
         }
-        Jvm.Result chosen = Jvm.bare("-cp", both, "com.acme.App").agent("app=com.acme.lib,file=out.jfr").run().succeeded();
+        Jvm.Result chosen = Jvm.bare("-cp", both, "com.acme.App")
+                .agent("app=com.acme.lib,file=out.jfr")
+                .run()
+                .succeeded();
         for (String saved : List.of("out.html", "out.pb.gz", "again.jfr")) {
-            Profile.read(chosen.folder().resolve("out.jfr")).save(chosen.folder().resolve(saved));
+            Profile.read(chosen.folder().resolve("out.jfr"))
+                    .save(chosen.folder().resolve(saved));
             String summary = Profile.read(chosen.folder().resolve(saved)).toString();
 
             assertThat(summary).contains("Own code: app=com.acme.lib");

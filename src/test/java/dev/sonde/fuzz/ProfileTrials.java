@@ -1,8 +1,8 @@
 package dev.sonde.fuzz;
 
-import dev.sonde.report.Summary;
 import dev.sonde.codec.Formats;
 import dev.sonde.model.ProfileData;
+import dev.sonde.report.Summary;
 import dev.sonde.report.VersionOne;
 import dev.sonde.sample.Metric;
 import dev.sonde.sample.Trust;

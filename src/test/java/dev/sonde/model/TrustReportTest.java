@@ -46,7 +46,9 @@ class TrustReportTest {
                         "Sonde's own threads used 10 ms of CPU (1.0% of the process's), which is in no stack.",
                         "The JIT spent about 5 ms on Sonde's own methods (0.5% of the process's CPU)."));
 
-        assertThat(dataset(routine, samples(1000, Flaw.NONE), samples(2, Flaw.LATE)).trust().toString())
+        assertThat(dataset(routine, samples(1000, Flaw.NONE), samples(2, Flaw.LATE))
+                        .trust()
+                        .toString())
                 .hasLineCount(1)
                 .contains("1,000 exact, 2 biased, 0 partial; 3 lost", "1.5% of the CPU");
     }
@@ -66,8 +68,8 @@ class TrustReportTest {
                         "7 lost samples " + Loss.RING_FULL.reason(),
                         Loss.RING_FULL.fix(),
                         "4 samples " + Flaw.TRUNCATED.reason(),
-Flaw.TRUNCATED.fix(),
-"A note.")
+                        Flaw.TRUNCATED.fix(),
+                        "A note.")
                 .doesNotContain(Flaw.FOLDED.reason(), Loss.UNCLOCKED.reason());
     }
 

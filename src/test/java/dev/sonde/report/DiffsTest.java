@@ -1,6 +1,5 @@
 package dev.sonde.report;
 
-import dev.sonde.model.JshellValueLimit;
 import static dev.sonde.model.TestProfiles.MS;
 import static dev.sonde.model.TestProfiles.dataset;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -10,6 +9,7 @@ import dev.sonde.Profile;
 import dev.sonde.codec.Formats;
 import dev.sonde.model.Event;
 import dev.sonde.model.Flaw;
+import dev.sonde.model.JshellValueLimit;
 import dev.sonde.model.Origin;
 import dev.sonde.model.ProfileData;
 import dev.sonde.model.Provenance;

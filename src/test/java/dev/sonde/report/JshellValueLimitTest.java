@@ -4,7 +4,6 @@ import static dev.sonde.model.TestProfiles.MS;
 import static dev.sonde.model.TestProfiles.dataset;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sonde.codec.Formats;
 import dev.sonde.model.Event;
 import dev.sonde.model.JshellValueLimit;
 import dev.sonde.model.ProfileData;

@@ -1,7 +1,5 @@
 package dev.sonde.report;
 
-import java.util.Set;
-import dev.sonde.model.OwnCode;
 import static dev.sonde.model.TestProfiles.MS;
 import static dev.sonde.model.TestProfiles.dataset;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -15,6 +13,7 @@ import dev.sonde.model.Loss;
 import dev.sonde.model.NamePattern;
 import dev.sonde.model.Origin;
 import dev.sonde.model.OutOfScopeWork;
+import dev.sonde.model.OwnCode;
 import dev.sonde.model.ProfileData;
 import dev.sonde.model.Provenance;
 import dev.sonde.model.TestProfiles;
@@ -31,6 +30,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -190,7 +190,9 @@ class RoundTripTest {
                 several(random, 2, text),
                 several(random, 2, text),
                 random.nextBoolean() ? OutOfScopeWork.NONE : new OutOfScopeWork(random.nextDouble(), text.get()),
- random.nextBoolean() ? OwnCode.UNKNOWN : new OwnCode("app=" + text.get(), Set.copyOf(several(random, 3, text))));
+                random.nextBoolean()
+                        ? OwnCode.UNKNOWN
+                        : new OwnCode("app=" + text.get(), Set.copyOf(several(random, 3, text))));
         Instant start = Instant.ofEpochSecond(0, random.nextLong());
         return new ProfileData(
                 pick(random, List.of(Metric.values())),

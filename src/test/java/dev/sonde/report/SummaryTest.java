@@ -41,29 +41,43 @@ class SummaryTest {
 
     private static Frame frame(String word) {
         if (word.startsWith("=") || word.startsWith("[")) {
-            return Frame.function(word.replace("=", "").replace('_', ' '), word.startsWith("=") ? Kind.TYPE : Kind.STUB);
+            return Frame.function(
+                    word.replace("=", "").replace('_', ' '), word.startsWith("=") ? Kind.TYPE : Kind.STUB);
         }
         String[] parts = word.replace("!", "").split("(?<!:):(?!:)", -1);
         Frame frame = TestProfiles.frame(parts[0]);
-        return frame.at(parts.length > 1 ? Integer.parseInt(parts[1]) : -1, word.startsWith("!") ? Kind.NATIVE : frame.kind());
+        return frame.at(
+                parts.length > 1 ? Integer.parseInt(parts[1]) : -1, word.startsWith("!") ? Kind.NATIVE : frame.kind());
     }
 
     private static List<String> summary(Metric metric, Event... events) {
         ProfileData cpu = dataset(events);
         ProfileData data = new ProfileData(metric, MS, cpu.start(), cpu.duration(), cpu.events(), cpu.provenance());
-        return new Summary(data).text().lines().map(line -> line.strip().replaceAll("  +", " | ")).toList();
+        return new Summary(data)
+                .text()
+                .lines()
+                .map(line -> line.strip().replaceAll("  +", " | "))
+                .toList();
     }
 
     @Test
     void ownMethodsAreChargedWithWhatTheyCallAndTheTotalIsSplit() {
         assertThat(summary(
                         Metric.CPU,
-                        sample(40, "com.acme.Main.main:3 com.acme.Orders.total:42 org.h2.Statement.execute java.util.HashMap.get"),
+                        sample(
+                                40,
+                                "com.acme.Main.main:3 com.acme.Orders.total:42 org.h2.Statement.execute java.util.HashMap.get"),
                         sample(10, "com.acme.Main.main:3 com.acme.Orders.total:44"),
-                        sample(15, "com.acme.Main.main:4 java.util.List.forEach com.acme.Main$$Lambda.accept com.acme.Main.lambda$main$0:5"),
+                        sample(
+                                15,
+                                "com.acme.Main.main:4 java.util.List.forEach com.acme.Main$$Lambda.accept com.acme.Main.lambda$main$0:5"),
                         sample(5, "java.lang.Thread.run org.h2.Writer.run"),
                         sample(20, "C2 CompilerThread0", State.RUNNABLE, "start_thread Compile::Optimize"),
-                        sample(8, "", State.RUNNABLE, "start_thread WorkerThread::run G1ParScanThreadState::trim_queue"),
+                        sample(
+                                8,
+                                "",
+                                State.RUNNABLE,
+                                "start_thread WorkerThread::run G1ParScanThreadState::trim_queue"),
                         sample(2, "VM Periodic Task", State.RUNNABLE, "start_thread")))
                 .containsSequence(
                         "Program 70.0%, JIT 20.0%, collector 8.0%, rest 2.0%",
@@ -96,12 +110,21 @@ class SummaryTest {
     @Test
     void idlePoolThreadsAndAWaitForTheWorkersStandApart() {
         String pool = "java.lang.Thread.run java.util.concurrent.ThreadPoolExecutor.runWorker ";
-        String idle = pool + "java.util.concurrent.ThreadPoolExecutor.getTask java.util.concurrent.LinkedBlockingQueue.take";
+        String idle =
+                pool + "java.util.concurrent.ThreadPoolExecutor.getTask java.util.concurrent.LinkedBlockingQueue.take";
 
         assertThat(summary(
                         Metric.WALL,
-                        sample(20, "main", State.WAITING, "app.Main.main:9 java.lang.Thread.join !java.lang.Object.wait0"),
-                        sample(15, "pool-1", State.RUNNABLE, pool + "app.Job.run:2 java.util.concurrent.ArrayBlockingQueue.offer"),
+                        sample(
+                                20,
+                                "main",
+                                State.WAITING,
+                                "app.Main.main:9 java.lang.Thread.join !java.lang.Object.wait0"),
+                        sample(
+                                15,
+                                "pool-1",
+                                State.RUNNABLE,
+                                pool + "app.Job.run:2 java.util.concurrent.ArrayBlockingQueue.offer"),
                         sample(25, "pool-2", State.WAITING, idle + PARK),
                         sample(40, "pool-3", State.WAITING, idle + PARK)))
                 .containsSequence(
@@ -152,12 +175,21 @@ class SummaryTest {
         List<Event> events = new ArrayList<>();
         for (int i = 0; i < 40; i++) {
             Event event = sample(
-                    100 + i, "com.acme." + "deep.".repeat(i) + "Type" + "X".repeat(3 * i) + ".run:12345 org.h2.Y" + "y".repeat(4 * i) + ".z");
-            events.add(new Event(event.stack(), event.weight(), 100_000, 0, event.origin(), Flaw.values()[i % Flaw.values().length]));
+                    100 + i,
+                    "com.acme." + "deep.".repeat(i) + "Type" + "X".repeat(3 * i) + ".run:12345 org.h2.Y"
+                            + "y".repeat(4 * i) + ".z");
+            events.add(new Event(
+                    event.stack(),
+                    event.weight(),
+                    100_000,
+                    0,
+                    event.origin(),
+                    Flaw.values()[i % Flaw.values().length]));
         }
         events.add(sample(9, "java.lang.Thread.run org.h2.Writer.run"));
         List<String> sentences = List.of("word ".repeat(200), "w".repeat(300), "Short.");
-        String text = new Summary(dataset(new Provenance(Map.of(Loss.NO_TICK, MS), sentences, sentences), events.toArray(Event[]::new)))
+        String text = new Summary(dataset(
+                        new Provenance(Map.of(Loss.NO_TICK, MS), sentences, sentences), events.toArray(Event[]::new)))
                 .text();
 
         assertThat(text.lines()).hasSizeLessThanOrEqualTo(25).allMatch(line -> line.length() <= 100);

@@ -1,7 +1,5 @@
 package dev.sonde.codec.html;
 
-import dev.sonde.model.SavedSpans;
-import dev.sonde.model.OwnCode;
 import dev.sonde.io.FileErrors;
 import dev.sonde.io.LineReader;
 import dev.sonde.model.Event;
@@ -11,8 +9,10 @@ import dev.sonde.model.InputLimits;
 import dev.sonde.model.Loss;
 import dev.sonde.model.Origin;
 import dev.sonde.model.OutOfScopeWork;
+import dev.sonde.model.OwnCode;
 import dev.sonde.model.ProfileData;
 import dev.sonde.model.Provenance;
+import dev.sonde.model.SavedSpans;
 import dev.sonde.model.Stack;
 import dev.sonde.model.StackTable;
 import dev.sonde.sample.CallFrame.Kind;

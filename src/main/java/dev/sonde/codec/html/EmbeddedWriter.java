@@ -1,6 +1,5 @@
 package dev.sonde.codec.html;
 
-import dev.sonde.model.SavedSpans;
 import dev.sonde.io.PageOutput;
 import dev.sonde.model.CallTree;
 import dev.sonde.model.CallTree.Node;
@@ -9,6 +8,7 @@ import dev.sonde.model.Frame;
 import dev.sonde.model.Loss;
 import dev.sonde.model.Origin;
 import dev.sonde.model.ProfileData;
+import dev.sonde.model.SavedSpans;
 import dev.sonde.model.Units;
 import java.io.IOException;
 import java.util.ArrayList;

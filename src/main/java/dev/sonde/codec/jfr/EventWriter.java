@@ -1,11 +1,11 @@
 package dev.sonde.codec.jfr;
 
-import dev.sonde.model.SavedSpans;
 import dev.sonde.model.Event;
 import dev.sonde.model.Flaw;
 import dev.sonde.model.JshellValueLimit;
 import dev.sonde.model.ProfileData;
 import dev.sonde.model.Provenance;
+import dev.sonde.model.SavedSpans;
 import dev.sonde.sample.Metric;
 import java.io.IOException;
 import java.util.Arrays;

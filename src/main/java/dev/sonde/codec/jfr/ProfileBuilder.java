@@ -1,12 +1,12 @@
 package dev.sonde.codec.jfr;
 
-import dev.sonde.model.SavedSpans;
-import dev.sonde.model.OwnCode;
 import dev.sonde.model.Event;
 import dev.sonde.model.Loss;
 import dev.sonde.model.OutOfScopeWork;
+import dev.sonde.model.OwnCode;
 import dev.sonde.model.ProfileData;
 import dev.sonde.model.Provenance;
+import dev.sonde.model.SavedSpans;
 import dev.sonde.sample.Metric;
 import java.time.Duration;
 import java.time.Instant;
@@ -45,7 +45,14 @@ final class ProfileBuilder {
     }
 
     ProfileData finish(Metric metric, long interval, Instant start, Duration duration) {
-        return SavedSpans.restored(new ProfileData(
-                metric, interval, start, duration, events, new Provenance(losses, warnings, notes, outOfScope, OwnCode.read(own))), spans);
+        return SavedSpans.restored(
+                new ProfileData(
+                        metric,
+                        interval,
+                        start,
+                        duration,
+                        events,
+                        new Provenance(losses, warnings, notes, outOfScope, OwnCode.read(own))),
+                spans);
     }
 }

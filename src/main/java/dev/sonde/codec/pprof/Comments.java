@@ -1,10 +1,10 @@
 package dev.sonde.codec.pprof;
 
-import dev.sonde.model.OwnCode;
 import static java.time.temporal.ChronoUnit.NANOS;
 
 import dev.sonde.model.Loss;
 import dev.sonde.model.OutOfScopeWork;
+import dev.sonde.model.OwnCode;
 import dev.sonde.model.ProfileData;
 import dev.sonde.model.Provenance;
 import dev.sonde.sample.Metric;

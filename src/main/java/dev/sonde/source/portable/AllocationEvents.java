@@ -1,10 +1,10 @@
 package dev.sonde.source.portable;
 
-import dev.sonde.thread.PlatformThreads;
 import dev.sonde.decode.DecodedSample;
 import dev.sonde.label.LabelRegistry;
 import dev.sonde.model.ClassNames;
 import dev.sonde.sample.Metric;
+import dev.sonde.thread.PlatformThreads;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
@@ -31,7 +31,9 @@ public final class AllocationEvents implements JfrEventMapper {
     @Override
     public void take(RecordedEvent event, long time, Consumer<DecodedSample> out) {
         RecordedThread thread = event.getThread();
-        if (thread == null || event.getStackTrace() == null || PlatformThreads.isFlightRecorders(String.valueOf(thread.getJavaName()))) {
+        if (thread == null
+                || event.getStackTrace() == null
+                || PlatformThreads.isFlightRecorders(String.valueOf(thread.getJavaName()))) {
             return;
         }
         // An older thread's first sample weighs all that it has ever allocated, also before the recording.

@@ -1,9 +1,9 @@
 package dev.sonde.source.portable;
 
-import dev.sonde.thread.AllocationCounters;
 import dev.sonde.decode.DecodedSample;
 import dev.sonde.label.LabelRegistry;
 import dev.sonde.sample.Metric;
+import dev.sonde.thread.AllocationCounters;
 import dev.sonde.thread.ProfilerThread;
 import java.io.IOException;
 import java.util.List;

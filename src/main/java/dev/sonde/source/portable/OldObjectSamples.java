@@ -82,7 +82,9 @@ final class OldObjectSamples implements JfrEventMapper {
             listed.clear();
         }
         RecordedThread thread = event.getThread();
-        if (thread == null || event.getStackTrace() == null || !(event.getValue("object") instanceof RecordedObject object)) {
+        if (thread == null
+                || event.getStackTrace() == null
+                || !(event.getValue("object") instanceof RecordedObject object)) {
             return;
         }
         long born = time - event.getInstant("allocationTime").until(event.getStartTime(), ChronoUnit.NANOS);

@@ -24,7 +24,7 @@ final class PollingSource implements EventSource {
             thread.serve(own);
         } else if (!own.isEmpty()) {
             PollingThread next = new PollingThread(metric, own, sampler);
-            next.start();
+            next.begin();
             thread = next;
         }
         if (own.isEmpty()) {

@@ -1,12 +1,13 @@
 package dev.sonde.source.portable;
 
-import dev.sonde.label.OverdueSpans;
-import dev.sonde.thread.AllocationCounters;
+import dev.sonde.core.Promise;
 import dev.sonde.decode.DecodedSample;
 import dev.sonde.label.LabelRegistry;
+import dev.sonde.label.OverdueSpans;
 import dev.sonde.sample.Metric;
 import dev.sonde.source.EventSource;
 import dev.sonde.store.SampleCollector;
+import dev.sonde.thread.AllocationCounters;
 import dev.sonde.thread.PlatformThreads;
 import dev.sonde.thread.ProfilerThread;
 import java.util.ArrayList;
@@ -40,6 +41,7 @@ final class PollingThread extends ProfilerThread {
     private final WaitPoller waits;
     private final SplittableRandom random = new SplittableRandom();
     private final OverdueSpans overdue = new OverdueSpans();
+    private final Promise<Boolean> ready = new Promise<>();
     private final PauseClock pauses = new PauseClock();
     private volatile List<SampleCollector> collectors;
 
@@ -79,11 +81,22 @@ final class PollingThread extends ProfilerThread {
         return stream;
     }
 
+    /** Returns when its rounds begin. Reaching the JDK's internals takes longer than a short profile lasts. */
+    void begin() {
+        start();
+        ready.await();
+    }
+
     @Override
     protected void work() {
         try {
+            if (cpu == null && sampler.whyOnlyPolling(collectors) == null) {
+                waits.round(List.of(), Set.of(), 1, 1, true, _ -> {});
+            }
+            ready.give(true);
             poll();
         } finally {
+            ready.give(true);
             end();
             AllocationCounters.settleOwnThread();
         }
@@ -208,7 +221,6 @@ final class PollingThread extends ProfilerThread {
 
     /** Flight Recorder's threads stay for good once a recording has needed them. */
     private static boolean isIdleService(Thread thread) {
-        return PlatformThreads.isIdleService(thread.getName())
-                || PlatformThreads.isFlightRecorders(thread.getName());
+        return PlatformThreads.isIdleService(thread.getName()) || PlatformThreads.isFlightRecorders(thread.getName());
     }
 }

@@ -23,8 +23,9 @@ final class PortableNotes {
                                         + ", for platform threads, and for virtual threads that have used a label or a task.",
                                 "Other virtual threads are missing, because " + obstacle + '.');
             case LIVE ->
-                List.of("Clock: Flight Recorder's old object samples, at any interval. They share what the heap has grown"
-                        + " by, between full collections at the start and at the end.");
+                List.of(
+                        "Clock: Flight Recorder's old object samples, at any interval. They share what the heap has grown"
+                                + " by, between full collections at the start and at the end.");
             case ALLOC ->
                 List.of("Clock: Flight Recorder's allocation samples, up to 2,000 a second, at any interval.");
         };

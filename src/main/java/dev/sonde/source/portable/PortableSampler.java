@@ -1,10 +1,10 @@
 package dev.sonde.source.portable;
 
-import dev.sonde.model.Loss;
 import dev.sonde.config.RecordingConfig;
 import dev.sonde.core.EngineKind;
 import dev.sonde.decode.DecodedSample;
 import dev.sonde.label.LabelRegistry;
+import dev.sonde.model.Loss;
 import dev.sonde.model.ProfileData;
 import dev.sonde.sample.Metric;
 import dev.sonde.source.EventSource;

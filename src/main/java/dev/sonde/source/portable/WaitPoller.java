@@ -188,7 +188,10 @@ final class WaitPoller {
         if (metric == Metric.WALL) {
             return Optional.of(samples.of(metric, time, weight, subject, null, stack));
         }
-        if (lock == null || (stack != null && stack.length > 0 && stack[0].getMethodName().startsWith("wait"))) {
+        if (lock == null
+                || (stack != null
+                        && stack.length > 0
+                        && stack[0].getMethodName().startsWith("wait"))) {
             return Optional.empty();
         }
         return Optional.of(samples.of(metric, time, weight, subject, lock, stack));
