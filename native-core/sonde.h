@@ -78,7 +78,8 @@ enum sonde_sample_flag {
     SONDE_IN_PAUSE = 524288,        // its frames were walked during a collection, and it has no identity
     SONDE_AFTER_PAUSE = 1048576,    // it gives the identity for such a sample, or a virtual thread as the pause left it
     SONDE_FIRST_SAMPLED = 2097152,  // an allocation of a thread that the VM had not sampled yet; it stands for "hidden"
-    SONDE_COMPILING_SONDE = 4194304 // of a compiler thread that is at work on one of Sonde's methods
+    SONDE_COMPILING_SONDE = 4194304, // of a compiler thread that is at work on one of Sonde's methods
+    SONDE_OWNER = 8388608 // an observation of the owner of a lock that a thread of the same tick waits for
 };
 
 // Followed by so many bytes, and by zeros up to a multiple of 8.
@@ -97,7 +98,9 @@ typedef struct sonde_sample {
     int64_t hidden;   // nanoseconds in the kernel since the last sample that perf would not sample
     int64_t
         allocated;   // for an allocation or a check: the bytes that the system thread has allocated in its life, or -1
-    uint64_t object; // for an allocation that is tracked: a weak reference, which the reader must sonde_forget
+    // For an allocation that is tracked: a weak reference, which the reader must sonde_forget. For a wait for a lock: the
+    // id of its owner, or 0.
+    uint64_t object;
     int64_t thread_id; // Java's, or 0
     // These spare the reader the frames and the identity that it has read before.
     uint64_t frames_hash, identity_hash;
@@ -173,16 +176,19 @@ typedef struct sonde_session {
 
 // Begins SONDE_OBSERVER_SIZE bytes, of which the rest are the core's, and zero at first. The threads that Java has
 // chosen are in an array, which is the park blocker of the calling thread. It holds, in this order: those to observe at
-// every tick; those never to observe; some platform threads, unless the core finds them itself; and some virtual
-// threads.
+// every tick; those never to observe; some platform threads, unless the core finds them itself; some virtual
+// threads; and if the core wants them, the virtual threads among which to look for a lock's owner.
 typedef struct sonde_observer {
     // Java writes these.
     int64_t source; // SONDE_WALL or SONDE_LOCK, perhaps with SONDE_CHECK
     int64_t interval;
-    int64_t task_end, ignored_end, platform_end, virtual_end;
+    int64_t task_end, ignored_end, platform_end, virtual_end, owners_end;
     int64_t platform_weight, virtual_weight; // how many threads each stands for, in SONDE_ONE_THREAD
-    uint64_t lock_classes; // an array of Klass* that ends with 0: a thread that parks on one of these waits for a lock
-    // The core writes this.
+    // An array of Klass* that ends with 0: a thread that parks on one of these waits for a lock. The lowest bit is set
+    // for an AbstractOwnableSynchronizer.
+    uint64_t lock_classes;
+    // The core writes these.
+    int64_t owners_wanted; // the time at which it last had to look for an owner among the virtual threads, or 0
     int64_t open_tick; // the time of the tick that is being taken, or 0
 } sonde_observer;
 
@@ -200,7 +206,8 @@ enum sonde_ability {
     SONDE_CAN_CLASS_NAMES = 512,
     SONDE_CAN_ALLOCATION_COUNTS = 1024,
     SONDE_CAN_VIRTUAL_THREADS = 2048,
-    SONDE_CAN_FROZEN_FRAMES = 4096
+    SONDE_CAN_FROZEN_FRAMES = 4096,
+    SONDE_CAN_LOCK_OWNERS = 8192
 };
 
 // Where HotSpot keeps things. Names that end in _at are addresses, the rest mostly offsets of fields; a field that
@@ -233,6 +240,8 @@ typedef struct sonde_vm {
         thread_terminated, thread_alive, thread_object, thread_list_at, list_length, list_threads, state_blocked,
         thread_owner_id, thread_system, system_id, thread_monitor, monitor_object, thread_allocated, buffer_start,
         buffer_top;
+
+    int64_t monitor_owner, owner_is_id, thread_stack_size, lock_stack_start, lock_stack_top, synchronizer_owner;
 
     int64_t compiler_env, env_task, task_method;
     int64_t collector; // a sonde_collector

@@ -4,12 +4,15 @@
 
 #include "hotspot/frozen.h"
 #include "hotspot/names.h"
+#include "hotspot/owners.h"
 #include "hotspot/threads.h"
 #include "hotspot/walker.h"
 #include "jvm/identity.h"
 #include "ring.h"
 
 enum { ATTEMPTS = 3, SKIPPED = -100, UNSTEADY = -101 };
+// In an entry among the classes of locks.
+enum { RECORDS_OWNER = 1 };
 // JVMTI's bits, as in a Thread's threadStatus.
 enum { RUNNABLE = 0x4, BLOCKED_ON_MONITOR = 0x400 };
 // Of VirtualThread.state.
@@ -164,26 +167,34 @@ static bool is_queued_at_monitor(uintptr_t object) {
     return state == VIRTUAL_BLOCKED || state == VIRTUAL_UNBLOCKED;
 }
 
-static uintptr_t awaited_lock(const observer *o, uintptr_t object) {
-    uintptr_t blocker = heap_field(object, vm.java_thread_blocker);
+// Its entry among the classes of locks, or 0.
+static uintptr_t lock_class_of(const observer *o, uintptr_t blocker) {
     uintptr_t klass = class_of(blocker);
     const uintptr_t *classes = (const uintptr_t *)o->request.lock_classes;
     for (int i = 0; klass != 0 && i < SONDE_MAX_LOCK_CLASSES && classes[i] != 0; i++) {
-        if (classes[i] == klass) {
-            return blocker;
+        if ((classes[i] & ~(uintptr_t)RECORDS_OWNER) == klass) {
+            return classes[i];
         }
     }
     return 0;
 }
 
-static uintptr_t awaited_monitor(uintptr_t object) {
+static uintptr_t awaited_lock(const observer *o, uintptr_t object) {
+    uintptr_t blocker = heap_field(object, vm.java_thread_blocker);
+    return lock_class_of(o, blocker) != 0 ? blocker : 0;
+}
+
+// The ObjectMonitor, or 0.
+static uintptr_t pending_monitor(uintptr_t object) {
     uintptr_t carrier = is_virtual_thread(object) ? heap_field(object, vm.virtual_carrier) : object;
-    uintptr_t monitor = 0;
     if (carrier != 0 && (status_of(carrier) & BLOCKED_ON_MONITOR) != 0) {
-        monitor = peek(peek(carrier + vm.java_thread_address) + vm.thread_monitor);
-    } else if (carrier == 0 && is_queued_at_monitor(object)) {
-        monitor = monitor_of_unmounted(object);
+        return peek(peek(carrier + vm.java_thread_address) + vm.thread_monitor);
     }
+    return carrier == 0 && is_queued_at_monitor(object) ? monitor_of_unmounted(object) : 0;
+}
+
+static uintptr_t awaited_monitor(uintptr_t object) {
+    uintptr_t monitor = pending_monitor(object);
     return monitor == 0 ? 0 : heap_handle(monitor + vm.monitor_object);
 }
 
@@ -210,6 +221,50 @@ static int observe_wait(observer *o, uintptr_t object, uint64_t epoch, sonde_sam
     }
     put_type(o->space, sample, name_of_class(class_of(before)));
     return sample->outcome;
+}
+
+// ---- Owners ----
+
+static uintptr_t owner_of(observer *o, uintptr_t lock, bool is_monitor) {
+    if (is_monitor) {
+        return owner_of_monitor(o, lock, pending_monitor);
+    }
+    return (lock_class_of(o, lock) & RECORDS_OWNER) != 0 ? owner_of_synchronizer(lock) : 0;
+}
+
+// Returns its id, or 0 if it has let go meanwhile, since its stack is then no witness.
+static uint64_t observe_owner(observer *o, uintptr_t lock, bool is_monitor, uint64_t epoch) {
+    uintptr_t owner = owner_of(o, lock, is_monitor);
+    if (owner == 0 || (o->request.source & SONDE_CHECK) != 0) {
+        return owner == 0 ? 0 : peek(owner + vm.java_thread_id);
+    }
+    uintptr_t mark = is_monitor ? peek(lock + vm.monitor_owner) : 0;
+    sonde_sample sample = {.outcome = UNSTEADY};
+    for (int i = 0; i < ATTEMPTS && sample.outcome == UNSTEADY; i++) {
+        sample = begin_observation(o, 0, SONDE_OWNER | (is_virtual_thread(owner) ? SONDE_VIRTUAL : 0));
+        sample.outcome = observe_thread(o, owner, epoch, &sample);
+    }
+    READ_BARRIER();
+    bool owns_still = is_monitor ? peek(lock + vm.monitor_owner) == mark : owner_of(o, lock, false) == owner;
+    bool is_known = sample.outcome > 0 && owns_still && identify(o->space, owner, epoch, &sample);
+    return is_known && publish_observation(o, &sample) ? (uint64_t)sample.thread_id : 0;
+}
+
+// The id of the thread that this one waits for, which each tick observes once; or 0.
+static uint64_t observe_owner_for(observer *o, uintptr_t waiter, uint64_t epoch) {
+    uintptr_t parked_on = awaited_lock(o, waiter);
+    uintptr_t lock = parked_on != 0 ? parked_on : pending_monitor(waiter);
+    for (int i = 0; i < o->owner_count; i++) {
+        if (o->owners[i].lock == lock) {
+            return o->owners[i].thread_id;
+        }
+    }
+    uint64_t id = lock == 0 ? 0 : observe_owner(o, lock, parked_on == 0, epoch);
+    if (o->owner_count < (int)(sizeof o->owners / sizeof *o->owners)) {
+        o->owners[o->owner_count] = (known_owner){lock, id};
+        o->owner_count++;
+    }
+    return id;
 }
 
 // ---- Pauses ----
@@ -302,6 +357,8 @@ bool observe(observer *o, const candidate *chosen) {
     uintptr_t object = epoch == 0 ? 0 : object_of(chosen);
     sonde_sample sample = {.flags = 0};
     int outcome = object == 0 || is_observed_already(o, object) ? SKIPPED : UNSTEADY;
+    // This comes first, since both walks use one workspace.
+    uint64_t owner = outcome != SKIPPED && observes_locks(o) ? observe_owner_for(o, object, epoch) : 0;
     for (int i = 0; i < ATTEMPTS && outcome == UNSTEADY; i++) {
         outcome = attempt(o, chosen, object, epoch, &sample);
     }
@@ -312,6 +369,7 @@ bool observe(observer *o, const candidate *chosen) {
     if ((chosen->flags & SONDE_TASK_THREAD) != 0 && (sample.flags & SONDE_VIRTUAL) != 0) {
         note_observed(o, sample.thread_id);
     }
+    sample.object = owner;
     sample.outcome = outcome;
     if (outcome == UNSTEADY) {
         sample.outcome = (sample.flags & SONDE_UNMOUNTED) != 0 ? SONDE_SWITCHING : SONDE_RUNNING;

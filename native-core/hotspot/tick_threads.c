@@ -198,6 +198,7 @@ static void observe_through_pause(observer *o, candidate *chosen, int count) {
 
 bool hotspot_begin_tick(observer *o) {
     o->observed_count = 0;
+    o->owner_count = 0;
     candidate *platform = o->candidates + o->task_count;
     int chosen = choose_platform_threads(o, platform);
     int count = o->task_count + (observes_locks(o) ? keep_some_waiting(o, platform, chosen) : chosen);

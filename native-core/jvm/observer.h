@@ -21,6 +21,11 @@ typedef struct {
 } candidate;
 
 typedef struct {
+    uintptr_t lock; // an ObjectMonitor, or an object at the place that it had then
+    uint64_t thread_id; // or 0
+} known_owner;
+
+typedef struct {
     sonde_observer request;
     workspace *space;
     uint64_t random;
@@ -47,6 +52,8 @@ typedef struct {
     int task_count, ignored_count, carrier_count, observed_count;
     int64_t resolved_task_end;
     uint64_t observed_ids[SONDE_MAX_SUBJECTS + MAX_OBSERVED]; // the virtual threads that this tick has seen singly
+    int owner_count;
+    known_owner owners[2 * MAX_OBSERVED]; // those that this tick has looked for
     uintptr_t ignored[MAX_OBSERVED];
     uintptr_t carriers[MAX_CARRIERS];
     candidate candidates[MAX_CANDIDATES];

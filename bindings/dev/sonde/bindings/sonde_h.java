@@ -531,6 +531,15 @@ public class sonde_h {
     public static int SONDE_COMPILING_SONDE() {
         return SONDE_COMPILING_SONDE;
     }
+    private static final int SONDE_OWNER = (int)8388608L;
+    /**
+     * {@snippet lang=c :
+     * enum sonde_sample_flag.SONDE_OWNER = 8388608
+     * }
+     */
+    public static int SONDE_OWNER() {
+        return SONDE_OWNER;
+    }
     private static final int SONDE_COLLECTION = (int)1L;
     /**
      * {@snippet lang=c :
@@ -764,6 +773,15 @@ public class sonde_h {
      */
     public static int SONDE_CAN_FROZEN_FRAMES() {
         return SONDE_CAN_FROZEN_FRAMES;
+    }
+    private static final int SONDE_CAN_LOCK_OWNERS = (int)8192L;
+    /**
+     * {@snippet lang=c :
+     * enum sonde_ability.SONDE_CAN_LOCK_OWNERS = 8192
+     * }
+     */
+    public static int SONDE_CAN_LOCK_OWNERS() {
+        return SONDE_CAN_LOCK_OWNERS;
     }
     private static final int SONDE_PAUSING = (int)0L;
     /**

@@ -21,9 +21,11 @@ import static java.lang.foreign.MemoryLayout.PathElement.*;
  *     int64_t ignored_end;
  *     int64_t platform_end;
  *     int64_t virtual_end;
+ *     int64_t owners_end;
  *     int64_t platform_weight;
  *     int64_t virtual_weight;
  *     uint64_t lock_classes;
+ *     int64_t owners_wanted;
  *     int64_t open_tick;
  * }
  * }
@@ -41,9 +43,11 @@ public class sonde_observer {
         sonde_h.C_LONG.withName("ignored_end"),
         sonde_h.C_LONG.withName("platform_end"),
         sonde_h.C_LONG.withName("virtual_end"),
+        sonde_h.C_LONG.withName("owners_end"),
         sonde_h.C_LONG.withName("platform_weight"),
         sonde_h.C_LONG.withName("virtual_weight"),
         sonde_h.C_LONG.withName("lock_classes"),
+        sonde_h.C_LONG.withName("owners_wanted"),
         sonde_h.C_LONG.withName("open_tick")
     ).withName("sonde_observer");
 
@@ -318,6 +322,50 @@ public class sonde_observer {
         struct.set(virtual_end$LAYOUT, virtual_end$OFFSET, fieldValue);
     }
 
+    private static final OfLong owners_end$LAYOUT = (OfLong)$LAYOUT.select(groupElement("owners_end"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t owners_end
+     * }
+     */
+    public static final OfLong owners_end$layout() {
+        return owners_end$LAYOUT;
+    }
+
+    private static final long owners_end$OFFSET = 48;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t owners_end
+     * }
+     */
+    public static final long owners_end$offset() {
+        return owners_end$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t owners_end
+     * }
+     */
+    public static long owners_end(MemorySegment struct) {
+        return struct.get(owners_end$LAYOUT, owners_end$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t owners_end
+     * }
+     */
+    public static void owners_end(MemorySegment struct, long fieldValue) {
+        struct.set(owners_end$LAYOUT, owners_end$OFFSET, fieldValue);
+    }
+
     private static final OfLong platform_weight$LAYOUT = (OfLong)$LAYOUT.select(groupElement("platform_weight"));
 
     /**
@@ -330,7 +378,7 @@ public class sonde_observer {
         return platform_weight$LAYOUT;
     }
 
-    private static final long platform_weight$OFFSET = 48;
+    private static final long platform_weight$OFFSET = 56;
 
     /**
      * Offset for field:
@@ -374,7 +422,7 @@ public class sonde_observer {
         return virtual_weight$LAYOUT;
     }
 
-    private static final long virtual_weight$OFFSET = 56;
+    private static final long virtual_weight$OFFSET = 64;
 
     /**
      * Offset for field:
@@ -418,7 +466,7 @@ public class sonde_observer {
         return lock_classes$LAYOUT;
     }
 
-    private static final long lock_classes$OFFSET = 64;
+    private static final long lock_classes$OFFSET = 72;
 
     /**
      * Offset for field:
@@ -450,6 +498,50 @@ public class sonde_observer {
         struct.set(lock_classes$LAYOUT, lock_classes$OFFSET, fieldValue);
     }
 
+    private static final OfLong owners_wanted$LAYOUT = (OfLong)$LAYOUT.select(groupElement("owners_wanted"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t owners_wanted
+     * }
+     */
+    public static final OfLong owners_wanted$layout() {
+        return owners_wanted$LAYOUT;
+    }
+
+    private static final long owners_wanted$OFFSET = 80;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t owners_wanted
+     * }
+     */
+    public static final long owners_wanted$offset() {
+        return owners_wanted$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t owners_wanted
+     * }
+     */
+    public static long owners_wanted(MemorySegment struct) {
+        return struct.get(owners_wanted$LAYOUT, owners_wanted$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t owners_wanted
+     * }
+     */
+    public static void owners_wanted(MemorySegment struct, long fieldValue) {
+        struct.set(owners_wanted$LAYOUT, owners_wanted$OFFSET, fieldValue);
+    }
+
     private static final OfLong open_tick$LAYOUT = (OfLong)$LAYOUT.select(groupElement("open_tick"));
 
     /**
@@ -462,7 +554,7 @@ public class sonde_observer {
         return open_tick$LAYOUT;
     }
 
-    private static final long open_tick$OFFSET = 72;
+    private static final long open_tick$OFFSET = 88;
 
     /**
      * Offset for field:

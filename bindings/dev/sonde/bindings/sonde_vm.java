@@ -100,6 +100,12 @@ import static java.lang.foreign.MemoryLayout.PathElement.*;
  *     int64_t thread_allocated;
  *     int64_t buffer_start;
  *     int64_t buffer_top;
+ *     int64_t monitor_owner;
+ *     int64_t owner_is_id;
+ *     int64_t thread_stack_size;
+ *     int64_t lock_stack_start;
+ *     int64_t lock_stack_top;
+ *     int64_t synchronizer_owner;
  *     int64_t compiler_env;
  *     int64_t env_task;
  *     int64_t task_method;
@@ -255,6 +261,12 @@ public class sonde_vm {
         sonde_h.C_LONG.withName("thread_allocated"),
         sonde_h.C_LONG.withName("buffer_start"),
         sonde_h.C_LONG.withName("buffer_top"),
+        sonde_h.C_LONG.withName("monitor_owner"),
+        sonde_h.C_LONG.withName("owner_is_id"),
+        sonde_h.C_LONG.withName("thread_stack_size"),
+        sonde_h.C_LONG.withName("lock_stack_start"),
+        sonde_h.C_LONG.withName("lock_stack_top"),
+        sonde_h.C_LONG.withName("synchronizer_owner"),
         sonde_h.C_LONG.withName("compiler_env"),
         sonde_h.C_LONG.withName("env_task"),
         sonde_h.C_LONG.withName("task_method"),
@@ -4064,6 +4076,270 @@ public class sonde_vm {
         struct.set(buffer_top$LAYOUT, buffer_top$OFFSET, fieldValue);
     }
 
+    private static final OfLong monitor_owner$LAYOUT = (OfLong)$LAYOUT.select(groupElement("monitor_owner"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t monitor_owner
+     * }
+     */
+    public static final OfLong monitor_owner$layout() {
+        return monitor_owner$LAYOUT;
+    }
+
+    private static final long monitor_owner$OFFSET = 680;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t monitor_owner
+     * }
+     */
+    public static final long monitor_owner$offset() {
+        return monitor_owner$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t monitor_owner
+     * }
+     */
+    public static long monitor_owner(MemorySegment struct) {
+        return struct.get(monitor_owner$LAYOUT, monitor_owner$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t monitor_owner
+     * }
+     */
+    public static void monitor_owner(MemorySegment struct, long fieldValue) {
+        struct.set(monitor_owner$LAYOUT, monitor_owner$OFFSET, fieldValue);
+    }
+
+    private static final OfLong owner_is_id$LAYOUT = (OfLong)$LAYOUT.select(groupElement("owner_is_id"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t owner_is_id
+     * }
+     */
+    public static final OfLong owner_is_id$layout() {
+        return owner_is_id$LAYOUT;
+    }
+
+    private static final long owner_is_id$OFFSET = 688;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t owner_is_id
+     * }
+     */
+    public static final long owner_is_id$offset() {
+        return owner_is_id$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t owner_is_id
+     * }
+     */
+    public static long owner_is_id(MemorySegment struct) {
+        return struct.get(owner_is_id$LAYOUT, owner_is_id$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t owner_is_id
+     * }
+     */
+    public static void owner_is_id(MemorySegment struct, long fieldValue) {
+        struct.set(owner_is_id$LAYOUT, owner_is_id$OFFSET, fieldValue);
+    }
+
+    private static final OfLong thread_stack_size$LAYOUT = (OfLong)$LAYOUT.select(groupElement("thread_stack_size"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t thread_stack_size
+     * }
+     */
+    public static final OfLong thread_stack_size$layout() {
+        return thread_stack_size$LAYOUT;
+    }
+
+    private static final long thread_stack_size$OFFSET = 696;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t thread_stack_size
+     * }
+     */
+    public static final long thread_stack_size$offset() {
+        return thread_stack_size$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t thread_stack_size
+     * }
+     */
+    public static long thread_stack_size(MemorySegment struct) {
+        return struct.get(thread_stack_size$LAYOUT, thread_stack_size$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t thread_stack_size
+     * }
+     */
+    public static void thread_stack_size(MemorySegment struct, long fieldValue) {
+        struct.set(thread_stack_size$LAYOUT, thread_stack_size$OFFSET, fieldValue);
+    }
+
+    private static final OfLong lock_stack_start$LAYOUT = (OfLong)$LAYOUT.select(groupElement("lock_stack_start"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t lock_stack_start
+     * }
+     */
+    public static final OfLong lock_stack_start$layout() {
+        return lock_stack_start$LAYOUT;
+    }
+
+    private static final long lock_stack_start$OFFSET = 704;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t lock_stack_start
+     * }
+     */
+    public static final long lock_stack_start$offset() {
+        return lock_stack_start$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t lock_stack_start
+     * }
+     */
+    public static long lock_stack_start(MemorySegment struct) {
+        return struct.get(lock_stack_start$LAYOUT, lock_stack_start$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t lock_stack_start
+     * }
+     */
+    public static void lock_stack_start(MemorySegment struct, long fieldValue) {
+        struct.set(lock_stack_start$LAYOUT, lock_stack_start$OFFSET, fieldValue);
+    }
+
+    private static final OfLong lock_stack_top$LAYOUT = (OfLong)$LAYOUT.select(groupElement("lock_stack_top"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t lock_stack_top
+     * }
+     */
+    public static final OfLong lock_stack_top$layout() {
+        return lock_stack_top$LAYOUT;
+    }
+
+    private static final long lock_stack_top$OFFSET = 712;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t lock_stack_top
+     * }
+     */
+    public static final long lock_stack_top$offset() {
+        return lock_stack_top$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t lock_stack_top
+     * }
+     */
+    public static long lock_stack_top(MemorySegment struct) {
+        return struct.get(lock_stack_top$LAYOUT, lock_stack_top$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t lock_stack_top
+     * }
+     */
+    public static void lock_stack_top(MemorySegment struct, long fieldValue) {
+        struct.set(lock_stack_top$LAYOUT, lock_stack_top$OFFSET, fieldValue);
+    }
+
+    private static final OfLong synchronizer_owner$LAYOUT = (OfLong)$LAYOUT.select(groupElement("synchronizer_owner"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t synchronizer_owner
+     * }
+     */
+    public static final OfLong synchronizer_owner$layout() {
+        return synchronizer_owner$LAYOUT;
+    }
+
+    private static final long synchronizer_owner$OFFSET = 720;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t synchronizer_owner
+     * }
+     */
+    public static final long synchronizer_owner$offset() {
+        return synchronizer_owner$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t synchronizer_owner
+     * }
+     */
+    public static long synchronizer_owner(MemorySegment struct) {
+        return struct.get(synchronizer_owner$LAYOUT, synchronizer_owner$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t synchronizer_owner
+     * }
+     */
+    public static void synchronizer_owner(MemorySegment struct, long fieldValue) {
+        struct.set(synchronizer_owner$LAYOUT, synchronizer_owner$OFFSET, fieldValue);
+    }
+
     private static final OfLong compiler_env$LAYOUT = (OfLong)$LAYOUT.select(groupElement("compiler_env"));
 
     /**
@@ -4076,7 +4352,7 @@ public class sonde_vm {
         return compiler_env$LAYOUT;
     }
 
-    private static final long compiler_env$OFFSET = 680;
+    private static final long compiler_env$OFFSET = 728;
 
     /**
      * Offset for field:
@@ -4120,7 +4396,7 @@ public class sonde_vm {
         return env_task$LAYOUT;
     }
 
-    private static final long env_task$OFFSET = 688;
+    private static final long env_task$OFFSET = 736;
 
     /**
      * Offset for field:
@@ -4164,7 +4440,7 @@ public class sonde_vm {
         return task_method$LAYOUT;
     }
 
-    private static final long task_method$OFFSET = 696;
+    private static final long task_method$OFFSET = 744;
 
     /**
      * Offset for field:
@@ -4208,7 +4484,7 @@ public class sonde_vm {
         return collector$LAYOUT;
     }
 
-    private static final long collector$OFFSET = 704;
+    private static final long collector$OFFSET = 752;
 
     /**
      * Offset for field:
@@ -4252,7 +4528,7 @@ public class sonde_vm {
         return collecting_at$LAYOUT;
     }
 
-    private static final long collecting_at$OFFSET = 712;
+    private static final long collecting_at$OFFSET = 760;
 
     /**
      * Offset for field:
@@ -4296,7 +4572,7 @@ public class sonde_vm {
         return collections_at$LAYOUT;
     }
 
-    private static final long collections_at$OFFSET = 720;
+    private static final long collections_at$OFFSET = 768;
 
     /**
      * Offset for field:
@@ -4340,7 +4616,7 @@ public class sonde_vm {
         return narrow$LAYOUT;
     }
 
-    private static final long narrow$OFFSET = 728;
+    private static final long narrow$OFFSET = 776;
 
     /**
      * Offset for field:
@@ -4384,7 +4660,7 @@ public class sonde_vm {
         return narrow_base_at$LAYOUT;
     }
 
-    private static final long narrow_base_at$OFFSET = 736;
+    private static final long narrow_base_at$OFFSET = 784;
 
     /**
      * Offset for field:
@@ -4428,7 +4704,7 @@ public class sonde_vm {
         return narrow_shift$LAYOUT;
     }
 
-    private static final long narrow_shift$OFFSET = 744;
+    private static final long narrow_shift$OFFSET = 792;
 
     /**
      * Offset for field:
@@ -4472,7 +4748,7 @@ public class sonde_vm {
         return z_good_mask_at$LAYOUT;
     }
 
-    private static final long z_good_mask_at$OFFSET = 752;
+    private static final long z_good_mask_at$OFFSET = 800;
 
     /**
      * Offset for field:
@@ -4516,7 +4792,7 @@ public class sonde_vm {
         return z_bad_mask_at$LAYOUT;
     }
 
-    private static final long z_bad_mask_at$OFFSET = 760;
+    private static final long z_bad_mask_at$OFFSET = 808;
 
     /**
      * Offset for field:
@@ -4560,7 +4836,7 @@ public class sonde_vm {
         return z_offset_mask$LAYOUT;
     }
 
-    private static final long z_offset_mask$OFFSET = 768;
+    private static final long z_offset_mask$OFFSET = 816;
 
     /**
      * Offset for field:
@@ -4604,7 +4880,7 @@ public class sonde_vm {
         return z_young_table_at$LAYOUT;
     }
 
-    private static final long z_young_table_at$OFFSET = 776;
+    private static final long z_young_table_at$OFFSET = 824;
 
     /**
      * Offset for field:
@@ -4648,7 +4924,7 @@ public class sonde_vm {
         return z_old_table_at$LAYOUT;
     }
 
-    private static final long z_old_table_at$OFFSET = 784;
+    private static final long z_old_table_at$OFFSET = 832;
 
     /**
      * Offset for field:
@@ -4692,7 +4968,7 @@ public class sonde_vm {
         return z_forwarding_start$LAYOUT;
     }
 
-    private static final long z_forwarding_start$OFFSET = 792;
+    private static final long z_forwarding_start$OFFSET = 840;
 
     /**
      * Offset for field:
@@ -4736,7 +5012,7 @@ public class sonde_vm {
         return z_forwarding_shift$LAYOUT;
     }
 
-    private static final long z_forwarding_shift$OFFSET = 800;
+    private static final long z_forwarding_shift$OFFSET = 848;
 
     /**
      * Offset for field:
@@ -4780,7 +5056,7 @@ public class sonde_vm {
         return z_forwarding_length$LAYOUT;
     }
 
-    private static final long z_forwarding_length$OFFSET = 808;
+    private static final long z_forwarding_length$OFFSET = 856;
 
     /**
      * Offset for field:
@@ -4824,7 +5100,7 @@ public class sonde_vm {
         return z_forwarding_size$LAYOUT;
     }
 
-    private static final long z_forwarding_size$OFFSET = 816;
+    private static final long z_forwarding_size$OFFSET = 864;
 
     /**
      * Offset for field:
@@ -4868,7 +5144,7 @@ public class sonde_vm {
         return header_class$LAYOUT;
     }
 
-    private static final long header_class$OFFSET = 824;
+    private static final long header_class$OFFSET = 872;
 
     /**
      * Offset for field:
@@ -4912,7 +5188,7 @@ public class sonde_vm {
         return header_left_shift$LAYOUT;
     }
 
-    private static final long header_left_shift$OFFSET = 832;
+    private static final long header_left_shift$OFFSET = 880;
 
     /**
      * Offset for field:
@@ -4956,7 +5232,7 @@ public class sonde_vm {
         return header_right_shift$LAYOUT;
     }
 
-    private static final long header_right_shift$OFFSET = 840;
+    private static final long header_right_shift$OFFSET = 888;
 
     /**
      * Offset for field:
@@ -5000,7 +5276,7 @@ public class sonde_vm {
         return class_base_at$LAYOUT;
     }
 
-    private static final long class_base_at$OFFSET = 848;
+    private static final long class_base_at$OFFSET = 896;
 
     /**
      * Offset for field:
@@ -5044,7 +5320,7 @@ public class sonde_vm {
         return class_shift$LAYOUT;
     }
 
-    private static final long class_shift$OFFSET = 856;
+    private static final long class_shift$OFFSET = 904;
 
     /**
      * Offset for field:
@@ -5088,7 +5364,7 @@ public class sonde_vm {
         return array_length$LAYOUT;
     }
 
-    private static final long array_length$OFFSET = 864;
+    private static final long array_length$OFFSET = 912;
 
     /**
      * Offset for field:
@@ -5132,7 +5408,7 @@ public class sonde_vm {
         return bytes_start$LAYOUT;
     }
 
-    private static final long bytes_start$OFFSET = 872;
+    private static final long bytes_start$OFFSET = 920;
 
     /**
      * Offset for field:
@@ -5176,7 +5452,7 @@ public class sonde_vm {
         return objects_start$LAYOUT;
     }
 
-    private static final long objects_start$OFFSET = 880;
+    private static final long objects_start$OFFSET = 928;
 
     /**
      * Offset for field:
@@ -5220,7 +5496,7 @@ public class sonde_vm {
         return string_value$LAYOUT;
     }
 
-    private static final long string_value$OFFSET = 888;
+    private static final long string_value$OFFSET = 936;
 
     /**
      * Offset for field:
@@ -5264,7 +5540,7 @@ public class sonde_vm {
         return string_coder$LAYOUT;
     }
 
-    private static final long string_coder$OFFSET = 896;
+    private static final long string_coder$OFFSET = 944;
 
     /**
      * Offset for field:
@@ -5308,7 +5584,7 @@ public class sonde_vm {
         return java_thread_id$LAYOUT;
     }
 
-    private static final long java_thread_id$OFFSET = 904;
+    private static final long java_thread_id$OFFSET = 952;
 
     /**
      * Offset for field:
@@ -5352,7 +5628,7 @@ public class sonde_vm {
         return java_thread_name$LAYOUT;
     }
 
-    private static final long java_thread_name$OFFSET = 912;
+    private static final long java_thread_name$OFFSET = 960;
 
     /**
      * Offset for field:
@@ -5396,7 +5672,7 @@ public class sonde_vm {
         return java_thread_address$LAYOUT;
     }
 
-    private static final long java_thread_address$OFFSET = 920;
+    private static final long java_thread_address$OFFSET = 968;
 
     /**
      * Offset for field:
@@ -5440,7 +5716,7 @@ public class sonde_vm {
         return java_thread_holder$LAYOUT;
     }
 
-    private static final long java_thread_holder$OFFSET = 928;
+    private static final long java_thread_holder$OFFSET = 976;
 
     /**
      * Offset for field:
@@ -5484,7 +5760,7 @@ public class sonde_vm {
         return holder_status$LAYOUT;
     }
 
-    private static final long holder_status$OFFSET = 936;
+    private static final long holder_status$OFFSET = 984;
 
     /**
      * Offset for field:
@@ -5528,7 +5804,7 @@ public class sonde_vm {
         return java_thread_blocker$LAYOUT;
     }
 
-    private static final long java_thread_blocker$OFFSET = 944;
+    private static final long java_thread_blocker$OFFSET = 992;
 
     /**
      * Offset for field:
@@ -5572,7 +5848,7 @@ public class sonde_vm {
         return java_thread_continuation$LAYOUT;
     }
 
-    private static final long java_thread_continuation$OFFSET = 952;
+    private static final long java_thread_continuation$OFFSET = 1000;
 
     /**
      * Offset for field:
@@ -5616,7 +5892,7 @@ public class sonde_vm {
         return continuation_task$LAYOUT;
     }
 
-    private static final long continuation_task$OFFSET = 960;
+    private static final long continuation_task$OFFSET = 1008;
 
     /**
      * Offset for field:
@@ -5660,7 +5936,7 @@ public class sonde_vm {
         return continuation_tail$LAYOUT;
     }
 
-    private static final long continuation_tail$OFFSET = 968;
+    private static final long continuation_tail$OFFSET = 1016;
 
     /**
      * Offset for field:
@@ -5704,7 +5980,7 @@ public class sonde_vm {
         return task_thread$LAYOUT;
     }
 
-    private static final long task_thread$OFFSET = 976;
+    private static final long task_thread$OFFSET = 1024;
 
     /**
      * Offset for field:
@@ -5748,7 +6024,7 @@ public class sonde_vm {
         return virtual_continuation$LAYOUT;
     }
 
-    private static final long virtual_continuation$OFFSET = 984;
+    private static final long virtual_continuation$OFFSET = 1032;
 
     /**
      * Offset for field:
@@ -5792,7 +6068,7 @@ public class sonde_vm {
         return virtual_carrier$LAYOUT;
     }
 
-    private static final long virtual_carrier$OFFSET = 992;
+    private static final long virtual_carrier$OFFSET = 1040;
 
     /**
      * Offset for field:
@@ -5836,7 +6112,7 @@ public class sonde_vm {
         return virtual_state$LAYOUT;
     }
 
-    private static final long virtual_state$OFFSET = 1000;
+    private static final long virtual_state$OFFSET = 1048;
 
     /**
      * Offset for field:
@@ -5880,7 +6156,7 @@ public class sonde_vm {
         return chunk_parent$LAYOUT;
     }
 
-    private static final long chunk_parent$OFFSET = 1008;
+    private static final long chunk_parent$OFFSET = 1056;
 
     /**
      * Offset for field:
@@ -5924,7 +6200,7 @@ public class sonde_vm {
         return chunk_start$LAYOUT;
     }
 
-    private static final long chunk_start$OFFSET = 1016;
+    private static final long chunk_start$OFFSET = 1064;
 
     /**
      * Offset for field:
@@ -5968,7 +6244,7 @@ public class sonde_vm {
         return chunk_sp$LAYOUT;
     }
 
-    private static final long chunk_sp$OFFSET = 1024;
+    private static final long chunk_sp$OFFSET = 1072;
 
     /**
      * Offset for field:
@@ -6012,7 +6288,7 @@ public class sonde_vm {
         return chunk_bottom$LAYOUT;
     }
 
-    private static final long chunk_bottom$OFFSET = 1032;
+    private static final long chunk_bottom$OFFSET = 1080;
 
     /**
      * Offset for field:
@@ -6056,7 +6332,7 @@ public class sonde_vm {
         return chunk_size$LAYOUT;
     }
 
-    private static final long chunk_size$OFFSET = 1040;
+    private static final long chunk_size$OFFSET = 1088;
 
     /**
      * Offset for field:
@@ -6100,7 +6376,7 @@ public class sonde_vm {
         return chunk_arguments$LAYOUT;
     }
 
-    private static final long chunk_arguments$OFFSET = 1048;
+    private static final long chunk_arguments$OFFSET = 1096;
 
     /**
      * Offset for field:
@@ -6144,7 +6420,7 @@ public class sonde_vm {
         return java_thread_locals$LAYOUT;
     }
 
-    private static final long java_thread_locals$OFFSET = 1056;
+    private static final long java_thread_locals$OFFSET = 1104;
 
     /**
      * Offset for field:
@@ -6188,7 +6464,7 @@ public class sonde_vm {
         return locals_table$LAYOUT;
     }
 
-    private static final long locals_table$OFFSET = 1064;
+    private static final long locals_table$OFFSET = 1112;
 
     /**
      * Offset for field:
@@ -6232,7 +6508,7 @@ public class sonde_vm {
         return local_value$LAYOUT;
     }
 
-    private static final long local_value$OFFSET = 1072;
+    private static final long local_value$OFFSET = 1120;
 
     /**
      * Offset for field:
@@ -6276,7 +6552,7 @@ public class sonde_vm {
         return mark$LAYOUT;
     }
 
-    private static final long mark$OFFSET = 1080;
+    private static final long mark$OFFSET = 1128;
 
     /**
      * Offset for field:
@@ -6320,7 +6596,7 @@ public class sonde_vm {
         return holder_mark$LAYOUT;
     }
 
-    private static final long holder_mark$OFFSET = 1088;
+    private static final long holder_mark$OFFSET = 1136;
 
     /**
      * Offset for field:
@@ -6364,7 +6640,7 @@ public class sonde_vm {
         return holder_innermost$LAYOUT;
     }
 
-    private static final long holder_innermost$OFFSET = 1096;
+    private static final long holder_innermost$OFFSET = 1144;
 
     /**
      * Offset for field:
@@ -6408,7 +6684,7 @@ public class sonde_vm {
         return link_outer$LAYOUT;
     }
 
-    private static final long link_outer$OFFSET = 1104;
+    private static final long link_outer$OFFSET = 1152;
 
     /**
      * Offset for field:
@@ -6452,7 +6728,7 @@ public class sonde_vm {
         return link_key$LAYOUT;
     }
 
-    private static final long link_key$OFFSET = 1112;
+    private static final long link_key$OFFSET = 1160;
 
     /**
      * Offset for field:
@@ -6496,7 +6772,7 @@ public class sonde_vm {
         return link_value$LAYOUT;
     }
 
-    private static final long link_value$OFFSET = 1120;
+    private static final long link_value$OFFSET = 1168;
 
     /**
      * Offset for field:
@@ -6540,7 +6816,7 @@ public class sonde_vm {
         return link_task$LAYOUT;
     }
 
-    private static final long link_task$OFFSET = 1128;
+    private static final long link_task$OFFSET = 1176;
 
     /**
      * Offset for field:
@@ -6584,7 +6860,7 @@ public class sonde_vm {
         return link_inherited$LAYOUT;
     }
 
-    private static final long link_inherited$OFFSET = 1136;
+    private static final long link_inherited$OFFSET = 1184;
 
     /**
      * Offset for field:
@@ -6628,7 +6904,7 @@ public class sonde_vm {
         return link_block$LAYOUT;
     }
 
-    private static final long link_block$OFFSET = 1144;
+    private static final long link_block$OFFSET = 1192;
 
     /**
      * Offset for field:
@@ -6672,7 +6948,7 @@ public class sonde_vm {
         return block_closed$LAYOUT;
     }
 
-    private static final long block_closed$OFFSET = 1152;
+    private static final long block_closed$OFFSET = 1200;
 
     /**
      * Offset for field:

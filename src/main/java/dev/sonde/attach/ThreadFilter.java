@@ -54,9 +54,7 @@ public record ThreadFilter(List<String> names, Thread.@Nullable State state, int
             if (seen.state() != Thread.State.TERMINATED && seen.state() != Thread.State.NEW) {
                 notes.addAll(seen.notes());
             }
-            printer.print(new Inspection(
-                            seen.threadId(), seen.threadName(), seen.virtual(), seen.state(), seen.frames(), List.of())
-                    .text(JshellValueLimit.NONE));
+            printer.print(seen.withoutNotes().text(JshellValueLimit.NONE));
         }
         if (chosen.size() > limit) {
             notes.add("Not shown: " + Units.count(chosen.size() - limit) + " of " + Units.count(chosen.size())

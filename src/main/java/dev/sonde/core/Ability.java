@@ -27,6 +27,7 @@ public enum Ability {
             "thread states",
             "wall and lock are sampled by the portable sampler"),
     MONITORS(sonde_h.SONDE_CAN_MONITORS(), THREAD_STATES, "monitors", "lock is sampled by the portable sampler"),
+    LOCK_OWNERS(sonde_h.SONDE_CAN_LOCK_OWNERS(), MONITORS, "lock owners", "All holders show as [owner unknown]"),
     CLASS_NAMES(sonde_h.SONDE_CAN_CLASS_NAMES(), MONITORS, "class names", "Locks show as [unknown class]"),
     ALLOCATION_COUNTS(
             sonde_h.SONDE_CAN_ALLOCATION_COUNTS(),

@@ -106,6 +106,16 @@ public final class SampleView implements SampleHeader {
         return wide(sonde_sample.object$offset());
     }
 
+    /** For a wait for a lock, the id of its owner, or 0. */
+    public long ownerId() {
+        return source() == Source.LOCK ? object() : 0;
+    }
+
+    /** Whether it shows the owner of a lock that another thread of the same tick waits for. It has no weight. */
+    public boolean isOfOwner() {
+        return has(sonde_h.SONDE_OWNER());
+    }
+
     /** Java's id of the thread, or 0. */
     public long threadId() {
         return wide(sonde_sample.thread_id$offset());

@@ -1,5 +1,6 @@
 package dev.sonde.decode;
 
+import org.jspecify.annotations.Nullable;
 import dev.sonde.core.SampleHeader;
 import dev.sonde.model.Flaw;
 import dev.sonde.model.Frame;
@@ -13,6 +14,7 @@ import java.util.List;
  *
  * @param tasks those that its thread was working for
  * @param frames innermost first, and at least one
+ * @param holder for a wait for a lock, a sample of its owner
  */
 public record DecodedSample(
         Metric metric,
@@ -22,23 +24,28 @@ public record DecodedSample(
         List<Long> tasks,
         boolean isVirtual,
         List<Frame> frames,
-        Flaw flaw)
+        Flaw flaw,
+        @Nullable DecodedSample holder)
         implements SampleHeader {
+    public DecodedSample behind(@Nullable DecodedSample owner) {
+        return new DecodedSample(metric, time, weight, origin, tasks, isVirtual, frames, flaw, owner);
+    }
+
     /** The same, for a stack that the JDK has cut. */
     public DecodedSample truncated() {
         List<Frame> all = new ArrayList<>(frames);
         all.add(Frame.TRUNCATED);
-        return new DecodedSample(metric, time, weight, origin, tasks, isVirtual, all, Flaw.TRUNCATED);
+        return new DecodedSample(metric, time, weight, origin, tasks, isVirtual, all, Flaw.TRUNCATED, holder);
     }
 
     /** The same with the flaw of its source, unless it has a worse flaw already. */
     public DecodedSample from(Flaw source) {
         Flaw own = flaw == Flaw.COOPERATIVE ? source : flaw;
-        return new DecodedSample(metric, time, weight, origin, tasks, isVirtual, frames, own);
+        return new DecodedSample(metric, time, weight, origin, tasks, isVirtual, frames, own, holder);
     }
 
     public DecodedSample weighing(long other) {
-        return new DecodedSample(metric, time, other, origin, tasks, isVirtual, frames, flaw);
+        return new DecodedSample(metric, time, other, origin, tasks, isVirtual, frames, flaw, holder);
     }
 
     @Override

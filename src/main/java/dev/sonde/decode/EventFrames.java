@@ -34,6 +34,7 @@ public final class EventFrames {
     /** Whether a virtual thread's wait holds up its carrier too. */
     static boolean isPinned(SampleView sample) {
         return sample.source() == SampleView.Source.LOCK
+                && !sample.isOfOwner()
                 && sample.isVirtual()
                 && !sample.isUnmounted()
                 && Vm.running().stateOf(sample) != Thread.State.RUNNABLE;

@@ -10,6 +10,7 @@ import java.util.Map;
  *
  * @param frames innermost first
  * @param notes each says what is missing, and how to get it
+ * @param waits lines on the lock that it waits for
  */
 public record Inspection(
         long threadId,
@@ -17,16 +18,26 @@ public record Inspection(
         boolean virtual,
         Thread.State state,
         List<Activation> frames,
-        List<String> notes) {
+        List<String> notes,
+        List<String> waits) {
     private static final int MAX_ECHOED_LINES = 150;
 
     public Inspection {
         frames = List.copyOf(frames);
         notes = List.copyOf(notes);
+        waits = List.copyOf(waits);
     }
 
     Inspection(Thread thread, Thread.State state, List<Activation> frames, List<String> notes) {
-        this(thread.threadId(), thread.getName(), thread.isVirtual(), state, frames, notes);
+        this(thread.threadId(), thread.getName(), thread.isVirtual(), state, frames, notes, List.of());
+    }
+
+    public Inspection withoutNotes() {
+        return new Inspection(threadId, threadName, virtual, state, frames, List.of(), waits);
+    }
+
+    Inspection waiting(List<String> lines) {
+        return new Inspection(threadId, threadName, virtual, state, frames, notes, lines);
     }
 
     /** In jshell's echo the notes stay, and the outer frames go. */
@@ -46,6 +57,7 @@ public record Inspection(
     private List<String> around(List<String> stack) {
         List<String> lines = new ArrayList<>();
         lines.add('"' + Values.escaped(threadName, '"') + "\" #" + threadId + (virtual ? " virtual " : " ") + state);
+        lines.addAll(waits);
         lines.addAll(stack);
         notes.forEach(note -> lines.add(plain(note)));
         return lines;

@@ -39,7 +39,9 @@ public final class Inspector {
             Inspection inspection =
                     access == null ? readPortably(thread, entry, obstacle) : read(thread, entry, access);
             if (inspection.state() != Thread.State.TERMINATED) {
-                return inspection;
+                return inspection.state() == Thread.State.RUNNABLE
+                        ? inspection
+                        : inspection.waiting(new AwaitedLocks(access).describe(thread));
             }
         }
         return new Inspection(thread, Thread.State.TERMINATED, List.of(), List.of("The thread has ended."));

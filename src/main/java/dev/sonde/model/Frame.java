@@ -10,6 +10,8 @@ public final class Frame implements CallFrame {
     public static final Frame TRUNCATED = marker("truncated");
     public static final Frame PINNED = marker("pinned");
 
+    public static final Frame DELAYS_SAFEPOINT = marker("delays safepoint");
+
     private static final List<String> JDK = List.of("java.", "javax.", "jdk.", "sun.", "com.sun.");
 
     private final String name;

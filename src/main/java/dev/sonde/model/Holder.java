@@ -2,7 +2,7 @@ package dev.sonde.model;
 
 import org.jspecify.annotations.Nullable;
 
-/** The thread that held the lock for which a sample's thread waited, and what it was doing. */
+/** The thread that held up a sample's thread, by owning its lock or by delaying its pause, and what it was doing. */
 public record Holder(long threadId, String threadName, Thread.State state, Stack stack) {
     public static final Frame UNKNOWN = Frame.marker("owner unknown");
 

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * Whose sample it is. Many samples share one.
  *
  * @param spans those that its thread was in; in a finished profile, each is a {@link TimedSpan}
- * @param holder for a wait for a lock, if its owner is known
+ * @param holder for a wait for a lock or for a pause, the thread that held it up, if that is known
  */
 public record Origin(
         long threadId,

@@ -1,5 +1,7 @@
 package dev.sonde.recording;
 
+import java.util.List;
+import dev.sonde.vm.MonitorWait;
 import dev.sonde.config.RecordingConfig;
 import dev.sonde.core.Core;
 import dev.sonde.core.EngineKind;
@@ -31,6 +33,11 @@ public final class Recordings {
         return Core.isLoaded()
                 ? ReaderThread.call((sampler, _) -> Optional.ofNullable(sampler.abilities()))
                 : Optional.empty();
+    }
+
+    /** The monitor that a thread waits for, as the core sees it. Its owner may be one of these virtual threads. */
+    public static Optional<MonitorWait> monitorAwaitedBy(Thread thread, List<Thread> virtual) {
+        return ReaderThread.call((sampler, _) -> Optional.ofNullable(sampler.monitorAwaitedBy(thread, virtual)));
     }
 
     /** Keeps a thread of Sonde's, whose name must begin with {@code sonde-}, out of all profiles. */

@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The threads' CPU clocks, whose signals give CPU samples, and the stacks of threads that were observed running. */
 final class CpuClockSource implements EventSource {
+    /** Without perf, owners answer at half of this: as often as they would in a wall profile at its default. */
+    private static final long OWNERS_INTERVAL = 10_000_000;
+
     private final Session session;
     private final Set<EngineKind> engines = EnumSet.noneOf(EngineKind.class);
     private @Nullable DeferredWalkThread retaking;
@@ -35,7 +38,7 @@ final class CpuClockSource implements EventSource {
         for (SampleCollector collector : collectors) {
             deepest = Math.max(deepest, collector.config().depth());
             timersOnly |= collector.config().timersOnly();
-            if (collector.config().isClocked()) {
+            if (collector.config().isClocked() || asksOwners(collector)) {
                 engines.add(collector.engine());
                 walksNativeFrames |= Vm.running().walksNativeFrames(collector.engine());
                 writesMethodIds |= Vm.running().writesMethodIds(collector.engine());
@@ -47,9 +50,17 @@ final class CpuClockSource implements EventSource {
         run(engines.isEmpty() ? ClockPlan.NONE : planFor(collectors, timersOnly));
     }
 
+    /** The owner of a lock may be running, and must then give its own stack. */
+    private static boolean asksOwners(SampleCollector collector) {
+        return collector.config().metric() == Metric.LOCK && Vm.running().findsLockOwners();
+    }
+
     private static ClockPlan planFor(List<SampleCollector> collectors, boolean timersOnly) {
         long cpu = EventSource.intervalFor(Metric.CPU, collectors);
         long wall = EventSource.intervalFor(Metric.WALL, collectors);
+        for (SampleCollector collector : collectors) {
+            wall = asksOwners(collector) ? Math.min(wall, OWNERS_INTERVAL) : wall;
+        }
         return new ClockPlan(
                 cpu == Long.MAX_VALUE ? 0 : cpu,
                 wall == Long.MAX_VALUE ? 0 : Math.max(RecordingConfig.MIN_INTERVAL, wall / 2),

@@ -1,5 +1,6 @@
 package dev.sonde.source;
 
+import dev.sonde.vm.MonitorWait;
 import dev.sonde.config.RecordingConfig;
 import dev.sonde.core.Allocations;
 import dev.sonde.core.Core;
@@ -199,6 +200,13 @@ public final class NativeSampler implements Sampler, AutoCloseable {
     @Nullable
     public Abilities abilities() {
         return walkers.abilities();
+    }
+
+    /** See {@link StackWalkers#monitorAwaitedBy}. */
+    public @Nullable MonitorWait monitorAwaitedBy(Thread thread, List<Thread> virtual) {
+        // A check needs room in the ring.
+        read();
+        return walkers.monitorAwaitedBy(thread, virtual, session);
     }
 
     public JdkInternals internals() {

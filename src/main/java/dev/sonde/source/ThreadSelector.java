@@ -1,5 +1,6 @@
 package dev.sonde.source;
 
+import java.util.Iterator;
 import dev.sonde.core.Observer;
 import dev.sonde.core.Observer.Choice;
 import dev.sonde.label.OverdueSpans;
@@ -30,6 +31,8 @@ final class ThreadSelector {
 
     /** Whether a thread waits for a lock is seen at a glance, so more are looked at than are observed. */
     private static final int MAX_GLANCED = 256;
+
+    private static final int MAX_OWNERS = 4096;
 
     /** The list of platform threads is kept this many times as long as it took to make. */
     private static final int LIST_LIFE = 100;
@@ -124,6 +127,19 @@ final class ThreadSelector {
             }
         }
         return few(chosen, any.weight());
+    }
+
+    /** The virtual threads, or of very many the first. */
+    List<Thread> possibleOwners() {
+        List<Thread> all = new ArrayList<>();
+        for (Set<?> set : containers.sets()) {
+            for (Iterator<?> members = set.iterator(); members.hasNext() && all.size() < MAX_OWNERS; ) {
+                if (members.next() instanceof Thread thread && thread.isVirtual()) {
+                    all.add(thread);
+                }
+            }
+        }
+        return all;
     }
 
     private void consider(Thread thread, List<Thread> chosen) {

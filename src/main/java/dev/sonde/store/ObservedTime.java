@@ -1,5 +1,8 @@
 package dev.sonde.store;
 
+import dev.sonde.model.Holder;
+import java.util.HashMap;
+import java.util.Map;
 import dev.sonde.core.RawTick;
 import dev.sonde.core.SampleView;
 import dev.sonde.core.WalkResult;
@@ -38,6 +41,7 @@ final class ObservedTime implements Consumer<Observation> {
     private final boolean isWall;
     private final RunningThreads running;
     private final PausedStacks paused;
+    private final Map<Long, Observation> owners = new HashMap<>();
     private List<Observation> open = new ArrayList<>();
     private boolean isTaskThreadOpen;
     private long openTime;
@@ -87,12 +91,29 @@ final class ObservedTime implements Consumer<Observation> {
         if (sample.isAfterPause() && !paused.complete(observation, sample, observation.stack)) {
             return;
         }
+        Observation owner = sample.ownerId() == 0 ? null : owners.get(sample.ownerId());
+        if (owner != null) {
+            owner.holdUp(observation);
+        }
         open.add(observation);
         isTaskThreadOpen |= isTaskThread;
         if (observation.stack == null && sample.isAfterPause()) {
             observation.stack = sink.marker(WalkResult.RUNNING.text(), Flaw.UNSEEN);
         } else if (observation.stack == null) {
             running.add(sample.systemId(), observation);
+        }
+    }
+
+    /** Takes the owner of a lock, which comes before those that wait for it. It may be outside the recording's scope. */
+    void observeOwner(SampleView sample, Origin origin, SampleDecoder decoder) {
+        beginTick(sample.time());
+        Observation owner = new Observation(sample, origin);
+        owners.put(sample.threadId(), owner);
+        if (sample.outcome() == WalkResult.RUNNING) {
+            running.add(sample.systemId(), owner);
+        } else {
+            running.giveUp(sample.systemId());
+            owner.stack = sink.stackOf(decoder);
         }
     }
 
@@ -108,6 +129,7 @@ final class ObservedTime implements Consumer<Observation> {
             open = new ArrayList<>();
             isTaskThreadOpen = false;
             paused.clear();
+            owners.clear();
         }
     }
 
@@ -115,6 +137,9 @@ final class ObservedTime implements Consumer<Observation> {
         beginTick(tick.time());
         if (last != null && !isLastWritten) {
             writeLast(last, last.end());
+        }
+        if (isWall && tick.pause() != RawTick.Pause.NONE) {
+            blameForSlowStart();
         }
         last = tick;
         lastObservations = open;
@@ -128,6 +153,28 @@ final class ObservedTime implements Consumer<Observation> {
             running.giveUpBefore(tick.time() - MAX_ANSWER_NANOS);
             nextSweep = tick.time() + MAX_ANSWER_NANOS;
         }
+    }
+
+    /** A thread that was still in Java code when another had stopped for the pause is what that one waited for. */
+    private void blameForSlowStart() {
+        Observation delaying = null;
+        boolean hasStopped = false;
+        for (Observation observation : open) {
+            delaying = observation.isBeforePause && observation.isInJava ? observation : delaying;
+            hasStopped |= observation.isBeforePause && !observation.isInJava;
+        }
+        for (int i = 0; delaying != null && hasStopped && i < open.size(); i++) {
+            Observation observation = open.get(i);
+            observation.delaysPause = observation.isBeforePause && observation.isInJava;
+            if (!observation.delaysPause && isHeldUpByPause(observation)) {
+                delaying.holdUp(observation);
+            }
+        }
+    }
+
+    /** A wait that ends during a pause goes on until that is over, and no span can end meanwhile. */
+    private static boolean isHeldUpByPause(Observation observation) {
+        return observation.feelsPause || !observation.origin.spans().isEmpty();
     }
 
     /** Accounts for all time up to this. */
@@ -173,14 +220,23 @@ final class ObservedTime implements Consumer<Observation> {
         }
     }
 
-    /** Writes an observation's samples, if both its stack and its time are known by now. */
+    /** Writes an observation's samples, if its stack, its time and the stack of its holder are known by now. */
     @Override
     public void accept(Observation observation) {
         RatedStack stack = observation.stack;
         Coverage coverage = observation.coverage;
-        if (stack == null || coverage == null) {
+        Observation holder = observation.holder;
+        if (stack != null && !observation.heldUp.isEmpty()) {
+            List<Observation> heldUp = observation.heldUp;
+            observation.heldUp = List.of();
+            heldUp.forEach(this);
+        }
+        if (stack == null || coverage == null || (holder != null && holder.stack == null)) {
             return;
         }
+        Origin origin = holder == null || holder.stack == null
+                ? observation.origin
+                : observation.origin.behind(new Holder(holder.origin.threadId(), holder.origin.threadName(), holder.origin.state(), holder.stack.stack()));
         observation.coverage = null;
         RawTick tick = coverage.tick;
         long nanos = coverage.until - coverage.from;
@@ -200,14 +256,15 @@ final class ObservedTime implements Consumer<Observation> {
         for (long i = 0; i < pieces; i++) {
             long weight = total / pieces + (i < total % pieces ? 1 : 0);
             long time = pieces == 1 ? observation.time : coverage.from + (2 * i + 1) * nanos / (2 * pieces);
-            sink.add(shown, weight, time, observation.origin);
+            sink.add(shown, weight, time, origin);
         }
     }
 
     private RatedStack marked(Observation observation, RatedStack stack, RawTick tick) {
-        // A wait that ends during a pause goes on until that is over, and no span can end meanwhile.
-        boolean isHeldUp = observation.feelsPause || !observation.origin.spans().isEmpty();
-        if (isWall && isHeldUp && tick.pause() != RawTick.Pause.NONE) {
+        if (observation.delaysPause) {
+            return sink.call(stack, Frame.DELAYS_SAFEPOINT);
+        }
+        if (isWall && isHeldUpByPause(observation) && tick.pause() != RawTick.Pause.NONE) {
             return sink.call(stack, tick.pause() == RawTick.Pause.COLLECTION ? GC_PAUSE : SAFEPOINT);
         }
         return observation.waitedForCpu ? sink.call(stack, NO_CPU) : stack;

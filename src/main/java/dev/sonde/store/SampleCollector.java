@@ -198,6 +198,10 @@ public final class SampleCollector {
     }
 
     private void observe(SampleView sample, SampleOwner owner, SampleDecoder decoder) {
+        if (sample.isOfOwner()) {
+            observedTime().observeOwner(sample, owner.origin(), decoder);
+            return;
+        }
         Thread own = scope.taskThread();
         boolean isTaskThread = own != null && sample.threadId() == own.threadId();
         boolean isBusy = config.metric() == Metric.LOCK || sample.outcome() == WalkResult.RUNNING;

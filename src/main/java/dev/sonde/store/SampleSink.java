@@ -1,5 +1,7 @@
 package dev.sonde.store;
 
+import java.util.List;
+import dev.sonde.model.Holder;
 import dev.sonde.config.RecordingConfig;
 import dev.sonde.core.SampleView;
 import dev.sonde.decode.AllocationSites;
@@ -60,11 +62,19 @@ final class SampleSink {
 
     void offer(DecodedSample decoded, long samplingInterval) {
         long weight = thin(decoded.weight(), samplingInterval);
-        Frame[] frames = decoded.frames().toArray(new Frame[0]);
-        if (weight > 0 && !(config.isInBytes() && isNotThePrograms(frames, frames.length))) {
-            RatedStack stack = cut(frames, snippets.tidy(frames, frames.length), null, decoded.flaw(), false);
-            add(stack, weight, decoded.time(), decoded.origin());
+        List<Frame> frames = decoded.frames();
+        if (weight > 0 && !(config.isInBytes() && isNotThePrograms(frames.toArray(new Frame[0]), frames.size()))) {
+            DecodedSample owner = decoded.holder();
+            Holder holder = owner == null
+                    ? null
+                    : new Holder(owner.origin().threadId(), owner.origin().threadName(), owner.origin().state(), stackOf(owner).stack);
+            add(stackOf(decoded), weight, decoded.time(), holder == null ? decoded.origin() : decoded.origin().behind(holder));
         }
+    }
+
+    private RatedStack stackOf(DecodedSample decoded) {
+        Frame[] frames = decoded.frames().toArray(new Frame[0]);
+        return cut(frames, snippets.tidy(frames, frames.length), null, decoded.flaw(), false);
     }
 
     private RatedStack cut(Frame[] frames, int count, @Nullable Frame root, Flaw flaw, boolean leftOut) {

@@ -34,6 +34,7 @@ public final class KnownStackReader implements Session.Reader {
     private WalkResult outcome = WalkResult.UNKNOWN_CODE;
     private boolean nativeGap;
     private long threadId;
+    private long ownerId;
     private int systemId;
     private long allocated;
     private Thread.State state = Thread.State.NEW;
@@ -74,6 +75,7 @@ public final class KnownStackReader implements Session.Reader {
         outcome = sample.outcome();
         nativeGap = sample.hasNativeGap();
         threadId = sample.threadId();
+        ownerId = sample.ownerId();
         systemId = sample.systemId();
         allocated = sample.allocated();
         state = Vm.running().stateOf(sample);
@@ -135,6 +137,11 @@ public final class KnownStackReader implements Session.Reader {
 
     boolean hasNativeGap() {
         return nativeGap;
+    }
+
+    /** That of the lock's owner, or 0. */
+    public long ownerId() {
+        return ownerId;
     }
 
     public int systemId() {

@@ -19,6 +19,15 @@ public interface StackWalkers {
     /** Whether a sample's frames were read only by abilities that have passed their checks. */
     boolean isVerified(SampleView sample, Session session);
 
+    /**
+     * Null if the thread waits for no monitor, or this VM does not tell.
+     *
+     * @param virtual the virtual threads among which to look for its owner
+     */
+    default @Nullable MonitorWait monitorAwaitedBy(Thread thread, List<Thread> virtual, Session session) {
+        return null;
+    }
+
     /** Sentences for the reader of a profile. */
     List<String> describe(EngineKind engineKind);
 

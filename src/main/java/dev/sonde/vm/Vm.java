@@ -62,6 +62,9 @@ public interface Vm {
     /** Whether the core chooses the platform threads for a tick itself. */
     boolean listsPlatformThreads();
 
+    /** Whether the core can find and observe the owner of a lock. */
+    boolean findsLockOwners();
+
     LockFilter lockFilter(JdkInternals internals, Observer observer) throws UnknownVmException;
 
     // ---- Allocations ----

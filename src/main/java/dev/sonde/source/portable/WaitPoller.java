@@ -114,10 +114,34 @@ final class WaitPoller {
                 }
             }
         }
-        for (LabelledStack labelled : LabelledStack.of(List.copyOf(platformWeights.keySet()), depth)) {
+        List<LabelledStack> stacks = LabelledStack.of(List.copyOf(platformWeights.keySet()), depth);
+        Map<Long, DecodedSample> owners = metric == Metric.LOCK ? owners(stacks, time, depth) : Map.of();
+        for (LabelledStack labelled : stacks) {
             long own = platformWeights.getOrDefault(labelled.info().getThreadId(), weight);
-            platform(labelled, time, own).ifPresent(out);
+            platform(labelled, time, own)
+                    .map(sample -> sample.behind(owners.get(labelled.info().getLockOwnerId())))
+                    .ifPresent(out);
         }
+    }
+
+    /** Each owner is read at one moment with its waiters, and counts only if it owns their lock still. */
+    private Map<Long, DecodedSample> owners(List<LabelledStack> waiters, long time, int depth) {
+        Set<Long> ids = new HashSet<>();
+        for (LabelledStack waiter : waiters) {
+            if (waiter.info().getLockOwnerId() > 0 && lockOf(waiter.info()) != null) {
+                ids.addAll(List.of(waiter.info().getThreadId(), waiter.info().getLockOwnerId()));
+            }
+        }
+        List<LabelledStack> again = LabelledStack.of(List.copyOf(ids), depth);
+        Map<Long, DecodedSample> owners = new HashMap<>();
+        for (LabelledStack owner : again) {
+            ThreadInfo info = owner.info();
+            if (!PolledSampleFactory.isCarrying(info)
+                    && again.stream().anyMatch(other -> other.info().getLockOwnerId() == info.getThreadId())) {
+                owners.put(info.getThreadId(), samples.of(metric, time, 0, owner.subject(info.getThreadState()), null, info.getStackTrace()));
+            }
+        }
+        return owners;
     }
 
     private Choice few(Choice many, Set<Thread> always) {

@@ -1,5 +1,6 @@
 package dev.sonde.vm.hotspot;
 
+import java.util.List;
 import dev.sonde.core.Ability;
 import dev.sonde.core.Core;
 import dev.sonde.core.Observer;
@@ -45,10 +46,11 @@ final class BlockedThreadCheck extends ProfilerThread {
         boolean states = false;
         boolean monitors = false;
         boolean classes = false;
+        boolean owners = false;
         synchronized (blocked.monitor) {
             blocked.start();
             Known known = blocked.known.await();
-            for (int i = 0; i < KnownStackReader.ATTEMPTS && !(states && classes); i++) {
+            for (int i = 0; i < KnownStackReader.ATTEMPTS && !(states && classes && owners); i++) {
                 // The thread says that it is blocked a moment before it is.
                 do {
                     LockSupport.parkNanos(POLL_NANOS << i);
@@ -60,17 +62,19 @@ final class BlockedThreadCheck extends ProfilerThread {
                         && wall.systemId() == known.systemId;
                 KnownStackReader lock = observe(session, blocked, true);
                 monitors |= lock.holds(known.stack, false);
+                owners |= lock.ownerId() == Thread.currentThread().threadId();
                 classes |= lock.type().replace('/', '.').equals(Monitor.class.getName());
             }
         }
         SelfCheck.require(abilities, Ability.THREAD_STATES, states);
         SelfCheck.require(abilities, Ability.MONITORS, monitors);
+        SelfCheck.require(abilities, Ability.LOCK_OWNERS, owners);
         SelfCheck.require(abilities, Ability.CLASS_NAMES, classes);
     }
 
     static KnownStackReader observe(Session session, Thread thread, boolean lock) {
         KnownStackReader probe = new KnownStackReader(session);
-        Observer.check(thread, lock);
+        Observer.check(thread, lock, List.of());
         return probe.read();
     }
 }

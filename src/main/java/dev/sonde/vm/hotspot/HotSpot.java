@@ -181,6 +181,11 @@ public final class HotSpot implements Vm {
     }
 
     @Override
+    public boolean findsLockOwners() {
+        return true;
+    }
+
+    @Override
     public LockFilter lockFilter(JdkInternals internals, Observer observer) {
         return new LockClasses(internals, observer);
     }

@@ -1,5 +1,9 @@
 package dev.sonde.vm.hotspot;
 
+import dev.sonde.model.ClassNames;
+import dev.sonde.core.Observer;
+import dev.sonde.vm.KnownStackReader;
+import dev.sonde.vm.MonitorWait;
 import dev.sonde.config.RecordingConfig;
 import dev.sonde.core.Ability;
 import dev.sonde.core.Core;
@@ -100,6 +104,17 @@ final class HotSpotWalkers implements StackWalkers {
             checkedVirtual = VirtualThreadCheck.run(session, internals, abilities);
         }
         return !sample.hasFrozenFrames() || (checkedVirtual && abilities.has(Ability.FROZEN_FRAMES));
+    }
+
+    @Override
+    public @Nullable MonitorWait monitorAwaitedBy(Thread thread, List<Thread> virtual, Session session) {
+        checkWaits(session);
+        if (!abilities.has(Ability.CLASS_NAMES)) {
+            return null;
+        }
+        KnownStackReader probe = new KnownStackReader(session);
+        Observer.check(thread, true, virtual);
+        return probe.read().type().isEmpty() ? null : new MonitorWait(ClassNames.readableType(probe.type()), probe.ownerId());
     }
 
     @Override

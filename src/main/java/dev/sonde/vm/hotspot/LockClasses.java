@@ -1,5 +1,6 @@
 package dev.sonde.vm.hotspot;
 
+import java.util.concurrent.locks.AbstractOwnableSynchronizer;
 import dev.sonde.core.Observer;
 import dev.sonde.model.LockTypes;
 import dev.sonde.vm.JdkInternals;
@@ -63,7 +64,7 @@ final class LockClasses implements LockFilter {
     }
 
     private void add(Class<?> type) {
-        known.add(new Known(new WeakReference<>(type), HotSpot.klassOf(type, internals)));
+        known.add(new Known(new WeakReference<>(type), HotSpot.klassOf(type, internals) | (AbstractOwnableSynchronizer.class.isAssignableFrom(type) ? 1 : 0)));
         publish();
     }
 

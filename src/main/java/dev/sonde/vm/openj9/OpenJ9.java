@@ -137,6 +137,11 @@ public final class OpenJ9 implements Vm {
     }
 
     @Override
+    public boolean findsLockOwners() {
+        return false;
+    }
+
+    @Override
     public LockFilter lockFilter(JdkInternals internals, Observer observer) throws UnknownVmException {
         return new LockWaits(internals);
     }
