@@ -21,4 +21,6 @@ export default [
       ],
     },
   },
+  // The tests call the driver's functions as globals.
+  { files: ["src/test/resources/**/driver.js"], languageOptions: { sourceType: "script" } },
 ];

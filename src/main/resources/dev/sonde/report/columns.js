@@ -1,4 +1,4 @@
-// The rows and columns of the table of methods.
+// The rows and columns of the tables.
 import { element, swatch } from "./dom.js";
 import { compare } from "./estimate.js";
 import { amount, percent, signedPoints } from "./units.js";
@@ -6,7 +6,7 @@ import { amount, percent, signedPoints } from "./units.js";
 /** @import { Selection } from "./selection.js" */
 
 /**
- * @typedef {{ method: number, self: number[], total: number[], age: number }} Row
+ * @typedef {{ key: number, self: number[], total: number[], age?: number }} Row its key is a method, or a line
  *
  * @typedef {object} Column
  * @property {string} title
@@ -19,10 +19,8 @@ import { amount, percent, signedPoints } from "./units.js";
  * @returns {Row[]}
  */
 export function methodRows({ stacks, weights, ages }) {
-  const aged = ages && stacks.byMethod(ages);
-  return stacks.byMethod(weights)
-    .map(({ self, total }, method) => ({ method, self, total, age: aged ? aged[method].total[0] / total[0] : 0 }))
-    .filter(({ total }) => total[0] + total[1] > 0);
+  const aged = new Map(ages ? stacks.sumBy(ages, stacks.method).map(({ key, total }) => [key, total[0]]) : []);
+  return stacks.sumBy(weights, stacks.method).map((row) => ({ ...row, age: (aged.get(row.key) ?? 0) / row.total[0] }));
 }
 
 /**
@@ -63,26 +61,55 @@ function changeColumn(title, change) {
     made.title = trend === "noise" ? "within noise" : trend;
     return made;
   };
-  // Any change beyond the noise ranks above all within it.
-  return { title, rank: (row) => Math.abs(change(row).difference) + (change(row).trend === "noise" ? 0 : 1), cell };
+  return { title, rank: (row) => change(row).difference, cell };
 }
 
 /**
- * All but the column of names. The table is first sorted by the first.
+ * Ranks the rows of a diff by the size of their change, up or down. Any beyond the noise is above all within it.
+ * @param {Selection} selection
+ * @returns {Column["rank"]}
+ */
+export function changeRank(selection) {
+  return ({ self }) => {
+    const { difference, trend } = compare(self, selection);
+    return Math.abs(difference) + (trend === "noise" ? 0 : 1);
+  };
+}
+
+/**
+ * What the address calls it.
+ * @param {Column} column
+ */
+export function columnId({ title }) {
+  return title.toLowerCase().replaceAll(" ", "-");
+}
+
+/**
+ * @param {Selection} selection
+ * @param {"self" | "total"} part
+ * @returns {Column[]}
+ */
+export function partColumns(selection, part) {
+  const { isDiff, inBytes } = selection.stacks;
+  const title = part === "self" ? "Self" : "Total";
+  return isDiff
+    ? [
+      changeColumn(`${title} change`, (row) => compare(row[part], selection)),
+      shareColumn(`${title} before`, (row) => selection.fraction(row[part], 1)),
+      shareColumn(`${title} after`, (row) => selection.fraction(row[part], 0)),
+    ]
+    : [
+      shareColumn(title, (row) => selection.fraction(row[part], 0)),
+      amountColumn(`${title} ${inBytes ? "size" : "time"}`, (row) => row[part][0], inBytes),
+    ];
+}
+
+/**
+ * All but the column of names.
  * @param {Selection} selection
  * @returns {Column[]}
  */
-export function figureColumns(selection) {
-  const { whole, stacks: { isDiff, inBytes } } = selection;
-  const columns = /** @type {const} */ ([["Self", "self"], ["Total", "total"]]).flatMap(([title, part]) => isDiff
-    ? [
-      changeColumn(`${title} change`, (row) => compare(row[part], selection)),
-      shareColumn(`${title} before`, (row) => row[part][1] / whole[1]),
-      shareColumn(`${title} after`, (row) => row[part][0] / whole[0]),
-    ]
-    : [
-      shareColumn(title, (row) => row[part][0] / whole[0]),
-      amountColumn(`${title} ${inBytes ? "size" : "time"}`, (row) => row[part][0], inBytes),
-    ]);
-  return selection.ages ? [...columns, amountColumn("Mean age", ({ age }) => age, false)] : columns;
+export function figureColumns(selection, withAge = selection.ages !== null) {
+  const columns = [...partColumns(selection, "self"), ...partColumns(selection, "total")];
+  return withAge ? [...columns, amountColumn("Mean age", ({ age }) => age ?? 0, false)] : columns;
 }

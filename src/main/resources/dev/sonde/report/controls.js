@@ -1,97 +1,106 @@
-// Ties the buttons and the keys to the page. page.html lists the keys for the reader.
+// Ties the buttons, the mouse and the frames' menu to the page.
+import { frameActions } from "./actions.js";
+import { supplyName } from "./clipboard.js";
 import { byId } from "./dom.js";
-import { VIEWS } from "./page.js";
-import { EVERYTHING } from "./trail.js";
+import { Menu } from "./menu.js";
+import { EVERYTHING } from "./view.js";
 
 /** @import { Page } from "./page.js" */
-
-/** @type {Record<string, string>} */
-const BUTTON_OF_KEY = {
-  1: "view-graph", 2: "view-reversed", 3: "view-methods", "[": "back", "]": "forward", 0: "reset", d: "theme",
-  "?": "help",
-};
+/** @typedef {{ method: number, clientX: number, clientY: number }} Target a frame, and where it is in the window */
 
 /**
- * Undoes one thing: the search, then the zoom, then the range and the filters.
- * @param {Page} page
+ * @param {EventTarget | null} node
+ * @returns {Target | undefined}
  */
-function retreat(page) {
-  if (page.field.value !== "") {
-    page.field.value = "";
-    page.pointer.clear();
-    page.find();
-    page.redraw();
-  } else if (page.graph.zoomed.parent) {
-    page.zoom(page.graph.tree.root);
-  } else {
-    byId("reset", HTMLElement).click();
+function targetInTable(node) {
+  const cell = node instanceof Element ? node.closest("[data-method]") : null;
+  if (!(cell instanceof HTMLElement)) {
+    return undefined;
   }
-  page.field.blur();
+  const { left, bottom } = cell.getBoundingClientRect();
+  return { method: Number(cell.dataset.method), clientX: left + 24, clientY: bottom };
+}
+
+/**
+ * The frame that a key acts on: the one that the reader is at, or else the one that the view is about.
+ * @param {Page} page
+ * @returns {Target | undefined}
+ */
+export function currentFrame({ inGraph, graph, pointer, panel, detail }) {
+  if (inGraph) {
+    const place = graph.placeOf(pointer.box ?? graph.zoomed);
+    return place?.box.parent ? { method: place.box.method, ...pointer.corner(place) } : undefined;
+  }
+  return targetInTable(document.activeElement)
+    ?? targetInTable(panel?.querySelector("tr:hover [data-method]") ?? null)
+    ?? (panel === detail.scroller ? targetInTable(byId("subject", HTMLElement)) : undefined);
 }
 
 /**
  * @param {Page} page
- * @param {KeyboardEvent} event
- * @returns {boolean} whether the key was used, and so is not the browser's
+ * @returns {(target: Target) => void} opens the menu
  */
-function press(page, { key, target, altKey, ctrlKey, metaKey, shiftKey }) {
-  const typing = target === page.field;
-  if (key === "Escape" && target instanceof HTMLSelectElement) {
-    target.blur();
-  } else if (key === "Escape") {
-    retreat(page);
-  } else if (typing) {
-    if (key !== "Enter") {
-      return false;
+function connectMenu(page) {
+  const menu = new Menu();
+  const open = (/** @type {Target} */ target) =>
+    menu.open(page.methods.list[target.method].name, frameActions(page, target.method), target);
+  const main = byId("main", HTMLElement);
+  main.addEventListener("contextmenu", (event) => {
+    const { target, clientX, clientY } = event;
+    const method = target === page.graph.canvas ? page.graph.placeAt(event)?.box.method : targetInTable(target)?.method;
+    // The keyboard's menu key sends this to the viewport.
+    const frame = target === page.graph.viewport ? currentFrame(page) : { method: method ?? -1, clientX, clientY };
+    if (frame && frame.method >= 0) {
+      event.preventDefault();
+      open(frame);
     }
-    page.goToMatch(shiftKey ? -1 : 1);
-  } else if (altKey && (key === "ArrowLeft" || key === "ArrowRight")) {
-    return page.go(key === "ArrowLeft" ? -1 : 1);
-  } else if (ctrlKey || metaKey ? key === "f" : key === "/") {
-    page.field.focus();
-    page.field.select();
-  } else if (altKey !== ctrlKey || metaKey || target instanceof HTMLSelectElement) {
-    // Alt with Ctrl is how some keyboards type brackets.
-    return false;
-  } else if (key in BUTTON_OF_KEY) {
-    byId(BUTTON_OF_KEY[key], HTMLElement).click();
-  } else if (key === "n" || key === "N") {
-    page.goToMatch(key === "n" ? 1 : -1);
-  } else if (key === "t") {
-    page.timeline?.canvas.focus();
-  } else if (key === "f") {
-    page.filters.lists.at(0)?.select.focus();
-  } else if (!page.inGraph) {
-    return page.table.press(key);
-  } else if ((key === "Enter" && target instanceof Element && target.matches("button, summary"))
-    || !page.pointer.press(key)) {
-    return false;
-  } else {
-    page.graph.viewport.focus();
-  }
-  return true;
+  });
+  main.addEventListener("click", ({ target }) => {
+    const frame = target instanceof Element && target.matches(".more") && targetInTable(target);
+    if (frame) {
+      open(frame);
+    }
+  });
+  return open;
 }
 
-/** @param {Page} page */
+/**
+ * The first click of a double click changes what is under the mouse, so the second would hit something else.
+ * @param {MouseEvent} event
+ */
+function dropSecondClick(event) {
+  const { detail, target } = event;
+  if (detail > 1 && target instanceof Element && target.closest("main, #chips, #matched, #menu") && !target.closest("th")) {
+    event.stopPropagation();
+  }
+}
+
+/**
+ * @param {Page} page
+ * @returns {(target: Target) => void} opens a frame's menu
+ */
 export function connect(page) {
   /** @type {(id: string, action: () => void) => void} */
   const onClick = (id, action) => byId(id, HTMLElement).addEventListener("click", action);
   const keys = byId("keys", HTMLDialogElement);
-  VIEWS.forEach((view) => onClick(`view-${view}`, () => page.take({ view })));
-  onClick("back", () => page.go(-1));
-  onClick("forward", () => page.go(1));
+  ["graph", "reversed", "methods"].forEach((view) => onClick(`view-${view}`, () => page.take({ view })));
+  onClick("view-calls", () => {
+    const frame = currentFrame(page);
+    page.showCalls(frame ? page.methods.list[frame.method].name : page.trail.now.method);
+  });
+  onClick("back", () => history.back());
+  onClick("forward", () => history.forward());
   onClick("reset", () => page.take(EVERYTHING));
+  onClick("fold", () => page.reshape({ fold: !page.trail.now.fold }));
+  onClick("show-lanes", () => page.take({ lanes: !page.trail.now.lanes }));
   onClick("help", () => keys.showModal());
   onClick("keys", () => keys.close());
-  page.field.addEventListener("input", () => {
-    page.find();
-    page.redraw();
-  });
-  document.addEventListener("keydown", (event) => !keys.open && press(page, event) && event.preventDefault());
-  // The side buttons of a mouse.
-  addEventListener("mouseup", (event) => {
-    if ((event.button === 3 || event.button === 4) && page.go(event.button === 3 ? -1 : 1)) {
-      event.preventDefault();
+  addEventListener("click", dropSecondClick, true);
+  document.addEventListener("copy", (event) => {
+    const frame = currentFrame(page);
+    if (frame && document.activeElement !== page.finder.field && getSelection()?.toString() === "") {
+      supplyName(event, page.methods.list[frame.method].name);
     }
   });
+  return connectMenu(page);
 }

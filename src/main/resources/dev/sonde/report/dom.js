@@ -24,6 +24,16 @@ export function element(tag, ...children) {
   return made;
 }
 
+/**
+ * @param {Node | string} label
+ * @param {() => void} action
+ */
+export function button(label, action) {
+  const made = element("button", label);
+  made.addEventListener("click", action);
+  return made;
+}
+
 /** @param {string} colour the name of one in page.css */
 export function swatch(colour) {
   const made = element("i");

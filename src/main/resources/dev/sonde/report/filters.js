@@ -4,92 +4,132 @@ import { clipped, percent } from "./units.js";
 
 /** @import { Origin, Profile } from "./profile.js" */
 /** @typedef {string | undefined} Value undefined for samples that have none */
-/** @typedef {{ text: string, values: Set<Value>, share: number }} Choice */
+/** @typedef {{ text: string, values: Value[], shares: number[] }} Choice with its share of each side */
+/** @typedef {{ select: HTMLSelectElement, read: (origin: Origin) => Value, ids: string[] }} List */
 
-const MOST_CHOICES = 1000;
+const MAX_CHOICES = 1000;
+
+/**
+ * @param {string} text
+ * @param {Choice[]} choices
+ * @returns {Choice}
+ */
+function joined(text, choices) {
+  const shares = [0, 1].map((side) => choices.reduce((sum, choice) => sum + choice.shares[side], 0));
+  return { text, values: choices.flatMap(({ values }) => values), shares };
+}
 
 /**
  * Threads whose names differ only in their last number, such as those of a pool.
- * @param {Map<Value, number>} shares
+ * @param {Choice[]} threads
  */
-function pools(shares) {
-  /** @type {Map<string, Choice>} */
+function pools(threads) {
+  /** @type {Map<string, Choice[]>} */
   const found = new Map();
-  for (const [name, share] of shares) {
-    const text = name?.replace(/(?<!\d)\d+$/, "*");
-    if (text && text !== name) {
-      const pool = found.get(text) ?? { text, values: new Set(), share: 0 };
-      pool.values.add(name);
-      pool.share += share;
+  for (const thread of threads) {
+    const text = thread.text.replace(/(?<!\d)\d+$/, "*");
+    if (text !== thread.text) {
+      const pool = found.get(text) ?? [];
+      pool.push(thread);
       found.set(text, pool);
     }
   }
-  return [...found.values()].filter(({ values }) => values.size > 1 && values.size < shares.size);
+  return [...found].filter(([, pool]) => pool.length > 1 && pool.length < threads.length)
+    .map(([text, pool]) => joined(text, pool));
 }
 
 export class Filters {
   /**
    * @param {Profile[]} profiles
-   * @param {(chosen: number[]) => void} choose gets a place in each list, of which 0 is "all"
+   * @param {(chosen: string[]) => void} choose gets the ids of the choices
    */
   constructor(profiles, choose) {
-    /** Each origin, with its share of all profiles. */
-    this.origins = profiles.flatMap(({ origins, events }) => {
-      const weights = new Float64Array(origins.length);
-      events.origin.forEach((origin, event) => (weights[origin] += events.weight[event]));
-      const whole = weights.reduce((sum, weight) => sum + weight, 0) * profiles.length;
-      return origins.map((origin, at) => ({ origin, share: weights[at] / whole }));
+    this.isDiff = profiles.length > 1;
+    this.origins = profiles.flatMap(({ origins, events: { originWeights } }, side) => {
+      const whole = originWeights.reduce((sum, weight) => sum + weight, 0);
+      return origins.map((origin, at) => ({ origin, side, share: originWeights[at] / whole }));
     });
-    /** @type {{ select: HTMLSelectElement, read: (origin: Origin) => Value, choices: Choice[] }[]} */
+    /** @type {List[]} */
     this.lists = [];
-    this.add("Thread", ({ thread }) => thread, pools);
-    this.add("State", ({ state }) => state.toLowerCase().replace("_", " "));
+    /** By id, such as `thread:main`. @type {Map<string, { list: List, values: Set<Value> }>} */
+    this.choices = new Map();
+    this.add("thread", "Thread", ({ thread }) => thread, pools);
+    this.add("state", "State", ({ state }) => state);
     for (const key of [...new Set(this.origins.flatMap(({ origin }) => [...origin.labels.keys()]))].sort()) {
-      this.add(key, ({ labels }) => labels.get(key));
+      this.add(`label.${key}`, key, ({ labels }) => labels.get(key));
     }
-    byId("filters", HTMLElement)
-      .addEventListener("change", () => choose(this.lists.map(({ select }) => select.selectedIndex)));
+    byId("filters", HTMLElement).addEventListener("change", () =>
+      choose(this.lists.flatMap(({ select, ids }) => ids[select.selectedIndex - 1] ?? [])));
   }
 
   /**
    * @private
+   * @param {string} key
    * @param {string} title
    * @param {(origin: Origin) => Value} read
-   * @param {(shares: Map<Value, number>) => Choice[]} groups
+   * @param {(singles: Choice[]) => Choice[]} groups
    */
-  add(title, read, groups = () => []) {
-    /** @type {Map<Value, number>} */
-    const shares = new Map();
-    this.origins.forEach(({ origin, share }) => shares.set(read(origin), (shares.get(read(origin)) ?? 0) + share));
-    if (shares.size < 2) {
+  add(key, title, read, groups = () => []) {
+    /** @type {Map<Value, Choice>} */
+    const singles = new Map();
+    for (const { origin, side, share } of this.origins) {
+      const value = read(origin);
+      const choice = singles.get(value) ?? { text: value ?? "(none)", values: [value], shares: [0, 0] };
+      choice.shares[side] += share;
+      singles.set(value, choice);
+    }
+    if (singles.size < 2) {
       return;
     }
-    const singles = [...shares].map(([value, share]) => ({ text: value ?? "(none)", values: new Set([value]), share }));
-    const all = [...groups(shares), ...singles]
-      .sort((a, b) => Math.fround(b.share) - Math.fround(a.share) || (a.text < b.text ? -1 : 1));
-    const choices = all.slice(0, MOST_CHOICES);
-    if (all.length > MOST_CHOICES) {
-      const rest = all.slice(MOST_CHOICES).filter(({ values }) => values.size === 1);
-      const values = new Set(rest.flatMap((choice) => [...choice.values]));
-      choices.push({ text: `(${rest.length} more)`, values, share: rest.reduce((sum, { share }) => sum + share, 0) });
+    const size = (/** @type {Choice} */ { shares }) => Math.fround(shares[0] + shares[1]);
+    const all = [...singles.values(), ...groups([...singles.values()])]
+      .sort((a, b) => size(b) - size(a) || (a.text < b.text ? -1 : 1));
+    const choices = all.slice(0, MAX_CHOICES);
+    if (all.length > MAX_CHOICES) {
+      const rest = all.slice(MAX_CHOICES).filter(({ values }) => values.length === 1);
+      choices.push(joined(`(${rest.length} more)`, rest));
     }
-    const options = choices.map(({ text, share }) => element("option", `${clipped(text, 80)} (${percent(share, 1)})`));
-    const select = element("select", element("option", "all"), ...options);
-    byId("filters", HTMLElement).append(element("label", element("span", clipped(title, 40)), select));
-    this.lists.push({ select, read, choices });
+    /** @type {List} */
+    const list = { select: element("select", element("option", "all")), read, ids: [] };
+    for (const { text, values, shares: [after, before] } of choices) {
+      let id = `${key}:${text}`;
+      // A value may read like a pool, or like "(none)".
+      while (this.choices.has(id)) {
+        id += "'";
+      }
+      list.ids.push(id);
+      this.choices.set(id, { list, values: new Set(values) });
+      const share = `${this.isDiff ? `${percent(before, 1)} \u2192 ` : ""}${percent(after, 1)}`;
+      list.select.append(element("option", `${clipped(text, 80)} (${share})`));
+    }
+    byId("filters", HTMLElement).append(element("label", element("span", clipped(title, 40)), list.select));
+    this.lists.push(list);
   }
 
   /**
-   * Shows a choice, and gives its test.
-   * @param {number[]} chosen
+   * The choices with one more, in place of that of its list. If it is there already, they are without it.
+   * @param {string[]} chosen
+   * @param {string} id
+   */
+  toggled(chosen, id) {
+    const others = chosen.filter((other) => this.choices.get(other)?.list !== this.choices.get(id)?.list);
+    return chosen.includes(id) ? others : [...others, id];
+  }
+
+  /** @param {string[]} chosen */
+  show(chosen) {
+    for (const { select, ids } of this.lists) {
+      select.selectedIndex = ids.findIndex((id) => chosen.includes(id)) + 1;
+      select.classList.toggle("active", select.selectedIndex > 0);
+    }
+  }
+
+  /**
+   * @param {string[]} chosen
    * @returns {(origin: Origin) => boolean}
    */
-  apply(chosen) {
-    this.lists.forEach(({ select }, at) => {
-      select.selectedIndex = chosen[at] ?? 0;
-      select.classList.toggle("active", select.selectedIndex > 0);
-    });
-    return (origin) =>
-      this.lists.every(({ read, choices }, at) => !chosen[at] || choices[chosen[at] - 1].values.has(read(origin)));
+  test(chosen) {
+    const choices = chosen.flatMap((id) => this.choices.get(id) ?? []);
+    return (origin) => choices.every(({ list, values }) => values.has(list.read(origin)));
   }
 }

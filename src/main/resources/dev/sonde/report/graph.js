@@ -24,6 +24,7 @@ export class Graph {
     /** Runs of narrower ones. Left blank, they would pass for their parent's own weight. @type {Place[][]} */
     this.crowds = [];
     this.width = 0;
+    new ResizeObserver(() => !this.viewport.hidden && this.layOut()).observe(this.viewport);
   }
 
   /** Places the boxes anew, as is needed after a zoom or a change of size. */

@@ -1,9 +1,10 @@
 // Starts the page, or says why it cannot.
+import { Calls } from "./calls.js";
 import { connect } from "./controls.js";
 import { byId } from "./dom.js";
+import { listenToKeys } from "./keys.js";
 import { Page } from "./page.js";
 import { readProfile } from "./profile.js";
-import { Stacks } from "./stacks.js";
 import { followTheme } from "./theme.js";
 
 function main() {
@@ -17,9 +18,9 @@ function main() {
       .map((id) => readProfile(byId(id, HTMLScriptElement).text));
     message.textContent = "No samples were taken.";
     if (profiles[0].events.weight.some((weight) => weight > 0)) {
-      page = new Page(new Stacks(profiles));
+      page = new Page(new Calls(profiles));
       document.body.classList.add("ready");
-      connect(page);
+      listenToKeys(page, connect(page));
       page.show();
     }
   } catch (error) {

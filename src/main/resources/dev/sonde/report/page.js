@@ -1,160 +1,205 @@
-// Shows the step that the reader is at: its view, zoom, filters and range, and the search over them.
-import { legend, matchCaption, selectionCaption, zoomCaption } from "./captions.js";
+// Shows the view that the reader is at, and takes the steps to the next.
+import { readActivity } from "./activity.js";
+import { explainOwnCode, legend, nameTheTypes, selectionCaption, zoomCaption } from "./captions.js";
+import { showChips } from "./chips.js";
+import { Detail } from "./detail.js";
 import { byId } from "./dom.js";
 import { Filters } from "./filters.js";
+import { Finder } from "./finder.js";
 import { Graph } from "./graph.js";
+import { Lanes } from "./lanes.js";
 import { Pointer } from "./pointer.js";
-import { search } from "./search.js";
-import { Selection } from "./selection.js";
+import { isNarrowed, isReshaped, Selector } from "./selector.js";
 import { Table } from "./table.js";
 import { Timeline } from "./timeline.js";
 import { Times } from "./times.js";
 import { Trail } from "./trail.js";
 import { Tree } from "./tree.js";
-import { counted } from "./units.js";
+import { addressFields, VIEWS } from "./view.js";
 
+/** @import { Calls } from "./calls.js" */
+/** @import { Selection } from "./selection.js" */
 /** @import { Box } from "./tree.js" */
-/** @import { Stacks } from "./stacks.js" */
-/** @import { Step } from "./trail.js" */
-
-export const VIEWS = ["graph", "reversed", "methods"];
+/** @import { View } from "./view.js" */
 
 const ROWS_BELOW_ZOOM = 15;
+const NARROWEST_MATCH = 4;
 
 export class Page {
-  /** @param {Stacks} stacks */
-  constructor(stacks) {
-    this.stacks = stacks;
-    this.field = byId("search", HTMLInputElement);
-    this.trail = new Trail();
+  /** @param {Calls} calls */
+  constructor(calls) {
+    const { profiles, methods } = calls;
+    this.methods = methods;
     // Two profiles have no time in common.
-    this.times = stacks.isDiff ? null : Times.of(stacks.profiles[0]);
-    this.all = new Selection(stacks, () => true, this.times, null);
-    this.selection = this.all;
-    /** The step that the selection was made for. */
-    this.selected = this.trail.now;
-    this.filters = new Filters(stacks.profiles, (chosen) => this.take({ chosen }));
-    this.timeline = this.times
-      && new Timeline(this.times, this.all.bins, (range, amends) => this.take({ range }, amends));
-    this.graph = new Graph(new Tree(this.all, false));
+    const times = profiles.length > 1 ? null : Times.of(profiles[0]);
+    this.filters = new Filters(profiles, (filters) => this.take({ filters }));
+    this.selector = new Selector(calls, times, this.filters);
+    const { all } = this.selector;
+    /** @type {Timeline | undefined} */
+    this.timeline = undefined;
+    /** @type {Lanes | undefined} */
+    this.lanes = undefined;
+    if (times) {
+      const { lanes, pauses } = readActivity(calls, times);
+      this.timeline = new Timeline(times, all.bins, pauses, (range, run) => this.take({ range }, run));
+      if (profiles[0].origins.some(({ thread }) => thread)) {
+        this.lanes = new Lanes(profiles[0], lanes, this.timeline, this.filters,
+          (id) => this.take({ filters: this.filters.toggled(this.trail.now.filters, id) }));
+      }
+    }
+    this.graph = new Graph(new Tree(all, false));
     this.pointer = new Pointer(this.graph, (box) => this.zoom(box));
-    this.table = new Table((name) => {
-      this.field.value = `"${name}"`;
-      this.take({ view: "graph", zooms: {} });
-      this.goToMatch(1);
-    });
-    byId("legend", HTMLElement).append(...legend(stacks));
-    new ResizeObserver(() => this.inGraph && this.graph.layOut()).observe(this.graph.viewport);
+    this.finder = new Finder(methods, (text, run) => this.take({ search: text }, run));
+    this.table = new Table(all, (name) => this.findInGraph(name), (sort) => this.take({ sort }));
+    this.detail = new Detail((name) => this.showCalls(name));
+    const isChoice = (/** @type {string} */ id) => this.filters.choices.has(id);
+    this.trail = new Trail(addressFields({ methods, times, isChoice, columns: this.table.ids }), () => this.show());
+    byId("legend", HTMLElement).append(...legend(all.stacks));
+    explainOwnCode(calls);
+    nameTheTypes(methods);
   }
 
   get inGraph() {
     return !this.graph.viewport.hidden;
   }
 
+  /** The part of the page that shows the samples, if there are any. */
+  get panel() {
+    return [this.graph.viewport, this.table.scroller, this.detail.scroller].find(({ hidden }) => !hidden);
+  }
+
   /**
-   * @param {Partial<Step>} change
-   * @param {boolean} amends whether it only adjusts the present step
+   * @param {Partial<View>} change
+   * @param {string} run changes of one kind in a row make one step
    */
-  take(change, amends = false) {
-    this.trail.take(change, amends);
+  take(change, run = "") {
+    this.trail.take(change, run);
     this.show();
   }
 
-  /** @param {number} direction -1 for back, 1 for forward */
-  go(direction) {
-    const leads = this.trail.leads(direction);
-    if (leads) {
-      this.trail.at += direction;
-      this.show();
+  /**
+   * Takes a step that may hide or fold frames, or bring them back. The zoom stays with its box, whose path changes.
+   * @param {Partial<View>} change
+   */
+  reshape(change) {
+    const { selector, trail: { now } } = this;
+    const next = { ...now, ...change };
+    const stacks = selector.stacks(next);
+    const { selection } = this.graph.tree;
+    if (stacks === selection.stacks) {
+      this.take(change);
+      return;
     }
-    return leads;
+    const { members } = new Tree(selection, false).find(now.zoom);
+    const { total } = selection.weights;
+    const zoom = members.length > 0 ? stacks.path(members.reduce((a, b) => (total[b] > total[a] ? b : a))) : [];
+    const hidden = this.methods.named(next.hide);
+    const reversedZoom = next.fold === now.fold ? now.reversedZoom.filter((method) => !hidden[method]) : [];
+    this.take({ ...change, zoom: this.methods.isSampled(zoom[0] ?? -1) ? zoom : [], reversedZoom });
   }
 
   /** @param {Box} box */
-  zoom(box) {
-    const { view, zooms } = this.trail.now;
-    if (box !== this.graph.zoomed) {
-      this.take({ zooms: { ...zooms, [view]: this.graph.tree.path(box) } });
+  zoom(box, run = "") {
+    const { tree, zoomed } = this.graph;
+    if (box !== zoomed) {
+      this.take({ [tree.reversed ? "reversedZoom" : "zoom"]: tree.path(box) }, run);
+    }
+  }
+
+  /** @param {string} name */
+  showCalls(name) {
+    this.take({ view: "calls", method: name });
+  }
+
+  /** @param {string} name */
+  findInGraph(name) {
+    this.trail.run = "";
+    this.finder.tour = null;
+    this.take({ view: "graph", zoom: [], search: `"${name}"` }, "match");
+    this.goToMatch(1);
+  }
+
+  /**
+   * It zooms to a match that is too narrow to see, or outside the zoom.
+   * @param {number} step 1 or -1
+   */
+  goToMatch(step) {
+    const { graph, finder } = this;
+    const box = this.inGraph ? finder.next(step, graph) : undefined;
+    if (box) {
+      if ((graph.placeOf(box)?.width ?? 0) < NARROWEST_MATCH) {
+        this.zoom(box, "match");
+      }
+      this.pointer.moveTo(graph.placeOf(box));
+      finder.count();
     }
   }
 
   show() {
-    const { graph, trail } = this;
-    const { view, zooms, chosen, range } = trail.now;
-    const filtered = range !== null || chosen.some(Boolean);
-    if (chosen !== this.selected.chosen || range !== this.selected.range) {
-      const admits = this.filters.apply(chosen);
-      this.selection = filtered ? new Selection(this.stacks, admits, this.times, range) : this.all;
-      this.selected = trail.now;
+    const { graph, finder, trail: { now: view } } = this;
+    const focused = document.activeElement;
+    const selection = this.selector.selection(view);
+    const reversed = view.view === "reversed";
+    const before = this.inGraph ? graph.zoomed : null;
+    if (graph.tree.selection !== selection || graph.tree.reversed !== reversed) {
+      graph.tree = new Tree(selection, reversed);
     }
-    const { selection } = this;
-    if (graph.tree.selection !== selection || graph.tree.reversed !== (view === "reversed")) {
-      graph.tree = new Tree(selection, view === "reversed");
-    }
-    graph.zoomed = graph.tree.find(zooms[view] ?? []);
+    graph.zoomed = graph.tree.find(reversed ? view.reversedZoom : view.zoom);
+    this.showControls(view, selection);
+    finder.show(view.search, graph);
+    graph.matches = finder.matches;
+    this.lanes?.show(view);
+    this.timeline?.show(selection.bins, view.range);
 
-    VIEWS.forEach((name) => byId(`view-${name}`, HTMLElement).setAttribute("aria-pressed", String(name === view)));
-    byId("back", HTMLButtonElement).disabled = !trail.leads(-1);
-    byId("forward", HTMLButtonElement).disabled = !trail.leads(1);
-    byId("reset", HTMLButtonElement).disabled = !filtered && !graph.zoomed.parent;
-    byId("selected", HTMLElement).textContent = filtered ? selectionCaption(selection, this.all) : "";
-    const message = byId("message", HTMLElement);
-    message.textContent = `${this.stacks.isDiff ? "One of the profiles has no" : "No"} samples in this selection.`;
-    message.hidden = !selection.isEmpty;
-    graph.viewport.hidden = selection.isEmpty || view === "methods";
-    this.table.scroller.hidden = selection.isEmpty || view !== "methods";
-    byId("legend", HTMLElement).hidden = !this.inGraph && !this.stacks.isDiff;
-    this.timeline?.show(selection.bins, range);
-    this.pointer.clear();
-    this.find();
+    let status = "";
+    if (!this.inGraph || graph.zoomed !== before) {
+      this.pointer.clear();
+    }
     if (this.inGraph) {
-      graph.layOut();
-      graph.reveal(graph.zoomed, graph.zoomed.parent ? ROWS_BELOW_ZOOM : 0);
-    }
-  }
-
-  /** Applies the search. The graph is yet to be drawn. */
-  find() {
-    const { graph, stacks, selection } = this;
-    const text = this.field.value.trim();
-    let found = "";
-    graph.matches = null;
-    try {
-      if (text !== "") {
-        graph.matches = search(stacks.methods, text);
-        found = matchCaption(graph.tree, graph.zoomed, stacks.holding(selection.weights, graph.matches));
-      }
-    } catch (error) {
-      if (!(error instanceof SyntaxError)) {
-        throw error;
-      }
-      found = "Not a regular expression";
-    }
-    byId("matched", HTMLElement).textContent = found;
-    let status = this.inGraph ? zoomCaption(graph.tree, graph.zoomed) : "";
-    if (!this.table.scroller.hidden) {
-      this.table.show(selection, graph.matches);
-      status = `${counted(this.table.listed.length, "method")}. Click a heading to sort, or a name to see it.`;
+      status = zoomCaption(graph.tree, graph.zoomed);
+    } else if (!this.table.scroller.hidden) {
+      this.table.show(selection, finder.matches, view.sort);
+      status = this.table.caption;
+    } else if (!this.detail.scroller.hidden) {
+      this.detail.show(selection, view.method);
+      status = "Click a caller or a callee to go to it.";
     }
     byId("status", HTMLElement).textContent = status;
+    if (this.inGraph) {
+      graph.layOut();
+      if (graph.zoomed !== before) {
+        graph.reveal(graph.zoomed, graph.zoomed.parent ? ROWS_BELOW_ZOOM : 0);
+      }
+    }
+    // A control that is gone or disabled would take the keys with it.
+    if (focused && (focused.getClientRects().length === 0 || focused.matches(":disabled"))) {
+      this.panel?.focus();
+    }
   }
 
   /**
-   * If every match is too narrow to see or outside the zoom, it zooms to one.
-   * @param {number} step 1 or -1
+   * @private
+   * @param {View} view
+   * @param {Selection} selection
    */
-  goToMatch(step) {
-    const { graph, pointer } = this;
-    if (!this.inGraph) {
-      this.table.press(step > 0 ? "ArrowDown" : "ArrowUp");
-      return;
-    }
-    graph.viewport.focus();
-    const hidden = !pointer.nextMatch(step) && graph.matches && graph.tree.seek(graph.matches);
-    if (hidden) {
-      this.zoom(hidden);
-      pointer.nextMatch(step);
-    }
+  showControls(view, selection) {
+    const { graph, trail } = this;
+    const shown = selection.isEmpty ? "" : view.view;
+    graph.viewport.hidden = shown !== "graph" && shown !== "reversed";
+    this.table.scroller.hidden = shown !== "methods";
+    this.detail.scroller.hidden = shown !== "calls";
+    byId("message", HTMLElement).textContent = "No samples in this selection.";
+    byId("message", HTMLElement).hidden = !selection.isEmpty;
+    VIEWS.forEach((name) => byId(`view-${name}`, HTMLElement).setAttribute("aria-pressed", String(name === view.view)));
+    byId("fold", HTMLElement).setAttribute("aria-pressed", String(view.fold));
+    byId("back", HTMLButtonElement).disabled = !trail.leads(-1);
+    byId("forward", HTMLButtonElement).disabled = !trail.leads(1);
+    byId("reset", HTMLButtonElement).disabled = !isNarrowed(view) && !isReshaped(view) && !graph.zoomed.parent;
+    byId("selected", HTMLElement).textContent = isNarrowed(view) ? selectionCaption(selection, this.selector.all) : "";
+    byId("legend", HTMLElement).hidden = !this.inGraph && !selection.stacks.isDiff;
+    byId("notice", HTMLElement).textContent = trail.fault && `This is the plain view, since in the address ${trail.fault}.`;
+    this.filters.show(view.filters);
+    showChips(this.methods, view, (change) => this.reshape(change));
   }
 
   redraw() {

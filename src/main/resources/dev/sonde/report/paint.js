@@ -13,8 +13,8 @@ const NARROWEST_LABEL = 28;
 const FADED = 0.35;
 
 /**
- * Alone, a box has the colour of its kind, in a shade that tells its class from its neighbours'. In a diff the
- * shade says by what factor its share changed.
+ * Alone, a box has the colour of own code or of its kind, in a shade that tells its class from its neighbours'.
+ * In a diff the shade says by what factor its share changed.
  * @param {Tree} tree
  * @param {Box} box
  */
@@ -38,7 +38,9 @@ function look(tree, box) {
     hash = (hash * 31 + name.charCodeAt(at)) % 1009;
   }
   const figure = percent(box.total[0], tree.selection.whole[0]);
-  return { colour: tree.kinds(box)[0].kind, strength: 1 - (hash % 5) * 0.07, figure };
+  return tree.stacks.methods.own[box.method]
+    ? { colour: "own", strength: 1 - (hash % 5) * 0.03, figure }
+    : { colour: tree.kinds(box)[0].kind, strength: 1 - (hash % 5) * 0.07, figure };
 }
 
 /**
@@ -93,16 +95,21 @@ export function paint({ context, dip }, tree, { box, x, width }, matched, faded)
   context.beginPath();
   context.roundRect(Math.round(x), y, Math.round(x + width) - Math.round(x) - 1, ROW - 1, 3);
   context.fill();
+  if (tree.stacks.isDiff && tree.stacks.methods.own[box.method]) {
+    dip("own", faded ? FADED : 1);
+    context.fillRect(Math.round(x) + 1, y + ROW - 3, Math.round(x + width) - Math.round(x) - 3, 2);
+  }
+  const ink = colour === "own" && !matched && !faded ? "paper" : "ink";
   if (width >= NARROWEST_LABEL) {
     const names = tree.names(box);
     const figureWidth = context.measureText(figure).width;
     let room = width - 2 * PADDING;
     if (context.measureText(clipped(names.shortName)).width + figureWidth + 2 * PADDING <= room) {
-      dip("ink", faded ? 0.5 : 0.75);
+      dip(ink, faded ? 0.5 : 0.8);
       context.fillText(figure, x + width - PADDING - 1 - figureWidth, y + ROW / 2);
       room -= figureWidth + 2 * PADDING;
     }
-    dip("ink", faded ? 0.65 : 1);
+    dip(ink, faded ? 0.65 : 1);
     context.fillText(fitted(context, names, room), x + PADDING, y + ROW / 2);
   }
 }

@@ -21,9 +21,9 @@ export class Pointer {
     this.byKeys = false;
     const { canvas, viewport } = graph;
     canvas.addEventListener("mousemove", (event) => this.point(graph.placeAt(event), event));
-    canvas.addEventListener("mouseleave", () => this.clear());
+    canvas.addEventListener("mouseleave", () => this.byKeys || this.clear());
     canvas.addEventListener("click", (event) => zoom(graph.placeAt(event)?.box ?? graph.zoomed));
-    viewport.addEventListener("blur", () => this.clear());
+    viewport.addEventListener("blur", hideTooltip);
     viewport.addEventListener("scroll", () => {
       graph.draw();
       this.point(this.byKeys ? graph.placeOf(this.box) : undefined);
@@ -48,39 +48,30 @@ export class Pointer {
       return;
     }
     const { box, x, width } = place;
-    const { left, top } = this.graph.sheet.getBoundingClientRect();
     const y = box.depth * ROW;
     this.box = box;
     this.byKeys = !mouse;
     this.graph.canvas.style.cursor = "pointer";
     this.outline.style.cssText = `left: ${x}px; top: ${y}px; width: ${Math.max(1, width - 1)}px; height: ${ROW - 1}px`;
     this.outline.hidden = false;
-    const corner = { clientX: left + x + Math.min(width / 2, 240), clientY: top + y + ROW / 2 };
-    showTooltip(this.graph.tree, box, mouse ?? corner);
+    showTooltip(this.graph.tree, box, mouse ?? this.corner(place));
   }
 
   /**
-   * @private
-   * @param {Place | undefined} place
+   * The point of the window at which to speak of a box.
+   * @param {Place} place
    */
+  corner({ box, x, width }) {
+    const { left, top } = this.graph.sheet.getBoundingClientRect();
+    return { clientX: left + x + Math.min(width / 2, 240), clientY: top + (box.depth + 0.5) * ROW };
+  }
+
+  /** @param {Place | undefined} place */
   moveTo(place) {
     if (place) {
       this.graph.reveal(place.box);
       this.point(place);
     }
-  }
-
-  /**
-   * Goes through the matches that are wide enough to see, widest first.
-   * @param {number} step 1 or -1
-   * @returns {boolean} whether there are any
-   */
-  nextMatch(step) {
-    const { rows, matches } = this.graph;
-    const found = rows.flat().filter(({ box }) => matches?.[box.method]).sort((a, b) => b.width - a.width);
-    const at = found.findIndex(({ box }) => box === this.box);
-    this.moveTo(found.at(at < 0 ? Math.min(0, step) : (at + step) % found.length));
-    return found.length > 0;
   }
 
   /**

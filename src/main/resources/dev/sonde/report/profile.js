@@ -2,12 +2,17 @@
 
 export const KINDS = ["interpreted", "compiled", "inlined", "native", "stub", "kernel", "type"];
 
+const UNNAMED_THREADS = "(unnamed virtual threads)";
+
 /**
  * @typedef {object} Frame
  * @property {string} name
  * @property {string} shortName the name without its package
  * @property {string} lastName the name without its class
  * @property {number} kind an index into KINDS
+ * @property {number} line -1 if it is unknown
+ * @property {boolean} own whether it is the user's own code
+ * @property {boolean} isType whether it is the class of an object or of a lock, and no code
  *
  * @typedef {{ thread: string | undefined, state: string, labels: Map<string, string> }} Origin
  * @typedef {ReturnType<typeof readProfile>} Profile times are nanoseconds since 1970, to within a microsecond
@@ -98,15 +103,18 @@ function readInstant(text) {
 /**
  * @param {string} line
  * @param {string[]} strings
+ * @param {Set<string>} ownNames
  * @returns {Frame}
  */
-function readFrame(line, strings) {
-  const [owner, method, , , kind] = line.split(" ").map((field) => strings[Number(field)]);
+function readFrame(line, strings, ownNames) {
+  const fields = line.split(" ").map(Number);
+  const [owner, method, , , kind] = fields.map((field) => strings[field]);
   const name = owner ? `${owner}.${method}` : method;
   const isType = kind === "TYPE";
   const shortName = name.slice((isType ? name : owner).lastIndexOf(".") + 1);
   const lastName = owner ? method : (/^[\w:]+::(\w+)$/.exec(name)?.[1] ?? shortName);
-  return { name, shortName, lastName, kind: KINDS.indexOf(kind.toLowerCase()) };
+  const own = !isType && (ownNames.has(name) || ownNames.has(owner));
+  return { name, shortName, lastName, kind: KINDS.indexOf(kind.toLowerCase()), line: fields[3], own, isType };
 }
 
 /**
@@ -121,7 +129,8 @@ function readOrigin(line, strings) {
   for (let at = 0; at < pairs.length; at += 2) {
     labels.set(pairs[at], pairs[at + 1]);
   }
-  return { thread: name || (id === "0" ? undefined : `#${id}`), state, labels };
+  const thread = name || (id === "0" ? undefined : UNNAMED_THREADS);
+  return { thread, state: state.toLowerCase().replace("_", " "), labels };
 }
 
 /**
@@ -151,6 +160,7 @@ function readEvents(cursor, interval, stacks, origins) {
   const size = Number(cursor.seek("events"));
   const [stack, origin] = [0, 0].map(() => new Int32Array(size));
   const [weight, count, time] = [0, 0, 0].map(() => new Float64Array(size));
+  const originWeights = new Float64Array(origins);
   // At today's times a double steps by 256 ns, so what each addition drops is carried to the next.
   let now = 0;
   let dropped = 0;
@@ -163,9 +173,10 @@ function readEvents(cursor, interval, stacks, origins) {
     dropped = step - (time[event] - now);
     now = time[event];
     origin[event] = cursor.row(origins);
+    originWeights[origin[event]] += weight[event];
     cursor.number();
   }
-  return { size, stack, origin, weight, count, time };
+  return { size, stack, origin, weight, count, time, originWeights };
 }
 
 /** @param {string} text */
@@ -175,11 +186,14 @@ export function readProfile(text) {
   const interval = Number(cursor.seek("interval"));
   const start = readInstant(cursor.seek("start"));
   const duration = readDuration(cursor.seek("duration"));
+  const [ownBasis = "", ...own] = cursor.section("own", (line) => String(JSON.parse(line)));
+  const ownNames = new Set(own);
   const strings = cursor.section("strings", (line) => String(JSON.parse(line)));
-  const frames = cursor.section("frames", (line) => readFrame(line, strings));
+  const frames = cursor.section("frames", (line) => readFrame(line, strings, ownNames));
   const stacks = readStacks(cursor, frames.length);
   const origins = cursor.section("origins", (line) => readOrigin(line, strings));
   const events = readEvents(cursor, interval, stacks.size, origins.length);
   const inBytes = metric === "ALLOC" || metric === "LIVE";
-  return { inBytes, live: metric === "LIVE", interval, start, duration, frames, stacks, origins, events };
+  const live = metric === "LIVE";
+  return { metric, inBytes, live, interval, start, duration, ownBasis, frames, stacks, origins, events };
 }

@@ -1,4 +1,4 @@
-// Weighs the samples that pass the filters and lie in the chosen range.
+// Weighs the samples that pass the filters and the focus, and lie in the chosen range.
 import { amount, percent } from "./units.js";
 
 /** @import { Origin, Profile } from "./profile.js" */
@@ -6,14 +6,20 @@ import { amount, percent } from "./units.js";
 /** @import { Stacks } from "./stacks.js" */
 
 /**
+ * @typedef {object} Tests
+ * @property {(origin: Origin) => boolean} admits
+ * @property {Uint8Array | null} focused for each stack, whether it passes
+ * @property {Range | null} range
+ */
+
+/**
  * The events that pass. Those that only the range keeps out still add to the bins.
  * @param {Profile} profile
- * @param {(origin: Origin) => boolean} admits
  * @param {Times | null} times
- * @param {Range | null} range
+ * @param {Tests} tests with the stacks numbered as in the profile
  * @param {Float64Array} bins
  */
-function select({ origins, events: { size, origin, weight } }, admits, times, range, bins) {
+function select({ origins, events: { size, stack, origin, weight } }, times, { admits, focused, range }, bins) {
   const admitted = Uint8Array.from(origins, (each) => Number(admits(each)));
   const binOf = times?.binOf ?? new Int16Array(size).fill(-1);
   const { from, to } = range ?? { from: -1, to: bins.length };
@@ -21,7 +27,7 @@ function select({ origins, events: { size, origin, weight } }, admits, times, ra
   let found = 0;
   for (let event = 0; event < size; event++) {
     const bin = binOf[event];
-    if (admitted[origin[event]] === 1) {
+    if (admitted[origin[event]] === 1 && (focused === null || focused[stack[event]] === 1)) {
       if (bin >= 0) {
         bins[bin] += weight[event];
       }
@@ -57,11 +63,10 @@ function weigh({ inBytes, interval, events: { stack, weight, count } }, passing,
 export class Selection {
   /**
    * @param {Stacks} stacks
-   * @param {(origin: Origin) => boolean} admits
    * @param {Times | null} times
-   * @param {Range | null} range
+   * @param {Tests} tests
    */
-  constructor(stacks, admits, times, range) {
+  constructor(stacks, times, tests) {
     this.stacks = stacks;
     /** For each side: the weight, the number of samples, and how many of equal weight would tell as much. */
     this.whole = [0, 0];
@@ -72,18 +77,36 @@ export class Selection {
     const weights = new Float64Array(stacks.size);
     const ages = times?.live && times.complete ? new Float64Array(stacks.size) : null;
     stacks.profiles.forEach((profile, side) => {
-      const passing = select(profile, admits, times, range, this.bins);
-      const sums = weigh(profile, passing, weights.subarray(stacks.offsets[side]));
+      const offset = stacks.calls.offsets[side];
+      const passing = select(profile, times, { ...tests, focused: tests.focused?.subarray(offset) ?? null }, this.bins);
+      const sums = weigh(profile, passing, weights.subarray(offset));
       [this.whole[side], this.samples[side], this.effective[side]] = sums;
       if (ages && times) {
         const { stack, weight, time } = profile.events;
-        passing.forEach((event) => (ages[stack[event]] += weight[event] * (times.end - time[event])));
+        passing.forEach((event) => (ages[offset + stack[event]] += weight[event] * (times.end - time[event])));
       }
     });
     this.weights = stacks.measure(weights);
     /** Of live objects: weight times age. */
     this.ages = ages && stacks.measure(ages);
-    this.isEmpty = stacks.profiles.some((_, side) => this.whole[side] === 0);
+    this.isEmpty = this.whole.every((weight) => weight === 0);
+  }
+
+  /**
+   * From 0 to 1.
+   * @param {number[]} weights for each side
+   * @param {number} side
+   */
+  fraction(weights, side) {
+    return weights[side] > 0 ? weights[side] / this.whole[side] : 0;
+  }
+
+  /**
+   * The sum of the sides' shares, by which things are ordered.
+   * @param {number[]} weights
+   */
+  size(weights) {
+    return this.fraction(weights, 0) + this.fraction(weights, 1);
   }
 
   /**

@@ -1,76 +1,79 @@
-// The stacks of the page's profiles under one numbering. They may be 100,000 deep, so nothing recurses.
+// The stacks as they are shown, and sums over them. They may be 100,000 deep, so nothing recurses.
 
-/** @import { Frame, Profile } from "./profile.js" */
+/** @import { Calls } from "./calls.js" */
+/** @import { Shape } from "./shape.js" */
 
 /**
  * @typedef {object} Measure a quantity for each stack
  * @property {Float64Array} self of the samples that end in it
  * @property {Float64Array} total with that of its callees
+ *
+ * @typedef {{ key: number, self: number[], total: number[] }} Sum for each side
  */
 
 export class Stacks {
-  /** @param {Profile[]} profiles the sides: the profile, and in a diff the one before it */
-  constructor(profiles) {
-    this.profiles = profiles;
-    this.isDiff = profiles.length > 1;
-    this.inBytes = profiles[0].inBytes;
-    /** One frame for each name, sorted. @type {Frame[]} */
-    this.methods = [...new Map(profiles.flatMap(({ frames }) => frames).map((frame) => [frame.name, frame])).values()]
-      .sort((a, b) => (a.name < b.name ? -1 : 1));
-    /** The first stack of each side. */
-    this.offsets = [0, profiles[0].stacks.size];
-    this.size = profiles.reduce((sum, { stacks }) => sum + stacks.size, 0);
-    this.method = new Int32Array(this.size);
-    this.kind = new Uint8Array(this.size);
-    this.caller = new Int32Array(this.size);
+  /**
+   * @param {Calls} calls
+   * @param {Shape | null} shape null for the stacks as they were sampled
+   */
+  constructor(calls, shape) {
+    this.calls = calls;
+    this.profiles = calls.profiles;
+    this.isDiff = calls.profiles.length > 1;
+    this.inBytes = calls.profiles[0].inBytes;
+    this.methods = calls.methods;
+    this.size = calls.size;
+    this.method = calls.method;
+    this.shownAs = shape?.shownAs;
+    this.caller = shape?.caller ?? calls.caller;
     this.firstRoot = -1;
     this.firstCallee = new Int32Array(this.size).fill(-1);
     this.sibling = new Int32Array(this.size);
-    /** @type {Uint8Array | undefined} */
-    this.knownOutermost = undefined;
-    const ranks = new Map(this.methods.map(({ name }, rank) => [name, rank]));
-    profiles.forEach((profile, side) => this.link(profile, this.offsets[side], ranks));
+    this.link();
   }
 
-  /**
-   * @private
-   * @param {Profile} profile
-   * @param {number} offset
-   * @param {Map<string, number>} ranks
-   */
-  link({ frames, stacks }, offset, ranks) {
-    const methodOf = frames.map(({ name }) => ranks.get(name) ?? 0);
-    for (let row = 0; row < stacks.size; row++) {
-      const stack = offset + row;
-      this.method[stack] = methodOf[stacks.frame[row]];
-      this.kind[stack] = frames[stacks.frame[row]].kind;
-      if (stacks.caller[row] < 0) {
-        this.caller[stack] = -1;
-        this.sibling[stack] = this.firstRoot;
+  /** @private */
+  link() {
+    const { size, shownAs, caller, firstCallee, sibling } = this;
+    for (let stack = 0; stack < size; stack++) {
+      if (caller[stack] >= 0) {
+        sibling[stack] = firstCallee[caller[stack]];
+        firstCallee[caller[stack]] = stack;
+      } else if (!shownAs || shownAs[stack] === stack) {
+        sibling[stack] = this.firstRoot;
         this.firstRoot = stack;
-      } else {
-        const caller = offset + stacks.caller[row];
-        this.caller[stack] = caller;
-        this.sibling[stack] = this.firstCallee[caller];
-        this.firstCallee[caller] = stack;
       }
     }
   }
 
-  /** @param {number} stack */
-  side(stack) {
-    return stack < this.offsets[1] ? 0 : 1;
+  /**
+   * The methods from the root to what is shown of a stack.
+   * @param {number} stack
+   */
+  path(stack) {
+    const path = [];
+    for (let step = this.shownAs?.[stack] ?? stack; step >= 0; step = this.caller[step]) {
+      path.push(this.method[step]);
+    }
+    return path.reverse();
   }
 
   /**
-   * @param {Float64Array} self
+   * @param {Float64Array} self for each stack as it was sampled. It becomes part of the measure.
    * @returns {Measure}
    */
   measure(self) {
+    const { size, shownAs, caller } = this;
+    for (let stack = 0; shownAs && stack < size; stack++) {
+      if (shownAs[stack] !== stack) {
+        self[shownAs[stack]] += self[stack];
+        self[stack] = 0;
+      }
+    }
     const total = self.slice();
-    for (let stack = this.size - 1; stack >= 0; stack--) {
-      if (this.caller[stack] >= 0) {
-        total[this.caller[stack]] += total[stack];
+    for (let stack = size - 1; stack >= 0; stack--) {
+      if (caller[stack] >= 0) {
+        total[caller[stack]] += total[stack];
       }
     }
     return { self, total };
@@ -82,48 +85,41 @@ export class Stacks {
    * @param {boolean[]} methods
    */
   holding({ self }, methods) {
-    const holds = new Uint8Array(this.size);
+    const holds = this.calls.holding(methods, this.caller);
     const part = new Float64Array(this.size);
     for (let stack = 0; stack < this.size; stack++) {
-      if (methods[this.method[stack]] || (this.caller[stack] >= 0 && holds[this.caller[stack]])) {
-        holds[stack] = 1;
-        part[stack] = self[stack];
-      }
+      part[stack] = holds[stack] * self[stack];
     }
     return this.measure(part);
   }
 
   /**
-   * A measure for each method and side. A total counts a sample once, however often the method recurses.
+   * Sums a measure over the stacks that share a key. A total counts a sample once, however often the key recurs in it.
    * @param {Measure} measure
+   * @param {Int32Array} keys for each stack; a negative one leaves it out
+   * @returns {Sum[]} those that are not zero
    */
-  byMethod({ self, total }) {
-    const outermost = (this.knownOutermost ??= this.outermost());
-    const sums = this.methods.map(() => ({ self: [0, 0], total: [0, 0] }));
-    for (let stack = 0; stack < this.size; stack++) {
-      const sum = sums[this.method[stack]];
-      sum.self[this.side(stack)] += self[stack];
-      sum.total[this.side(stack)] += outermost[stack] * total[stack];
-    }
-    return sums;
-  }
-
-  /**
-   * For each stack, whether its innermost method is nowhere else in it.
-   * @private
-   */
-  outermost() {
-    const outermost = new Uint8Array(this.size);
-    const open = new Int32Array(this.methods.length);
+  sumBy({ self, total }, keys) {
+    const { calls, caller, firstCallee, sibling } = this;
+    /** By key. `open` counts the key's frames in the stack that the walk is at.
+     * @type {(Sum & { open: number })[]} */
+    const sums = [];
     for (let stack = this.firstRoot; stack >= 0; ) {
-      outermost[stack] = open[this.method[stack]]++ === 0 ? 1 : 0;
-      let next = this.firstCallee[stack];
-      for (let left = stack; next < 0 && left >= 0; left = this.caller[left]) {
-        open[this.method[left]]--;
-        next = this.sibling[left];
+      const key = keys[stack];
+      if (key >= 0 && total[stack] > 0) {
+        const sum = (sums[key] ??= { key, self: [0, 0], total: [0, 0], open: 0 });
+        sum.self[calls.side(stack)] += self[stack];
+        sum.total[calls.side(stack)] += sum.open++ === 0 ? total[stack] : 0;
+      }
+      let next = total[stack] > 0 ? firstCallee[stack] : -1;
+      for (let left = stack; next < 0 && left >= 0; left = caller[left]) {
+        if (keys[left] >= 0 && total[left] > 0) {
+          sums[keys[left]].open--;
+        }
+        next = sibling[left];
       }
       stack = next;
     }
-    return outermost;
+    return Object.values(sums);
   }
 }

@@ -1,7 +1,8 @@
 // The sortable table of methods. It makes its rows a batch at a time, as the reader nears the last.
-import { figureColumns, methodRows } from "./columns.js";
-import { byId, element } from "./dom.js";
-import { clipped } from "./units.js";
+import { changeRank, columnId, figureColumns, methodRows } from "./columns.js";
+import { button, byId, element } from "./dom.js";
+import { nameCell } from "./names.js";
+import { counted } from "./units.js";
 
 /** @import { Column, Row } from "./columns.js" */
 /** @import { Selection } from "./selection.js" */
@@ -9,22 +10,36 @@ import { clipped } from "./units.js";
 const BATCH = 200;
 
 export class Table {
-  /** @param {(name: string) => void} open shows a method in the graph */
-  constructor(open) {
-    this.open = open;
+  /**
+   * @param {Selection} all
+   * @param {(name: string) => void} open shows a method in the graph
+   * @param {(sort: string) => void} sortBy
+   */
+  constructor(all, open, sortBy) {
+    const { methods, isDiff } = all.stacks;
     this.scroller = byId("methods", HTMLElement);
-    this.head = byId("columns", HTMLElement);
     this.body = byId("rows", HTMLElement);
-    /** @type {Selection | null} */
-    this.selection = null;
-    /** @type {Column[]} */
-    this.columns = [];
-    /** @type {Row[]} */
-    this.all = [];
+    /** @type {Column} */
+    this.names = {
+      title: methods.hasTypes ? "Method or type" : "Method",
+      rank: ({ key }) => -key,
+      cell: ({ key }) => nameCell(methods, key, open),
+    };
+    this.selection = all;
+    this.columns = [...figureColumns(all), this.names];
+    this.ids = this.columns.map(columnId);
+    /** The order until one is chosen. That of a diff, the largest changes first, is no column's. */
+    this.firstSort = isDiff ? "" : this.ids[0];
+    this.sort = this.firstSort;
+    /** @type {boolean[] | null} */
+    this.matches = null;
+    /** @type {Row[] | null} */
+    this.rows = null;
     /** Those that the search leaves, in order. @type {Row[]} */
     this.listed = [];
-    this.sortedBy = 0;
-    this.direction = 1;
+    this.headings = this.ids.map((id, at) =>
+      element("th", button(this.columns[at].title, () => sortBy(this.sort === id ? `-${id}` : id))));
+    byId("columns", HTMLElement).append(...this.headings);
     this.scroller.addEventListener("scroll", () => {
       const { scrollTop, clientHeight, scrollHeight } = this.scroller;
       if (scrollTop + 2 * clientHeight > scrollHeight) {
@@ -36,52 +51,42 @@ export class Table {
   /**
    * @param {Selection} selection
    * @param {boolean[] | null} matches
+   * @param {string} sort
    */
-  show(selection, matches) {
-    if (selection !== this.selection) {
+  show(selection, matches, sort) {
+    if (!this.rows || selection !== this.selection) {
       this.selection = selection;
-      this.all = methodRows(selection);
-      this.columns = [...figureColumns(selection), this.nameColumn(selection)];
-      this.head.replaceChildren(...this.columns.map(({ title }, at) => {
-        const button = element("button", title);
-        button.addEventListener("click", () => {
-          this.direction = at === this.sortedBy ? -this.direction : 1;
-          this.sortedBy = at;
-          this.sort();
-        });
-        return element("th", button);
-      }));
+      this.rows = methodRows(selection);
+      this.columns = [...figureColumns(selection), this.names];
+    } else if (matches === this.matches && (sort || this.firstSort) === this.sort) {
+      return;
     }
-    this.listed = this.all.filter(({ method }) => !matches || matches[method]);
-    this.sort();
+    this.matches = matches;
+    this.sort = sort || this.firstSort;
+    this.list(this.rows.filter(({ key }) => !matches || matches[key]));
+  }
+
+  get caption() {
+    const { list, hasTypes } = this.selection.stacks.methods;
+    const types = this.listed.filter(({ key }) => list[key].isType).length;
+    const count = counted(this.listed.length - types, "method") + (hasTypes ? ` and ${counted(types, "type")}` : "");
+    return `${count}${this.sort ? "" : ", the largest changes first"}. Click a heading to sort, or a name to see it.`;
   }
 
   /**
    * @private
-   * @param {Selection} selection
-   * @returns {Column}
+   * @param {Row[]} rows
    */
-  nameColumn({ stacks }) {
-    const cell = (/** @type {Row} */ { method }) => {
-      const { name, shortName } = stacks.methods[method];
-      const prefix = name.slice(0, name.length - shortName.length);
-      const button = element("button", element("span", clipped(prefix)), clipped(shortName));
-      button.tabIndex = -1;
-      button.addEventListener("click", () => this.open(name));
-      return element("td", button);
-    };
-    return { title: "Method", rank: ({ method }) => -method, cell };
-  }
-
-  /** @private */
-  sort() {
-    const { rank } = this.columns[this.sortedBy];
-    this.listed = this.listed.map((row) => ({ row, place: rank(row) * this.direction }))
-      .sort((a, b) => b.place - a.place || b.row.total[0] - a.row.total[0] || a.row.method - b.row.method)
+  list(rows) {
+    const sortedBy = this.ids.indexOf(this.sort.replace(/^-/, ""));
+    const direction = this.sort.startsWith("-") ? -1 : 1;
+    const rank = sortedBy < 0 ? changeRank(this.selection) : this.columns[sortedBy].rank;
+    this.listed = rows.map((row) => ({ row, place: rank(row) * direction, size: this.selection.size(row.total) }))
+      .sort((a, b) => b.place - a.place || b.size - a.size || a.row.key - b.row.key)
       .map(({ row }) => row);
-    const descending = (this.sortedBy === this.columns.length - 1) === (this.direction < 0);
-    [...this.head.children].forEach((heading, at) =>
-      heading.setAttribute("aria-sort", at !== this.sortedBy ? "none" : descending ? "descending" : "ascending"));
+    const descending = (this.columns[sortedBy] === this.names) === (direction < 0);
+    this.headings.forEach((heading, at) =>
+      heading.setAttribute("aria-sort", at !== sortedBy ? "none" : descending ? "descending" : "ascending"));
     this.body.replaceChildren();
     this.scroller.scrollTop = 0;
     this.extend();
@@ -93,18 +98,5 @@ export class Table {
     for (const row of this.listed.slice(made, made + BATCH)) {
       this.body.append(element("tr", ...this.columns.map(({ cell }) => cell(row))));
     }
-  }
-
-  /**
-   * @param {string} key
-   * @returns {boolean} whether the key means something here
-   */
-  press(key) {
-    const step = { ArrowUp: -1, ArrowDown: 1 }[key];
-    if (step) {
-      const names = [...this.body.querySelectorAll("button")];
-      names[Math.max(0, names.findIndex((name) => name === document.activeElement) + step)]?.focus();
-    }
-    return step !== undefined;
   }
 }

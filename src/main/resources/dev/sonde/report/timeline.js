@@ -1,5 +1,5 @@
-// The samples over time, and the range that the reader picks from it.
-import { blank, byId } from "./dom.js";
+// The samples and the collector's pauses over time, and the range that the reader picks from it.
+import { blank, byId, element, swatch } from "./dom.js";
 import { roundStep } from "./times.js";
 import { moment } from "./units.js";
 
@@ -8,19 +8,24 @@ import { moment } from "./units.js";
 
 const BARS = 36;
 const AXIS = 18;
+const PAUSE_MARK = 4;
 const TICK_GAP = 90;
 
 export class Timeline {
   /**
    * @param {Times} times
    * @param {Float64Array} all the weight in each bin, without filters
-   * @param {(range: Range | null, byKeys: boolean) => void} pick
+   * @param {number[]} pauses for each bin, the part of it that was a pause
+   * @param {(range: Range | null, run: string) => void} pick
    */
-  constructor(times, all, pick) {
+  constructor(times, all, pauses, pick) {
     this.times = times;
     this.all = all;
     this.filtered = all;
+    this.pauses = pauses;
     this.pick = pick;
+    /** Draws what shares the axis. */
+    this.drawOthers = () => {};
     /** @type {Range | null} */
     this.range = null;
     /** The bin where a drag began. @type {number | null} */
@@ -28,17 +33,15 @@ export class Timeline {
     const canvas = (this.canvas = byId("timeline", HTMLCanvasElement));
     byId("time", HTMLElement).hidden = false;
     byId("axis", HTMLElement).textContent = times.live ? "Age" : "Time";
-    canvas.addEventListener("mousedown", (event) => {
-      if (event.button === 0) {
-        this.anchor = this.binAt(event);
-        this.drag(event);
-      }
-    });
+    if (pauses.some(Boolean)) {
+      byId("states", HTMLElement).append(element("li", swatch("gc-pause"), "GC pause"));
+    }
+    canvas.addEventListener("mousedown", (event) => this.startDrag(event));
     addEventListener("mousemove", (event) => this.drag(event));
     addEventListener("mouseup", () => {
       if (this.anchor !== null) {
         this.anchor = null;
-        pick(this.range, false);
+        pick(this.range, "");
       }
     });
     canvas.addEventListener("keydown", (event) => this.press(event));
@@ -46,9 +49,26 @@ export class Timeline {
   }
 
   /**
+   * @param {HTMLCanvasElement} canvas one that is as wide as the timeline, and below it
+   * @param {() => void} draw
+   */
+  alsoDragOn(canvas, draw) {
+    canvas.addEventListener("mousedown", (event) => this.startDrag(event));
+    this.drawOthers = draw;
+  }
+
+  /**
    * @private
    * @param {MouseEvent} event
    */
+  startDrag(event) {
+    if (event.button === 0) {
+      this.anchor = this.binAt(event);
+      this.drag(event);
+    }
+  }
+
+  /** @param {MouseEvent} event */
   binAt({ clientX }) {
     const { left, width } = this.canvas.getBoundingClientRect();
     return Math.max(0, Math.min(Math.floor(((clientX - left) / width) * this.times.bins), this.times.bins - 1));
@@ -75,18 +95,18 @@ export class Timeline {
     const { bins } = this.times;
     const step = Math.ceil(bins / 20);
     if (event.key === "Escape" && this.range) {
-      this.pick(null, false);
+      this.pick(null, "");
     } else if (!direction || event.altKey || event.ctrlKey || event.metaKey) {
       return;
     } else if (!this.range) {
-      this.pick(direction > 0 ? { from: 0, to: step } : { from: bins - step, to: bins }, false);
+      this.pick(direction > 0 ? { from: 0, to: step } : { from: bins - step, to: bins }, "");
     } else if (event.shiftKey) {
       const { from, to } = this.range;
-      this.pick({ from, to: Math.max(from + 1, Math.min(to + direction * step, bins)) }, true);
+      this.pick({ from, to: Math.max(from + 1, Math.min(to + direction * step, bins)) }, "range");
     } else {
       const { from, to } = this.range;
       const shift = Math.max(-from, Math.min(direction * step, bins - to));
-      this.pick({ from: from + shift, to: to + shift }, true);
+      this.pick({ from: from + shift, to: to + shift }, "range");
     }
     event.preventDefault();
     event.stopPropagation();
@@ -109,7 +129,7 @@ export class Timeline {
     const brush = blank(this.canvas, width, BARS + AXIS);
     const { context, dip } = brush;
     const each = width / times.bins;
-    const scale = (BARS - 2) / Math.max(...this.all);
+    const scale = (BARS - PAUSE_MARK - 2) / Math.max(...this.all);
     /** @type {(bin: number, weight: number) => void} */
     const bar = (bin, weight) => {
       const height = weight > 0 ? Math.max(1, weight * scale) : 0;
@@ -121,6 +141,10 @@ export class Timeline {
       bar(bin, this.all[bin]);
       dip("accent", !range || (bin >= range.from && bin < range.to) ? 0.8 : 0.25);
       bar(bin, this.filtered[bin]);
+      if (this.pauses[bin] > 0) {
+        dip("gc-pause", 0.4 + 0.6 * this.pauses[bin]);
+        context.fillRect(Math.round(bin * each), 0, Math.round((bin + 1) * each) - Math.round(bin * each), PAUSE_MARK);
+      }
     }
     if (range) {
       dip("accent", 0.12);
@@ -129,6 +153,7 @@ export class Timeline {
       [range.from, range.to].forEach((edge) => context.fillRect(Math.round(edge * each) - 1, 0, 2, BARS));
     }
     this.drawAxis(brush, width);
+    this.drawOthers();
   }
 
   /**

@@ -71,6 +71,28 @@ export class Times {
     return (this.live ? this.bins - edge : edge) * this.step;
   }
 
+  /**
+   * Such as "0.5-1.25".
+   * @param {Range} range
+   */
+  inSeconds({ from, to }) {
+    return [this.at(from), this.at(to)].sort((a, b) => a - b).map((nanos) => nanos / 1e9).join("-");
+  }
+
+  /**
+   * The bins nearest to what `inSeconds` wrote, if there are any.
+   * @param {string} text
+   * @returns {Range | undefined}
+   */
+  fromSeconds(text) {
+    const edges = /^(\d+(?:\.\d+)?)-(\d+(?:\.\d+)?)$/.exec(text)?.slice(1) ?? [];
+    const [low, high] = edges.map((seconds) => Math.min(Math.round((Number(seconds) * 1e9) / this.step), this.bins));
+    if (!(low < high)) {
+      return undefined;
+    }
+    return this.live ? { from: this.bins - high, to: this.bins - low } : { from: low, to: high };
+  }
+
   /** @param {Range} range */
   describe({ from, to }) {
     const [low, high] = [this.at(from), this.at(to)].sort((a, b) => a - b);

@@ -1,4 +1,4 @@
-// All that is known of one box, beside the pointer or the keyboard's cursor.
+// All that is known of one box or one bin of a lane, beside the pointer or the keyboard's cursor.
 import { byId, element, swatch } from "./dom.js";
 import { compare, reach } from "./estimate.js";
 import { amount, clipped, percent, points, signedPoints } from "./units.js";
@@ -41,16 +41,34 @@ function facts(tree, box) {
  * @param {Box} box
  * @param {{ clientX: number, clientY: number }} point
  */
-export function showTooltip(tree, box, { clientX, clientY }) {
+export function showTooltip(tree, box, point) {
+  showFacts(clipped(tree.names(box).name), facts(tree, box), point);
+}
+
+/**
+ * @param {string} title
+ * @param {(Node | string)[][]} rows each a term and its value
+ * @param {{ clientX: number, clientY: number }} point
+ */
+export function showFacts(title, rows, point) {
   const tooltip = byId("tooltip", HTMLElement);
-  const rows = facts(tree, box).flatMap(([term, value]) => [element("dt", term), element("dd", value)]);
-  tooltip.replaceChildren(element("b", clipped(tree.names(box).name)), element("dl", ...rows));
+  const list = rows.flatMap(([term, value]) => [element("dt", term), element("dd", value)]);
+  tooltip.replaceChildren(element("b", title), element("dl", ...list));
   tooltip.hidden = false;
-  const below = clientY + TOOLTIP_GAP;
-  const above = clientY - TOOLTIP_GAP - tooltip.offsetHeight;
-  const rightmost = innerWidth - tooltip.offsetWidth - TOOLTIP_GAP;
-  tooltip.style.left = `${Math.max(0, Math.min(clientX + TOOLTIP_GAP, rightmost))}px`;
-  tooltip.style.top = `${below + tooltip.offsetHeight <= innerHeight ? below : Math.max(0, above)}px`;
+  placeBeside(tooltip, point, TOOLTIP_GAP);
+}
+
+/**
+ * Keeps it within the window.
+ * @param {HTMLElement} popup
+ * @param {{ clientX: number, clientY: number }} point
+ * @param {number} gap
+ */
+export function placeBeside({ style, offsetWidth, offsetHeight }, { clientX, clientY }, gap) {
+  const below = clientY + gap;
+  const above = clientY - gap - offsetHeight;
+  style.left = `${Math.max(0, Math.min(clientX + gap, innerWidth - offsetWidth - TOOLTIP_GAP))}px`;
+  style.top = `${below + offsetHeight <= innerHeight ? below : Math.max(0, above)}px`;
 }
 
 export function hideTooltip() {

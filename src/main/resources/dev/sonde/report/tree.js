@@ -39,7 +39,7 @@ export class Tree {
     this.reversed = reversed;
     this.root = new Box(null, -1);
     this.root.total = selection.whole;
-    this.root.width = this.stacks.profiles.length;
+    this.root.width = selection.size(selection.whole);
   }
 
   /**
@@ -54,7 +54,7 @@ export class Tree {
       this.follow(box, (member, source) => {
         if (weights[source] > 0) {
           const method = this.stacks.method[member];
-          const side = this.stacks.side(source);
+          const side = this.stacks.calls.side(source);
           let child = made.get(method);
           if (!child) {
             made.set(method, (child = new Box(box, method)));
@@ -110,7 +110,7 @@ export class Tree {
     const sums = [0, 0];
     const values = this.pick(measure);
     for (const { sources } of box.parent ? [box] : this.children(box)) {
-      sources.forEach((source) => (sums[this.stacks.side(source)] += values[source]));
+      sources.forEach((source) => (sums[this.stacks.calls.side(source)] += values[source]));
     }
     return sums;
   }
@@ -121,13 +121,13 @@ export class Tree {
    */
   self(box) {
     const sums = [0, 0];
-    box.members.forEach((member) => (sums[this.stacks.side(member)] += this.selection.weights.self[member]));
+    box.members.forEach((member) => (sums[this.stacks.calls.side(member)] += this.selection.weights.self[member]));
     return sums;
   }
 
   /** @param {Box} box */
   names(box) {
-    return box.parent ? this.stacks.methods[box.method] : { name: "all", shortName: "all", lastName: "all" };
+    return box.parent ? this.stacks.methods.list[box.method] : { name: "all", shortName: "all", lastName: "all" };
   }
 
   /**
@@ -137,26 +137,8 @@ export class Tree {
   kinds(box) {
     const weights = this.pick(this.selection.weights);
     const kinds = KINDS.map((kind) => ({ kind, weight: 0 }));
-    box.members.forEach((member, at) => (kinds[this.stacks.kind[member]].weight += weights[box.sources[at]]));
+    box.members.forEach((member, at) => (kinds[this.stacks.calls.kind[member]].weight += weights[box.sources[at]]));
     return kinds.filter(({ weight }) => weight > 0).sort((a, b) => b.weight - a.weight);
-  }
-
-  /**
-   * A box of one of some methods, found by following the most of their weight down from the root.
-   * @param {boolean[]} methods
-   */
-  seek(methods) {
-    const held = this.stacks.holding(this.selection.weights, methods);
-    /** @type {Box | undefined} */
-    let box = this.root;
-    while (box && !methods[box.method]) {
-      /** @type {Box[]} */
-      const children = this.children(box);
-      const weights = children.map((child) => this.sum(child, held).reduce((a, b) => a + b));
-      const most = weights.reduce((a, b) => Math.max(a, b), 0);
-      box = most > 0 ? children[weights.indexOf(most)] : undefined;
-    }
-    return box;
   }
 
   /**

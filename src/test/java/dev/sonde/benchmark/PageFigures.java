@@ -11,10 +11,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
-/** How long a large flame graph takes to write, and from the start of its loading until it has pixels. */
+/**
+ * How long a large flame graph takes to write, and from the start of its loading until it has pixels.
+ * Then how long it takes to answer.
+ */
 final class PageFigures implements Figure {
     /** Reading a pixel makes the browser finish the drawing. The root's box is there only if the graph is. */
     private static final String STOPWATCH = """
@@ -25,9 +26,28 @@ final class PageFigures implements Figure {
             </script>
             """;
 
-    private static final Pattern DRAWN = Pattern.compile(" data-drawn=\"(\\d+)\"");
+    /** The slowest of some first uses of a kind of control, in milliseconds, each until the graph has pixels again. */
+    private static final String SLOWEST = """
+            Math.max(...[%s].map((use) => {
+              const start = performance.now();
+              use();
+              document.getElementById("graph").getContext("2d").getImageData(100, 2, 1, 1);
+              return performance.now() - start;
+            }))""";
 
-    private record Seconds(double writing, double showing) {}
+    private static final String FILTERS = """
+            ...[[0, 1], [1, 1], [0, 0], [1, 2], [1, 0]].map(([list, choice]) => () => {
+              const select = document.querySelectorAll("select")[list];
+              select.selectedIndex = choice;
+              select.dispatchEvent(new Event("change", { bubbles: true }));
+            })""";
+
+    /** Goes to a box, and then hides it, focuses another, and folds. */
+    private static final String RESHAPING = """
+            ...["ArrowDown", "h", "ArrowDown", "F", "o"].map((key) => () =>
+              document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true })))""";
+
+    private record Seconds(double writing, double showing, double filtering, double reshaping) {}
 
     @Override
     public List<Row> measure(Lab lab) {
@@ -36,6 +56,8 @@ final class PageFigures implements Figure {
         return List.of(
                 Row.alone("Flame graph of a million samples: writing", "%.2f s", large.writing(), "about 1 s"),
                 Row.alone("Flame graph of a million samples: on screen", "%.2f s", large.showing(), "under 2 s"),
+                Row.alone("Flame graph of a million samples: a filter", "%.3f s", large.filtering(), "under 0.2 s"),
+                Row.alone("Flame graph of a million samples: hide, focus or fold", "%.3f s", large.reshaping(), ""),
                 Row.alone("Flame graph of a tenth of that: on screen", "%.2f s", tenth.showing(), ""));
     }
 
@@ -45,18 +67,18 @@ final class PageFigures implements Figure {
         long start = System.nanoTime();
         Formats.save(data, page);
         double writing = (double) (System.nanoTime() - start) / 1e9;
-        try {
+        try (Chromium tab = new Chromium()) {
             Files.writeString(page, STOPWATCH, StandardOpenOption.APPEND);
-            Matcher drawn = DRAWN.matcher(Chromium.render(page, folder));
-            if (!drawn.find()) {
-                throw new IllegalStateException("The flame graph was not drawn.");
-            }
-            return new Seconds(writing, Long.parseLong(drawn.group(1)) / 1e3);
+            tab.open(page.toUri().toString());
+            double showing = seconds(tab, "document.body.dataset.drawn ?? 'The flame graph was not drawn.'");
+            double filtering = seconds(tab, SLOWEST.formatted(FILTERS));
+            return new Seconds(writing, showing, filtering, seconds(tab, SLOWEST.formatted(RESHAPING)));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new IllegalStateException(e);
         }
+    }
+
+    private static double seconds(Chromium tab, String millis) {
+        return Double.parseDouble(tab.evaluate(millis)) / 1e3;
     }
 }

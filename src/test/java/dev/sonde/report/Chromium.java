@@ -1,67 +1,122 @@
 package dev.sonde.report;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import static dev.sonde.report.Remote.quoted;
 
-import java.io.File;
+import dev.sonde.testing.Scratch;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
+import java.util.Locale;
+import java.util.Map;
 
-/** Opens a page in a headless browser. */
-public final class Chromium {
-    private static final List<String> NAMES = List.of("chromium", "chromium-browser", "google-chrome");
+/** Drives Chromium by the DevTools protocol. */
+public final class Chromium implements Tab {
+    private static final Map<String, Integer> KEY_CODES = Map.of("Enter", 13, "Escape", 27, "ArrowDown", 40);
+    private static final int CONTROL = 2;
 
-    private Chromium() {}
+    private final Remote remote;
+    private final String session;
 
-    /** The page's document once its scripts have run. Without a browser it skips the test, or in CI fails it. */
-    public static String render(Path page, Path scratch) throws IOException, InterruptedException {
-        Optional<Path> browser = find();
-        String absent = "The flame graph is not tested: none of " + NAMES + " is on the PATH.";
-        assumeTrue(browser.isPresent() || "true".equals(System.getenv("CI")), absent);
+    public Chromium() throws IOException {
         List<String> command = new ArrayList<>(List.of(
-                browser.orElseThrow(() -> new AssertionError(absent)).toString(),
+                Remote.find("chromium", "chromium-browser", "google-chrome"),
                 "--headless",
                 "--disable-gpu",
                 "--disable-quic",
                 "--no-first-run",
+                "--no-startup-window",
                 "--disable-background-networking",
                 "--disable-component-update",
                 "--disable-sync",
-                "--window-size=1200,800",
-                "--user-data-dir=" + Files.createDirectory(scratch.resolve("browser")),
-                "--dump-dom"));
+                "--host-resolver-rules=MAP * ~NOTFOUND",
+                "--user-data-dir=" + Scratch.folder(),
+                "--remote-debugging-port=0"));
         if (System.getProperty("user.name").equals("root")) {
             command.add("--no-sandbox");
         }
-        command.add(page.toUri().toString());
-        Path document = scratch.resolve("document");
-        Path log = scratch.resolve("log");
-        Process process = new ProcessBuilder(command)
-                .redirectOutput(document.toFile())
-                .redirectError(log.toFile())
-                .start();
+        remote = new Remote(command, "");
         try {
-            boolean succeeded = process.waitFor(2, TimeUnit.MINUTES) && process.exitValue() == 0;
-            assertThat(succeeded)
-                    .as("the browser ends well: %s", Files.readString(log))
-                    .isTrue();
-            return Files.readString(document);
-        } finally {
-            process.descendants().forEach(ProcessHandle::destroyForcibly);
-            process.destroyForcibly();
+            String target = Remote.text(
+                    remote.call("\"method\":\"Target.createTarget\",\"params\":{\"url\":\"about:blank\"}"), "targetId");
+            String attach = "\"method\":\"Target.attachToTarget\",\"params\":{\"flatten\":true,\"targetId\":%s}";
+            session = Remote.text(remote.call(attach.formatted(quoted(target))), "sessionId");
+            // The blank page's own load must not pass for that of the first page.
+            evaluate("document.readyState === 'complete' || new Promise((done) => addEventListener('load', done))");
+            call("Page.enable", "");
+            call("Emulation.setFocusEmulationEnabled", "\"enabled\":true");
+            resize(1200, 800);
+        } catch (RuntimeException | AssertionError e) {
+            remote.close();
+            throw e;
         }
     }
 
-    private static Optional<Path> find() {
-        return Stream.of(System.getenv().getOrDefault("PATH", "").split(File.pathSeparator, -1))
-                .flatMap(folder -> NAMES.stream().map(name -> Path.of(folder, name)))
-                .filter(Files::isExecutable)
-                .findFirst();
+    @Override
+    public void open(String address) {
+        remote.callAndAwait(command("Page.navigate", "\"url\":" + quoted(address)), "Page.loadEventFired");
+    }
+
+    @Override
+    public void reload() {
+        remote.callAndAwait(command("Page.reload", ""), "Page.loadEventFired");
+    }
+
+    @Override
+    public String evaluate(String expression) {
+        return Remote.decoded(
+                call("Runtime.evaluate", "\"awaitPromise\":true,\"expression\":" + Remote.encoding(expression)));
+    }
+
+    @Override
+    public void click(int x, int y, Button button) {
+        mouse("mouseMoved", x, y, "none", 0);
+        pressAndRelease(x, y, button, 1);
+    }
+
+    void doubleClick(int x, int y) {
+        click(x, y, Button.LEFT);
+        pressAndRelease(x, y, Button.LEFT, 2);
+    }
+
+    @Override
+    public void press(String key) {
+        String name = key.replace("Control+", "");
+        boolean isChord = !name.equals(key);
+        boolean isLetter = Character.isLetterOrDigit(name.charAt(0));
+        int code = KEY_CODES.getOrDefault(name, isLetter ? Character.toUpperCase(name.codePointAt(0)) : 0);
+        String text = name.equals("Enter") ? "\r" : isChord || name.length() > 1 ? "" : name;
+        for (String type : List.of("keyDown", "keyUp")) {
+            call("Input.dispatchKeyEvent", """
+                    "type":"%s","key":%s,"text":%s,"windowsVirtualKeyCode":%s,"modifiers":%s\
+                    """.formatted(type, quoted(name), quoted(text), code, isChord ? CONTROL : 0));
+        }
+    }
+
+    void resize(int width, int height) {
+        String metrics = "\"width\":%s,\"height\":%s,\"deviceScaleFactor\":1,\"mobile\":false";
+        call("Emulation.setDeviceMetricsOverride", metrics.formatted(width, height));
+    }
+
+    private void pressAndRelease(int x, int y, Button button, int count) {
+        mouse("mousePressed", x, y, button.name().toLowerCase(Locale.ROOT), count);
+        mouse("mouseReleased", x, y, button.name().toLowerCase(Locale.ROOT), count);
+    }
+
+    private void mouse(String type, int x, int y, String button, int count) {
+        String event = "\"type\":\"%s\",\"x\":%s,\"y\":%s,\"button\":\"%s\",\"clickCount\":%s";
+        call("Input.dispatchMouseEvent", event.formatted(type, x, y, button, count));
+    }
+
+    private String call(String method, String parameters) {
+        return remote.call(command(method, parameters));
+    }
+
+    private String command(String method, String parameters) {
+        return "\"sessionId\":\"%s\",\"method\":\"%s\",\"params\":{%s}".formatted(session, method, parameters);
+    }
+
+    @Override
+    public void close() {
+        remote.close();
     }
 }

@@ -1,10 +1,14 @@
-// Uses the page as a reader would. FlameGraphPageTest puts each page in a frame that is named for one of the visits
-// below, and finds what was seen on that frame.
+// Uses the page as a reader would. The tests add it to each page, and then call `visit`, or single functions of it.
+/* exported visit, centre, cutOff */
 const ROW = 20;
-const COLOURS = ["match", "compiled", "inlined", "native", "grew", "shrank", "noise"];
+const COLOURS = ["match", "own", "compiled", "inlined", "native", "grew", "shrank", "noise"];
 const seen = [];
 const byId = (id) => document.getElementById(id);
 const canvas = byId("graph");
+
+// No test may pass over an error of the page's.
+const errors = [];
+addEventListener("error", ({ message }) => errors.push(message));
 
 function words(node) {
   const walker = document.createTreeWalker(typeof node === "string" ? byId(node) : node, NodeFilter.SHOW_TEXT);
@@ -30,10 +34,10 @@ function at(across, row) {
 }
 
 /** Shades differ only in opacity, which blurs the other channels by a step or two. */
-function colour({ clientX, clientY }) {
-  const { left, top } = canvas.getBoundingClientRect();
-  const pixel = canvas.getContext("2d").getImageData(clientX - left, clientY - top, 1, 1).data;
-  const name = COLOURS.find((candidate) => getComputedStyle(canvas).getPropertyValue(`--${candidate}`).match(/\w\w/g)
+function colour({ clientX, clientY }, on = canvas, candidates = COLOURS) {
+  const { left, top } = on.getBoundingClientRect();
+  const pixel = on.getContext("2d").getImageData(clientX - left, clientY - top, 1, 1).data;
+  const name = candidates.find((candidate) => getComputedStyle(canvas).getPropertyValue(`--${candidate}`).match(/\w\w/g)
     .every((hex, channel) => Math.abs(parseInt(hex, 16) - pixel[channel]) < 5));
   return pixel[3] < 110 && name ? "faded" : (name ?? "other");
 }
@@ -78,8 +82,76 @@ function sortBy(title) {
   [...document.querySelectorAll("th button")].find((button) => button.textContent === title).click();
 }
 
+/** Does what makes the browser go to another entry of its history, and waits until the page has followed. */
+function travel(action) {
+  return new Promise((arrived) => {
+    addEventListener("popstate", () => arrived(), { once: true });
+    action();
+  });
+}
+
+function follow(fragment) {
+  return travel(() => (location.hash = fragment));
+}
+
+function seeAddress() {
+  seen.push(`address: ${location.hash}`.trim());
+}
+
+function named(selector, text) {
+  return [...document.querySelectorAll(selector)].find((node) => words(node).includes(text));
+}
+
+function centre(node) {
+  const { left, top, width, height } = node.getBoundingClientRect();
+  return { clientX: left + width / 2, clientY: top + height / 2 };
+}
+
+function fromMenu(across, row, item) {
+  canvas.dispatchEvent(new MouseEvent("contextmenu", { ...at(across, row), bubbles: true }));
+  named("#menu button", item).click();
+}
+
+/** The names of the boxes from the root down, at one place across. */
+function column(across) {
+  const names = [];
+  for (let row = 1; ; row++) {
+    canvas.dispatchEvent(new MouseEvent("mousemove", at(across, row)));
+    if (byId("tooltip").hidden) {
+      break;
+    }
+    names.push(words(byId("tooltip").firstChild));
+  }
+  seen.push(`column: ${names.join(" > ")}`);
+}
+
+/** A point of the timeline or of the lanes. */
+function atTime(id, millis, down) {
+  const { left, top, width } = byId(id).getBoundingClientRect();
+  return { clientX: left + (millis / 2000) * width, clientY: top + down };
+}
+
+function pauses(...times) {
+  const marked = times.filter((millis) => colour(atTime("timeline", millis, 1), byId("timeline"), ["gc-pause"]) === "gc-pause");
+  seen.push(`pauses at: ${marked.join(" ")}`);
+}
+
+/** How many figures the tables show, and those of them that are not wholly in view. */
+function cutOff() {
+  const cells = [...document.querySelectorAll("th, td:not(:last-child)")].filter((cell) => cell.checkVisibility());
+  const cut = cells.filter((cell) => {
+    const text = document.createRange();
+    text.selectNodeContents(cell);
+    const { left, right } = text.getBoundingClientRect();
+    const room = cell.getBoundingClientRect();
+    const panel = cell.closest("main > div");
+    return left < Math.max(0, room.left) || right > Math.min(panel.clientWidth, room.right) || panel.scrollWidth > panel.clientWidth;
+  });
+  return `${cells.length} cells, cut off: [${cut.map(words)}]`;
+}
+
 const visits = {
-  mouse() {
+  async mouse() {
     see("legend", "warnings", "time", "filters");
     colours(2, 0.3, 0.05, 0.7);
     hover(0.3, 2);
@@ -89,24 +161,29 @@ const visits = {
     see("status", "matched");
     ["absent", "/^App\\.(main|walk)$/", "/(/", '"App.wal"', ""].forEach(search);
     colours(2, 0.3, 0.05, 0.7);
-    byId("back").click();
+    // The last searches are one step, and so are the zoom and the first search.
+    for (let step = 0; step < 3; step++) {
+      await travel(() => byId("back").click());
+    }
     colours(2, 0.3, 0.05, 0.7);
-    byId("forward").click();
+    await travel(() => byId("forward").click());
+    await travel(() => byId("forward").click());
     see("status");
   },
 
-  keys() {
+  async keys() {
     press("ArrowDown", "ArrowDown", "ArrowLeft");
     see("tooltip");
     press("ArrowRight", "Enter");
     see("status");
-    press("ArrowUp", "Enter", "[");
+    press("ArrowUp", "Enter");
+    await travel(() => press("["));
     see("status");
-    press("]");
+    await travel(() => press("]"));
     see("status");
     press("Escape", "/");
     search("walk");
-    press("Enter", "n");
+    press("Enter", "Enter");
     see("tooltip");
     press("Escape");
     see("matched");
@@ -130,12 +207,12 @@ const visits = {
     press("3");
     seeAll("tr");
     sortBy("Total");
-    seeAll("td button");
+    seeAll(".name");
     sortBy("Total");
-    seeAll("td button");
+    seeAll(".name");
     search("app.");
     sortBy("Method");
-    seeAll("td button");
+    seeAll(".name");
     press("ArrowDown", "ArrowDown");
     document.activeElement.click();
     see("methods", "matched");
@@ -150,7 +227,7 @@ const visits = {
     seen.push(look());
   },
 
-  filters() {
+  async filters() {
     seeAll("label");
     choose("Thread", "pool-*");
     see("selected");
@@ -159,7 +236,8 @@ const visits = {
     hover(0.5, 1);
     choose("Thread", "main");
     see("message", "viewport");
-    press("[", "[");
+    await travel(() => press("["));
+    await travel(() => press("["));
     see("selected");
     press("0");
     see("selected");
@@ -187,14 +265,14 @@ const visits = {
     [0.07, 0.17, 0.35, 0.75].forEach((across) => hover(across, 1));
     search("parse");
     press("Escape", "3");
-    seeAll("td button");
+    seeAll(".name");
   },
 
   markup() {
     hover(0.9, 1);
     seeAll("label");
     press("3");
-    seeAll("td button");
+    seeAll(".name");
     seen.push(`elements made from names: ${document.querySelectorAll("#markup").length}`);
   },
 
@@ -210,13 +288,164 @@ const visits = {
     seen.push(`the canvas fits the window: ${canvas.height <= innerHeight}`);
   },
 
+  own() {
+    see("own", "legend");
+    seen.push(`colours: ${[1, 2, 3, 4].map((row) => colour(at(0.7, row))).join(" ")}`);
+    canvas.dispatchEvent(new MouseEvent("click", at(0.5, 3)));
+    press("o");
+    see("status");
+    press("Escape");
+    [0.1, 0.45, 0.7].forEach(column);
+    hover(0.5, 0);
+    press("3");
+    seeAll("#rows tr");
+    press("1");
+    canvas.dispatchEvent(new MouseEvent("click", at(0.7, 3)));
+    press("o");
+    see("status");
+    column(0.1);
+  },
+
+  hiding() {
+    fromMenu(0.5, 4, "Hide");
+    column(0.45);
+    fromMenu(0.45, 4, "Hide");
+    hover(0.5, 3);
+    fromMenu(0.1, 1, "Hide");
+    column(0.1);
+    hover(0.5, 0);
+    fromMenu(0.3, 3, "Focus");
+    see("chips", "selected");
+    seeAddress();
+    press("2");
+    column(0.1);
+    named("#chips button", "Itr.next").click();
+    named("#chips button", "Focus").click();
+    see("chips", "selected");
+    press("0");
+    see("chips");
+  },
+
+  calls() {
+    fromMenu(0.5, 3, "Callers");
+    see("subject", "callers", "callees", "lines");
+    named("#callers .name", "Shop.main").click();
+    see("lines");
+    named("#callees .name", "Cart.price").click();
+    see("subject", "callers", "callees", "lines");
+    seeAddress();
+    choose("Thread", "worker");
+    see("subject", "callers");
+  },
+
+  searching() {
+    press("3");
+    for (const text of ["/CART\\./i", "/cart/gi", "price|GC_", '"gc_work" | next', "java.*.f*ch", "t\\.(price|main)$"]) {
+      byId("search").value = text;
+      byId("search").dispatchEvent(new Event("input"));
+      seeAll(".name :last-child");
+    }
+    search("/(.*)*x/");
+    search("Cart.totl");
+    named("#matched button", "Cart.total").click();
+    see("matched");
+    search("Itr");
+    choose("Thread", "worker");
+    see("matched");
+  },
+
+  matches() {
+    for (const view of ["1", "2"]) {
+      press(view);
+      search(view === "1" ? "needle" : "thin");
+      for (const key of ["n", "n", "n", "N"]) {
+        press(key);
+        seen.push(`${words("tour")}: ${words("tooltip").replace(/ (Self|Margin).*/, "")}`);
+      }
+    }
+  },
+
+  async address() {
+    await follow("view=methods&search=acme&filters=thread:main&range=0-1&hide=acme.Cart.total&lanes=off&sort=-total");
+    see("notice", "selected", "range", "chips", "threads");
+    seeAll("#rows tr");
+    const markup = encodeURIComponent('<img id="markup" src="x">');
+    for (const fragment of [
+      "view=methods&search=%E0%A4%A", `view=${markup}`, `${markup}=1`, "__proto__=1", "view=methods&view=graph",
+      "view=methods&range=9-1", "range=1e999-NaN", "zoom=../..", "filters=thread:nobody", "sort=constructor", "fold=1",
+      "view=methods&hide=Cart.totl",
+    ]) {
+      await follow(fragment);
+      const isPlain = byId("viewport").checkVisibility() && byId("reset").disabled && byId("search").value === "";
+      seen.push(`${isPlain ? "plain" : "not plain"}: ${words("notice").replace("This is the plain view, since in the address ", "")}`);
+    }
+    await follow(`search=${markup}`);
+    see("notice");
+    seen.push(byId("search").value, `elements made from the address: ${document.querySelectorAll("#markup").length}`);
+  },
+
+  lanes() {
+    see("lane-names", "states", "filters");
+    const states = ["runnable", "blocked", "gc-pause", "safepoint", "waiting"];
+    const lanes = byId("lanes");
+    const look = () => seen.push([[105, 0], [505, 0], [1005, 0], [1505, 0], [505, 1]]
+      .map(([millis, lane]) => colour(atTime("lanes", millis, lane * 16 + 12), lanes, states)).join(" "));
+    look();
+    lanes.dispatchEvent(new MouseEvent("mousemove", atTime("lanes", 1005, 8)));
+    see("tooltip");
+    pauses(105, 505, 1005, 1505);
+    named("#lane-names button", "virtual").click();
+    see("selected");
+    look();
+    named("#lane-names button", "virtual").click();
+    for (const [type, millis] of [["mousedown", 905], ["mousemove", 1595], ["mouseup", 1595]]) {
+      lanes.dispatchEvent(new MouseEvent(type, { ...atTime("lanes", millis, 8), bubbles: true }));
+    }
+    press("l");
+    see("selected", "threads");
+    seeAddress();
+  },
+
+  pauses: () => pauses(105, 505, 1005, 1505),
+
+  types() {
+    press("o");
+    [0.1, 0.9].forEach(column);
+    press("o", "3");
+    see("view-methods", "status", "columns");
+    seeAll("#rows tr:first-child");
+    press("ArrowDown", "4");
+    see("subject", "callers", "callees", "lines");
+  },
+
+  diffTools() {
+    see("filters");
+    press("3");
+    for (const title of ["Self change", "Self change", "Total before"]) {
+      sortBy(title);
+      seeAll("th[aria-sort$=ending], .name");
+      seen.push(document.querySelector("th[aria-sort$=ending]").getAttribute("aria-sort"));
+    }
+    choose("Thread", "added");
+    see("selected", "rows");
+    seeAddress();
+    press("1");
+    colours(1, 0.01, 0.99);
+    press("0");
+    fromMenu(0.3, 1, "Callers");
+    see("subject");
+  },
+
   empty: () => see("message", "search"),
   damaged: () => see("message", "search"),
 };
 
-try {
-  visits[frameElement.name]();
-} catch (error) {
-  seen.push(String(error.stack));
+/** Gives the lines that a visit saw. */
+async function visit(name) {
+  try {
+    await visits[name]();
+  } catch (error) {
+    seen.push(`${error} ${error.stack}`);
+  }
+  return [...seen, ...errors].join("\n");
 }
-frameElement.dataset.seen = encodeURIComponent(seen.join("\n"));
