@@ -1,5 +1,6 @@
 // What can be done to one frame, from its menu or by a key.
 import { copyName } from "./clipboard.js";
+import { MAX_FOCUS } from "./view.js";
 
 /** @import { Page } from "./page.js" */
 /** @typedef {{ title: string, key: string, act: () => void }} Action */
@@ -17,7 +18,7 @@ export function frameActions(page, method) {
     { title: isType ? "Callers" : "Callers, callees and lines", key: "4", act: () => page.showCalls(name) },
     { title: "Find in the graph", key: "g", act: () => page.findInGraph(name) },
   ];
-  if (page.methods.isSampled(method) && !focus.includes(name)) {
+  if (page.methods.isSampled(method) && !focus.includes(name) && focus.length < MAX_FOCUS) {
     actions.push({ title: "Focus: keep its samples", key: "F", act: () => page.take({ focus: [...focus, name] }) });
   }
   if (page.methods.isSampled(method) && !hide.includes(name)) {

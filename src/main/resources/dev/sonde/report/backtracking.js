@@ -24,7 +24,8 @@ export function mayHang(source) {
     } else if (token[0] === "?") {
       group.last += 1;
     } else if (/^([*+]|\{\d)/.test(token)) {
-      group.last = group.last > 1 ? Infinity : WAYS_OF_A_REPEAT;
+      const isFixed = /^\{\d+\}/.test(token);
+      group.last = group.last > 1 ? Infinity : isFixed ? 1 : WAYS_OF_A_REPEAT;
     } else {
       const item = token === ")" && groups.length > 1 ? ways(groups.splice(-1)[0]) : 1;
       const outer = groups[groups.length - 1];

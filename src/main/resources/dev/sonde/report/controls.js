@@ -32,7 +32,6 @@ export function currentFrame({ inGraph, graph, pointer, panel, detail }) {
     return place?.box.parent ? { method: place.box.method, ...pointer.corner(place) } : undefined;
   }
   return targetInTable(document.activeElement)
-    ?? targetInTable(panel?.querySelector("tr:hover [data-method]") ?? null)
     ?? (panel === detail.scroller ? targetInTable(byId("subject", HTMLElement)) : undefined);
 }
 

@@ -4,7 +4,10 @@ import { mayHang } from "./backtracking.js";
 /** @import { Frame } from "./profile.js" */
 
 const MAX_SEARCH_MILLIS = 2000;
-const TOO_SLOW = "This regular expression could take too long: use fewer repeats";
+const TOO_SLOW = "This search could take too long: use fewer repeats or alternatives";
+
+/** A star alone or brackets do not tell, since `Map*` and `[GC pause]` mean something else as expressions. */
+const LIKE_AN_EXPRESSION = /[\\^(?+]|\.\*|\$$/;
 
 export class BadSearch extends Error {}
 
@@ -25,21 +28,26 @@ function expression(source, flags) {
 }
 
 /**
+ * @param {Frame[]} methods
+ * @param {((name: string) => boolean)[]} tests
+ */
+function passingAny(methods, tests) {
+  const deadline = performance.now() + MAX_SEARCH_MILLIS;
+  return methods.map(({ name }) => {
+    if (performance.now() > deadline) {
+      throw new BadSearch(TOO_SLOW);
+    }
+    return tests.some((test) => test(name));
+  });
+}
+
+/**
+ * Unlike `test`, `search` keeps no place from one name to the next under the flags g and y.
  * @param {RegExp} pattern
  * @returns {(name: string) => boolean}
  */
 function expressionTest(pattern) {
-  if (mayHang(pattern.source)) {
-    throw new BadSearch(TOO_SLOW);
-  }
-  const deadline = performance.now() + MAX_SEARCH_MILLIS;
-  return (name) => {
-    if (performance.now() > deadline) {
-      throw new BadSearch(TOO_SLOW);
-    }
-    // Unlike test, search keeps no place from one name to the next under the flags g and y.
-    return name.search(pattern) >= 0;
-  };
+  return (name) => name.search(pattern) >= 0;
 }
 
 /**
@@ -77,15 +85,14 @@ export function search(methods, text) {
     if (!pattern) {
       throw new BadSearch("Not a regular expression");
     }
-    const test = expressionTest(pattern);
-    return methods.map(({ name }) => test(name));
+    if (mayHang(source)) {
+      throw new BadSearch(TOO_SLOW);
+    }
+    return passingAny(methods, [expressionTest(pattern)]);
   }
   const isOneName = /^"[^"]+"$/.test(text);
   const words = new Set([text, ...(isOneName ? [] : text.split("|").map((word) => word.trim()))]);
   const tests = [...words].filter(Boolean).map(wordTest);
-  const bare = !isOneName && /[\\^(?+]|\.\*|\$$|\[[^\]]/.test(text) && !text.startsWith("[") && expression(text, "i");
-  if (bare) {
-    tests.push(expressionTest(bare));
-  }
-  return methods.map(({ name }) => tests.some((test) => test(name)));
+  const bare = !isOneName && LIKE_AN_EXPRESSION.test(text) && expression(text, "i");
+  return passingAny(methods, bare && !mayHang(text) ? [...tests, expressionTest(bare)] : tests);
 }

@@ -42,6 +42,9 @@ export const PLAIN = { view: "graph", method: "", search: "", lanes: true, sort:
 
 export const MAX_SEARCH = 10_000;
 
+/** Each takes a pass over all stacks. */
+export const MAX_FOCUS = 100;
+
 export class BadAddress extends Error {}
 
 /**
@@ -74,15 +77,20 @@ function textField(isValid) {
 
 /** @param {boolean} isPossible */
 function switchField(isPossible) {
-  return single((on) => (on ? "on" : "off"), (text) => (text === "off" ? false : (text === "on" && isPossible) || undefined));
+  const values = new Map([["off", false], ["on", isPossible || undefined]]);
+  return single((on) => (on ? "on" : "off"), (text) => values.get(text));
 }
 
 /**
  * @param {(text: string) => boolean} isValid
  * @returns {Field<string[]>}
  */
-function listField(isValid) {
-  return { write: (texts) => texts, read: (texts) => [...new Set(texts)].map((text) => (isValid(text) ? text : refuse(text))) };
+function listField(isValid, most = Infinity) {
+  return {
+    write: (texts) => texts,
+    read: (texts) => [...new Set(texts)]
+      .map((text, at) => (isValid(text) && (at < most || refuse(text, "is one too many")) ? text : refuse(text))),
+  };
 }
 
 /**
@@ -110,15 +118,16 @@ function pathField(methods) {
  * @returns {Fields}
  */
 export function addressFields({ methods, times, isChoice, columns }) {
-  const isName = (/** @type {string} */ name) => methods.ranks.has(name)
-    || refuse(name, `is not in this profile (the nearest: ${nearestNames(methods, name).map((near) => clipped(near)).join(", ")})`);
+  const nearest = (/** @type {string} */ name) => nearestNames(methods, name).map((near) => clipped(near)).join(", ");
+  const isName = (/** @type {string} */ name) =>
+    methods.ranks.has(name) || refuse(name, `is not in this profile (the nearest: ${nearest(name)})`);
   return {
     view: textField((text) => VIEWS.includes(text)),
     method: textField(isName),
     search: textField((text) => text.length <= MAX_SEARCH),
     filters: listField(isChoice),
     range: single((range) => (range && times?.inSeconds(range)) ?? "", (text) => times?.fromSeconds(text)),
-    focus: listField(isName),
+    focus: listField(isName, MAX_FOCUS),
     hide: listField(isName),
     fold: switchField(methods.hasOwn),
     lanes: switchField(true),

@@ -225,7 +225,7 @@ class FlameGraphPageTest {
                 Itr.next | gc_work
                 List.forEach
                 Cart.price
-                matched: This regular expression could take too long: use fewer repeats
+                matched: This search could take too long: use fewer repeats or alternatives
                 matched: No match. Nearest: Cart.total Cart.price Itr.next
                 matched: Matched 60.0% (60 ms)
                 matched: Matched 50.0% (50 ms)
