@@ -22,7 +22,8 @@ export function frameActions(page, method) {
     actions.push({ title: "Focus: keep its samples", key: "F", act: () => page.take({ focus: [...focus, name] }) });
   }
   if (page.methods.isSampled(method) && !hide.includes(name)) {
-    actions.push({ title: "Hide: merge into its callers", key: "h", act: () => page.reshape({ hide: [...hide, name] }) });
+    const act = () => page.reshape({ hide: [...hide, name] });
+    actions.push({ title: "Hide: merge into its callers", key: "h", act });
   }
   return actions;
 }

@@ -11,13 +11,16 @@
  */
 
 /** The last three are told by a stack, and the others by the thread's state. */
-export const LANE_STATES = ["runnable", "blocked", "waiting", "timed waiting", "GC pause", "safepoint", "waiting for CPU"];
+export const LANE_STATES = [
+  "runnable", "blocked", "waiting", "timed waiting", "GC pause", "safepoint", "waiting for CPU",
+];
 
 const GC_PAUSE = LANE_STATES.indexOf("GC pause");
 const MAX_LANES = 200;
 
 /** HotSpot's operations that stop the program to collect, and the threads that do their work. */
-const PAUSE_OPERATION = /^VM_(G1|GC_|Gen|Parallel|Serial|CollectFor|Z(Mark|Relocate)|Shenandoah(Init|Final|Full|Degen))/;
+const PAUSE_OPERATION =
+  /^VM_(G1|GC_|Gen|Parallel|Serial|CollectFor|Z(Mark|Relocate)|Shenandoah(Init|Final|Full|Degen))/;
 const PAUSE_THREAD = /^GC Thread#\d+$/;
 
 /**

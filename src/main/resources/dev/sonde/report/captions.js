@@ -50,7 +50,8 @@ export function zoomCaption(tree, zoomed) {
     return `${tree.selection.shares(zoomed.total)} in ${clipped(tree.names(zoomed).name)}`;
   }
   const order = tree.reversed ? "Innermost frames stand above their callers." : "Callers stand above their callees.";
-  return `${order} ${tree.stacks.isDiff ? "Width is the mean of the two shares." : "Click to zoom, right-click for a menu."}`;
+  const hint = tree.stacks.isDiff ? "Width is the mean of the two shares." : "Click to zoom, right-click for a menu.";
+  return `${order} ${hint}`;
 }
 
 /**

@@ -69,7 +69,8 @@ function connectMenu(page) {
  */
 function dropSecondClick(event) {
   const { detail, target } = event;
-  if (detail > 1 && target instanceof Element && target.closest("main, #chips, #matched, #menu") && !target.closest("th")) {
+  const moves = target instanceof Element && target.closest("main, #chips, #matched, #menu") && !target.closest("th");
+  if (detail > 1 && moves) {
     event.stopPropagation();
   }
 }

@@ -73,9 +73,10 @@ export class Detail {
     const totals = partColumns(selection, "total");
     const cell = (/** @type {Row} */ { key }) => nameCell(methods, key, this.open);
     fillTable("callers", selection, callers, [...totals, { title: "Caller", cell }]);
-    fillTable("callees", selection, callees, [...totals, { title: methods.hasTypes ? "Callee or type" : "Callee", cell }]);
-    const line = { title: "Line", cell: (/** @type {Row} */ { key }) => element("td", key > 0 ? String(key) : "unknown") };
-    fillTable("lines", selection, lines, [...figureColumns(selection, false), line]);
+    const callee = { title: methods.hasTypes ? "Callee or type" : "Callee", cell };
+    fillTable("callees", selection, callees, [...totals, callee]);
+    const line = (/** @type {Row} */ { key }) => element("td", key > 0 ? String(key) : "unknown");
+    fillTable("lines", selection, lines, [...figureColumns(selection, false), { title: "Line", cell: line }]);
     byId("callees", HTMLElement).hidden = isType;
     byId("lines", HTMLElement).hidden = !lines.some(({ key }) => key > 0);
   }

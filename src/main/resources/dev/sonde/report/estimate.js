@@ -21,7 +21,8 @@ export function reach(share, samples) {
 export function compare(weights, { whole, effective }) {
   const [after, before] = weights.map((weight, side) => (weight > 0 ? weight / whole[side] : 0));
   // A filter may leave one side without samples. All that the other side has is then new, or gone.
-  const [now, was] = [after, before].map((share, side) => (whole[side] > 0 ? reach(share, effective[side]) : { down: 0, up: 0 }));
+  const [now, was] = [after, before]
+    .map((share, side) => (whole[side] > 0 ? reach(share, effective[side]) : { down: 0, up: 0 }));
   const difference = after - before;
   const low = difference - Math.hypot(now.down, was.up);
   const high = difference + Math.hypot(now.up, was.down);

@@ -98,8 +98,8 @@ export class Finder {
     const { boxes, at } = tour;
     if (at >= 0) {
       tour.at = (at + step + boxes.length) % boxes.length;
-    } else {
-      tour.at = step < 0 || boxes.length === 0 ? boxes.length - 1 : Math.max(0, boxes.findIndex((box) => graph.placeOf(box)));
+    } else if (boxes.length > 0) {
+      tour.at = step < 0 ? boxes.length - 1 : Math.max(0, boxes.findIndex((box) => graph.placeOf(box)));
     }
     return boxes[tour.at];
   }

@@ -52,8 +52,8 @@ function pressInSearch(page, { key, shiftKey }) {
  * @param {KeyboardEvent} event
  */
 function navigate(page, { key, target }) {
-  const isTaken = target instanceof Element && target.matches(key === "Enter" ? "select, button, summary, canvas" : "select, canvas");
-  if (isTaken || !page.panel) {
+  const takers = key === "Enter" ? "select, canvas, button, summary" : "select, canvas";
+  if ((target instanceof Element && target.matches(takers)) || !page.panel) {
     return false;
   }
   if (!page.inGraph) {

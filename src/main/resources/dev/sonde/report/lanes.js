@@ -59,7 +59,8 @@ export class Lanes {
     byId("show-lanes", HTMLElement).hidden = false;
     const present = LANE_STATES.filter((_, state) =>
       lanes.some(({ cells }) => cells.some((weight, at) => weight > 0 && at % LANE_STATES.length === state)));
-    byId("states", HTMLElement).replaceChildren(...present.map((state) => element("li", swatch(stateColour(state)), state)));
+    byId("states", HTMLElement)
+      .replaceChildren(...present.map((state) => element("li", swatch(stateColour(state)), state)));
     timeline.alsoDragOn(this.canvas, () => this.draw());
     this.canvas.addEventListener("mousemove", (event) => this.explain(event));
     this.canvas.addEventListener("mouseleave", hideTooltip);

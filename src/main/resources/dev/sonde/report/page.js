@@ -197,7 +197,8 @@ export class Page {
     byId("reset", HTMLButtonElement).disabled = !isNarrowed(view) && !isReshaped(view) && !graph.zoomed.parent;
     byId("selected", HTMLElement).textContent = isNarrowed(view) ? selectionCaption(selection, this.selector.all) : "";
     byId("legend", HTMLElement).hidden = !this.inGraph && !selection.stacks.isDiff;
-    byId("notice", HTMLElement).textContent = trail.fault && `This is the plain view, since in the address ${trail.fault}.`;
+    byId("notice", HTMLElement).textContent = trail.fault
+      && `This is the plain view, since in the address ${trail.fault}.`;
     this.filters.show(view.filters);
     showChips(this.methods, view, (change) => this.reshape(change));
   }

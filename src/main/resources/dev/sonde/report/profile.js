@@ -23,7 +23,8 @@ class Cursor {
   constructor(text) {
     this.text = text;
     /** The text is ASCII, so a place in one is a place in the other. Bytes are the faster to scan. */
-    this.bytes = new TextEncoder().encode(text);
+    this.bytes = new Uint8Array(text.length);
+    new TextEncoder().encodeInto(text, this.bytes);
     this.at = 0;
   }
 

@@ -40,7 +40,8 @@ export function signedPoints(share) {
  * @param {string} noun
  */
 export function counted(count, noun) {
-  return `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
+  // The first use of toLocaleString would load the locale, in the middle of answering a filter.
+  return `${String(count).replace(/\B(?=(\d{3})+$)/g, ",")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 /**

@@ -132,7 +132,8 @@ function atTime(id, millis, down) {
 }
 
 function pauses(...times) {
-  const marked = times.filter((millis) => colour(atTime("timeline", millis, 1), byId("timeline"), ["gc-pause"]) === "gc-pause");
+  const marked = times
+    .filter((millis) => colour(atTime("timeline", millis, 1), byId("timeline"), ["gc-pause"]) === "gc-pause");
   seen.push(`pauses at: ${marked.join(" ")}`);
 }
 
@@ -145,7 +146,8 @@ function cutOff() {
     const { left, right } = text.getBoundingClientRect();
     const room = cell.getBoundingClientRect();
     const panel = cell.closest("main > div");
-    return left < Math.max(0, room.left) || right > Math.min(panel.clientWidth, room.right) || panel.scrollWidth > panel.clientWidth;
+    return left < Math.max(0, room.left) || right > Math.min(panel.clientWidth, room.right)
+      || panel.scrollWidth > panel.clientWidth;
   });
   return `${cells.length} cells, cut off: [${cut.map(words)}]`;
 }
@@ -340,7 +342,8 @@ const visits = {
 
   searching() {
     press("3");
-    for (const text of ["/CART\\./i", "/cart/gi", "price|GC_", '"gc_work" | next', "java.*.f*ch", "t\\.(price|main)$"]) {
+    const texts = ["/CART\\./i", "/cart/gi", "price|GC_", '"gc_work" | next', "java.*.f*ch", "t\\.(price|main)$"];
+    for (const text of texts) {
       byId("search").value = text;
       byId("search").dispatchEvent(new Event("input"));
       seeAll(".name :last-child");
@@ -377,7 +380,8 @@ const visits = {
     ]) {
       await follow(fragment);
       const isPlain = byId("viewport").checkVisibility() && byId("reset").disabled && byId("search").value === "";
-      seen.push(`${isPlain ? "plain" : "not plain"}: ${words("notice").replace("This is the plain view, since in the address ", "")}`);
+      const fault = words("notice").replace("This is the plain view, since in the address ", "");
+      seen.push(`${isPlain ? "plain" : "not plain"}: ${fault}`);
     }
     await follow(`search=${markup}`);
     see("notice");
