@@ -88,7 +88,8 @@ public final class Chromium implements Tab {
         for (String type : List.of("keyDown", "keyUp")) {
             call("Input.dispatchKeyEvent", """
                     "type":"%s","key":%s,"text":%s,"windowsVirtualKeyCode":%s,"modifiers":%s\
-                    """.formatted(type, quoted(name), quoted(text), code, isChord ? CONTROL : 0));
+                    """.formatted(
+                            type, quoted(name), quoted(text), code, isChord ? CONTROL : 0));
         }
     }
 

@@ -14,8 +14,8 @@ import java.util.stream.Stream;
 /** Drives Firefox by WebDriver BiDi. */
 final class Firefox implements Tab {
     /** WebDriver's characters for the keys that have none. */
-    private static final Map<String, Character> KEYS =
-            Map.of("Control", (char) 0xE009, "Enter", (char) 0xE006, "Escape", (char) 0xE00C, "ArrowDown", (char) 0xE015);
+    private static final Map<String, Character> KEYS = Map.of(
+            "Control", (char) 0xE009, "Enter", (char) 0xE006, "Escape", (char) 0xE00C, "ArrowDown", (char) 0xE015);
 
     /** They keep the browser itself off the network. */
     private static final String PREFERENCES = """
@@ -34,7 +34,13 @@ final class Firefox implements Tab {
         Path profile = Scratch.folder();
         Files.writeString(profile.resolve("user.js"), PREFERENCES);
         remote = new Remote(
-                List.of(program, "--headless", "--no-remote", "--profile", profile.toString(), "--remote-debugging-port=0"),
+                List.of(
+                        program,
+                        "--headless",
+                        "--no-remote",
+                        "--profile",
+                        profile.toString(),
+                        "--remote-debugging-port=0"),
                 "/session");
         try {
             remote.call("\"method\":\"session.new\",\"params\":{\"capabilities\":{}}");

@@ -72,7 +72,8 @@ final class Remote implements AutoCloseable {
 
     static String quoted(String text) {
         return text.chars()
-                .mapToObj(c -> c < ' ' || c > '~' || c == '"' || c == '\\' ? "\\u%04x".formatted(c) : Character.toString(c))
+                .mapToObj(c ->
+                        c < ' ' || c > '~' || c == '"' || c == '\\' ? "\\u%04x".formatted(c) : Character.toString(c))
                 .collect(Collectors.joining("", "\"", "\""));
     }
 

@@ -30,7 +30,8 @@ final class Visits {
     /** Gives the address of the file. */
     static String saveWithDriver(String page) throws IOException {
         try (InputStream in = Visits.class.getResourceAsStream("driver.js")) {
-            String driven = page.replace("</body>", "<script>" + new String(in.readAllBytes(), UTF_8) + "</script></body>");
+            String driven =
+                    page.replace("</body>", "<script>" + new String(in.readAllBytes(), UTF_8) + "</script></body>");
             return Files.writeString(Scratch.folder().resolve("page.html"), driven)
                     .toUri()
                     .toString();
