@@ -38,8 +38,10 @@ public final class Chromium implements Tab {
         try {
             String target = Remote.text(
                     remote.call("\"method\":\"Target.createTarget\",\"params\":{\"url\":\"about:blank\"}"), "targetId");
-            String attach = "\"method\":\"Target.attachToTarget\",\"params\":{\"flatten\":true,\"targetId\":%s}";
-            session = Remote.text(remote.call(attach.formatted(quoted(target))), "sessionId");
+            session = Remote.text(
+                    remote.call("\"method\":\"Target.attachToTarget\",\"params\":{\"flatten\":true,\"targetId\":%s}"
+                            .formatted(quoted(target))),
+                    "sessionId");
             // The blank page's own load must not pass for that of the first page.
             evaluate("document.readyState === 'complete' || new Promise((done) => addEventListener('load', done))");
             call("Page.enable", "");
@@ -94,8 +96,9 @@ public final class Chromium implements Tab {
     }
 
     void resize(int width, int height) {
-        String metrics = "\"width\":%s,\"height\":%s,\"deviceScaleFactor\":1,\"mobile\":false";
-        call("Emulation.setDeviceMetricsOverride", metrics.formatted(width, height));
+        call(
+                "Emulation.setDeviceMetricsOverride",
+                "\"width\":%s,\"height\":%s,\"deviceScaleFactor\":1,\"mobile\":false".formatted(width, height));
     }
 
     private void pressAndRelease(int x, int y, Button button, int count) {
@@ -104,8 +107,10 @@ public final class Chromium implements Tab {
     }
 
     private void mouse(String type, int x, int y, String button, int count) {
-        String event = "\"type\":\"%s\",\"x\":%s,\"y\":%s,\"button\":\"%s\",\"clickCount\":%s";
-        call("Input.dispatchMouseEvent", event.formatted(type, x, y, button, count));
+        call(
+                "Input.dispatchMouseEvent",
+                "\"type\":\"%s\",\"x\":%s,\"y\":%s,\"button\":\"%s\",\"clickCount\":%s"
+                        .formatted(type, x, y, button, count));
     }
 
     private String call(String method, String parameters) {

@@ -93,8 +93,9 @@ final class Firefox implements Tab {
     }
 
     private void perform(String device, String actions) {
-        String source = "\"actions\":[{\"type\":\"%s\",\"id\":\"%s\",\"actions\":[%s]}]";
-        call("input.performActions", source.formatted(device, device, actions));
+        call(
+                "input.performActions",
+                "\"actions\":[{\"type\":\"%s\",\"id\":\"%s\",\"actions\":[%s]}]".formatted(device, device, actions));
     }
 
     private void call(String method, String parameters) {
