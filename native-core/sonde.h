@@ -64,22 +64,22 @@ enum sonde_sample_flag {
     SONDE_IN_JAVA = 32,     // the thread had not told the VM that it left Java
     SONDE_VIRTUAL = 64,
     SONDE_UNMOUNTED = 128,
-    SONDE_LOCK = 256,               // made by sonde_observe, in place of SONDE_WALL
-    SONDE_RETAKEN = 512,            // its frames are from sonde_retake
-    SONDE_CHECK = 1024,             // made for a self-check, and part of no profile
-    SONDE_NO_INLINING = 2048,       // its compiled frames lack the methods that were inlined in them
-    SONDE_FROZEN = 4096,            // some of its frames were read from the heap
-    SONDE_LEAF_CALL = 8192,         // the inlined methods that called its stub are a guess
-    SONDE_REQUESTED = 16384,        // the stack of a thread that was observed running; it has no weight
-    SONDE_WAITED_FOR_CPU = 32768,   // the same, and the thread had no processor when it was asked
-    SONDE_TASK_THREAD = 65536,      // an observation of a thread that is observed at every tick
-    SONDE_LATE = 131072,            // an observation of a thread that may have moved on since the tick was due
-    SONDE_STOPPED = 262144,         // an observation of a thread that the VM is holding up
-    SONDE_IN_PAUSE = 524288,        // its frames were walked during a collection, and it has no identity
-    SONDE_AFTER_PAUSE = 1048576,    // it gives the identity for such a sample, or a virtual thread as the pause left it
-    SONDE_FIRST_SAMPLED = 2097152,  // an allocation of a thread that the VM had not sampled yet; it stands for "hidden"
+    SONDE_LOCK = 256,              // made by sonde_observe, in place of SONDE_WALL
+    SONDE_RETAKEN = 512,           // its frames are from sonde_retake
+    SONDE_CHECK = 1024,            // made for a self-check, and part of no profile
+    SONDE_NO_INLINING = 2048,      // its compiled frames lack the methods that were inlined in them
+    SONDE_FROZEN = 4096,           // some of its frames were read from the heap
+    SONDE_LEAF_CALL = 8192,        // the inlined methods that called its stub are a guess
+    SONDE_REQUESTED = 16384,       // the stack of a thread that was observed running; it has no weight
+    SONDE_WAITED_FOR_CPU = 32768,  // the same, and the thread had no processor when it was asked
+    SONDE_TASK_THREAD = 65536,     // an observation of a thread that is observed at every tick
+    SONDE_LATE = 131072,           // an observation of a thread that may have moved on since the tick was due
+    SONDE_STOPPED = 262144,        // an observation of a thread that the VM is holding up
+    SONDE_IN_PAUSE = 524288,       // its frames were walked during a collection, and it has no identity
+    SONDE_AFTER_PAUSE = 1048576,   // it gives the identity for such a sample, or a virtual thread as the pause left it
+    SONDE_FIRST_SAMPLED = 2097152, // an allocation of a thread that the VM had not sampled yet; it stands for "hidden"
     SONDE_COMPILING_SONDE = 4194304, // of a compiler thread that is at work on one of Sonde's methods
-    SONDE_OWNER = 8388608 // an observation of the owner of a lock that a thread of the same tick waits for
+    SONDE_OWNER = 8388608            // an observation of the owner of a lock that a thread of the same tick waits for
 };
 
 // Followed by so many bytes, and by zeros up to a multiple of 8.
@@ -97,9 +97,9 @@ typedef struct sonde_sample {
     int64_t interval; // the interval that was in force when it was taken
     int64_t hidden;   // nanoseconds in the kernel since the last sample that perf would not sample
     int64_t
-        allocated;   // for an allocation or a check: the bytes that the system thread has allocated in its life, or -1
-    // For an allocation that is tracked: a weak reference, which the reader must sonde_forget. For a wait for a lock: the
-    // id of its owner, or 0.
+        allocated; // for an allocation or a check: the bytes that the system thread has allocated in its life, or -1
+    // For an allocation that is tracked: a weak reference, which the reader must sonde_forget. For a wait for a lock:
+    // the id of its owner, or 0.
     uint64_t object;
     int64_t thread_id; // Java's, or 0
     // These spare the reader the frames and the identity that it has read before.
@@ -189,7 +189,7 @@ typedef struct sonde_observer {
     uint64_t lock_classes;
     // The core writes these.
     int64_t owners_wanted; // the time at which it last had to look for an owner among the virtual threads, or 0
-    int64_t open_tick; // the time of the tick that is being taken, or 0
+    int64_t open_tick;     // the time of the tick that is being taken, or 0
 } sonde_observer;
 
 // What the walker can do on this VM. Java withdraws each that fails its check.

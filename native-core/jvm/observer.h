@@ -21,7 +21,7 @@ typedef struct {
 } candidate;
 
 typedef struct {
-    uintptr_t lock; // an ObjectMonitor, or an object at the place that it had then
+    uintptr_t lock;     // an ObjectMonitor, or an object at the place that it had then
     uint64_t thread_id; // or 0
 } known_owner;
 

@@ -1,6 +1,7 @@
 package workloads;
 
 import dev.sonde.Sonde;
+import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +25,8 @@ public class Tail {
         QUERY,
         COMPUTING,
         LOCK,
-        PERMIT
+        PERMIT,
+        COLLECTION
     }
 
     /** The nanoseconds of the slow requests, by method. */
@@ -55,10 +57,26 @@ public class Tail {
                 }
             }));
         }
+        if (cause == Cause.COLLECTION) {
+            collectTwice(seconds);
+        }
         for (Thread thread : all) {
             thread.join();
         }
         LockSupport.unpark(holder);
+    }
+
+    /** Each collection has millions of objects to mark, and makes all requests slow that it meets. */
+    static void collectTwice(double seconds) {
+        Object[] chain = null;
+        for (int i = 0; i < 6_000_000; i++) {
+            chain = new Object[] {chain};
+        }
+        for (int i = 0; i < 2; i++) {
+            pause((long) (seconds * 250));
+            System.gc();
+        }
+        Reference.reachabilityFence(chain);
     }
 
     void request(SplittableRandom random) {
@@ -98,6 +116,7 @@ public class Tail {
                 case LOCK -> lock.tryLock(150, TimeUnit.MILLISECONDS);
                 case PERMIT -> permits.tryAcquire(150, TimeUnit.MILLISECONDS);
                 case COMPUTING -> compute();
+                case COLLECTION -> {}
             }
         } catch (InterruptedException e) {
             throw new IllegalStateException(e);

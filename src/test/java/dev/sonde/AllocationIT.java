@@ -85,7 +85,8 @@ class AllocationIT {
             assertThat(sample.labels()).isEqualTo(Map.of("route", "/a"));
             assertThat(sample.frames().getFirst().kind()).isEqualTo(Kind.TYPE);
         });
-        assertThat(profile.toString()).contains("int[] in dev.sonde.AllocationIT.megabytes:", "JVMTI was taken");
+        assertThat(profile.toString()).containsPattern("AllocationIT.megabytes:\\d+ +int\\[]");
+        assertThat(profile.trust().details()).contains("JVMTI was taken");
     }
 
     private record Point(long x, long y) {}
@@ -152,7 +153,8 @@ class AllocationIT {
         assertThat(bytesIn("Leak.leak", leaking)).isCloseTo(MEGABYTE * 1024 / 100, withinPercentage(22));
         assertThat(leaking.samples().map(leaking::age))
                 .allSatisfy(age -> assertThat(age).isBetween(Duration.ZERO, leaking.duration()));
-        assertThat(leaking.toString()).contains("mean age", "collection was forced");
+        assertThat(leaking.toString()).contains("byte[], age ");
+        assertThat(leaking.trust().details()).contains("collection was forced");
         assertThat(mended.total()).isLessThan(MEGABYTE / 2);
         assertThat(large.get()).isNull();
     }

@@ -166,7 +166,7 @@ class HarmlessIT {
         worker.start();
         worker.join();
 
-        assertThat(profiles.getFirst().trust().toString()).contains("asked to compile");
+        assertThat(profiles.getFirst().trust().details()).contains("asked to compile");
         assertThat(profiles.get(2).share("Hot.spin")).isGreaterThan(0.5);
         assertThat(CALLED_BY_SONDE).isEmpty();
     }
@@ -250,12 +250,15 @@ class HarmlessIT {
 
     void sampleMoreThreadsThanTimers() throws IOException {
         CountDownLatch go = new CountDownLatch(1);
-        List<Thread> threads = new ArrayList<>();
+        CountDownLatch done = new CountDownLatch(700);
         for (int i = 0; i < 700; i++) {
-            threads.add(Thread.ofPlatform().daemon().start(() -> {
+            Thread.ofPlatform().daemon().start(() -> {
                 ClocksIT.await(go);
                 Work.burn(2);
-            }));
+                done.countDown();
+                // A thread that ended would leave its timer to one that has none.
+                ClocksIT.await(new CountDownLatch(1));
+            });
         }
         Profile profile = Sonde.profile(Settings.parse("cpu,clock=timer"), () -> {
             Work.join(Thread.ofPlatform().start(() -> Work.burn(1000)));
@@ -263,7 +266,7 @@ class HarmlessIT {
         });
         Recorder all = Sonde.start(Settings.parse("cpu,clock=timer"));
         go.countDown();
-        threads.forEach(Work::join);
+        ClocksIT.await(done);
         Profile crowded = all.stop();
 
         assertThat(profile.total()).isGreaterThan(600_000_000);

@@ -8,7 +8,6 @@ import dev.sonde.testing.Forked;
 import dev.sonde.testing.Work;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicLong;
@@ -63,7 +62,9 @@ class HoldersIT {
         computed.set(0);
         parked.set(0);
         Runnable turns = () -> {
-            for (long end = System.nanoTime() + 1_200_000_000; System.nanoTime() < end; LockSupport.parkNanos(1_000_000)) {
+            for (long end = System.nanoTime() + 1_200_000_000;
+                    System.nanoTime() < end;
+                    LockSupport.parkNanos(1_000_000)) {
                 under.accept(() -> {
                     compute();
                     nap();
@@ -83,7 +84,9 @@ class HoldersIT {
         assertThat(known).as("%s", holders).isGreaterThan(0.6);
         assertThat(computing / known)
                 .as("%s", holders)
-                .isCloseTo((double) computed.get() / (double) (computed.get() + parked.get()), within(0.1 + holders.trust().margin(0.5)));
+                .isCloseTo(
+                        (double) computed.get() / (double) (computed.get() + parked.get()),
+                        within(0.1 + holders.trust().margin(0.5)));
         return waits;
     }
 
@@ -93,7 +96,8 @@ class HoldersIT {
 
         for (Path file : List.of(Path.of("lock.jfr"), Path.of("lock.html"))) {
             waits.save(file);
-            assertThat(Profile.read(file).holders().share("HoldersIT.nap")).isEqualTo(waits.holders().share("HoldersIT.nap"));
+            assertThat(Profile.read(file).holders().share("HoldersIT.nap"))
+                    .isEqualTo(waits.holders().share("HoldersIT.nap"));
         }
         assertThat(waits.holders().selfShare("HoldersIT.Shared")).isGreaterThan(0.9);
     }
@@ -137,14 +141,17 @@ class HoldersIT {
         Thread waiter = waiting(Thread.ofPlatform().daemon(), () -> underMonitor(Work::churn));
         waiting(Thread.ofPlatform().daemon(), () -> readWrite.writeLock().lock());
 
-        Profile holders = Sonde.profile(Settings.lock().wholeJvm(), () -> Thread.sleep(400)).holders();
+        Profile holders = Sonde.profile(Settings.lock().wholeJvm(), () -> Thread.sleep(400))
+                .holders();
 
         assertThat(holders.share("HoldersIT.stay")).as("%s", holders).isCloseTo(0.5, within(0.15));
         assertThat(holders.share("[owner unknown]")).isCloseTo(0.5, within(0.15));
         assertThat(Sonde.inspect(waiter).toString())
-                .contains("waiting for the monitor of a dev.sonde.HoldersIT$Shared, held by \"owner\" #" + owner.threadId())
+                .contains("waiting for the monitor of a dev.sonde.HoldersIT$Shared, held by \"owner\" #"
+                        + owner.threadId())
                 .doesNotContain("Deadlock");
-        assertThatIllegalStateException().isThrownBy(() -> Sonde.profile(() -> {}).holders());
+        assertThatIllegalStateException()
+                .isThrownBy(() -> Sonde.profile(() -> {}).holders());
     }
 
     @Forked
@@ -154,15 +161,22 @@ class HoldersIT {
             holding.countDown();
             ClocksIT.await(holding);
         };
-        Thread one = Thread.ofPlatform().daemon().name("one").start(() -> underMonitor(() -> {
-            meet.run();
-            underLock(Work::churn);
-        }));
-        Thread two = Thread.ofVirtual().name("two").start(() -> underLock(() -> {
-            meet.run();
-            underMonitor(Work::churn);
-        }));
-        while (!lock.hasQueuedThreads() || one.getState() != Thread.State.WAITING || two.getState() != Thread.State.BLOCKED) {
+        Thread one = Thread.ofPlatform()
+                .daemon()
+                .name("one")
+                .start(() -> underMonitor(() -> {
+                    meet.run();
+                    underLock(Work::churn);
+                }));
+        Thread two = Thread.ofVirtual()
+                .name("two")
+                .start(() -> underLock(() -> {
+                    meet.run();
+                    underMonitor(Work::churn);
+                }));
+        while (!lock.hasQueuedThreads()
+                || one.getState() != Thread.State.WAITING
+                || two.getState() != Thread.State.BLOCKED) {
             LockSupport.parkNanos(1_000_000);
         }
         LockSupport.parkNanos(50_000_000);
@@ -201,7 +215,8 @@ class HoldersIT {
         Profile delaying = profile.focus("[delays safepoint]");
 
         assertThat(delaying.share("HoldersIT.spin")).as("%s", profile).isGreaterThan(0.9);
-        assertThat((double) delaying.total()).isGreaterThan(0.4 * (double) profile.duration().toNanos());
+        assertThat((double) delaying.total())
+                .isGreaterThan(0.4 * (double) profile.duration().toNanos());
         assertThat(profile.toString()).contains("keeping the VM from a safepoint");
     }
 }

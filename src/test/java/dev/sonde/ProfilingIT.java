@@ -42,9 +42,9 @@ class ProfilingIT {
         // On a busy machine, the portable sampler often finds the thread descheduled where it reads its clock.
         assertThat(Obstacle.isAbsent() ? profile.selfShare("Work.churn") : profile.share("Work.burn"))
                 .isGreaterThan(0.6);
-        assertThat(profile.toString())
-                .contains(Obstacle.isAbsent() ? "Work.churn" : "dev.sonde.", "own threads used")
-                .contains(Obstacle.current().explanation());
+        assertThat(profile.toString()).contains(Obstacle.isAbsent() ? "Work.churn" : "dev.sonde.");
+        assertThat(profile.trust().details())
+                .contains("own threads used", Obstacle.current().explanation());
         assertThat(profile.samples()).allSatisfy(sample -> {
             assertThat(sample.time()).isBetween(start, Instant.now());
             assertThat(sample.threadId()).isEqualTo(Thread.currentThread().threadId());

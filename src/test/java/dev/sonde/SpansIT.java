@@ -1,6 +1,5 @@
 package dev.sonde;
 
-import java.util.Set;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.within;
@@ -15,6 +14,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.LongAdder;
@@ -37,7 +37,7 @@ class SpansIT {
     }
 
     private static void usual() {
-        Work.burn(1);
+        Work.churn();
         sink = new byte[100_000];
     }
 
@@ -47,7 +47,9 @@ class SpansIT {
         try (ExecutorService pool = Sonde.wrapExecutor(Executors.newSingleThreadExecutor())) {
             pool.submit(Work::churn).get();
             List<Recorder> recorders = List.of(
-                    Sonde.start(Settings.parse("cpu:2ms")), Sonde.start(Settings.parse("wall:2ms")), Sonde.start(Settings.parse("alloc:64k")));
+                    Sonde.start(Settings.parse("cpu:2ms")),
+                    Sonde.start(Settings.parse("wall:2ms")),
+                    Sonde.start(Settings.parse("alloc:64k")));
             for (int i = 0; i < 100; i++) {
                 try (var _ = Sonde.label("item", "number " + i);
                         var _ = Sonde.span("GET /item")) {
@@ -73,12 +75,21 @@ class SpansIT {
         Profile slow = profile.slowerThan(Duration.ofMillis(149));
 
         assertThat(log(profile)).isEqualTo(log(recorded));
-        assertThat(slow.total()).isEqualTo(recorded.slowerThan(Duration.ofMillis(149)).total());
+        assertThat(slow.total())
+                .isEqualTo(recorded.slowerThan(Duration.ofMillis(149)).total());
         assertThat(slow.share("SpansIT.handedOn")).as("%s", slow).isGreaterThan(0.3);
-        assertThat(slow.samples().map(sample -> sample.labels().keySet())).allMatch(keys -> keys.equals(Set.of("item")));
-        assertThat(profile.slowest(0.05).total()).isGreaterThanOrEqualTo(profile.slowest(0.01).total());
-        assertThat(profile.spans().toString()).containsPattern(" 100 .* GET /item\n +1 .* query\n").contains("item=number 42");
-        assertThat(profile.whySlow("GET /item").toString().lines().filter(line -> line.strip().startsWith("+")).limit(2))
+        assertThat(slow.samples().map(sample -> sample.labels().keySet()))
+                .allMatch(keys -> keys.equals(Set.of("item")));
+        assertThat(profile.slowest(0.05).total())
+                .isGreaterThanOrEqualTo(profile.slowest(0.01).total());
+        assertThat(profile.spans().toString())
+                .containsPattern(" 100 .* GET /item\n +1 .* query\n")
+                .contains("item=number 42");
+        assertThat(profile.whySlow("GET /item")
+                        .toString()
+                        .lines()
+                        .filter(line -> line.strip().startsWith("+"))
+                        .limit(2))
                 .as("%s", profile.whySlow("GET /item"))
                 .anyMatch(line -> line.contains("SpansIT.handedOn"));
     }
@@ -96,7 +107,9 @@ class SpansIT {
         outer.close();
         Work.join(Thread.ofPlatform().start(inner::close));
         var _ = Sonde.span("forgotten");
-        Work.join(Thread.ofPlatform().inheritInheritableThreadLocals(false).start(() -> Sonde.span("outside").close()));
+        Work.join(Thread.ofPlatform()
+                .inheritInheritableThreadLocals(false)
+                .start(() -> Sonde.span("outside").close()));
         for (int i = 0; i < 300; i++) {
             Sonde.span("name " + i).close();
         }
@@ -106,10 +119,13 @@ class SpansIT {
         assertThat(log(profile).durations().get("outer").count()).isOne();
         assertThat(log(profile).durations().get("inner").count()).isOne();
         assertThat(log(profile).durations().get("[other spans]").count()).isEqualTo(300 + 4 - 256);
-        assertThat(profile.spans().limit(300).toString()).contains("forgotten (1 still open)", "Spans have over 256 names");
+        assertThat(profile.spans().limit(300).toString())
+                .contains("forgotten (1 still open)", "Spans have over 256 names");
         assertThat(profile.whySlow("outre").toString()).contains("No span is named \"outre\"");
         assertThat(profile.slowerThan(Duration.ofHours(1)).trust().toString()).contains("No span took over");
-        assertThatIllegalArgumentException().isThrownBy(() -> profile.slowest(5)).withMessageContaining("0.01");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> profile.slowest(5))
+                .withMessageContaining("0.01");
     }
 
     @Tag("long")
@@ -121,12 +137,17 @@ class SpansIT {
         Tail tail = new Tail(cause);
         Profile profile = Sonde.profile(settings, () -> tail.serve(400, 5));
         Profile slow = profile.slowerThan(Duration.ofNanos(Tail.SLOW_NANOS));
-        double truth = (double) tail.truth.values().stream().mapToLong(LongAdder::sum).sum();
-        double room = 0.05 + slow.trust().margin(0.5) + (double) profile.trust().lost() / (double) profile.trust().samples();
+        double truth =
+                (double) tail.truth.values().stream().mapToLong(LongAdder::sum).sum();
+        double room = 0.05
+                + slow.trust().margin(0.5)
+                + (double) profile.trust().lost() / (double) profile.trust().samples();
 
         assertThat((double) slow.total() / truth).isCloseTo(1, within(0.1 + 2 * room));
         for (Map.Entry<String, LongAdder> part : tail.truth.entrySet()) {
-            assertThat(slow.share("Tail." + part.getKey())).as(part.getKey()).isCloseTo((double) part.getValue().sum() / truth, within(2 * room));
+            assertThat(slow.share("Tail." + part.getKey()))
+                    .as(part.getKey())
+                    .isCloseTo((double) part.getValue().sum() / truth, within(2 * room));
         }
         assertThat((double) slow.trust().samples() / (double) profile.trust().samples())
                 .as("the slow ones are sampled more densely")
@@ -179,6 +200,9 @@ class SpansIT {
 
         assertThat(profile.slowest(1).total()).isGreaterThan(profile.total() * 9 / 10);
         assertThat(profile.slowest(1.0 / 2500).share("SpansIT.rare")).isGreaterThan(0.9);
-        assertThat(log(profile).singles("job", false)).first().extracting(TimedSpan::duration).matches(nanos -> nanos > 300_000_000);
+        assertThat(log(profile).singles("job", false))
+                .first()
+                .extracting(TimedSpan::duration)
+                .matches(nanos -> nanos > 300_000_000);
     }
 }

@@ -95,7 +95,7 @@ public final class View {
         return items.hashCode();
     }
 
-    /** @throws IllegalArgumentException if it asks for what none of these metrics has */
+    /** Throws an {@link IllegalArgumentException} if it asks for what none of these metrics has. */
     public void check(List<Metric> metrics) {
         if (options.containsKey(Selection.HOLDERS) && !metrics.contains(Metric.LOCK)) {
             throw new IllegalArgumentException(

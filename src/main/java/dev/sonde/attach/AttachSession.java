@@ -143,8 +143,8 @@ public final class AttachSession {
     /** Whether the command asked for the end, rather than going away. */
     private boolean awaitEnd(RecordingGroup recordings) throws IOException {
         thread("sonde-attach-read", this::readOrders).start();
-        Message next;
-        while ((next = nextOrder()).kind() == Message.TABLE) {
+        Message next = nextOrder();
+        for (; next.kind() == Message.TABLE; next = nextOrder()) {
             View view = new View(
                     next.words().stream().filter(word -> !word.isEmpty()).toList());
             String tables = view.text(recordings.snapshot().stream()

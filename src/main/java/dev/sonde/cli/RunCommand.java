@@ -19,7 +19,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "run",
         description = "Run a Java program, print its summary and save its profile.",
-        customSynopsis = "sonde run [-e cpu] [-i 1ms] [-f FILE] [OPTIONS] -- java ...",
+        customSynopsis = "sonde run [-e cpu] [-i 1ms] [-f FILE] [-t] [--depth N] [OPTIONS] -- java ...",
         footer = {
             "  java -jar sonde.jar run -- java -jar app.jar",
             "  java -jar sonde.jar run -i 1ms -t -f app.html -- java -cp lib Main input.txt",

@@ -57,7 +57,8 @@ public final class Observer {
      * @param possibleOwners virtual threads, if the core {@linkplain #wantsOwners wants them}
      * @return false after {@link #recall}, when no tick is open
      */
-    public boolean observe(List<Thread> always, List<Thread> never, Choice platform, Choice virtual, List<Thread> possibleOwners) {
+    public boolean observe(
+            List<Thread> always, List<Thread> never, Choice platform, Choice virtual, List<Thread> possibleOwners) {
         List<Thread> subjects = new ArrayList<>(always);
         fields.set(sonde_observer.task_end$offset(), subjects.size());
         subjects.addAll(never);

@@ -1,6 +1,5 @@
 package dev.sonde.decode;
 
-import org.jspecify.annotations.Nullable;
 import dev.sonde.core.SampleHeader;
 import dev.sonde.model.Flaw;
 import dev.sonde.model.Frame;
@@ -8,6 +7,7 @@ import dev.sonde.model.Origin;
 import dev.sonde.sample.Metric;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One sample of the portable sampler's.

@@ -185,7 +185,9 @@ public final class SampleDecoder {
 
     /** Whether it is a wait for a monitor that belongs in no profile. */
     public boolean isIdleWait() {
-        return sample().source() == SampleView.Source.LOCK && !sample().isOfOwner() && EventFrames.isIdleWait(frames, count);
+        return sample().source() == SampleView.Source.LOCK
+                && !sample().isOfOwner()
+                && EventFrames.isIdleWait(frames, count);
     }
 
     public Flaw flaw() {

@@ -45,7 +45,9 @@ final class AwaitedLocks {
         if (cycle.isEmpty() || !ids(cycle).equals(ids(cycleFrom(thread)))) {
             return List.of(wait);
         }
-        return List.of(wait, cycle.stream().map(AwaitedLocks::name).collect(Collectors.joining(" waits for ", "  Deadlock: ", "")));
+        return List.of(
+                wait,
+                cycle.stream().map(AwaitedLocks::name).collect(Collectors.joining(" waits for ", "  Deadlock: ", "")));
     }
 
     private static String name(Thread thread) {
@@ -79,14 +81,20 @@ final class AwaitedLocks {
     private @Nullable Awaited of(Thread thread) {
         Object lock = types.parkedOn(thread);
         if (lock != null) {
-            String type = ClassNames.lockAround(ClassNames.readable(lock.getClass().getName()));
-            return new Awaited(type, access != null ? ownerOf(lock, access) : fromBean(thread).map(this::ownerOf).orElse(null));
+            String type =
+                    ClassNames.lockAround(ClassNames.readable(lock.getClass().getName()));
+            return new Awaited(
+                    type,
+                    access != null
+                            ? ownerOf(lock, access)
+                            : fromBean(thread).map(this::ownerOf).orElse(null));
         }
         if (stateOf(thread) != Thread.State.BLOCKED) {
             return null;
         }
         Optional<MonitorWait> fromCore = access != null && Vm.running().findsLockOwners()
-                ? Recordings.monitorAwaitedBy(thread, all().stream().filter(Thread::isVirtual).toList())
+                ? Recordings.monitorAwaitedBy(
+                        thread, all().stream().filter(Thread::isVirtual).toList())
                 : Optional.empty();
         return fromCore.or(() -> fromBean(thread))
                 .map(monitor -> new Awaited("the monitor of a " + monitor.type(), ownerOf(monitor)))
@@ -98,7 +106,9 @@ final class AwaitedLocks {
             return null;
         }
         try {
-            var getter = access.internals().lookup().findGetter(AbstractOwnableSynchronizer.class, "exclusiveOwnerThread", Thread.class);
+            var getter = access.internals()
+                    .lookup()
+                    .findGetter(AbstractOwnableSynchronizer.class, "exclusiveOwnerThread", Thread.class);
             return (Thread) VirtualThreadSets.get(VirtualThreadSets.general(getter), lock);
         } catch (ReflectiveOperationException e) {
             throw Access.unknownJdk(e);
@@ -114,13 +124,15 @@ final class AwaitedLocks {
     }
 
     private static Optional<MonitorWait> fromBean(Thread thread) {
-        if (thread.isVirtual() || ModuleLayer.boot().findModule("java.management").isEmpty()) {
+        if (thread.isVirtual()
+                || ModuleLayer.boot().findModule("java.management").isEmpty()) {
             return Optional.empty();
         }
         ThreadInfo info = ManagementFactory.getThreadMXBean().getThreadInfo(thread.threadId());
         return info == null || info.getLockInfo() == null
                 ? Optional.empty()
-                : Optional.of(new MonitorWait(ClassNames.readableType(info.getLockInfo().getClassName()), info.getLockOwnerId()));
+                : Optional.of(new MonitorWait(
+                        ClassNames.readableType(info.getLockInfo().getClassName()), info.getLockOwnerId()));
     }
 
     private List<Thread> all() {

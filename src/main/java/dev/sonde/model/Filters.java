@@ -3,7 +3,6 @@ package dev.sonde.model;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 
@@ -31,7 +30,7 @@ public final class Filters {
     public static ProfileData hide(ProfileData data, List<String> patterns) {
         Predicate<Frame> matches = any(patterns);
         StackTable table = new StackTable(Integer.MAX_VALUE);
-        Map<Stack, Stack> shown = new IdentityHashMap<>();
+        IdentityHashMap<Stack, Stack> shown = new IdentityHashMap<>();
         for (Stack stack : data.stacks()) {
             Stack caller = shown.get(stack.caller());
             Stack left = matches.test(stack.frame()) ? caller : table.call(caller, stack.frame());

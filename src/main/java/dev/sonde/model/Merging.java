@@ -27,7 +27,7 @@ public final class Merging {
         return groups.values().stream().map(Merging::merge).toList();
     }
 
-    /** @throws IllegalArgumentException if their metrics differ */
+    /** Throws an {@link IllegalArgumentException} if their metrics differ. */
     public static ProfileData of(ProfileData one, ProfileData other) {
         if (one.metric() != other.metric()) {
             throw new IllegalArgumentException("Cannot merge profiles of different metrics: one is of " + one.metric()

@@ -43,7 +43,7 @@ public record OwnCode(String basis, Set<String> names) {
                 && (kind == Kind.INTERPRETED || kind == Kind.COMPILED || kind == Kind.INLINED);
     }
 
-    /** @param patterns with {@code +} between them; each may also be a package */
+    /** What matches any of the patterns or packages, which have {@code +} between them. */
     public static OwnCode matching(String patterns, ProfileData data) {
         List<NamePattern> all = parse(patterns);
         Set<String> names = new HashSet<>();
@@ -100,7 +100,7 @@ public record OwnCode(String basis, Set<String> names) {
 
     private static Set<String> outermostRoots(ProfileData data, Map<String, String> rootOfClass) {
         Set<String> roots = new TreeSet<>();
-        Map<Stack, Boolean> isUnderOne = new IdentityHashMap<>();
+        IdentityHashMap<Stack, Boolean> isUnderOne = new IdentityHashMap<>();
         for (Stack stack : data.stacks()) {
             boolean isUnder = stack.caller() != null && isUnderOne.containsKey(stack.caller());
             String root = isUnder ? null : rootOfClass.get(stack.frame().className());

@@ -39,7 +39,7 @@ public final class SavedSpans {
             numbers.put(span, rows.size());
             rows.add(row("single", span));
         }
-        Map<Origin, Origin> saved = new IdentityHashMap<>();
+        IdentityHashMap<Origin, Origin> saved = new IdentityHashMap<>();
         List<Event> events = new ArrayList<>(whole.events().size());
         for (Event event : whole.events()) {
             boolean isPlain = event.origin().spans().isEmpty() && event.origin().holder() == null;
@@ -209,7 +209,7 @@ public final class SavedSpans {
         }
 
         ProfileData restored(ProfileData saved) {
-            Map<Origin, Origin> origins = new IdentityHashMap<>();
+            IdentityHashMap<Origin, Origin> origins = new IdentityHashMap<>();
             List<Event> events = saved.events().stream()
                     .map(event -> event.of(origins.computeIfAbsent(event.origin(), this::restored)))
                     .toList();

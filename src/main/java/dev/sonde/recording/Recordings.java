@@ -1,7 +1,5 @@
 package dev.sonde.recording;
 
-import java.util.List;
-import dev.sonde.vm.MonitorWait;
 import dev.sonde.config.RecordingConfig;
 import dev.sonde.core.Core;
 import dev.sonde.core.EngineKind;
@@ -10,6 +8,8 @@ import dev.sonde.source.AllocationSource;
 import dev.sonde.store.ConsumerThread;
 import dev.sonde.thread.ProfilerThread;
 import dev.sonde.vm.Abilities;
+import dev.sonde.vm.MonitorWait;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;

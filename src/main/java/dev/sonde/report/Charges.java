@@ -87,7 +87,8 @@ final class Charges {
                 ? ""
                 : site == null && !callee.isInJdk() ? Packages.root(callee.className()) : simple(callee);
         if (stack.frame().equals(Frame.DELAYS_SAFEPOINT)) {
-            return new Charge(site, method, "keeping the VM from a safepoint" + (callee == null ? "" : " in " + through), null);
+            return new Charge(
+                    site, method, "keeping the VM from a safepoint" + (callee == null ? "" : " in " + through), null);
         }
         Wait wait = metric == Metric.WALL ? Wait.of(called, place.state, waits) : null;
         if (wait != null) {

@@ -66,7 +66,7 @@ final class Shares {
         }
     }
 
-    private final Map<Stack, Part> ofStack = new IdentityHashMap<>();
+    private final IdentityHashMap<Stack, Part> ofStack = new IdentityHashMap<>();
     private final Map<String, Part> ofThread = new HashMap<>();
     private final Map<Part, Long> weights = new EnumMap<>(Part.class);
     private final long total;

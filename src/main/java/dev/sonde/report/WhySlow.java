@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -38,7 +39,7 @@ public final class WhySlow {
     /** A smaller part of the slow spans' total is left out. */
     private static final double MIN_EXCESS = 0.005;
 
-    /** @param path the innermost own methods, since one helper may serve several causes */
+    /** @param path of own methods, since one helper may serve several causes */
     private record Cause(List<String> path, @Nullable Wait waitedFor) {}
 
     private static final class Sums {
@@ -54,6 +55,11 @@ public final class WhySlow {
     private final ProfileData data;
     private final String name;
     private final Charges charges;
+    private final Map<Stack, List<String>> ownMethods = new HashMap<>();
+
+    /** The own methods that take much more of a slow span than of a typical one. */
+    private final Set<String> telling = new HashSet<>();
+
     private final Map<Cause, Sums> causes = new HashMap<>();
 
     public WhySlow(ProfileData data, String name) {
@@ -74,10 +80,11 @@ public final class WhySlow {
         long typicalBound = log.exceededBy(name, notTypical);
         ProfileData slowest = SpanFilters.inside(
                 data, span -> !span.isOpen() && span.name().equals(name) && span.duration() > slowBound);
+        ProfileData typical = SpanFilters.inside(
+                data, span -> !span.isOpen() && span.name().equals(name) && span.duration() <= typicalBound);
+        findTelling(meansOfMethods(slowest, slow), meansOfMethods(typical, all.count() - notTypical));
         slowest.events().forEach(event -> add(event, true, slow));
-        SpanFilters.inside(data, span -> !span.isOpen() && span.name().equals(name) && span.duration() <= typicalBound)
-                .events()
-                .forEach(event -> add(event, false, all.count() - notTypical));
+        typical.events().forEach(event -> add(event, false, all.count() - notTypical));
         String headline = "Why " + name + " is slow: its slowest " + Units.count(slow) + " of "
                 + Units.count(all.count()) + " took " + Units.time(all.mean(0, slow)) + ", and a typical one "
                 + Units.time(all.mean(notTypical, all.count()));
@@ -118,14 +125,48 @@ public final class WhySlow {
         }
     }
 
-    private List<String> path(Stack innermost, Charge charge) {
-        Set<String> methods = new LinkedHashSet<>();
-        for (Stack stack = innermost; stack != null && methods.size() < MAX_PATH; stack = stack.caller()) {
-            if (charges.own().holds(stack.frame())) {
-                methods.add(Layout.withoutPackage(charges.methodOf(stack)));
-            }
+    /** What each own method takes of a span, with all that it calls. */
+    private Map<String, Double> meansOfMethods(ProfileData part, long spans) {
+        Map<String, Double> means = new HashMap<>();
+        for (Event event : part.events()) {
+            ownMethods(event.stack())
+                    .forEach(method -> means.merge(method, (double) event.weight() / (double) spans, Double::sum));
         }
-        return methods.isEmpty() ? List.of(charge.cause()) : List.copyOf(methods);
+        return means;
+    }
+
+    private void findTelling(Map<String, Double> slow, Map<String, Double> typical) {
+        // A method that most of a typical span is under tells nothing, however much it has grown.
+        double longest = typical.values().stream().reduce(0.0, Math::max);
+        slow.forEach((method, mean) -> {
+            if (typical.getOrDefault(method, 0.0) < Math.min(mean, longest) / 2) {
+                telling.add(method);
+            }
+        });
+    }
+
+    /** Outermost first. */
+    private List<String> ownMethods(Stack innermost) {
+        return ownMethods.computeIfAbsent(innermost, _ -> {
+            Set<String> methods = new LinkedHashSet<>();
+            for (Stack stack = innermost; stack != null; stack = stack.caller()) {
+                if (charges.own().holds(stack.frame())) {
+                    methods.add(Layout.withoutPackage(charges.methodOf(stack)));
+                }
+            }
+            return List.copyOf(methods).reversed();
+        });
+    }
+
+    /** From the first own method that tells the slow spans from the typical, or else from the innermost one's caller. */
+    private List<String> path(Stack innermost, Charge charge) {
+        List<String> methods = ownMethods(innermost);
+        int first = 0;
+        while (first < methods.size() && !telling.contains(methods.get(first))) {
+            first++;
+        }
+        first = first < methods.size() ? first : Math.max(0, first - 2);
+        return methods.isEmpty() ? List.of(charge.cause()) : methods.subList(first, methods.size());
     }
 
     private static String where(Charge charge, List<String> path) {
@@ -133,8 +174,9 @@ public final class WhySlow {
         if (site == null) {
             return "";
         }
-        return path.getFirst() + (site.line() == Frame.NO_LINE ? "" : ":" + site.line())
-                + path.stream().skip(1).map(" < "::concat).collect(Collectors.joining()) + ": ";
+        List<String> shown =
+                path.size() <= MAX_PATH ? path : List.of(path.getFirst(), path.get(1), "...", path.getLast());
+        return String.join(" > ", shown) + (site.line() == Frame.NO_LINE ? "" : ":" + site.line()) + ": ";
     }
 
     private String holder(Event event) {

@@ -1,6 +1,5 @@
 package dev.sonde.source;
 
-import dev.sonde.vm.MonitorWait;
 import dev.sonde.config.RecordingConfig;
 import dev.sonde.core.Allocations;
 import dev.sonde.core.Core;
@@ -16,6 +15,7 @@ import dev.sonde.store.SampleCollector;
 import dev.sonde.thread.ProfilerThread;
 import dev.sonde.vm.Abilities;
 import dev.sonde.vm.JdkInternals;
+import dev.sonde.vm.MonitorWait;
 import dev.sonde.vm.StackWalkers;
 import dev.sonde.vm.Vm;
 import java.lang.invoke.MethodHandles.Lookup;

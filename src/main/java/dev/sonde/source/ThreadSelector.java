@@ -1,6 +1,5 @@
 package dev.sonde.source;
 
-import java.util.Iterator;
 import dev.sonde.core.Observer;
 import dev.sonde.core.Observer.Choice;
 import dev.sonde.label.OverdueSpans;
@@ -16,6 +15,7 @@ import dev.sonde.vm.Vm;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import java.util.SplittableRandom;

@@ -97,7 +97,12 @@ final class TickerThread extends ProfilerThread {
         List<Thread> taskThreads = chooser.taskThreads(tasks);
         Choice platform = chooser.platformThreads();
         Choice virtual = chooser.virtualThreads();
-        boolean isTickOpen = observer.observe(taskThreads, chooser.services(), platform, virtual, observer.wantsOwners() ? chooser.possibleOwners() : List.of());
+        boolean isTickOpen = observer.observe(
+                taskThreads,
+                chooser.services(),
+                platform,
+                virtual,
+                observer.wantsOwners() ? chooser.possibleOwners() : List.of());
         ready.give(true);
         return isTickOpen;
     }

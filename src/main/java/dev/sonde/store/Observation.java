@@ -1,10 +1,10 @@
 package dev.sonde.store;
 
-import java.util.ArrayList;
-import java.util.List;
 import dev.sonde.core.SampleView;
 import dev.sonde.model.Origin;
 import dev.sonde.store.SampleSink.RatedStack;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**

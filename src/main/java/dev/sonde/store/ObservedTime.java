@@ -1,20 +1,20 @@
 package dev.sonde.store;
 
-import dev.sonde.model.Holder;
-import java.util.HashMap;
-import java.util.Map;
 import dev.sonde.core.RawTick;
 import dev.sonde.core.SampleView;
 import dev.sonde.core.WalkResult;
 import dev.sonde.decode.SampleDecoder;
 import dev.sonde.model.Flaw;
 import dev.sonde.model.Frame;
+import dev.sonde.model.Holder;
 import dev.sonde.model.Loss;
 import dev.sonde.model.Origin;
 import dev.sonde.sample.Sample.Accuracy;
 import dev.sonde.store.SampleSink.RatedStack;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -236,7 +236,11 @@ final class ObservedTime implements Consumer<Observation> {
         }
         Origin origin = holder == null || holder.stack == null
                 ? observation.origin
-                : observation.origin.behind(new Holder(holder.origin.threadId(), holder.origin.threadName(), holder.origin.state(), holder.stack.stack()));
+                : observation.origin.behind(new Holder(
+                        holder.origin.threadId(),
+                        holder.origin.threadName(),
+                        holder.origin.state(),
+                        holder.stack.stack()));
         observation.coverage = null;
         RawTick tick = coverage.tick;
         long nanos = coverage.until - coverage.from;

@@ -1,7 +1,5 @@
 package dev.sonde.store;
 
-import java.util.List;
-import dev.sonde.model.Holder;
 import dev.sonde.config.RecordingConfig;
 import dev.sonde.core.SampleView;
 import dev.sonde.decode.AllocationSites;
@@ -10,10 +8,12 @@ import dev.sonde.decode.SampleDecoder;
 import dev.sonde.model.Event;
 import dev.sonde.model.Flaw;
 import dev.sonde.model.Frame;
+import dev.sonde.model.Holder;
 import dev.sonde.model.LongPairMap;
 import dev.sonde.model.Origin;
 import dev.sonde.model.SnippetFrames;
 import dev.sonde.model.Stack;
+import java.util.List;
 import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 
@@ -67,8 +67,16 @@ final class SampleSink {
             DecodedSample owner = decoded.holder();
             Holder holder = owner == null
                     ? null
-                    : new Holder(owner.origin().threadId(), owner.origin().threadName(), owner.origin().state(), stackOf(owner).stack);
-            add(stackOf(decoded), weight, decoded.time(), holder == null ? decoded.origin() : decoded.origin().behind(holder));
+                    : new Holder(
+                            owner.origin().threadId(),
+                            owner.origin().threadName(),
+                            owner.origin().state(),
+                            stackOf(owner).stack);
+            add(
+                    stackOf(decoded),
+                    weight,
+                    decoded.time(),
+                    holder == null ? decoded.origin() : decoded.origin().behind(holder));
         }
     }
 

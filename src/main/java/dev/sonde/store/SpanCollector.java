@@ -57,7 +57,7 @@ final class SpanCollector implements Spans.Listener {
         long from = now - data.duration().toNanos();
         SpanLog log = window.spansSince(from).plus(new SpanLog(Map.of(), longest));
 
-        Map<SpanReference, TimedSpan> timed = new IdentityHashMap<>();
+        IdentityHashMap<SpanReference, TimedSpan> timed = new IdentityHashMap<>();
         List<Event> events = new ArrayList<>(data.events().size());
         for (Event event : data.events()) {
             List<TimedSpan> spans = event.origin().spans().stream()

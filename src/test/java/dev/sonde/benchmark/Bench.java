@@ -26,6 +26,7 @@ public final class Bench implements Runnable {
         REQUESTS,
         SLEEPERS,
         LABELS,
+        SPANS,
         ALLOC,
         LIVE,
         LOCK,
@@ -60,6 +61,7 @@ public final class Bench implements Runnable {
                 case BRIEF -> new BriefThreads();
                 case REQUESTS -> new VirtualStacks();
                 case SLEEPERS -> VirtualStacks::sleepers;
+                case SPANS -> new SpanFigures();
                 case LABELS -> new LabelFigures();
                 case TESTS -> new SuiteCost();
                 case YIELDS -> new YieldCost();

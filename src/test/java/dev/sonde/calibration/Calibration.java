@@ -109,6 +109,18 @@ public final class Calibration implements Callable<Integer> {
                     metric,
                     all.stream().filter(reading -> reading.metric() == metric).toList());
         }
+        for (String subject : peer ? List.<String>of() : List.of(Reading.SPANS, Reading.HOLDERS)) {
+            List<Reading> own = all.stream()
+                    .filter(reading -> reading.subject().equals(subject))
+                    .toList();
+            System.out.printf(
+                    Locale.ROOT,
+                    "| of those, %s | %d | %.1f%% | %.1f | | | | |%n",
+                    subject,
+                    own.size(),
+                    100 * coverage(own),
+                    100 * meanError(own));
+        }
         return passed || peer ? 0 : 1;
     }
 

@@ -74,6 +74,16 @@ final class Program {
         return workers.stream().mapToLong(worker -> worker.truth(metric, phase)).sum();
     }
 
+    /** The part of the workers' wall time that was in slow spans. */
+    double shareOfSlowSpans() {
+        return (double) workers.stream()
+                        .mapToLong(worker -> worker.inSlowSpans.get())
+                        .sum()
+                / (double) workers.stream()
+                        .mapToLong(worker -> worker.inSpans.get())
+                        .sum();
+    }
+
     /** The phases that measure this metric. */
     List<Phase> phases(Metric metric) {
         return List.of(Phase.values()).stream()

@@ -6,12 +6,18 @@ import java.util.Locale;
 /**
  * What a profile says of one phase's share, or of the total as a part of the true one, beside the truth.
  *
- * @param subject a phase, or {@link #TOTAL}
+ * @param subject a phase, {@link #TOTAL}, {@link #SPANS} or {@link #HOLDERS}
  * @param margin what the profile claims at 95%, or 0 if it claims nothing
  * @param biased the part of the profile's samples that it does not call exact; for a total, with the lost ones
  */
 record Reading(long seed, Metric metric, String subject, double truth, double found, double margin, double biased) {
     static final String TOTAL = "total";
+
+    /** The share of the wall time that was in slow spans. */
+    static final String SPANS = "spans";
+
+    /** The share of the waiting that the holder of the monitor caused. */
+    static final String HOLDERS = "holders";
 
     /** A total may always be off by this much. */
     private static final double TOLERANCE = 0.02;

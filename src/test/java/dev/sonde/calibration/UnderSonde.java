@@ -96,6 +96,32 @@ public final class UnderSonde {
                     withUnseen.trust().margin(share),
                     biased));
         }
+        if (metric == Metric.WALL && profile.total() > 0) {
+            double slow = (double) profile.slowerThan(Duration.ofNanos(Worker.SLOW_NANOS))
+                            .total()
+                    / (double) profile.total();
+            System.out.println(new Reading(
+                    plan.seed(),
+                    metric,
+                    Reading.SPANS,
+                    program.shareOfSlowSpans(),
+                    slow,
+                    withUnseen.trust().margin(slow),
+                    biased));
+        }
+        Profile owned = metric == Metric.LOCK ? profile.holders().focus("Program.hold*") : null;
+        if (owned != null && owned.total() > 0 && phases.size() > 1) {
+            double share = owned.share("Program.holdMonitor");
+            double right = (double) program.truth(metric, Phase.MONITOR) / truth;
+            System.out.println(new Reading(
+                    plan.seed(),
+                    metric,
+                    Reading.HOLDERS,
+                    right,
+                    share,
+                    owned.trust().margin(share),
+                    biased));
+        }
         // A loss belongs to no thread, so the workers may have had any part of it.
         ProfileData data = ProfileData.behind(trust);
         double lost = data.provenance().losses().values().stream()

@@ -1,6 +1,7 @@
 package dev.sonde.calibration;
 
 import com.sun.management.ThreadMXBean;
+import dev.sonde.Sonde;
 import dev.sonde.sample.Metric;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -20,6 +21,7 @@ import java.util.concurrent.locks.ReentrantLock;
 final class Worker implements Runnable {
     static final Object MONITOR = new Object();
     static final ReentrantLock LOCK = new ReentrantLock();
+    static final long SLOW_NANOS = 7_500_000;
     static final long FILE_BYTES = 8 << 20;
 
     private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
@@ -33,6 +35,9 @@ final class Worker implements Runnable {
     public static volatile long sum;
 
     private final Map<Metric, Map<Phase, AtomicLong>> truth = new EnumMap<>(Metric.class);
+
+    final AtomicLong inSpans = new AtomicLong();
+    final AtomicLong inSlowSpans = new AtomicLong();
 
     private final Plan.Role role;
     private final boolean isPeriodic;
@@ -69,7 +74,14 @@ final class Worker implements Runnable {
             long nanos = isPeriodic ? step.nanos() : (long) (2 * random.nextDouble() * (double) step.nanos());
             // A periodic program keeps to its timetable, unless it has fallen far behind.
             due = isPeriodic && System.nanoTime() - due < nanos / 2 ? due + nanos : System.nanoTime() + nanos;
-            measure(step.phase(), nanos, due);
+            long start = System.nanoTime();
+            long wall;
+            try (var _ = Sonde.span(step.phase().name())) {
+                measure(step.phase(), nanos, due);
+                wall = System.nanoTime() - start;
+            }
+            inSlowSpans.addAndGet(wall > SLOW_NANOS ? wall : 0);
+            inSpans.addAndGet(wall);
         }
         sink = MONITOR;
     }

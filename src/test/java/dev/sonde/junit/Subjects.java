@@ -159,6 +159,7 @@ final class Subjects {
     /** Each test blocks until all have begun, so that JUnit's pool makes the next worker in the middle of it. */
     static class Parallel {
         private static final CompletableFuture<Void> BEGUN = new CompletableFuture<>();
+        private static final CompletableFuture<Void> MEASURED = new CompletableFuture<>();
         private static final CountDownLatch LEFT = new CountDownLatch(5);
 
         private static void together() {
@@ -170,6 +171,12 @@ final class Subjects {
             Work.burn(250);
         }
 
+        /** Saving a test's page is work outside any task, so it waits until that has been measured. */
+        private static void besideNorth() {
+            together();
+            MEASURED.join();
+        }
+
         @Test
         @Profiled
         void north(Recorder recorder) {
@@ -178,30 +185,31 @@ final class Subjects {
                     .provenance()
                     .outOfScope()
                     .share();
+            MEASURED.complete(null);
             System.out.println("strays\tnorth\t" + outOfScope);
         }
 
         @Test
         @Profiled
         void south() {
-            together();
+            besideNorth();
         }
 
         @Test
         @Profiled
         void east() {
-            together();
+            besideNorth();
         }
 
         @Test
         @Profiled
         void west() {
-            together();
+            besideNorth();
         }
 
         @Test
         void unprofiled() {
-            together();
+            besideNorth();
         }
     }
 

@@ -184,7 +184,7 @@ class SummaryTest {
                     100_000,
                     0,
                     event.origin(),
-                    Flaw.values()[i % Flaw.values().length]));
+                    List.of(Flaw.values()).get(i % Flaw.values().length)));
         }
         events.add(sample(9, "java.lang.Thread.run org.h2.Writer.run"));
         List<String> sentences = List.of("word ".repeat(200), "w".repeat(300), "Short.");

@@ -79,7 +79,8 @@ final class PolledSampleFactory {
         Origin origin = new Origin(
                 subject.id, subject.name, subject.state, subject.has.labels(), Spans.among(subject.has.tasks()), null);
         Flaw flaw = seen ? Flaw.COOPERATIVE : subject.isVirtual ? Flaw.UNREACHED : Flaw.UNSEEN;
-        return new DecodedSample(metric, time, weight, origin, subject.has.tasks(), subject.isVirtual, frames, flaw, null);
+        return new DecodedSample(
+                metric, time, weight, origin, subject.has.tasks(), subject.isVirtual, frames, flaw, null);
     }
 
     private Frame frame(StackTraceElement element) {

@@ -138,7 +138,9 @@ final class WaitPoller {
             ThreadInfo info = owner.info();
             if (!PolledSampleFactory.isCarrying(info)
                     && again.stream().anyMatch(other -> other.info().getLockOwnerId() == info.getThreadId())) {
-                owners.put(info.getThreadId(), samples.of(metric, time, 0, owner.subject(info.getThreadState()), null, info.getStackTrace()));
+                owners.put(
+                        info.getThreadId(),
+                        samples.of(metric, time, 0, owner.subject(info.getThreadState()), null, info.getStackTrace()));
             }
         }
         return owners;

@@ -1,6 +1,5 @@
 package dev.sonde.vm.hotspot;
 
-import java.util.List;
 import dev.sonde.core.Ability;
 import dev.sonde.core.Core;
 import dev.sonde.core.Observer;
@@ -10,6 +9,7 @@ import dev.sonde.thread.ProfilerThread;
 import dev.sonde.vm.Abilities;
 import dev.sonde.vm.KnownStackReader;
 import dev.sonde.vm.SelfCheck;
+import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 
 /** Tries what wall time and lock waits need, on a thread that waits for a known monitor. */

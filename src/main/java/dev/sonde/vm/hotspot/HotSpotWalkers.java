@@ -1,19 +1,19 @@
 package dev.sonde.vm.hotspot;
 
-import dev.sonde.model.ClassNames;
-import dev.sonde.core.Observer;
-import dev.sonde.vm.KnownStackReader;
-import dev.sonde.vm.MonitorWait;
 import dev.sonde.config.RecordingConfig;
 import dev.sonde.core.Ability;
 import dev.sonde.core.Core;
 import dev.sonde.core.EngineKind;
+import dev.sonde.core.Observer;
 import dev.sonde.core.SampleView;
 import dev.sonde.core.Session;
+import dev.sonde.model.ClassNames;
 import dev.sonde.sample.Metric;
 import dev.sonde.vm.Abilities;
 import dev.sonde.vm.JdkInternals;
 import dev.sonde.vm.JvmtiUse;
+import dev.sonde.vm.KnownStackReader;
+import dev.sonde.vm.MonitorWait;
 import dev.sonde.vm.SelfCheck;
 import dev.sonde.vm.StackWalkers;
 import dev.sonde.vm.UnknownVmException;
@@ -114,7 +114,9 @@ final class HotSpotWalkers implements StackWalkers {
         }
         KnownStackReader probe = new KnownStackReader(session);
         Observer.check(thread, true, virtual);
-        return probe.read().type().isEmpty() ? null : new MonitorWait(ClassNames.readableType(probe.type()), probe.ownerId());
+        return probe.read().type().isEmpty()
+                ? null
+                : new MonitorWait(ClassNames.readableType(probe.type()), probe.ownerId());
     }
 
     @Override

@@ -1,6 +1,5 @@
 package dev.sonde.vm.hotspot;
 
-import java.util.concurrent.locks.AbstractOwnableSynchronizer;
 import dev.sonde.core.Observer;
 import dev.sonde.model.LockTypes;
 import dev.sonde.vm.JdkInternals;
@@ -8,6 +7,7 @@ import dev.sonde.vm.LockFilter;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.locks.AbstractOwnableSynchronizer;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.concurrent.locks.StampedLock;
@@ -64,7 +64,9 @@ final class LockClasses implements LockFilter {
     }
 
     private void add(Class<?> type) {
-        known.add(new Known(new WeakReference<>(type), HotSpot.klassOf(type, internals) | (AbstractOwnableSynchronizer.class.isAssignableFrom(type) ? 1 : 0)));
+        known.add(new Known(
+                new WeakReference<>(type),
+                HotSpot.klassOf(type, internals) | (AbstractOwnableSynchronizer.class.isAssignableFrom(type) ? 1 : 0)));
         publish();
     }
 
