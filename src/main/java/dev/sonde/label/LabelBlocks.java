@@ -11,7 +11,7 @@ final class LabelBlocks {
 
     static void close(AtomicLong block) {
         if (block.get() == 0) {
-            block.set((ThreadLabels.keepingHistory ? System.nanoTime() : Long.MIN_VALUE) | 1);
+            block.setRelease((ThreadLabels.keepingHistory ? System.nanoTime() : Long.MIN_VALUE) | 1);
         }
     }
 

@@ -24,17 +24,29 @@ final class SpanTable {
     private static final long KEPT_NANOS = 5_000_000_000L;
 
     private final AtomicReferenceArray<@Nullable OpenSpan> ring = new AtomicReferenceArray<>(RING);
+
+    /** It spares a look at the old span, which has left the processor's caches by then. */
+    private final boolean[] wasBrief = new boolean[RING];
+
     private final Map<Long, OpenSpan> moved = new ConcurrentHashMap<>();
     private volatile long nextSweep = System.nanoTime();
 
     void add(OpenSpan span) {
         int slot = (int) -span.id & (RING - 1);
-        OpenSpan old = ring.getPlain(slot);
-        if (old != null
-                && (old.isOpen() || (old.duration() > LONG_NANOS && !hasEndedBefore(old, span.start - UNREAD_NANOS)))) {
+        OpenSpan old = wasBrief[slot] ? null : ring.getPlain(slot);
+        if (old != null && !hasEndedBefore(old, span.start - UNREAD_NANOS)) {
             move(old, span.start);
         }
+        wasBrief[slot] = false;
         ring.setRelease(slot, span);
+    }
+
+    @SuppressWarnings("ReferenceEquality") // its place may be another's by now
+    void ended(OpenSpan span) {
+        int slot = (int) -span.id & (RING - 1);
+        if (span.duration() <= LONG_NANOS && ring.getPlain(slot) == span) {
+            wasBrief[slot] = true;
+        }
     }
 
     private static boolean hasEndedBefore(OpenSpan span, long time) {

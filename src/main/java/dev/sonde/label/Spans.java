@@ -121,6 +121,10 @@ public final class Spans {
     }
 
     static void ended(OpenSpan span) {
+        SpanTable known = table;
+        if (known != null) {
+            known.ended(span);
+        }
         Name name = span.name();
         if (name.typical == 0) {
             name.typical = span.duration();

@@ -38,7 +38,7 @@ final class ThreadLabels {
     static ThreadLabels with(@Nullable LabelNode innermost) {
         ThreadLabels holder = new ThreadLabels(new Object[SIZE]);
         holder.slots[MARK] = OWN_MARK;
-        // Volatile for the signal handler's sake: the JIT would drop a store that the next one overwrites.
+        // Atomic for the signal handler's sake: the JIT would drop a plain store that the next one overwrites.
         holder.slots[INNERMOST] = new AtomicReference<@Nullable Object>(LabelNode.stored(innermost));
         holder.slots[PAST] = new AtomicReference<@Nullable Object>();
         return holder;
@@ -79,7 +79,7 @@ final class ThreadLabels {
         } else if (cell(PAST).get() != null) {
             cell(PAST).set(null);
         }
-        cell(INNERMOST).set(next);
+        cell(INNERMOST).setRelease(next);
     }
 
     /** This and the past serve the {@link LabelRegistry}, and are null unless it asks for them. */
