@@ -27,7 +27,7 @@ const PAUSE_THREAD = /^GC Thread#\d+$/;
  * For each stack, the state that it tells of, or 0.
  * @param {Calls} calls
  */
-function statesOfStacks({ methods, size, method, caller }) {
+export function statesOfStacks({ methods, size, method, caller }) {
   const told = Uint8Array.from(methods.list, ({ name }) => (PAUSE_OPERATION.test(name)
     ? GC_PAUSE
     : Math.max(0, LANE_STATES.findIndex((state, at) => at >= GC_PAUSE && name === `[${state}]`))));

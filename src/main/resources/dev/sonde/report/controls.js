@@ -8,6 +8,8 @@ import { EVERYTHING } from "./view.js";
 /** @import { Page } from "./page.js" */
 /** @typedef {{ method: number, clientX: number, clientY: number }} Target a frame, and where it is in the window */
 
+const SHIFTING = "main, #chips, #matched, #menu, #slowest, #one-span";
+
 /**
  * @param {EventTarget | null} node
  * @returns {Target | undefined}
@@ -69,7 +71,7 @@ function connectMenu(page) {
  */
 function dropSecondClick(event) {
   const { detail, target } = event;
-  const moves = target instanceof Element && target.closest("main, #chips, #matched, #menu") && !target.closest("th");
+  const moves = target instanceof Element && target.closest(SHIFTING) && !target.closest("th");
   if (detail > 1 && moves) {
     event.stopPropagation();
   }
@@ -93,6 +95,8 @@ export function connect(page) {
   onClick("reset", () => page.take(EVERYTHING));
   onClick("fold", () => page.reshape({ fold: !page.trail.now.fold }));
   onClick("show-lanes", () => page.take({ lanes: !page.trail.now.lanes }));
+  onClick("waiters", () => page.chargeTo(false));
+  onClick("holders", () => page.chargeTo(true));
   onClick("help", () => keys.showModal());
   onClick("keys", () => keys.close());
   addEventListener("click", dropSecondClick, true);

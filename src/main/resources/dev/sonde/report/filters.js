@@ -1,4 +1,4 @@
-// A list to choose from for the thread, its state and each label, where the samples differ in them.
+// A list to choose from for the thread, its state, its lock's holder and each label, where the samples differ in them.
 import { byId, element } from "./dom.js";
 import { clipped, percent } from "./units.js";
 
@@ -55,7 +55,11 @@ export class Filters {
     this.choices = new Map();
     this.add("thread", "Thread", ({ thread }) => thread, pools);
     this.add("state", "State", ({ state }) => state);
-    for (const key of [...new Set(this.origins.flatMap(({ origin }) => [...origin.labels.keys()]))].sort()) {
+    this.add("holder", "Holder", ({ holder }) => holder, pools);
+    /** @type {Set<string>} */
+    const keys = new Set();
+    this.origins.forEach(({ origin }) => origin.labels.forEach((_, key) => keys.add(key)));
+    for (const key of [...keys].sort()) {
       this.add(`label.${key}`, key, ({ labels }) => labels.get(key));
     }
     byId("filters", HTMLElement).addEventListener("change", () =>

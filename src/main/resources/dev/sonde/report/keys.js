@@ -13,7 +13,7 @@ const BUTTON_OF_KEY = new Map(Object.entries({
 }));
 
 /**
- * Undoes one thing: the search, then the zoom, then the rest.
+ * Undoes one thing: the search, then the zoom, then the one span, then the rest.
  * @param {Page} page
  */
 function retreat(page) {
@@ -22,6 +22,8 @@ function retreat(page) {
     page.take({ search: "" });
   } else if (page.graph.zoomed.parent) {
     page.zoom(page.graph.tree.root);
+  } else if (page.trail.now.spanId !== "") {
+    page.take({ spanId: "" });
   } else {
     byId("reset", HTMLElement).click();
   }
@@ -110,6 +112,12 @@ function press(page, openMenu, event) {
     moveAmongNames(page.panel, key === "n" ? "ArrowDown" : "ArrowUp");
   } else if (key === "t") {
     page.timeline?.canvas.focus();
+  } else if (key === "s" && page.spanPanel) {
+    page.spanPanel.histogram.canvas.focus();
+  } else if (key === "S" && page.spanPanel) {
+    byId("slowest-spans", HTMLElement).click();
+  } else if (key === "w" && !byId("whose", HTMLElement).hidden) {
+    page.chargeTo(!page.trail.now.holders);
   } else if (key === "f") {
     page.filters.lists.at(0)?.select.focus();
   } else {

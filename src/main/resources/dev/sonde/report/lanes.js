@@ -13,7 +13,7 @@ import { amount, clipped } from "./units.js";
 const LANE = 16;
 
 /** @param {string} state */
-function stateColour(state) {
+export function stateColour(state) {
   return state.toLowerCase().replaceAll(" ", "-");
 }
 
@@ -47,6 +47,9 @@ export class Lanes {
     this.full = profile.inBytes ? Math.max(...this.sums.map((sums) => Math.max(...sums))) : timeline.times.step;
     /** For each lane, whether the filters leave any of it. */
     this.admitted = lanes.map(() => true);
+    /** The spans' test that was last shown, and for each lane and bin whether a sample passes it.
+     * @type {{ test: Uint8Array, bins: Uint8Array[] } | null} */
+    this.inSpans = null;
     this.names = lanes.map(({ title }) => {
       const name = button(clipped(title, 80), () => toggle(`thread:${title}`));
       name.title = clipped(title);
@@ -66,8 +69,14 @@ export class Lanes {
     this.canvas.addEventListener("mouseleave", hideTooltip);
   }
 
-  /** @param {View} view */
-  show({ lanes: shown, filters: chosen }) {
+  /**
+   * @param {View} view
+   * @param {Uint8Array | null} inSpans for each of the profile's links, whether it passes
+   */
+  show({ lanes: shown, filters: chosen }, inSpans) {
+    if (inSpans !== this.inSpans?.test) {
+      this.inSpans = inSpans && { test: inSpans, bins: this.binsInSpans(inSpans) };
+    }
     const admits = this.filters.test(chosen);
     this.admitted = this.lanes.map(({ origins }) => origins.some((at) => admits(this.profile.origins[at])));
     this.names.forEach((name, at) =>
@@ -78,12 +87,30 @@ export class Lanes {
 
   /**
    * @private
+   * @param {Uint8Array} inSpans
+   */
+  binsInSpans(inSpans) {
+    const { origins, events: { size, link, origin } } = this.profile;
+    const { bins, binOf } = this.timeline.times;
+    const laneOf = new Int32Array(origins.length);
+    this.lanes.forEach((lane, at) => lane.origins.forEach((each) => (laneOf[each] = at)));
+    const found = this.lanes.map(() => new Uint8Array(bins));
+    for (let event = 0; event < size; event++) {
+      if (inSpans[link[event]] === 1 && binOf[event] >= 0) {
+        found[laneOf[origin[event]]][binOf[event]] = 1;
+      }
+    }
+    return found;
+  }
+
+  /**
+   * @private
    * @param {MouseEvent} event
    */
   explain(event) {
     const lane = this.lanes[Math.floor((event.clientY - this.canvas.getBoundingClientRect().top) / LANE)];
     if (lane) {
-      const bin = this.timeline.binAt(event);
+      const bin = this.timeline.picker.binAt(event);
       const cell = cellOf(lane, bin);
       const facts = LANE_STATES.flatMap((state, at) => (cell[at] > 0
         ? [[element("span", swatch(stateColour(state)), state), amount(cell[at], this.profile.inBytes)]]
@@ -108,7 +135,8 @@ export class Lanes {
         const across = Math.round(((bin + 1) * width) / bins) - left;
         const sum = this.sums[at][bin];
         const scale = Math.max(1 / sum, (LANE - 3) / Math.max(sum, this.full));
-        const isSelected = this.admitted[at] && (!range || (bin >= range.from && bin < range.to));
+        const isSelected = this.admitted[at] && this.inSpans?.bins[at][bin] !== 0
+          && (!range || (bin >= range.from && bin < range.to));
         for (let state = 0, y = bottom; state < colours.length; state++) {
           const height = lane.cells[bin * colours.length + state] * scale;
           if (height > 0) {

@@ -1,11 +1,34 @@
 // Starts the page, or says why it cannot.
 import { Calls } from "./calls.js";
 import { connect } from "./controls.js";
-import { byId } from "./dom.js";
+import { byId, element } from "./dom.js";
+import { withHolders } from "./holders.js";
 import { listenToKeys } from "./keys.js";
 import { Page } from "./page.js";
 import { readProfile } from "./profile.js";
+import { readRows } from "./rows.js";
+import { Spans } from "./spans.js";
 import { followTheme } from "./theme.js";
+
+/** @import { Profile } from "./profile.js" */
+
+/**
+ * A diff shows neither spans nor holders.
+ * @param {Profile[]} profiles
+ */
+function openPage(profiles) {
+  const [profile] = profiles;
+  if (profiles.length > 1 || profile.rows.length === 0) {
+    return new Page(new Calls(profiles), null);
+  }
+  const rows = readRows(profile);
+  if (!rows) {
+    const warning = "The file is damaged: its spans and the holders of its locks cannot be read.";
+    byId("warnings", HTMLElement).append(element("li", warning));
+    return new Page(new Calls(profiles), null);
+  }
+  return new Page(new Calls([withHolders(profile, rows)]), Spans.of(rows));
+}
 
 function main() {
   /** @type {Page | undefined} */
@@ -18,7 +41,7 @@ function main() {
       .map((id) => readProfile(byId(id, HTMLScriptElement).text));
     message.textContent = "No samples were taken.";
     if (profiles[0].events.weight.some((weight) => weight > 0)) {
-      page = new Page(new Calls(profiles));
+      page = openPage(profiles);
       document.body.classList.add("ready");
       listenToKeys(page, connect(page));
       page.show();

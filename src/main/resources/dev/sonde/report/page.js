@@ -10,6 +10,7 @@ import { Graph } from "./graph.js";
 import { Lanes } from "./lanes.js";
 import { Pointer } from "./pointer.js";
 import { isNarrowed, isReshaped, Selector } from "./selector.js";
+import { SpanPanel } from "./spanpanel.js";
 import { Table } from "./table.js";
 import { Timeline } from "./timeline.js";
 import { Times } from "./times.js";
@@ -19,6 +20,7 @@ import { addressFields, VIEWS } from "./view.js";
 
 /** @import { Calls } from "./calls.js" */
 /** @import { Selection } from "./selection.js" */
+/** @import { Spans } from "./spans.js" */
 /** @import { Box } from "./tree.js" */
 /** @import { View } from "./view.js" */
 
@@ -26,14 +28,17 @@ const ROWS_BELOW_ZOOM = 15;
 const NARROWEST_MATCH = 4;
 
 export class Page {
-  /** @param {Calls} calls */
-  constructor(calls) {
+  /**
+   * @param {Calls} calls
+   * @param {Spans | null} spans
+   */
+  constructor(calls, spans) {
     const { profiles, methods } = calls;
     this.methods = methods;
     // Two profiles have no time in common.
     const times = profiles.length > 1 ? null : Times.of(profiles[0]);
     this.filters = new Filters(profiles, (filters) => this.take({ filters }));
-    this.selector = new Selector(calls, times, this.filters);
+    this.selector = new Selector(calls, times, this.filters, spans);
     const { all } = this.selector;
     /** @type {Timeline | undefined} */
     this.timeline = undefined;
@@ -47,13 +52,18 @@ export class Page {
           (id) => this.take({ filters: this.filters.toggled(this.trail.now.filters, id) }));
       }
     }
+    const zero = times?.begin ?? profiles[0].start;
+    this.spanPanel = spans && new SpanPanel(calls, spans, zero, (change, run) => this.take(change, run));
+    const hasHolders = profiles[0].holderStack !== null;
+    ["whose", "holder-keys"].forEach((id) => (byId(id, HTMLElement).hidden = !hasHolders));
     this.graph = new Graph(new Tree(all, false));
     this.pointer = new Pointer(this.graph, (box) => this.zoom(box));
     this.finder = new Finder(methods, (text, run) => this.take({ search: text }, run));
     this.table = new Table(all, (name) => this.findInGraph(name), (sort) => this.take({ sort }));
     this.detail = new Detail((name) => this.showCalls(name));
     const isChoice = (/** @type {string} */ id) => this.filters.choices.has(id);
-    this.trail = new Trail(addressFields({ methods, times, isChoice, columns: this.table.ids }), () => this.show());
+    const fields = addressFields({ methods, times, spans, hasHolders, isChoice, columns: this.table.ids });
+    this.trail = new Trail(fields, () => this.show());
     byId("legend", HTMLElement).append(...legend(all.stacks));
     explainOwnCode(calls);
     nameTheTypes(methods);
@@ -106,6 +116,16 @@ export class Page {
     }
   }
 
+  /**
+   * The zoom is a path through the other stacks, so it goes.
+   * @param {boolean} holders
+   */
+  chargeTo(holders) {
+    if (holders !== this.trail.now.holders) {
+      this.take({ holders, zoom: [], reversedZoom: [] });
+    }
+  }
+
   /** @param {string} name */
   showCalls(name) {
     this.take({ view: "calls", method: name });
@@ -148,8 +168,9 @@ export class Page {
     this.showControls(view, selection);
     finder.show(view.search, graph);
     graph.matches = finder.matches;
-    this.lanes?.show(view);
+    this.lanes?.show(view, selection.inSpans);
     this.timeline?.show(selection.bins, view.range);
+    this.spanPanel?.show(view);
 
     let status = "";
     if (!this.inGraph || graph.zoomed !== before) {
@@ -192,6 +213,8 @@ export class Page {
     byId("message", HTMLElement).hidden = !selection.isEmpty;
     VIEWS.forEach((name) => byId(`view-${name}`, HTMLElement).setAttribute("aria-pressed", String(name === view.view)));
     byId("fold", HTMLElement).setAttribute("aria-pressed", String(view.fold));
+    byId("waiters", HTMLElement).setAttribute("aria-pressed", String(!view.holders));
+    byId("holders", HTMLElement).setAttribute("aria-pressed", String(view.holders));
     byId("back", HTMLButtonElement).disabled = !trail.leads(-1);
     byId("forward", HTMLButtonElement).disabled = !trail.leads(1);
     byId("reset", HTMLButtonElement).disabled = !isNarrowed(view) && !isReshaped(view) && !graph.zoomed.parent;
@@ -205,6 +228,7 @@ export class Page {
 
   redraw() {
     this.timeline?.draw();
+    this.spanPanel?.histogram.draw();
     if (this.inGraph) {
       this.graph.draw();
     }

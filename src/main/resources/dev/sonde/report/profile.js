@@ -2,7 +2,10 @@
 
 export const KINDS = ["interpreted", "compiled", "inlined", "native", "stub", "kernel", "type"];
 
-const UNNAMED_THREADS = "(unnamed virtual threads)";
+export const UNNAMED_THREADS = "(unnamed virtual threads)";
+
+/** By this label a sample refers to its spans and its holder. It is not the user's, so no origin has it. */
+const ROWS_LABEL = "sonde.rows";
 
 /**
  * @typedef {object} Frame
@@ -14,7 +17,14 @@ const UNNAMED_THREADS = "(unnamed virtual threads)";
  * @property {boolean} own whether it is the user's own code
  * @property {boolean} isType whether it is the class of an object or of a lock, and no code
  *
- * @typedef {{ thread: string | undefined, state: string, labels: Map<string, string> }} Origin
+ * @typedef {object} Origin
+ * @property {string} threadId
+ * @property {string | undefined} thread
+ * @property {boolean} isUnnamed whether it is a virtual thread without a name
+ * @property {string} state
+ * @property {Map<string, string>} labels
+ * @property {string} [holder] the thread that held the lock
+ *
  * @typedef {ReturnType<typeof readProfile>} Profile times are nanoseconds since 1970, to within a microsecond
  */
 
@@ -102,36 +112,72 @@ function readInstant(text) {
 }
 
 /**
- * @param {string} line
- * @param {string[]} strings
+ * @param {string} owner the class, if it has one
+ * @param {string} method
+ * @param {number} line
+ * @param {string} kind
  * @param {Set<string>} ownNames
  * @returns {Frame}
  */
-function readFrame(line, strings, ownNames) {
-  const fields = line.split(" ").map(Number);
-  const [owner, method, , , kind] = fields.map((field) => strings[field]);
+export function makeFrame(owner, method, line, kind, ownNames) {
   const name = owner ? `${owner}.${method}` : method;
   const isType = kind === "TYPE";
   const shortName = name.slice((isType ? name : owner).lastIndexOf(".") + 1);
   const lastName = owner ? method : (/^[\w:]+::(\w+)$/.exec(name)?.[1] ?? shortName);
   const own = !isType && (ownNames.has(name) || ownNames.has(owner));
-  return { name, shortName, lastName, kind: KINDS.indexOf(kind.toLowerCase()), line: fields[3], own, isType };
+  return { name, shortName, lastName, kind: KINDS.indexOf(kind.toLowerCase()), line, own, isType };
 }
 
 /**
  * @param {string} line
  * @param {string[]} strings
+ * @param {Set<string>} ownNames
+ */
+function readFrame(line, strings, ownNames) {
+  const fields = line.split(" ").map(Number);
+  const [owner, method, , , kind] = fields.map((field) => strings[field]);
+  return makeFrame(owner, method, fields[3], kind, ownNames);
+}
+
+/**
+ * @param {string[]} fields
+ * @param {string[]} strings
  * @returns {Origin}
  */
-function readOrigin(line, strings) {
-  const [id, ...fields] = line.split(" ");
-  const [name, state, ...pairs] = fields.map((field) => strings[Number(field)]);
+function readOrigin(fields, strings) {
+  const [threadId] = fields;
+  const name = strings[Number(fields[1])];
+  const state = strings[Number(fields[2])].toLowerCase().replace("_", " ");
   const labels = new Map();
-  for (let at = 0; at < pairs.length; at += 2) {
-    labels.set(pairs[at], pairs[at + 1]);
+  for (let at = 3; at < fields.length; at += 2) {
+    labels.set(strings[Number(fields[at])], strings[Number(fields[at + 1])]);
   }
-  const thread = name || (id === "0" ? undefined : UNNAMED_THREADS);
-  return { thread, state: state.toLowerCase().replace("_", " "), labels };
+  const isUnnamed = !name && threadId !== "0";
+  return { threadId, thread: isUnnamed ? UNNAMED_THREADS : name || undefined, isUnnamed, state, labels };
+}
+
+/**
+ * Each row gives a link, which is the text of its ROWS_LABEL. Rows that differ in nothing else share an origin.
+ * @param {Cursor} cursor
+ * @param {string[]} strings
+ */
+function readOrigins(cursor, strings) {
+  /** @type {Origin[]} */
+  const origins = [];
+  /** @type {string[]} */
+  const links = [];
+  /** @type {Map<string, number>} */
+  const known = new Map();
+  const originOf = cursor.section("origins", (line) => {
+    const fields = line.split(" ");
+    const label = fields.findIndex((field, at) => at >= 3 && at % 2 === 1 && strings[Number(field)] === ROWS_LABEL);
+    links.push(label < 0 ? "" : strings[Number(fields.splice(label, 2)[1])]);
+    const key = label < 0 ? line : fields.join(" ");
+    const origin = known.get(key) ?? origins.push(readOrigin(fields, strings)) - 1;
+    known.set(key, origin);
+    return origin;
+  });
+  return { origins, links, originOf };
 }
 
 /**
@@ -156,10 +202,11 @@ function readStacks(cursor, frames) {
  * @param {number} interval
  * @param {number} stacks
  * @param {number} origins
+ * @param {number[]} originOf for each link
  */
-function readEvents(cursor, interval, stacks, origins) {
+function readEvents(cursor, interval, stacks, origins, originOf) {
   const size = Number(cursor.seek("events"));
-  const [stack, origin] = [0, 0].map(() => new Int32Array(size));
+  const [stack, link, origin] = [0, 0, 0].map(() => new Int32Array(size));
   const [weight, count, time] = [0, 0, 0].map(() => new Float64Array(size));
   const originWeights = new Float64Array(origins);
   // At today's times a double steps by 256 ns, so what each addition drops is carried to the next.
@@ -173,11 +220,12 @@ function readEvents(cursor, interval, stacks, origins) {
     time[event] = now + step;
     dropped = step - (time[event] - now);
     now = time[event];
-    origin[event] = cursor.row(origins);
+    link[event] = cursor.row(originOf.length);
+    origin[event] = originOf[link[event]];
     originWeights[origin[event]] += weight[event];
     cursor.number();
   }
-  return { size, stack, origin, weight, count, time, originWeights };
+  return { size, stack, link, origin, weight, count, time, originWeights };
 }
 
 /** @param {string} text */
@@ -189,12 +237,18 @@ export function readProfile(text) {
   const duration = readDuration(cursor.seek("duration"));
   const [ownBasis = "", ...own] = cursor.section("own", (line) => String(JSON.parse(line)));
   const ownNames = new Set(own);
+  const rows = cursor.section("spans", (line) => String(JSON.parse(line)));
   const strings = cursor.section("strings", (line) => String(JSON.parse(line)));
   const frames = cursor.section("frames", (line) => readFrame(line, strings, ownNames));
   const stacks = readStacks(cursor, frames.length);
-  const origins = cursor.section("origins", (line) => readOrigin(line, strings));
-  const events = readEvents(cursor, interval, stacks.size, origins.length);
+  const { origins, links, originOf } = readOrigins(cursor, strings);
+  const events = readEvents(cursor, interval, stacks.size, origins.length, originOf);
   const inBytes = metric === "ALLOC" || metric === "LIVE";
   const live = metric === "LIVE";
-  return { metric, inBytes, live, interval, start, duration, ownBasis, frames, stacks, origins, events };
+  /** For each event, the stack of its lock's holder, once holders.js has added those. */
+  const holderStack = /** @type {Int32Array<ArrayBuffer> | null} */ (null);
+  return {
+    metric, inBytes, live, interval, start, duration, ownBasis, ownNames,
+    frames, stacks, origins, events, rows, links, holderStack,
+  };
 }

@@ -1,4 +1,4 @@
-// Weighs the samples that pass the filters and the focus, and lie in the chosen range.
+// Weighs the samples that pass the filters and the focus, and lie in the chosen range and spans.
 import { amount, percent } from "./units.js";
 
 /** @import { Origin, Profile } from "./profile.js" */
@@ -10,6 +10,8 @@ import { amount, percent } from "./units.js";
  * @property {(origin: Origin) => boolean} admits
  * @property {Uint8Array | null} focused for each stack, whether it passes
  * @property {Range | null} range
+ * @property {Uint8Array | null} inSpans for each of the profile's links, whether it passes
+ * @property {boolean} holders whether a wait is charged to the stack of its lock's holder
  */
 
 /**
@@ -19,15 +21,18 @@ import { amount, percent } from "./units.js";
  * @param {Tests} tests with the stacks numbered as in the profile
  * @param {Float64Array} bins
  */
-function select({ origins, events: { size, stack, origin, weight } }, times, { admits, focused, range }, bins) {
-  const admitted = Uint8Array.from(origins, (each) => Number(admits(each)));
+function select({ origins, events: { size, stack, link, origin, weight } }, times, tests, bins) {
+  const { admits, focused, range, inSpans } = tests;
+  const admitted = new Uint8Array(origins.length);
+  origins.forEach((each, at) => (admitted[at] = Number(admits(each))));
   const binOf = times?.binOf ?? new Int16Array(size).fill(-1);
   const { from, to } = range ?? { from: -1, to: bins.length };
   const passing = new Int32Array(size);
   let found = 0;
   for (let event = 0; event < size; event++) {
     const bin = binOf[event];
-    if (admitted[origin[event]] === 1 && (focused === null || focused[stack[event]] === 1)) {
+    const isInSpans = inSpans === null || inSpans[link[event]] === 1;
+    if (isInSpans && admitted[origin[event]] === 1 && (focused === null || focused[stack[event]] === 1)) {
       if (bin >= 0) {
         bins[bin] += weight[event];
       }
@@ -68,6 +73,7 @@ export class Selection {
    */
   constructor(stacks, times, tests) {
     this.stacks = stacks;
+    this.inSpans = tests.inSpans;
     /** For each side: the weight, the number of samples, and how many of equal weight would tell as much. */
     this.whole = [0, 0];
     this.samples = [0, 0];
@@ -76,7 +82,9 @@ export class Selection {
     this.bins = new Float64Array(times?.bins ?? 0);
     const weights = new Float64Array(stacks.size);
     const ages = times?.live && times.complete ? new Float64Array(stacks.size) : null;
-    stacks.profiles.forEach((profile, side) => {
+    stacks.profiles.forEach((sampled, side) => {
+      const charged = tests.holders ? sampled.holderStack : null;
+      const profile = charged ? { ...sampled, events: { ...sampled.events, stack: charged } } : sampled;
       const offset = stacks.calls.offsets[side];
       const passing = select(profile, times, { ...tests, focused: tests.focused?.subarray(offset) ?? null }, this.bins);
       const sums = weigh(profile, passing, weights.subarray(offset));

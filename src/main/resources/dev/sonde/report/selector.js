@@ -6,12 +6,13 @@ import { PLAIN } from "./view.js";
 
 /** @import { Calls } from "./calls.js" */
 /** @import { Filters } from "./filters.js" */
+/** @import { Spans } from "./spans.js" */
 /** @import { Times } from "./times.js" */
 /** @import { View } from "./view.js" */
 
 /** @param {View} view */
-export function isNarrowed({ filters, range, focus }) {
-  return range !== null || filters.length + focus.length > 0;
+export function isNarrowed({ filters, range, focus, durations, spanId }) {
+  return range !== null || durations !== null || spanId !== "" || filters.length + focus.length > 0;
 }
 
 /** @param {View} view */
@@ -25,8 +26,8 @@ function shapeKey({ hide, fold }) {
 }
 
 /** @param {View} view */
-function selectionKey({ hide, fold, filters, range, focus }) {
-  return JSON.stringify([hide, fold, filters, range, focus]);
+function selectionKey({ hide, fold, filters, range, focus, span, durations, spanId, holders }) {
+  return JSON.stringify([hide, fold, filters, range, focus, durations && span, durations, spanId, holders]);
 }
 
 export class Selector {
@@ -34,12 +35,15 @@ export class Selector {
    * @param {Calls} calls
    * @param {Times | null} times
    * @param {Filters} filters
+   * @param {Spans | null} spans
    */
-  constructor(calls, times, filters) {
+  constructor(calls, times, filters, spans) {
     this.calls = calls;
     this.times = times;
     this.filters = filters;
-    this.all = new Selection(new Stacks(calls, null), times, { admits: () => true, focused: null, range: null });
+    this.spans = spans;
+    const tests = { admits: () => true, focused: null, range: null, inSpans: null, holders: false };
+    this.all = new Selection(new Stacks(calls, null), times, tests);
     this.lastStacks = { key: shapeKey(PLAIN), stacks: this.all.stacks };
     this.lastSelection = { key: selectionKey(PLAIN), selection: this.all };
   }
@@ -55,12 +59,18 @@ export class Selector {
 
   /** @param {View} view */
   selection(view) {
-    if (!isNarrowed(view) && !isReshaped(view)) {
+    if (!isNarrowed(view) && !isReshaped(view) && !view.holders) {
       return this.all;
     }
     const key = selectionKey(view);
     if (key !== this.lastSelection.key) {
-      const tests = { admits: this.filters.test(view.filters), focused: this.focused(view.focus), range: view.range };
+      const tests = {
+        admits: this.filters.test(view.filters),
+        focused: this.focused(view.focus),
+        range: view.range,
+        inSpans: this.spans?.picked(view) ?? null,
+        holders: view.holders,
+      };
       this.lastSelection = { key, selection: new Selection(this.stacks(view), this.times, tests) };
     }
     return this.lastSelection.selection;

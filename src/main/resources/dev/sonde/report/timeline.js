@@ -1,5 +1,6 @@
 // The samples and the collector's pauses over time, and the range that the reader picks from it.
 import { blank, byId, element, swatch } from "./dom.js";
+import { Picker } from "./picker.js";
 import { roundStep } from "./times.js";
 import { moment } from "./units.js";
 
@@ -23,28 +24,22 @@ export class Timeline {
     this.all = all;
     this.filtered = all;
     this.pauses = pauses;
-    this.pick = pick;
     /** Draws what shares the axis. */
     this.drawOthers = () => {};
     /** @type {Range | null} */
     this.range = null;
-    /** The bin where a drag began. @type {number | null} */
-    this.anchor = null;
     const canvas = (this.canvas = byId("timeline", HTMLCanvasElement));
     byId("time", HTMLElement).hidden = false;
     byId("axis", HTMLElement).textContent = times.live ? "Age" : "Time";
     if (pauses.some(Boolean)) {
       byId("states", HTMLElement).append(element("li", swatch("gc-pause"), "GC pause"));
     }
-    canvas.addEventListener("mousedown", (event) => this.startDrag(event));
-    addEventListener("mousemove", (event) => this.drag(event));
-    addEventListener("mouseup", () => {
-      if (this.anchor !== null) {
-        this.anchor = null;
-        pick(this.range, "");
-      }
+    this.picker = new Picker(canvas, {
+      bins: () => times.bins,
+      range: () => this.range,
+      preview: (range) => this.show(this.filtered, range),
+      pick,
     });
-    canvas.addEventListener("keydown", (event) => this.press(event));
     new ResizeObserver(() => this.draw()).observe(canvas);
   }
 
@@ -53,63 +48,8 @@ export class Timeline {
    * @param {() => void} draw
    */
   alsoDragOn(canvas, draw) {
-    canvas.addEventListener("mousedown", (event) => this.startDrag(event));
+    canvas.addEventListener("mousedown", (event) => this.picker.startDrag(event));
     this.drawOthers = draw;
-  }
-
-  /**
-   * @private
-   * @param {MouseEvent} event
-   */
-  startDrag(event) {
-    if (event.button === 0) {
-      this.anchor = this.binAt(event);
-      this.drag(event);
-    }
-  }
-
-  /** @param {MouseEvent} event */
-  binAt({ clientX }) {
-    const { left, width } = this.canvas.getBoundingClientRect();
-    return Math.max(0, Math.min(Math.floor(((clientX - left) / width) * this.times.bins), this.times.bins - 1));
-  }
-
-  /**
-   * @private
-   * @param {MouseEvent} event
-   */
-  drag(event) {
-    if (this.anchor !== null) {
-      const bin = this.binAt(event);
-      this.range = { from: Math.min(bin, this.anchor), to: Math.max(bin, this.anchor) + 1 };
-      this.draw();
-    }
-  }
-
-  /**
-   * @private
-   * @param {KeyboardEvent} event
-   */
-  press(event) {
-    const direction = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    const { bins } = this.times;
-    const step = Math.ceil(bins / 20);
-    if (event.key === "Escape" && this.range) {
-      this.pick(null, "");
-    } else if (!direction || event.altKey || event.ctrlKey || event.metaKey) {
-      return;
-    } else if (!this.range) {
-      this.pick(direction > 0 ? { from: 0, to: step } : { from: bins - step, to: bins }, "");
-    } else if (event.shiftKey) {
-      const { from, to } = this.range;
-      this.pick({ from, to: Math.max(from + 1, Math.min(to + direction * step, bins)) }, "range");
-    } else {
-      const { from, to } = this.range;
-      const shift = Math.max(-from, Math.min(direction * step, bins - to));
-      this.pick({ from: from + shift, to: to + shift }, "range");
-    }
-    event.preventDefault();
-    event.stopPropagation();
   }
 
   /**

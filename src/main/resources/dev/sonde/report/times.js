@@ -44,6 +44,7 @@ export class Times {
   constructor({ start, duration, interval, inBytes, live, events }, first, last) {
     const dated = start > EARLIEST;
     const begin = dated ? Math.min(start, first) : first;
+    this.begin = begin;
     this.end = dated ? Math.max(start + duration, last) : last;
     /** A live object's time is its birth, so the timeline counts back from the end. */
     this.live = live;

@@ -35,13 +35,18 @@ export function signedPoints(share) {
   return (share > 0 ? "+" : share < 0 ? "\u2212" : "") + points(share);
 }
 
+/** @param {number} count */
+export function grouped(count) {
+  // The first use of toLocaleString would load the locale, in the middle of answering a filter.
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
 /**
  * @param {number} count
  * @param {string} noun
  */
 export function counted(count, noun) {
-  // The first use of toLocaleString would load the locale, in the middle of answering a filter.
-  return `${String(count).replace(/\B(?=(\d{3})+$)/g, ",")} ${noun}${count === 1 ? "" : "s"}`;
+  return `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 /**

@@ -1,10 +1,13 @@
 // All that the reader has chosen, and how each part of it stands in the address.
 // A new part takes a property of View, its value in PLAIN, and an entry in `addressFields`.
+import { readDurations, writeDurations } from "./durations.js";
 import { ID_LENGTH } from "./methods.js";
 import { nearestNames } from "./nearest.js";
 import { clipped } from "./units.js";
 
+/** @import { DurationRange } from "./durations.js" */
 /** @import { Methods } from "./methods.js" */
+/** @import { Spans } from "./spans.js" */
 /** @import { Range, Times } from "./times.js" */
 
 /**
@@ -14,6 +17,10 @@ import { clipped } from "./units.js";
  * @property {string} search
  * @property {string[]} filters the ids of the choices, at most one from each list
  * @property {Range | null} range
+ * @property {string | null} span the name whose histogram is shown, or null for the first
+ * @property {DurationRange | null} durations selects the samples in spans of that name
+ * @property {string} spanId selects the samples of one span, in place of those
+ * @property {boolean} holders whether the stacks are those of the locks' holders
  * @property {string[]} focus names
  * @property {string[]} hide names
  * @property {boolean} fold whether code that is not the user's own is folded
@@ -35,10 +42,14 @@ import { clipped } from "./units.js";
 export const VIEWS = ["graph", "reversed", "methods", "calls"];
 
 /** What Reset clears. @satisfies {Partial<View>} */
-export const EVERYTHING = { filters: [], range: null, focus: [], hide: [], fold: false, zoom: [], reversedZoom: [] };
+export const EVERYTHING = {
+  filters: [], range: null, durations: null, spanId: "", focus: [], hide: [], fold: false, zoom: [], reversedZoom: [],
+};
 
 /** The view of an address without a fragment. @type {View} */
-export const PLAIN = { view: "graph", method: "", search: "", lanes: true, sort: "", ...EVERYTHING };
+export const PLAIN = {
+  view: "graph", method: "", search: "", lanes: true, sort: "", holders: false, span: null, ...EVERYTHING,
+};
 
 export const MAX_SEARCH = 10_000;
 
@@ -113,11 +124,13 @@ function pathField(methods) {
  * @param {object} known what an address may refer to
  * @param {Methods} known.methods
  * @param {Times | null} known.times
+ * @param {Spans | null} known.spans
+ * @param {boolean} known.hasHolders
  * @param {(id: string) => boolean} known.isChoice
  * @param {string[]} known.columns
  * @returns {Fields}
  */
-export function addressFields({ methods, times, isChoice, columns }) {
+export function addressFields({ methods, times, spans, hasHolders, isChoice, columns }) {
   const nearest = (/** @type {string} */ name) => nearestNames(methods, name).map((near) => clipped(near)).join(", ");
   const isName = (/** @type {string} */ name) =>
     methods.ranks.has(name) || refuse(name, `is not in this profile (the nearest: ${nearest(name)})`);
@@ -127,6 +140,12 @@ export function addressFields({ methods, times, isChoice, columns }) {
     search: textField((text) => text.length <= MAX_SEARCH),
     filters: listField(isChoice),
     range: single((range) => (range && times?.inSeconds(range)) ?? "", (text) => times?.fromSeconds(text)),
+    span: single((name) => name ?? "",
+      (text) => (spans?.byName.has(text) ? text : refuse(text, "is no span's name in this profile"))),
+    durations: single((range) => (range ? writeDurations(range) : ""),
+      (text) => (spans ? readDurations(text) : undefined)),
+    spanId: textField((text) => spans?.byId.has(text) || refuse(text, "is no span's id in this profile")),
+    holders: switchField(hasHolders),
     focus: listField(isName, MAX_FOCUS),
     hide: listField(isName),
     fold: switchField(methods.hasOwn),
