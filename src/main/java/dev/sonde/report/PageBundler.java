@@ -17,6 +17,8 @@ public final class PageBundler {
             "dom.js",
             "units.js",
             "estimate.js",
+            "cursor.js",
+            "origins.js",
             "profile.js",
             "durations.js",
             "rows.js",

@@ -1,8 +1,10 @@
 // A list to choose from for the thread, its state, its lock's holder and each label, where the samples differ in them.
 import { byId, element } from "./dom.js";
+import { labelKeys, labelOf } from "./origins.js";
 import { clipped, percent } from "./units.js";
 
-/** @import { Origin, Profile } from "./profile.js" */
+/** @import { Origin } from "./origins.js" */
+/** @import { Profile } from "./profile.js" */
 /** @typedef {string | undefined} Value undefined for samples that have none */
 /** @typedef {{ text: string, values: Value[], shares: number[] }} Choice with its share of each side */
 /** @typedef {{ select: HTMLSelectElement, read: (origin: Origin) => Value, ids: string[] }} List */
@@ -56,11 +58,8 @@ export class Filters {
     this.add("thread", "Thread", ({ thread }) => thread, pools);
     this.add("state", "State", ({ state }) => state);
     this.add("holder", "Holder", ({ holder }) => holder, pools);
-    /** @type {Set<string>} */
-    const keys = new Set();
-    this.origins.forEach(({ origin }) => origin.labels.forEach((_, key) => keys.add(key)));
-    for (const key of [...keys].sort()) {
-      this.add(`label.${key}`, key, ({ labels }) => labels.get(key));
+    for (const key of labelKeys(this.origins.map(({ origin }) => origin))) {
+      this.add(`label.${key}`, key, (origin) => labelOf(origin, key));
     }
     byId("filters", HTMLElement).addEventListener("change", () =>
       choose(this.lists.flatMap(({ select, ids }) => ids[select.selectedIndex - 1] ?? [])));
@@ -78,9 +77,12 @@ export class Filters {
     const singles = new Map();
     for (const { origin, side, share } of this.origins) {
       const value = read(origin);
-      const choice = singles.get(value) ?? { text: value ?? "(none)", values: [value], shares: [0, 0] };
+      let choice = singles.get(value);
+      if (!choice) {
+        choice = { text: value ?? "(none)", values: [value], shares: [0, 0] };
+        singles.set(value, choice);
+      }
       choice.shares[side] += share;
-      singles.set(value, choice);
     }
     if (singles.size < 2) {
       return;

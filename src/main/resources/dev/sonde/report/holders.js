@@ -1,7 +1,8 @@
 // Gives each wait for a lock a second stack, that of the lock's holder, as model/Holders.java does.
 import { makeFrame } from "./profile.js";
 
-/** @import { Frame, Origin, Profile } from "./profile.js" */
+/** @import { Origin } from "./origins.js" */
+/** @import { Frame, Profile } from "./profile.js" */
 /** @import { Rows } from "./rows.js" */
 
 /**

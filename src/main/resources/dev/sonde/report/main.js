@@ -23,7 +23,7 @@ function openPage(profiles) {
   }
   const rows = readRows(profile);
   if (!rows) {
-    const warning = "The file is damaged: its spans and the holders of its locks cannot be read.";
+    const warning = "The file is damaged: its spans and the holders of its locks cannot be read, and are left out.";
     byId("warnings", HTMLElement).append(element("li", warning));
     return new Page(new Calls(profiles), null);
   }

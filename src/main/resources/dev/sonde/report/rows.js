@@ -1,6 +1,7 @@
 // Reads the rows that hold a profile's spans and the holders of its locks. docs/formats.md has their layout.
 import { BUCKETS } from "./durations.js";
-import { KINDS, makeFrame, UNNAMED_THREADS } from "./profile.js";
+import { UNNAMED_THREADS } from "./origins.js";
+import { KINDS, makeFrame } from "./profile.js";
 
 /** @import { Frame, Profile } from "./profile.js" */
 
@@ -12,7 +13,7 @@ import { KINDS, makeFrame, UNNAMED_THREADS } from "./profile.js";
  * @property {number} duration so far, if it is open
  * @property {boolean} isOpen
  * @property {boolean} isSingle whether it was kept as one of the slowest or the open ones, sampled or not
- * @property {string[][]} labels each a key and its value
+ * @property {string} row as it is saved. Few spans are ever shown, so their labels are read only then.
  *
  * @typedef {{ thread: string, frames: Frame[] }} Holder with its frames from the root
  *
@@ -22,6 +23,8 @@ import { KINDS, makeFrame, UNNAMED_THREADS } from "./profile.js";
  * @property {Span[][]} spansOf for each of the profile's links
  * @property {(Holder | undefined)[]} holderOf
  */
+
+const SPAN_ROW = /^(single|span) ([^ ]*) (-?\d+) (-?\d{1,19}) (\d{1,19}) (open|closed)((?: [^ =]*=[^ =]*)*)$/;
 
 class DamagedRows extends Error {}
 
@@ -42,19 +45,35 @@ function wholeNumber(text, least = 0, most = 2 ** 63) {
 }
 
 /**
- * @param {string[]} words
+ * Each a key and its value.
+ * @param {Span} span
+ */
+export function spanLabels({ row }) {
+  return row.split(" ").slice(6).map((pair) => pair.split("=")).map(([key, value]) => [decoded(key), decoded(value)]);
+}
+
+/**
+ * @param {string} row
+ * @param {Map<string, string>} names those that are decoded already
  * @returns {Span}
  */
-function readSpan(words) {
-  const labels = words.slice(6).map((pair) => pair.split("=")).map(([key, value]) => [decoded(key), decoded(value)]);
+function readSpan(row, names) {
+  const [, kind, name, id, start, duration, state, labels] = SPAN_ROW.exec(row) ?? damaged();
+  if (labels.includes("%")) {
+    // It throws for a broken escape, which must not wait until the span is shown.
+    decoded(labels);
+  }
+  if (!names.has(name)) {
+    names.set(name, decoded(name));
+  }
   return {
-    name: decoded(words[1]),
-    id: words[2] === "0" ? "" : words[2],
-    start: wholeNumber(words[3], -Infinity),
-    duration: wholeNumber(words[4]),
-    isOpen: words[5] === "open",
-    isSingle: words[0] === "single",
-    labels,
+    name: names.get(name) ?? name,
+    id: id === "0" ? "" : id,
+    start: Number(start),
+    duration: Number(duration),
+    isOpen: state === "open",
+    isSingle: kind === "single",
+    row,
   };
 }
 
@@ -82,6 +101,7 @@ function readHolderFrame(text, ownNames) {
  */
 function parseRows({ rows, links, ownNames }) {
   const durations = new Map();
+  const names = new Map();
   /** By row. @type {(Span | undefined)[]} */
   const spans = new Array(rows.length);
   /** @type {Map<number, Frame[]>} */
@@ -89,10 +109,12 @@ function parseRows({ rows, links, ownNames }) {
   /** @type {Map<number, Holder>} */
   const holders = new Map();
   rows.forEach((row, at) => {
+    if (row.startsWith("span ") || row.startsWith("single ")) {
+      spans[at] = readSpan(row, names);
+      return;
+    }
     const words = row.split(" ");
-    if (words[0] === "span" || words[0] === "single") {
-      spans[at] = readSpan(words);
-    } else if (words[0] === "durations") {
+    if (words[0] === "durations") {
       durations.set(decoded(words[1]), words.slice(2).map(readBucket).sort((a, b) => a[0] - b[0]));
     } else if (words[0] === "stack" && words.length > 1) {
       stacks.set(at, words.slice(1).map((text) => readHolderFrame(text, ownNames)));
@@ -107,7 +129,7 @@ function parseRows({ rows, links, ownNames }) {
   const holderOf = new Array(links.length);
   const spansOf = links.map((link, at) => {
     const found = [];
-    for (const text of link === "" || rows.length === 0 ? [] : link.split(" ")) {
+    for (const text of link === "" ? [] : link.split(" ")) {
       const row = wholeNumber(text);
       const span = spans[row];
       if (span) {

@@ -1,7 +1,8 @@
 // Weighs the samples that pass the filters and the focus, and lie in the chosen range and spans.
 import { amount, percent } from "./units.js";
 
-/** @import { Origin, Profile } from "./profile.js" */
+/** @import { Origin } from "./origins.js" */
+/** @import { Profile } from "./profile.js" */
 /** @import { Range, Times } from "./times.js" */
 /** @import { Stacks } from "./stacks.js" */
 

@@ -1,6 +1,7 @@
 // Lists the slowest spans in the picked range, for the reader to choose one.
 import { button, byId, element } from "./dom.js";
 import { ANY_DURATION, lasts } from "./durations.js";
+import { spanLabels } from "./rows.js";
 import { amount, clipped, moment } from "./units.js";
 
 /** @import { DurationRange, Durations } from "./durations.js" */
@@ -13,10 +14,12 @@ const MAX_LISTED = 100;
  * @param {Span} span
  * @param {number} zero the time at which the timeline starts
  */
-export function spanFacts({ duration, start, isOpen, labels }, zero) {
+export function spanFacts(span, zero) {
+  const { duration, start, isOpen } = span;
   // The difference is right to a microsecond.
   const since = Math.round((start - zero) / 1000) * 1000;
-  const rest = element("span", labels.map(([key, value]) => `${clipped(key, 80)}=${clipped(value, 200)}`).join(" "));
+  const labels = spanLabels(span).map(([key, value]) => `${clipped(key, 80)}=${clipped(value, 200)}`);
+  const rest = element("span", labels.join(" "));
   if (isOpen) {
     rest.prepend(element("em", "still open"), " ");
   }

@@ -2,6 +2,7 @@
 import { LANE_STATES } from "./activity.js";
 import { button, byId, element, swatch } from "./dom.js";
 import { stateColour } from "./lanes.js";
+import { spanLabels } from "./rows.js";
 import { spanFacts } from "./slowest.js";
 import { SPAN_STEPS, SpanWork } from "./spanwork.js";
 import { roundStep } from "./times.js";
@@ -154,7 +155,7 @@ export class SpanLine {
     this.explain(block, clipped(inner.name), () => [
       ["Duration", took],
       ["Start", moment(since)],
-      ...inner.labels.map(([key, value]) => [clipped(key, 80), clipped(value)]),
+      ...spanLabels(inner).map(([key, value]) => [clipped(key, 80), clipped(value)]),
     ]);
     return placed(block, since / span.duration, (since + inner.duration) / span.duration);
   }
