@@ -8,17 +8,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sonde.model.TestProfiles;
 import java.io.IOException;
 import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
 
 /** Each test judges what one visit of {@code driver.js} saw on its page of {@link Pages}. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class FlameGraphPageTest {
-    private static Map<String, List<String>> seen = Map.of();
+    @AutoClose
+    private final Visits visits;
 
-    @BeforeAll
-    static void visit() throws IOException {
-        seen = Visits.of(new Pages().byVisit());
+    FlameGraphPageTest() throws IOException {
+        visits = new Visits(new Pages().byVisit());
     }
 
     @Test
@@ -29,7 +31,7 @@ class FlameGraphPageTest {
     }
 
     @Test
-    void aMousePointsZoomsAndGoesBackWhileTheSearchCountsEachSampleOnce() {
+    void aMousePointsZoomsAndGoesBackWhileTheSearchCountsEachSampleOnce() throws IOException {
         assertSeen("mouse", """
                 legend: compiled inlined native
                 warnings: Too short.
@@ -54,7 +56,8 @@ class FlameGraphPageTest {
     }
 
     @Test
-    void keysAloneMoveZoomAndSearch() {
+    @Tag("long")
+    void keysAloneMoveZoomAndSearch() throws IOException {
         assertSeen("keys", """
                 tooltip: App.read Total 10.0% (10 ms) Self 10.0% (10 ms) Margin ± 32.6 points Kind native 100.0%
                 status: 40.0% (40 ms) in App.walk
@@ -70,7 +73,7 @@ class FlameGraphPageTest {
     }
 
     @Test
-    void theReversedViewPutsCallersBelowTheInnermostFrames() {
+    void theReversedViewPutsCallersBelowTheInnermostFrames() throws IOException {
         assertSeen("reversed", """
                 tooltip: App.walk Total 40.0% (40 ms) Margin ± 37.8 points Kind inlined 75.0% compiled 25.0%
                 tooltip: App.main Total 30.0% (30 ms) Margin ± 36.8 points Kind compiled 100.0%
@@ -80,7 +83,8 @@ class FlameGraphPageTest {
     }
 
     @Test
-    void theTableSortsCountsRecursionOnceAndLeadsToTheGraph() {
+    @Tag("long")
+    void theTableSortsCountsRecursionOnceAndLeadsToTheGraph() throws IOException {
         assertSeen("table", """
                 Self Self time Total Total time Method | 50.0% 50 ms 50.0% 50 ms Other.work | \
                 40.0% 40 ms 40.0% 40 ms App.walk | 10.0% 10 ms 10.0% 10 ms App.read | \
@@ -95,15 +99,15 @@ class FlameGraphPageTest {
     }
 
     @Test
-    void theSwitchRepaintsThePageAndTheGraph() {
+    void theSwitchRepaintsThePageAndTheGraph() throws IOException {
         String light = "rgb(255, 255, 255) compiled";
         String dark = "rgb(20, 23, 28) compiled";
 
-        assertThat(seen.get("theme")).isIn(List.of(light, dark, light), List.of(dark, light, dark));
+        assertThat(visits.seenBy("theme")).isIn(List.of(light, dark, light), List.of(dark, light, dark));
     }
 
     @Test
-    void filtersByThreadAndLabelCombineAndCanBeUndone() {
+    void filtersByThreadAndLabelCombineAndCanBeUndone() throws IOException {
         assertSeen("filters", """
                 Thread all pool-* (60.0%) main (40.0%) pool-1 (30.0%) pool-2 (30.0%) | \
                 route all (none) (40.0%) /a (40.0%) /b (20.0%)
@@ -118,7 +122,7 @@ class FlameGraphPageTest {
     }
 
     @Test
-    void theTimelinePicksARangeByMouseAndByKeys() {
+    void theTimelinePicksARangeByMouseAndByKeys() throws IOException {
         assertSeen("timeline", """
                 range: 500 ms to 1.51 s
                 selected: Selected 50.0% (50 ms, 50 samples)
@@ -128,7 +132,7 @@ class FlameGraphPageTest {
     }
 
     @Test
-    void aLiveProfileShowsBytesAndAges() {
+    void aLiveProfileShowsBytesAndAges() throws IOException {
         assertSeen("live", """
                 axis: Age
                 tooltip: all Total 100.0% (4 MB) Mean age 1.15 s
@@ -140,7 +144,7 @@ class FlameGraphPageTest {
 
     /** The margins are those that {@link DiffsTest} finds in the summary of the same profiles. */
     @Test
-    void aDiffColoursChangesOfShareGreysNoiseAndShowsWhatIsGone() {
+    void aDiffColoursChangesOfShareGreysNoiseAndShowsWhatIsGone() throws IOException {
         assertSeen("diff", """
                 legend: own code grew shrank within noise
                 time: hidden
@@ -159,7 +163,8 @@ class FlameGraphPageTest {
     }
 
     @Test
-    void ownCodeHasItsColourAndFoldingKeepsTheTotalAndTheZoom() {
+    @Tag("long")
+    void ownCodeHasItsColourAndFoldingKeepsTheTotalAndTheZoom() throws IOException {
         assertSeen("own", """
                 own: Own code: loaded from shop.jar
                 legend: own code compiled native
@@ -179,7 +184,8 @@ class FlameGraphPageTest {
     }
 
     @Test
-    void hidingGivesTimeToTheCallerFocusKeepsSamplesAndEachCanBeTakenBack() {
+    @Tag("long")
+    void hidingGivesTimeToTheCallerFocusKeepsSamplesAndEachCanBeTakenBack() throws IOException {
         assertSeen("hiding", """
                 column: java.lang.Thread.run > acme.Shop.main > acme.Cart.total > java.util.Itr.next > \
                 acme.Cart.price
@@ -198,7 +204,7 @@ class FlameGraphPageTest {
     }
 
     @Test
-    void callersCalleesAndLinesCountARecursiveSampleOnce() {
+    void callersCalleesAndLinesCountARecursiveSampleOnce() throws IOException {
         assertSeen("calls", """
                 subject: acme.Cart.total Total 60.0% (60 ms), self 10.0% (10 ms)
                 callers: Total Total time Caller 60.0% 60 ms acme. Shop.main
@@ -217,7 +223,8 @@ class FlameGraphPageTest {
     }
 
     @Test
-    void aSearchTakesFlagsAlternativesAndStarsAndOffersTheNearestNames() {
+    @Tag("long")
+    void aSearchTakesFlagsAlternativesAndStarsAndOffersTheNearestNames() throws IOException {
         assertSeen("searching", """
                 Cart.price | Cart.total
                 Cart.price | Cart.total
@@ -234,7 +241,8 @@ class FlameGraphPageTest {
     }
 
     @Test
-    void nextAndPreviousReachMatchesThatAreTooNarrowToDraw() {
+    @Tag("long")
+    void nextAndPreviousReachMatchesThatAreTooNarrowToDraw() throws IOException {
         assertSeen("matches", """
                 matched: Matched 100.0% (100 s)
                 1 of 3: App.needle Total 100.0% (100 s)
@@ -250,7 +258,8 @@ class FlameGraphPageTest {
     }
 
     @Test
-    void anAddressGivesItsViewAndABadOneGivesThePlainViewAndStaysText() {
+    @Tag("long")
+    void anAddressGivesItsViewAndABadOneGivesThePlainViewAndStaysText() throws IOException {
         assertSeen("address", """
                 notice: hidden
                 selected: Selected 50.0% (50 ms, 50 samples)
@@ -278,7 +287,7 @@ class FlameGraphPageTest {
     }
 
     @Test
-    void eachThreadHasALaneOfItsStatesAndUnnamedVirtualThreadsShareOne() {
+    void eachThreadHasALaneOfItsStatesAndUnnamedVirtualThreadsShareOne() throws IOException {
         assertSeen("lanes", """
                 lane-names: main (unnamed virtual threads)
                 states: runnable blocked waiting timed waiting GC pause safepoint waiting for CPU
@@ -296,12 +305,13 @@ class FlameGraphPageTest {
     }
 
     @Test
-    void inACpuProfileTheCollectorsOperationsAndThreadsMarkPauses() {
+    @Tag("long")
+    void inACpuProfileTheCollectorsOperationsAndThreadsMarkPauses() throws IOException {
         assertSeen("pauses", "pauses at: 505 1005");
     }
 
     @Test
-    void typesAreCalledTypesAndOutlastFolding() {
+    void typesAreCalledTypesAndOutlastFolding() throws IOException {
         assertSeen("types", """
                 column: App.read > java.io.In.all > byte[]
                 column: [no own code] > byte[]
@@ -317,7 +327,7 @@ class FlameGraphPageTest {
     }
 
     @Test
-    void aDiffSortsByTheFiguresShownAndFiltersByAThreadThatOneSideLacks() {
+    void aDiffSortsByTheFiguresShownAndFiltersByAThreadThatOneSideLacks() throws IOException {
         assertSeen("diffTools", """
                 filters: Thread all main (100.0% → 80.0%) added (0.0% → 20.0%)
                 Self change | App.add | App.same | App.parse
@@ -335,7 +345,7 @@ class FlameGraphPageTest {
     }
 
     @Test
-    void namesOfMethodsThreadsAndLabelsStayText() {
+    void namesOfMethodsThreadsAndLabelsStayText() throws IOException {
         assertSeen("markup", """
                 tooltip: NAME Total 100.0% (4 ms) Self 100.0% (4 ms) Margin ± 24.5 points Kind native 100.0%
                 Thread all NAME (75.0%) main (25.0%) | KEY all NAME (75.0%) (none) (25.0%)
@@ -345,18 +355,21 @@ class FlameGraphPageTest {
     }
 
     @Test
-    void aStackOf65536FramesDrawsBothWaysUp() {
-        assertSeen("deep", """
+    @Tag("long")
+    void aStackOf65536FramesDrawsBothWaysUp() throws IOException {
+        assertThat(visits.seenBy("deep", Pages.of(new Pages().deep())))
+                .containsExactlyElementsOf("""
                 colours: compiled
                 status: 100.0% (1 ms) in Deep.level65536
                 colours: compiled
                 status: 100.0% (1 ms) in Deep.level1
                 the canvas fits the window: true
-                """);
+                """.lines().toList());
     }
 
     @Test
-    void anEmptyOrDamagedProfileGetsAMessageInPlaceOfTheTools() {
+    @Tag("long")
+    void anEmptyOrDamagedProfileGetsAMessageInPlaceOfTheTools() throws IOException {
         assertSeen("empty", "message: No samples were taken.\nsearch: hidden");
         assertSeen("damaged", """
                 message: Cannot draw this profile: it refers to a row 91 that it does not have.
@@ -364,7 +377,7 @@ class FlameGraphPageTest {
                 """);
     }
 
-    private static void assertSeen(String visit, String lines) {
-        assertThat(seen.get(visit)).containsExactlyElementsOf(lines.lines().toList());
+    private void assertSeen(String visit, String lines) throws IOException {
+        assertThat(visits.seenBy(visit)).containsExactlyElementsOf(lines.lines().toList());
     }
 }

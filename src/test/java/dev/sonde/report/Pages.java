@@ -48,7 +48,6 @@ final class Pages {
         pages.put("live", of(live()));
         pages.put("diff", diff());
         pages.put("markup", of(markup()));
-        pages.put("deep", of(dataset(NO_OWN_CODE, make.deep(MS, 65_536))));
         String shop = of(shop());
         List.of("own", "hiding", "calls", "searching", "address").forEach(visit -> pages.put(visit, shop));
         pages.put("matches", of(needles()));
@@ -103,6 +102,10 @@ final class Pages {
                 event(10, 905, second, run, line(main, 11), line(total, 22)),
                 event(20, 1305, first, run, line(main, 12), line(price, 41), line(price, 41), line(price, 40)),
                 event(20, 1705, second, frame("gc_work")));
+    }
+
+    ProfileData deep() {
+        return dataset(NO_OWN_CODE, make.deep(MS, 65_536));
     }
 
     /** Taller than the window. */
@@ -172,7 +175,7 @@ final class Pages {
                         event("App.add", 200 * MS, 200, 3, origin("added", Map.of()))));
     }
 
-    private static String of(ProfileData before, ProfileData after) throws IOException {
+    static String of(ProfileData before, ProfileData after) throws IOException {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         Diffs.writePage(before, after, out);
         return out.toString(UTF_8);

@@ -1,30 +1,39 @@
 package dev.sonde.report;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.sonde.testing.Scratch;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
 /** Runs the visits of {@code driver.js}, each on a page of its own, in one start of the browser. */
-final class Visits {
-    private Visits() {}
+final class Visits implements AutoCloseable {
+    private final Map<String, String> pages;
+    private final Chromium tab;
 
-    /** For the name of each visit, the lines that it saw on its page. */
-    static Map<String, List<String>> of(Map<String, String> pages) throws IOException {
-        Map<String, List<String>> seen = new HashMap<>();
-        try (Chromium tab = new Chromium()) {
-            for (Map.Entry<String, String> page : pages.entrySet()) {
-                tab.open(saveWithDriver(page.getValue()));
-                String lines = tab.evaluate("visit('" + page.getKey() + "')");
-                seen.put(page.getKey(), lines.lines().toList());
-            }
-        }
-        return seen;
+    /** Takes the page for the name of each visit. */
+    Visits(Map<String, String> pages) throws IOException {
+        this.pages = pages;
+        tab = new Chromium();
+    }
+
+    /** The lines that a visit sees on its page. */
+    List<String> seenBy(String visit) throws IOException {
+        return seenBy(visit, requireNonNull(pages.get(visit)));
+    }
+
+    List<String> seenBy(String visit, String page) throws IOException {
+        tab.open(saveWithDriver(page));
+        return tab.evaluate("visit('" + visit + "')").lines().toList();
+    }
+
+    @Override
+    public void close() {
+        tab.close();
     }
 
     /** Gives the address of the file. */

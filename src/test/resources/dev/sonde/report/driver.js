@@ -1,5 +1,5 @@
 // Uses the page as a reader would. The tests add it to each page, and then call `visit`, or single functions of it.
-/* exported visit, centre, cutOff */
+/* exported visit, centre, cutOff, tracks, pointAt */
 const ROW = 20;
 const COLOURS = ["match", "own", "compiled", "inlined", "native", "grew", "shrank", "noise"];
 const seen = [];
@@ -71,10 +71,10 @@ function choose(title, start) {
   select.dispatchEvent(new Event("change", { bubbles: true }));
 }
 
-function drag(from, to) {
-  const { left, width } = byId("timeline").getBoundingClientRect();
+function drag(from, to, id = "timeline") {
+  const { left, width } = byId(id).getBoundingClientRect();
   for (const [type, across] of [["mousedown", from], ["mousemove", to], ["mouseup", to]]) {
-    byId("timeline").dispatchEvent(new MouseEvent(type, { clientX: left + across * width, bubbles: true }));
+    byId(id).dispatchEvent(new MouseEvent(type, { clientX: left + across * width, bubbles: true }));
   }
 }
 
@@ -150,6 +150,23 @@ function cutOff() {
       || panel.scrollWidth > panel.clientWidth;
   });
   return `${cells.length} cells, cut off: [${cut.map(words)}]`;
+}
+
+/** A line for each row of a span's timeline, with each block's extent in percent of the span. */
+function tracks() {
+  return [...byId("span-lanes").children].map((row) => {
+    const blocks = [...row.querySelectorAll("div > *")].map((block) => {
+      const [left, width] = [block.style.left, block.style.width].map(parseFloat);
+      return `${words(block)} ${Math.round(left)}-${Math.round(left + width)}`;
+    });
+    return `${words(row.firstChild)}: ${blocks.join(", ")}`;
+  }).join("\n");
+}
+
+/** Gives the tooltip. */
+function pointAt(node) {
+  node.dispatchEvent(new MouseEvent("mousemove", centre(node)));
+  return words("tooltip");
 }
 
 const visits = {
@@ -230,7 +247,7 @@ const visits = {
   },
 
   async filters() {
-    seeAll("label");
+    seeAll("#filters label");
     choose("Thread", "pool-*");
     see("selected");
     choose("route", "/b");
@@ -272,7 +289,7 @@ const visits = {
 
   markup() {
     hover(0.9, 1);
-    seeAll("label");
+    seeAll("#filters label");
     press("3");
     seeAll(".name");
     seen.push(`elements made from names: ${document.querySelectorAll("#markup").length}`);
