@@ -1,8 +1,8 @@
 // Reads the profile that the page carries. docs/formats.md has its layout.
+import { Cursor } from "./cursor.js";
+import { readOrigins } from "./origins.js";
 
 export const KINDS = ["interpreted", "compiled", "inlined", "native", "stub", "kernel", "type"];
-
-const UNNAMED_THREADS = "(unnamed virtual threads)";
 
 /**
  * @typedef {object} Frame
@@ -14,80 +14,8 @@ const UNNAMED_THREADS = "(unnamed virtual threads)";
  * @property {boolean} own whether it is the user's own code
  * @property {boolean} isType whether it is the class of an object or of a lock, and no code
  *
- * @typedef {{ thread: string | undefined, state: string, labels: Map<string, string> }} Origin
  * @typedef {ReturnType<typeof readProfile>} Profile times are nanoseconds since 1970, to within a microsecond
  */
-
-class Cursor {
-  /** @param {string} text */
-  constructor(text) {
-    this.text = text;
-    /** The text is ASCII, so a place in one is a place in the other. Bytes are the faster to scan. */
-    this.bytes = new Uint8Array(text.length);
-    new TextEncoder().encodeInto(text, this.bytes);
-    this.at = 0;
-  }
-
-  /** Moves to the line after the next one that begins with a key, and gives what stands beside the key.
-   * @param {string} key */
-  seek(key) {
-    const found = this.text.indexOf(`\n${key} `, Math.max(0, this.at - 1));
-    if (found < 0) {
-      throw new Error(`it has no '${key}'`);
-    }
-    this.at = found + key.length + 2;
-    return this.line();
-  }
-
-  /** Gives the rest of the line. */
-  line() {
-    const end = this.text.indexOf("\n", this.at);
-    if (end < 0) {
-      throw new Error("it is cut off");
-    }
-    const rest = this.text.slice(this.at, end);
-    this.at = end + 1;
-    return rest;
-  }
-
-  /** Reads in place, since there may be millions, and steps over the space or line break that follows. */
-  number() {
-    const { bytes } = this;
-    const negative = bytes[this.at] === 45;
-    const first = negative ? this.at + 1 : this.at;
-    let at = first;
-    let value = 0;
-    for (let code = bytes[at]; code >= 48 && code <= 57; code = bytes[++at]) {
-      value = value * 10 + (code - 48);
-    }
-    if (at === first) {
-      throw new Error("a number is missing");
-    }
-    this.at = at + 1;
-    return negative ? -value : value;
-  }
-
-  /**
-   * A number that names a row of an earlier section.
-   * @param {number} rows
-   */
-  row(rows) {
-    const row = this.number();
-    if (row < 0 || row >= rows) {
-      throw new Error(`it refers to a row ${row} that it does not have`);
-    }
-    return row;
-  }
-
-  /**
-   * @template T
-   * @param {string} name
-   * @param {(line: string) => T} read
-   */
-  section(name, read) {
-    return Array.from({ length: Number(this.seek(name)) }, () => read(this.line()));
-  }
-}
 
 /** @param {string} text such as PT1H2M3.5S */
 function readDuration(text) {
@@ -102,36 +30,38 @@ function readInstant(text) {
 }
 
 /**
- * @param {string} line
- * @param {string[]} strings
+ * @param {string} owner the class, if it has one
+ * @param {string} method
+ * @param {number} line
+ * @param {string} kind
  * @param {Set<string>} ownNames
  * @returns {Frame}
  */
-function readFrame(line, strings, ownNames) {
-  const fields = line.split(" ").map(Number);
-  const [owner, method, , , kind] = fields.map((field) => strings[field]);
+export function makeFrame(owner, method, line, kind, ownNames) {
   const name = owner ? `${owner}.${method}` : method;
   const isType = kind === "TYPE";
   const shortName = name.slice((isType ? name : owner).lastIndexOf(".") + 1);
   const lastName = owner ? method : (/^[\w:]+::(\w+)$/.exec(name)?.[1] ?? shortName);
   const own = !isType && (ownNames.has(name) || ownNames.has(owner));
-  return { name, shortName, lastName, kind: KINDS.indexOf(kind.toLowerCase()), line: fields[3], own, isType };
+  return { name, shortName, lastName, kind: KINDS.indexOf(kind.toLowerCase()), line, own, isType };
 }
 
 /**
  * @param {string} line
  * @param {string[]} strings
- * @returns {Origin}
+ * @param {Set<string>} ownNames
  */
-function readOrigin(line, strings) {
-  const [id, ...fields] = line.split(" ");
-  const [name, state, ...pairs] = fields.map((field) => strings[Number(field)]);
-  const labels = new Map();
-  for (let at = 0; at < pairs.length; at += 2) {
-    labels.set(pairs[at], pairs[at + 1]);
-  }
-  const thread = name || (id === "0" ? undefined : UNNAMED_THREADS);
-  return { thread, state: state.toLowerCase().replace("_", " "), labels };
+function readFrame(line, strings, ownNames) {
+  const fields = line.split(" ").map(Number);
+  const [owner, method, , , kind] = fields.map((field) => strings[field]);
+  return makeFrame(owner, method, fields[3], kind, ownNames);
+}
+
+/** @param {string} line a JSON string */
+function readString(line) {
+  // There may be a million, few have an escape, and JSON.parse takes several times as long.
+  const isPlain = line[0] === '"' && line.indexOf('"', 1) === line.length - 1 && !line.includes("\\");
+  return isPlain ? line.slice(1, -1) : String(JSON.parse(line));
 }
 
 /**
@@ -156,10 +86,11 @@ function readStacks(cursor, frames) {
  * @param {number} interval
  * @param {number} stacks
  * @param {number} origins
+ * @param {Int32Array} originOf for each link
  */
-function readEvents(cursor, interval, stacks, origins) {
+function readEvents(cursor, interval, stacks, origins, originOf) {
   const size = Number(cursor.seek("events"));
-  const [stack, origin] = [0, 0].map(() => new Int32Array(size));
+  const [stack, link, origin] = [0, 0, 0].map(() => new Int32Array(size));
   const [weight, count, time] = [0, 0, 0].map(() => new Float64Array(size));
   const originWeights = new Float64Array(origins);
   // At today's times a double steps by 256 ns, so what each addition drops is carried to the next.
@@ -173,11 +104,12 @@ function readEvents(cursor, interval, stacks, origins) {
     time[event] = now + step;
     dropped = step - (time[event] - now);
     now = time[event];
-    origin[event] = cursor.row(origins);
+    link[event] = cursor.row(originOf.length);
+    origin[event] = originOf[link[event]];
     originWeights[origin[event]] += weight[event];
     cursor.number();
   }
-  return { size, stack, origin, weight, count, time, originWeights };
+  return { size, stack, link, origin, weight, count, time, originWeights };
 }
 
 /** @param {string} text */
@@ -187,14 +119,20 @@ export function readProfile(text) {
   const interval = Number(cursor.seek("interval"));
   const start = readInstant(cursor.seek("start"));
   const duration = readDuration(cursor.seek("duration"));
-  const [ownBasis = "", ...own] = cursor.section("own", (line) => String(JSON.parse(line)));
+  const [ownBasis = "", ...own] = cursor.section("own", readString);
   const ownNames = new Set(own);
-  const strings = cursor.section("strings", (line) => String(JSON.parse(line)));
+  const rows = cursor.section("spans", readString);
+  const strings = cursor.section("strings", readString);
   const frames = cursor.section("frames", (line) => readFrame(line, strings, ownNames));
   const stacks = readStacks(cursor, frames.length);
-  const origins = cursor.section("origins", (line) => readOrigin(line, strings));
-  const events = readEvents(cursor, interval, stacks.size, origins.length);
+  const { origins, links, originOf } = readOrigins(cursor, strings);
+  const events = readEvents(cursor, interval, stacks.size, origins.length, originOf);
   const inBytes = metric === "ALLOC" || metric === "LIVE";
   const live = metric === "LIVE";
-  return { metric, inBytes, live, interval, start, duration, ownBasis, frames, stacks, origins, events };
+  /** For each event, the stack of its lock's holder, once holders.js has added those. */
+  const holderStack = /** @type {Int32Array<ArrayBuffer> | null} */ (null);
+  return {
+    metric, inBytes, live, interval, start, duration, ownBasis, ownNames,
+    frames, stacks, origins, events, rows, links, holderStack,
+  };
 }
