@@ -26,11 +26,12 @@
     <junit.version>5.14.5</junit.version>
     <excludedGroups>long</excludedGroups>
     <jmh.version>1.37</jmh.version>
+    <otel.agent.version>2.34.0</otel.agent.version>
     <sonde.entry>dev.sonde.cli.Main</sonde.entry>
   </properties>
 
   <dependencies>
-    <!-- These two are optional because they ride inside the jar, relocated. -->
+    <!-- These are optional because they ride inside the jar, relocated. -->
     <dependency>
       <groupId>commons-io</groupId>
       <artifactId>commons-io</artifactId>
@@ -41,6 +42,12 @@
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm</artifactId>
+      <version>9.11.1</version>
       <optional>true</optional>
     </dependency>
     <dependency>
@@ -86,6 +93,25 @@
       <groupId>io.opentelemetry.proto</groupId>
       <artifactId>opentelemetry-proto</artifactId>
       <version>1.11.0-alpha</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.opentelemetry</groupId>
+      <artifactId>opentelemetry-sdk-trace</artifactId>
+      <version>1.68.0</version>
+      <scope>test</scope>
+    </dependency>
+    <!-- Only for its file, which a test gives to -javaagent. It is on no test's class path. -->
+    <dependency>
+      <groupId>io.opentelemetry.javaagent</groupId>
+      <artifactId>opentelemetry-javaagent</artifactId>
+      <version>${otel.agent.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.zaxxer</groupId>
+      <artifactId>HikariCP</artifactId>
+      <version>7.1.0</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -247,6 +273,7 @@
           <useModulePath>false</useModulePath>
           <argLine>--enable-native-access=ALL-UNNAMED -XX:TieredStopAtLevel=1</argLine>
           <forkCount>2</forkCount>
+          <classpathDependencyExcludes>io.opentelemetry.javaagent:opentelemetry-javaagent</classpathDependencyExcludes>
         </configuration>
       </plugin>
 
@@ -267,7 +294,7 @@
               <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
             </manifest>
             <manifestEntries>
-              <Premain-Class>${sonde.entry}</Premain-Class>
+              <Premain-Class>dev.sonde.cli.Premain</Premain-Class>
               <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
             </manifestEntries>
           </archive>
@@ -294,6 +321,10 @@
                   <pattern>picocli</pattern>
                   <shadedPattern>dev.sonde.cli.picocli</shadedPattern>
                 </relocation>
+                <relocation>
+                  <pattern>org.objectweb.asm</pattern>
+                  <shadedPattern>dev.sonde.instrument.asm</shadedPattern>
+                </relocation>
               </relocations>
               <filters>
                 <filter>
@@ -307,6 +338,13 @@
                   <includes>
                     <include>picocli/CommandLine*</include>
                   </includes>
+                </filter>
+                <filter>
+                  <artifact>org.ow2.asm:asm</artifact>
+                  <excludes>
+                    <exclude>META-INF/**</exclude>
+                    <exclude>module-info.class</exclude>
+                  </excludes>
                 </filter>
               </filters>
             </configuration>
@@ -353,11 +391,12 @@
                 <argument>-d</argument>
                 <argument>${project.build.outputDirectory}</argument>
                 <argument>${project.build.sourceDirectory}/dev/sonde/cli/Main.java</argument>
+                <argument>${project.build.sourceDirectory}/dev/sonde/cli/Premain.java</argument>
               </arguments>
               <classpathScope>compile</classpathScope>
             </configuration>
           </execution>
-          <!-- The descriptor goes in after shading, so that its list of packages has picocli's. -->
+          <!-- The descriptor goes in after shading, so that its list of packages has the libraries'. -->
           <execution>
             <id>module-descriptor</id>
             <phase>package</phase>
@@ -432,8 +471,10 @@
           <argLine>--enable-native-access=ALL-UNNAMED -XX:TieredStopAtLevel=1</argLine>
           <!-- The tests measure their work in CPU time, so two can share a machine. -->
           <forkCount>2</forkCount>
+          <classpathDependencyExcludes>io.opentelemetry.javaagent:opentelemetry-javaagent</classpathDependencyExcludes>
           <systemPropertyVariables>
             <sonde.jar>${sonde.jar}</sonde.jar>
+            <otel.agent>${settings.localRepository}/io/opentelemetry/javaagent/opentelemetry-javaagent/${otel.agent.version}/opentelemetry-javaagent-${otel.agent.version}.jar</otel.agent>
           </systemPropertyVariables>
         </configuration>
         <executions>

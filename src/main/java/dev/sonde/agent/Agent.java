@@ -1,8 +1,9 @@
 package dev.sonde.agent;
 
 import dev.sonde.io.Windows;
-import dev.sonde.recording.RecordingGroup;
 import dev.sonde.recording.Recordings;
+import java.lang.instrument.Instrumentation;
+import org.jspecify.annotations.Nullable;
 
 /** Records from the JVM's start to its end. */
 public final class Agent {
@@ -15,7 +16,7 @@ public final class Agent {
     private Agent() {}
 
     /** Only a fault in its own options stops the program. An exception out of here would abort the JVM with a dump. */
-    public static void start(String text) {
+    public static void start(String text, @Nullable Instrumentation instrumentation) {
         // The program may later point System.err at its standard output, or at a log that is closed by the end.
         Messages messages = new Messages(System.err);
         AgentOptions options;
@@ -31,7 +32,7 @@ public final class Agent {
             for (String warning : options.fleet().warnings()) {
                 messages.say(warning);
             }
-            record(options, messages);
+            record(options, instrumentation, messages);
         } catch (RuntimeException | LinkageError e) {
             messages.failure(e);
             if (Boolean.getBoolean(REQUIRED)) {
@@ -41,19 +42,23 @@ public final class Agent {
         }
     }
 
-    private static void record(AgentOptions options, Messages messages) {
+    private static void record(AgentOptions options, @Nullable Instrumentation instrumentation, Messages messages) {
+        Triggers triggers = options.triggers();
         Runnable atExit;
         if (options.fleet().isPeriodic()) {
-            atExit = PeriodicRecording.start(options, messages)::finish;
+            atExit = PeriodicRecording.start(options, instrumentation, messages)::finish;
+        } else if (triggers != null) {
+            AgentRecording recording = AgentRecording.start(options, instrumentation, messages);
+            atExit = TriggeredRecording.start(recording, options, triggers, messages)::finish;
         } else {
-            atExit = new Whole(RecordingGroup.start(options.requests()), options.output(), messages);
+            atExit = new Whole(AgentRecording.start(options, instrumentation, messages), options.output(), messages);
         }
         Thread finish = new Thread(atExit, "sonde-finish");
         Recordings.leaveOut(finish);
         Runtime.getRuntime().addShutdownHook(finish);
     }
 
-    private record Whole(RecordingGroup recordings, ProfileOutput output, Messages messages) implements Runnable {
+    private record Whole(AgentRecording recordings, ProfileOutput output, Messages messages) implements Runnable {
         @Override
         public void run() {
             output.deliver(recordings.stop(), messages);

@@ -1,18 +1,22 @@
 package dev.sonde.agent;
 
 import dev.sonde.config.RecordingConfig;
+import dev.sonde.instrument.SpanPatterns;
 import dev.sonde.sample.Metric;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The text after {@code -javaagent:sonde.jar=}: what to record, and where the profile goes. */
-public record AgentOptions(List<RecordingConfig> requests, ProfileOutput output, FleetOptions fleet) {
+public record AgentOptions(List<RecordingConfig> requests, ProfileOutput output, FleetOptions fleet, @Nullable String spans, @Nullable Triggers triggers) {
     public static final String FILE = "file";
     public static final String THREADS = "threads";
     public static final String SUMMARY = "summary";
+    public static final String SPANS = "spans";
 
     /**
      * Reads the options.
@@ -21,7 +25,7 @@ public record AgentOptions(List<RecordingConfig> requests, ProfileOutput output,
      */
     public static AgentOptions parse(String text) {
         List<String> settings = new ArrayList<>();
-        Map<String, String> fleetOptions = new HashMap<>();
+        Map<String, String> named = new HashMap<>();
         List<String> view = new ArrayList<>();
         Path file = null;
         boolean threads = false;
@@ -40,8 +44,8 @@ public record AgentOptions(List<RecordingConfig> requests, ProfileOutput output,
                         FleetOptions.KEEP,
                         FleetOptions.KEEP_SIZE,
                         FleetOptions.OTLP,
-                        FleetOptions.SERVICE -> {
-                    if (fleetOptions.put(name(item), value(item).strip()) != null) {
+                        FleetOptions.SERVICE, SPANS, Triggers.WHEN_SPAN, Triggers.WHEN_CPU, Triggers.COOLDOWN -> {
+                    if (named.put(name(item), value(item).strip()) != null) {
                         throw new IllegalArgumentException(
                                 "The option " + name(item) + " is given twice. Give it once.");
                     }
@@ -49,18 +53,25 @@ public record AgentOptions(List<RecordingConfig> requests, ProfileOutput output,
                 default -> (View.NAMES.contains(name(item)) ? view : settings).add(item);
             }
         }
-        List<String> own = new ArrayList<>(List.of(FILE, THREADS, SUMMARY));
+        List<String> own = new ArrayList<>(List.of(FILE, THREADS, SUMMARY, SPANS));
         own.addAll(FleetOptions.NAMES);
+        List<String> ofTriggers = List.of(Triggers.WHEN_SPAN, Triggers.WHEN_CPU, Triggers.COOLDOWN);
+        own.addAll(ofTriggers);
         own.addAll(View.NAMES);
         List<RecordingConfig> requests = RecordingConfig.parseSeveral(String.join(",", settings), own);
         if (requests.getFirst().scope() == RecordingConfig.Scope.TASK) {
             throw new IllegalArgumentException("scope=task is refused, since the agent covers the whole JVM. "
                     + "Leave it out, or call Sonde.profile around the task.");
         }
-        FleetOptions fleet = FleetOptions.parse(fleetOptions, file, requests);
+        String spans = named.get(SPANS);
+        if (spans != null) {
+            var _ = new SpanPatterns(spans);
+        }
+        Triggers triggers = Collections.disjoint(named.keySet(), ofTriggers) ? null : Triggers.parse(named, file, requests);
+        FleetOptions fleet = FleetOptions.parse(named, file, requests, triggers != null);
         boolean nowhereElse = file == null && fleet.collector() == null;
         return new AgentOptions(
-                requests, new ProfileOutput(file, threads, summary || nowhereElse, new View(view)), fleet);
+                requests, new ProfileOutput(file, threads, summary || nowhereElse, new View(view)), fleet, spans, triggers);
     }
 
     public List<Metric> metrics() {

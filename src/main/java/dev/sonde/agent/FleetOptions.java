@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * The agent's options for a program that runs for long.
  *
  * @param every zero for one profile of the whole run
- * @param keep how many periods' files stay
+ * @param keep how many periods' or windows' files stay
  * @param keepBytes how large they may be together
  * @param warnings what was wrong in the environment, and is ignored
  */
@@ -34,14 +34,19 @@ public record FleetOptions(
 
     private static final Duration LONGEST = Duration.ofDays(365);
 
-    static FleetOptions parse(Map<String, String> given, @Nullable Path file, List<RecordingConfig> requests) {
+    static FleetOptions parse(Map<String, String> given, @Nullable Path file, List<RecordingConfig> requests, boolean hasTriggers) {
         String address = given.get(OTLP);
         if (address == null && given.containsKey(SERVICE)) {
             throw new IllegalArgumentException(
                     "service= names the program to a collector. Add otlp=, or leave it out.");
         }
         String period = given.getOrDefault(EVERY, address == null ? null : "1m");
-        if ((period == null || file == null) && (given.containsKey(KEEP) || given.containsKey(KEEP_SIZE))) {
+        String keep = given.get(KEEP);
+        String size = given.get(KEEP_SIZE);
+        if (hasTriggers) {
+            return new FleetOptions(Duration.ZERO, count(keep), size(size), null, List.of());
+        }
+        if ((period == null || file == null) && (keep != null || size != null)) {
             throw new IllegalArgumentException(
                     "keep= and keepsize= bound the files of periods. Add both every= and file=, or leave them out.");
         }
@@ -56,12 +61,10 @@ public record FleetOptions(
             throw new IllegalArgumentException("window= would drop a part of each period. Leave it out.");
         }
         List<String> warnings = new ArrayList<>();
-        String keep = given.get(KEEP);
-        String size = given.get(KEEP_SIZE);
         return new FleetOptions(
                 period(period),
-                keep == null ? NONE.keep : count(keep),
-                size == null ? NONE.keepBytes : size(size),
+                count(keep),
+                size(size),
                 address == null
                         ? null
                         : Collector.of(
@@ -86,7 +89,10 @@ public record FleetOptions(
         return every;
     }
 
-    private static int count(String text) {
+    private static int count(@Nullable String text) {
+        if (text == null) {
+            return NONE.keep;
+        }
         if (!text.matches("[1-9]\\d{0,8}")) {
             throw new IllegalArgumentException("keep=" + text
                     + " is refused. Give a number of periods, such as 60, or a size as in keepsize=500m.");
@@ -94,7 +100,10 @@ public record FleetOptions(
         return Integer.parseInt(text);
     }
 
-    private static long size(String text) {
+    private static long size(@Nullable String text) {
+        if (text == null) {
+            return NONE.keepBytes;
+        }
         long bytes = Quantities.size("option keepsize", text);
         if (bytes <= 0) {
             throw new IllegalArgumentException("keepsize=" + text + " is refused. Give a size above 0, such as 500m.");

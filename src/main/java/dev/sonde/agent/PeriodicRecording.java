@@ -3,8 +3,8 @@ package dev.sonde.agent;
 import dev.sonde.codec.otlp.Collector;
 import dev.sonde.codec.otlp.Exporter;
 import dev.sonde.model.ProfileData;
-import dev.sonde.recording.RecordingGroup;
 import dev.sonde.thread.ProfilerThreadFactory;
+import java.lang.instrument.Instrumentation;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -19,7 +19,7 @@ final class PeriodicRecording {
 
     private static final Duration LAST_PUSH = Duration.ofSeconds(2);
 
-    private final RecordingGroup recordings;
+    private final AgentRecording recordings;
     private final long every;
     private final ProfileOutput output;
     private final Messages messages;
@@ -28,7 +28,7 @@ final class PeriodicRecording {
     private final Thread thread = new ProfilerThreadFactory("periods").newThread(this::run);
     private volatile boolean ending;
 
-    private PeriodicRecording(AgentOptions options, Messages messages) {
+    private PeriodicRecording(AgentOptions options, @Nullable Instrumentation instrumentation, Messages messages) {
         this.messages = messages;
         every = options.fleet().every().toNanos();
         output = options.output();
@@ -36,11 +36,11 @@ final class PeriodicRecording {
         files = file == null ? null : new PeriodFiles(output, file, options.metrics(), options.fleet(), messages);
         Collector collector = options.fleet().collector();
         exporter = collector == null ? null : new Exporter(collector, new ProfilerThreadFactory("otlp"), messages::say);
-        recordings = RecordingGroup.start(options.requests());
+        recordings = AgentRecording.start(options, instrumentation, messages);
     }
 
-    static PeriodicRecording start(AgentOptions options, Messages messages) {
-        PeriodicRecording periods = new PeriodicRecording(options, messages);
+    static PeriodicRecording start(AgentOptions options, @Nullable Instrumentation instrumentation, Messages messages) {
+        PeriodicRecording periods = new PeriodicRecording(options, instrumentation, messages);
         periods.thread.start();
         return periods;
     }

@@ -78,20 +78,21 @@ final class AttachDirectory implements AutoCloseable {
     }
 
     /** The target gets a copy: it may not see the jar, and would break if the jar were overwritten. */
-    void populate(Path sonde) throws IOException {
+    void populate(Path sonde, boolean instruments) throws IOException {
         byte[] bytes = Files.readAllBytes(sonde);
         Path copy = Files.write(folder.resolve(DynamicAgent.JAR), bytes);
         CRC32 build = new CRC32();
         build.update(bytes);
         // As long as the old name, so that the lengths inside the class files stay right.
-        writeAgent(copy, "dev/sonde" + HexFormat.of().toHexDigits((int) build.getValue()) + '/');
+        writeAgent(copy, "dev/sonde" + HexFormat.of().toHexDigits((int) build.getValue()) + '/', instruments);
     }
 
-    private void writeAgent(Path sonde, String renamed) throws IOException {
+    private void writeAgent(Path sonde, String renamed, boolean instruments) throws IOException {
         Manifest manifest = new Manifest();
         manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
         manifest.getMainAttributes()
                 .putValue("Agent-Class", renamed.replace('/', '.') + DynamicAgent.class.getSimpleName());
+        manifest.getMainAttributes().putValue("Can-Retransform-Classes", Boolean.toString(instruments));
         try (ZipFile jar = new ZipFile(sonde.toFile());
                 JarOutputStream out = new JarOutputStream(Files.newOutputStream(folder.resolve(AGENT)), manifest)) {
             List<String> classes = jar.stream()

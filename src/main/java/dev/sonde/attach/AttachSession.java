@@ -1,17 +1,19 @@
 package dev.sonde.attach;
 
+import dev.sonde.agent.AgentOptions;
+import dev.sonde.agent.AgentRecording;
 import dev.sonde.agent.View;
 import dev.sonde.codec.Formats;
 import dev.sonde.config.RecordingConfig;
 import dev.sonde.dynamic.DynamicAgent;
 import dev.sonde.model.ProfileData;
 import dev.sonde.model.Provenance;
-import dev.sonde.recording.RecordingGroup;
 import dev.sonde.recording.Recordings;
 import dev.sonde.vm.Vm;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.lang.instrument.Instrumentation;
 import java.lang.reflect.Method;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
@@ -21,6 +23,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import org.jspecify.annotations.Nullable;
 
 /** Serves one command inside the target. It prints nothing, writes no file, and ends when the connection does. */
 public final class AttachSession {
@@ -29,6 +32,9 @@ public final class AttachSession {
 
     /** A file of this format loses nothing, and every later Sonde reads it. */
     static final String CARRIER = "profile.html";
+
+    /** Begins the last word of an opening message, if methods are to be timed. */
+    static final String SPANS = AgentOptions.SPANS + '=';
 
     /** How long a command that does not read can hold up the program's exit. */
     private static final Duration MAX_FAREWELL = Duration.ofSeconds(5);
@@ -44,12 +50,14 @@ public final class AttachSession {
 
     private final SocketChannel channel;
     private final boolean besideAnotherCopy;
+    private final @Nullable Instrumentation instrumentation;
     private volatile boolean exiting;
 
     /** The kinds of the command's further messages. The exit cannot wake a thread that reads a socket on Windows. */
     private final BlockingQueue<Message> orders = new LinkedBlockingQueue<>();
 
-    private AttachSession(SocketChannel channel, boolean besideAnotherCopy) {
+    private AttachSession(SocketChannel channel, boolean besideAnotherCopy, @Nullable Instrumentation instrumentation) {
+        this.instrumentation = instrumentation;
         this.channel = channel;
         this.besideAnotherCopy = besideAnotherCopy;
     }
@@ -65,8 +73,13 @@ public final class AttachSession {
         }
     }
 
+    /** For the command of a release without {@code spans=}. */
     public static void begin(SocketChannel channel, boolean besideAnotherCopy) {
-        thread("sonde-attach", new AttachSession(channel, besideAnotherCopy)::serve)
+        begin(channel, besideAnotherCopy, null);
+    }
+
+    public static void begin(SocketChannel channel, boolean besideAnotherCopy, @Nullable Instrumentation instrumentation) {
+        thread("sonde-attach", new AttachSession(channel, besideAnotherCopy, instrumentation)::serve)
                 .start();
     }
 
@@ -104,24 +117,26 @@ public final class AttachSession {
         if (opening.kind() == Message.INSPECT) {
             ThreadFilter.of(opening.words()).describe(text -> send(Message.of(Message.TEXT, text)));
         } else {
-            record(opening.words().stream().map(RecordingConfig::parse).toList(), opening.kind() == Message.RECORD);
+            List<String> words = new ArrayList<>(opening.words());
+            String spans = words.getLast().startsWith(SPANS) ? words.removeLast().substring(SPANS.length()) : null;
+            record(words.stream().map(RecordingConfig::parse).toList(), spans, opening.kind() == Message.RECORD);
         }
         send(Message.of(Message.DONE));
     }
 
-    private void record(List<RecordingConfig> requests, boolean delivers) throws IOException {
+    private void record(List<RecordingConfig> requests, @Nullable String spans, boolean delivers) throws IOException {
         Thread server = Thread.currentThread();
         Thread hook = thread("sonde-attach-exit", () -> handOverAtExit(server));
         Runtime.getRuntime().addShutdownHook(hook);
         try {
-            RecordingGroup recordings = RecordingGroup.start(requests);
+            AgentRecording recordings = AgentRecording.start(requests, spans, instrumentation);
             List<ProfileData> profiles;
             boolean wanted;
             try {
                 send(Message.of(Message.STARTED));
                 wanted = awaitEnd(recordings);
             } finally {
-                profiles = recordings.stop();
+                profiles = stop(recordings);
             }
             if (exiting) {
                 send(Message.of(Message.EXITING));
@@ -140,8 +155,18 @@ public final class AttachSession {
         }
     }
 
+    private List<ProfileData> stop(AgentRecording recordings) {
+        try {
+            return recordings.stop();
+        } finally {
+            if (!exiting) {
+                recordings.restoreMethods();
+            }
+        }
+    }
+
     /** Whether the command asked for the end, rather than going away. */
-    private boolean awaitEnd(RecordingGroup recordings) throws IOException {
+    private boolean awaitEnd(AgentRecording recordings) throws IOException {
         thread("sonde-attach-read", this::readOrders).start();
         Message next;
         while ((next = nextOrder()).kind() == Message.TABLE) {

@@ -35,13 +35,18 @@ public final class Connection implements AutoCloseable {
 
     /** Loads Sonde from its jar into the target, and waits for it to call back. */
     public static Connection open(Target target, Path sonde) {
+        return open(target, sonde, false);
+    }
+
+    /** @param instruments whether the agent may change classes, for which the target takes more of JVMTI */
+    public static Connection open(Target target, Path sonde, boolean instruments) {
         if (target.proc() == null && !AgentLoader.hasJdkAttach()) {
             throw new UnsupportedOperationException("Attaching needs the module jdk.attach. "
                     + "Run Sonde with a JDK's java -jar, or give --add-modules jdk.attach.");
         }
         try (AttachDirectory place = new AttachDirectory(target);
                 CallBack callBack = place.listen()) {
-            place.populate(sonde);
+            place.populate(sonde, instruments);
             load(target, place);
             // The agent has connected by the time that it returns.
             SocketChannel channel = callBack.connection();

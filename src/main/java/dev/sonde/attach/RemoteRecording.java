@@ -15,27 +15,37 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A recording in another JVM. */
 public final class RemoteRecording {
     private final Connection connection;
     private boolean exiting;
 
-    private RemoteRecording(Connection connection, byte kind, List<RecordingConfig> requests) {
+    private RemoteRecording(Connection connection, byte kind, List<RecordingConfig> requests, @Nullable String spans) {
         this.connection = connection;
-        connection.send(Message.of(
-                kind, requests.stream().map(RecordingConfig::toString).toList()));
+        List<String> words = new ArrayList<>();
+        requests.forEach(request -> words.add(request.toString()));
+        if (spans != null) {
+            words.add(AttachSession.SPANS + spans);
+        }
+        connection.send(Message.of(kind, words));
         connection.next();
     }
 
     /** One to {@link #stop}. */
     public static RemoteRecording record(Connection connection, List<RecordingConfig> requests) {
-        return new RemoteRecording(connection, Message.RECORD, requests);
+        return record(connection, requests, null);
+    }
+
+    /** The same, with the value of {@code spans=}. */
+    public static RemoteRecording record(Connection connection, List<RecordingConfig> requests, @Nullable String spans) {
+        return new RemoteRecording(connection, Message.RECORD, requests, spans);
     }
 
     /** One to ask only for {@link #tables}. */
-    public static RemoteRecording watch(Connection connection, List<RecordingConfig> requests) {
-        return new RemoteRecording(connection, Message.WATCH, requests);
+    public static RemoteRecording watch(Connection connection, List<RecordingConfig> requests, @Nullable String spans) {
+        return new RemoteRecording(connection, Message.WATCH, requests, spans);
     }
 
     /** Waits this long at most for the program to exit, which ends the recording. */

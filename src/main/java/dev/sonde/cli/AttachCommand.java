@@ -84,11 +84,11 @@ final class AttachCommand implements Callable<Integer> {
 
     private List<ProfileData> record(Target target, AgentOptions options, Duration length, Set<Path> files) {
         InterruptHandler.expect();
-        try (Connection connection = Connection.open(target, AgentJar.own())) {
+        try (Connection connection = Connection.open(target, AgentJar.own(), options.spans() != null)) {
             if (InterruptHandler.happened()) {
                 throw new IllegalStateException("Interrupted before the recording began, so nothing is written.");
             }
-            RemoteRecording recording = RemoteRecording.record(connection, options.requests());
+            RemoteRecording recording = RemoteRecording.record(connection, options.requests(), options.spans());
             Countdown countdown = new Countdown(recording, length);
             String metrics = options.metrics().stream().map(Object::toString).collect(Collectors.joining(", "));
             messages.say("recording " + metrics + " in " + target + " for " + Units.time(length.toNanos()));

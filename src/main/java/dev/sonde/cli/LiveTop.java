@@ -39,11 +39,11 @@ final class LiveTop {
     }
 
     /** @param length null for until Ctrl-C, or a few seconds where nobody is there to press it */
-    void run(List<RecordingConfig> requests, @Nullable Duration length) {
+    void run(List<RecordingConfig> requests, @Nullable String spans, @Nullable Duration length) {
         InterruptHandler.expect();
-        try (Connection connection = Connection.open(target, AgentJar.own())) {
+        try (Connection connection = Connection.open(target, AgentJar.own(), spans != null)) {
             RemoteRecording recording = RemoteRecording.watch(
-                    connection, requests.stream().map(LiveTop::recent).toList());
+                    connection, requests.stream().map(LiveTop::recent).toList(), spans);
             Countdown countdown = new Countdown(recording, length != null ? length : onTerminal ? ENDLESS : WHEN_PIPED);
             if (onTerminal) {
                 onOwnScreen(recording, countdown);

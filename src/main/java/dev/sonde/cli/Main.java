@@ -3,7 +3,7 @@ package dev.sonde.cli;
 import dev.sonde.agent.Agent;
 import org.jspecify.annotations.Nullable;
 
-/** Where the JVM enters the jar. The build compiles this one class for Java 8, so that an old JVM can be told so. */
+/** Where the JVM enters the jar. The build compiles this class for Java 8, so that an old JVM can be told so. */
 public final class Main {
     static final int OLDEST_JAVA = 22;
 
@@ -15,14 +15,12 @@ public final class Main {
         System.exit(isRecentJava(".") ? SondeCommand.execute(arguments) : REFUSED);
     }
 
-    /** An old JVM may inherit the agent from the environment, and its program must still run. */
+    /** Where the native library starts the agent, for a program whose AOT cache {@code -javaagent} would spoil. */
     public static void premain(@Nullable String options) {
-        if (isRecentJava(", so the program runs unprofiled.")) {
-            Agent.start(options == null ? "" : options);
-        }
+        Premain.premain(options, null);
     }
 
-    private static boolean isRecentJava(String otherwise) {
+    static boolean isRecentJava(String otherwise) {
         String version = System.getProperty("java.specification.version");
         if (version.startsWith("1.") || Integer.parseInt(version) < OLDEST_JAVA) {
             System.err.println("sonde: Java " + OLDEST_JAVA + " or newer is needed, but "

@@ -4,6 +4,7 @@ import dev.sonde.agent.AgentOptions;
 import dev.sonde.config.RecordingConfig;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -14,12 +15,13 @@ final class RecordingFlags {
     private static final String DEFAULT_FILE = "sonde.html";
     private static final Pattern OUTPUT_OPTION =
             Pattern.compile("(?<=^|,)\\s*(?:threads|summary|file\\s*=(?:[^,]++|,,)*+)\\s*(?:,|$)");
+    private static final Pattern SPANS_OPTION = Pattern.compile("(?<=^|,)\\s*spans\\s*=[^,]*");
 
     @Option(
             names = {"-e", "--event"},
             paramLabel = "SETTINGS",
             description = "What to measure: cpu (the default), wall, alloc, live or lock. It may be several, or a whole"
-                    + " settings text, such as cpu:1ms,alloc,depth=512.")
+                    + " settings text, such as cpu:1ms,alloc,depth=512 or wall,spans=Checkout.pay.")
     private String settings = "cpu";
 
     @Option(
@@ -66,8 +68,15 @@ final class RecordingFlags {
         return AgentOptions.parse(text());
     }
 
+    /** The value of {@code spans=}, if it is given. */
+    static @Nullable String spansIn(String text) {
+        List<String> given = SPANS_OPTION.matcher(text).results().map(MatchResult::group).toList();
+        return AgentOptions.parse(String.join(",", given)).spans();
+    }
+
+    /** It passes over {@code spans=}, and refuses the agent's other options. */
     static List<RecordingConfig> settingsAlone(String text) {
-        List<RecordingConfig> requests = RecordingConfig.parseSeveral(text, List.of());
+        List<RecordingConfig> requests = RecordingConfig.parseSeveral(SPANS_OPTION.matcher(text).replaceAll(""), List.of(AgentOptions.SPANS));
         if (requests.getFirst().scope() == RecordingConfig.Scope.TASK) {
             throw new IllegalArgumentException("scope=task is refused, since the whole JVM is covered. Leave it out.");
         }

@@ -55,18 +55,20 @@ final class RunCommand implements Callable<Integer> {
         List<String> startUp = new ArrayList<>(grants(java, parsed));
         boolean spoilsCache =
                 !java.isOpenJ9() && cache.refuses(java.path(), List.of("--add-modules=java.instrument", nativeAccess));
-        if (spoilsCache) {
+        // Only a Java agent can instrument.
+        boolean startsNatively = spoilsCache && parsed.spans() == null;
+        if (startsNatively) {
             startUp.add("start=" + AgentJar.locate() + '=' + options);
         }
         LibraryCopy library = startUp.isEmpty() ? null : library();
         if (library != null) {
             line.add("-agentpath:" + library.path() + '=' + String.join(",", startUp));
         }
-        if (library == null || !spoilsCache) {
+        if (library == null || !startsNatively) {
             line.add("-javaagent:" + AgentJar.locate() + '=' + options);
             line.add(nativeAccess);
         }
-        if (library == null && spoilsCache) {
+        if (spoilsCache && (library == null || !startsNatively)) {
             new Messages(System.err)
                     .say("The JVM will refuse its AOT cache or CDS archive. Add to the training run: "
                             + "--add-modules java.instrument " + nativeAccess);

@@ -87,6 +87,7 @@ final class TopCommand implements Runnable {
 
     private void watch(String jvm) {
         String settings = Objects.requireNonNullElse(metric, "cpu") + (interval == null ? "" : ",interval=" + interval);
+        String spans = RecordingFlags.spansIn(settings);
         List<RecordingConfig> requests = RecordingFlags.settingsAlone(settings + selection.appSetting());
         View view = tables.view(selection);
         Duration length = duration == null ? null : Countdown.parse(duration);
@@ -94,6 +95,6 @@ final class TopCommand implements Runnable {
             throw new IllegalStateException(
                     "No profile and no JVM is named '" + jvm + "'. Run attach alone to list the JVMs.");
         }
-        new LiveTop(Targets.find(jvm), view).run(requests, length);
+        new LiveTop(Targets.find(jvm), view).run(requests, spans, length);
     }
 }

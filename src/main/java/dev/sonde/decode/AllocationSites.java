@@ -29,6 +29,7 @@ public final class AllocationSites {
             "decode.",
             "dynamic.",
             "inspect.",
+            "instrument.",
             "io.",
             "junit.",
             "label.",

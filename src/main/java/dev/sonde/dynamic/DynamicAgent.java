@@ -101,11 +101,11 @@ public final class DynamicAgent {
             Class<?> own = fitCopy(SESSION, loader, instrumentation);
             own = own != null ? own : fitCopy(FIRST_SESSION, loader, instrumentation);
             if (own != null) {
-                begin(own, channel, false);
+                begin(own, channel, false, instrumentation);
                 return;
             }
         }
-        begin(bring(jar, instrumentation), channel, inUse);
+        begin(bring(jar, instrumentation), channel, inUse, instrumentation);
     }
 
     private static @Nullable Class<?> fitCopy(String name, ClassLoader loader, Instrumentation instrumentation) {
@@ -137,9 +137,18 @@ public final class DynamicAgent {
         instrumentation.redefineModule(module, Set.of(), Map.of(), Map.of(name, Set.of(to)), Set.of(), Map.of());
     }
 
-    private static void begin(Class<?> session, SocketChannel channel, boolean besideAnotherCopy)
+    private static void begin(Class<?> session, SocketChannel channel, boolean besideAnotherCopy, Instrumentation instrumentation)
             throws ReflectiveOperationException {
-        session.getMethod("begin", SocketChannel.class, boolean.class).invoke(null, channel, besideAnotherCopy);
+        // Attaching may have loaded java.instrument only now, after Sonde's module was resolved.
+        Set<Module> reads = Set.of(Instrumentation.class.getModule());
+        instrumentation.redefineModule(session.getModule(), reads, Map.of(), Map.of(), Set.of(), Map.of());
+        try {
+            session.getMethod("begin", SocketChannel.class, boolean.class, Instrumentation.class)
+                    .invoke(null, channel, besideAnotherCopy, instrumentation);
+        } catch (NoSuchMethodException _) {
+            // A release without spans= serves all else.
+            session.getMethod("begin", SocketChannel.class, boolean.class).invoke(null, channel, besideAnotherCopy);
+        }
     }
 
     private static void refuse(SocketChannel channel, Throwable cause) throws IOException {

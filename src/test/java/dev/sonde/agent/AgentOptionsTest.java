@@ -18,7 +18,7 @@ class AgentOptionsTest {
                 .isEqualTo(new AgentOptions(
                         List.of(RecordingConfig.parse("cpu")),
                         new ProfileOutput(null, false, true, new View(List.of())),
-                        FleetOptions.NONE));
+                        FleetOptions.NONE, null, null));
     }
 
     @Test
@@ -27,7 +27,7 @@ class AgentOptionsTest {
                 .isEqualTo(new AgentOptions(
                         List.of(RecordingConfig.parse("cpu,interval=1ms,depth=9")),
                         new ProfileOutput(Path.of("a.txt"), true, false, new View(List.of())),
-                        FleetOptions.NONE));
+                        FleetOptions.NONE, null, null));
     }
 
     @Test
@@ -68,6 +68,19 @@ class AgentOptionsTest {
                 "every=1m,file=%t.txt,keepsize=0 | above 0",
                 "service=shop          | otlp=",
                 "otlp=localhost:4318   | http://",
+                "spans=                | is empty",
+                "spans=a.b++c          | is empty",
+                "spans=a,spans=b       | twice",
+                "cooldown=1m           | when-span=",
+                "when-span=1s,file=%t.txt            | window=",
+                "when-span=1s,window=5s,file=a.txt   | Put %t",
+                "when-span=1s,window=5s              | Put %t",
+                "when-span=1s,every=1m,file=%t.txt   | Choose one",
+                "when-span=0s,window=5s,file=%t.txt  | above 0",
+                "when-span=500,window=5s,file=%t.txt | not a time",
+                "when-cpu=80,window=5s,file=%t.txt   | such as 80%",
+                "when-cpu=150%,window=5s,file=%t.txt | such as 80%",
+                "when-cpu=80%,window=5s,file=%t.txt,cooldown=5ms | 1s or more",
                 "threads=false         | takes no value"
             })
     void aMalformedOutputOptionIsRefused(String text, String cause) {

@@ -41,7 +41,7 @@ final class Dictionary {
         for (int table : new int[] {MAPPINGS, LOCATIONS, FUNCTIONS, STRINGS, ATTRIBUTES, STACKS}) {
             index(table, new byte[0]);
         }
-        message.message(LINKS, new ProtoWriter().bytes(LINK_TRACE, new byte[16]).bytes(LINK_SPAN, new byte[8]));
+        link(new byte[16], new byte[8]);
     }
 
     /** An {@code AnyValue}. */
@@ -65,6 +65,10 @@ final class Dictionary {
     int attribute(String key, ProtoWriter value) {
         ProtoWriter attribute = new ProtoWriter().number(ATTRIBUTE_KEY, string(key));
         return index(ATTRIBUTES, attribute.message(ATTRIBUTE_VALUE, value).toBytes());
+    }
+
+    int link(byte[] traceId, byte[] spanId) {
+        return index(LINKS, new ProtoWriter().bytes(LINK_TRACE, traceId).bytes(LINK_SPAN, spanId).toBytes());
     }
 
     int stack(Stack innermost) {

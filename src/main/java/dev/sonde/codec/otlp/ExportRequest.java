@@ -10,15 +10,18 @@ import dev.sonde.model.Flaw;
 import dev.sonde.model.Origin;
 import dev.sonde.model.ProcessId;
 import dev.sonde.model.ProfileData;
+import dev.sonde.model.TimedSpan;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 
 /** An {@code ExportProfilesServiceRequest} with one profile, or with a part of one. */
 final class ExportRequest {
@@ -51,22 +54,29 @@ final class ExportRequest {
 
     private static final int SAMPLE_STACK = 1;
     private static final int SAMPLE_ATTRIBUTES = 2;
+    private static final int SAMPLE_LINK = 3;
     private static final int SAMPLE_VALUES = 4;
     private static final int SAMPLE_TIMES = 5;
 
     /** The most that a sample's tags and lengths take, and one value with its time. */
-    private static final int SAMPLE_BYTES = 26;
+    private static final int SAMPLE_BYTES = 32;
 
     private static final int EVENT_BYTES = 18;
 
+    private static final Pattern TRACE_ID = Pattern.compile("(?!0+$)\\p{XDigit}{32}");
+    private static final Pattern SPAN_ID = Pattern.compile("(?!0+$)\\p{XDigit}{16}");
+
     private record Attributed(Origin origin, Flaw flaw) {}
 
-    private record Identity(int stack, ProtoWriter attributes) {}
+    /** @param link 0 for none */
+    private record Owner(ProtoWriter attributes, int link) {}
+
+    private record Identity(int stack, Owner owner) {}
 
     private record Series(ProtoWriter values, ProtoWriter times) {}
 
     private final Dictionary dictionary = new Dictionary();
-    private final Map<Attributed, ProtoWriter> attributes = new HashMap<>();
+    private final Map<Attributed, Owner> owners = new HashMap<>();
     private final Map<Identity, Series> samples = new LinkedHashMap<>();
     private long sampleBytes;
 
@@ -89,9 +99,9 @@ final class ExportRequest {
     }
 
     private void add(Event event) {
-        ProtoWriter owner = attributes.computeIfAbsent(new Attributed(event.origin(), event.flaw()), this::attributes);
+        Owner owner = owners.computeIfAbsent(new Attributed(event.origin(), event.flaw()), this::owner);
         Series series = samples.computeIfAbsent(new Identity(dictionary.stack(event.stack()), owner), _ -> {
-            sampleBytes += SAMPLE_BYTES + owner.size();
+            sampleBytes += SAMPLE_BYTES + owner.attributes.size();
             return new Series(new ProtoWriter(), new ProtoWriter());
         });
         series.values.varint(event.weight());
@@ -99,10 +109,12 @@ final class ExportRequest {
         sampleBytes += EVENT_BYTES;
     }
 
-    private ProtoWriter attributes(Attributed owner) {
+    private Owner owner(Attributed owner) {
         Origin origin = owner.origin;
         Map<String, ProtoWriter> all = new TreeMap<>();
-        origin.labels().forEach((key, text) -> all.put(LabelKeys.escaped(key), value(text)));
+        Map<String, String> labels = new HashMap<>(origin.labels());
+        int link = takeLink(labels);
+        labels.forEach((key, text) -> all.put(LabelKeys.escaped(key), value(text)));
         all.put(LabelKeys.THREAD_NAME, value(origin.threadName()));
         all.put(LabelKeys.THREAD_STATE, value(origin.state().name()));
         if (origin.threadId() > 0) {
@@ -113,7 +125,19 @@ final class ExportRequest {
         }
         ProtoWriter indices = new ProtoWriter();
         all.forEach((key, value) -> indices.varint(dictionary.attribute(key, value)));
-        return indices;
+        return new Owner(indices, link);
+    }
+
+    /** Moves the ids from the labels to the table of links. Labels of those names that are no such ids stay. */
+    private int takeLink(Map<String, String> labels) {
+        String trace = labels.getOrDefault(TimedSpan.TRACE_ID, "");
+        String span = labels.getOrDefault(TimedSpan.SPAN_ID, "");
+        if (!TRACE_ID.matcher(trace).matches() || !SPAN_ID.matcher(span).matches()) {
+            return 0;
+        }
+        labels.remove(TimedSpan.TRACE_ID);
+        labels.remove(TimedSpan.SPAN_ID);
+        return dictionary.link(HexFormat.of().parseHex(trace), HexFormat.of().parseHex(span));
     }
 
     private ProtoWriter encode(ProfileData data, String trust, Map<String, String> resource) {
@@ -148,7 +172,8 @@ final class ExportRequest {
                 PROFILE_SAMPLES,
                 sample.clear()
                         .number(SAMPLE_STACK, identity.stack)
-                        .message(SAMPLE_ATTRIBUTES, identity.attributes)
+                        .message(SAMPLE_ATTRIBUTES, identity.owner.attributes)
+                        .number(SAMPLE_LINK, identity.owner.link)
                         .message(SAMPLE_VALUES, series.values)
                         .message(SAMPLE_TIMES, series.times)));
         return profile.fixed64(PROFILE_TIME, Instant.EPOCH.until(data.start(), ChronoUnit.NANOS))

@@ -27,6 +27,7 @@ import java.time.Duration;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -97,6 +98,32 @@ class ExporterTest {
             assertThat(tables.getStringTableList()).startsWith("").doesNotHaveDuplicates();
             assertThat(tables.getLocationTable(0)).isEqualTo(Location.getDefaultInstance());
             assertThat(log).isEmpty();
+        }
+    }
+
+    @Test
+    void traceAndSpanIdsBecomeLinksAndOtherValuesOfThoseLabelsStayAttributes() throws IOException {
+        String trace = "0af7651916cd43dd8448eb211c80319c";
+        Event plain = new TestProfiles().event(7, "Main.main");
+        Event[] events = Stream.of("00f067aa0ba902b7", "b7ad6b7169203331", "00f067aa0ba902b7", "not an id")
+                .map(span -> plain.of(plain.origin().labelled(Map.of("trace_id", trace, "span_id", span))))
+                .toArray(Event[]::new);
+        try (LoopbackCollector collector = collector()) {
+            push(collector, List.of(TestProfiles.dataset(events)));
+
+            Received got = collector.received().getFirst();
+            ProfilesDictionary tables = got.request().getDictionary();
+            assertThat(tables.getLinkTableList())
+                    .map(link -> HexFormat.of()
+                            .formatHex(link.getTraceId().concat(link.getSpanId()).toByteArray()))
+                    .containsExactly("0".repeat(48), trace + "00f067aa0ba902b7", trace + "b7ad6b7169203331");
+            assertThat(got.profile().getSamplesList()).map(Sample::getLinkIndex).containsExactly(1, 2, 0);
+            assertThat(got.profile().getSamplesList())
+                    .map(sample -> sample.getAttributeIndicesList().stream()
+                            .map(index -> got.string(tables.getAttributeTable(index).getKeyStrindex()))
+                            .filter(key -> key.endsWith("_id"))
+                            .count())
+                    .containsExactly(0L, 0L, 2L);
         }
     }
 
