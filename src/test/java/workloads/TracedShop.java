@@ -51,7 +51,8 @@ public final class TracedShop {
             }
             if (exchange.getRequestURI().getQuery() != null) {
                 Runnable audit = TracedShop::audit;
-                HELPER.submit(tracer == null ? audit : Context.current().wrap(audit)).get();
+                HELPER.submit(tracer == null ? audit : Context.current().wrap(audit))
+                        .get();
             }
             exchange.sendResponseHeaders(200, -1);
         } catch (Exception e) {
@@ -62,11 +63,9 @@ public final class TracedShop {
     static void traced(HttpExchange exchange) throws IOException {
         String[] parent = exchange.getRequestHeaders().getFirst("traceparent").split("-");
         Span remote = Span.wrap(SpanContext.createFromRemoteParent(
-                parent[1],
-                parent[2],
-                TraceFlags.getSampled(),
-                TraceState.getDefault()));
-        Span span = tracer.spanBuilder("GET").setParent(Context.root().with(remote)).startSpan();
+                parent[1], parent[2], TraceFlags.getSampled(), TraceState.getDefault()));
+        Span span =
+                tracer.spanBuilder("GET").setParent(Context.root().with(remote)).startSpan();
         try (var _ = span.makeCurrent()) {
             Span child = tracer.spanBuilder("item").startSpan();
             try (var _ = child.makeCurrent()) {

@@ -12,7 +12,12 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The text after {@code -javaagent:sonde.jar=}: what to record, and where the profile goes. */
-public record AgentOptions(List<RecordingConfig> requests, ProfileOutput output, FleetOptions fleet, @Nullable String spans, @Nullable Triggers triggers) {
+public record AgentOptions(
+        List<RecordingConfig> requests,
+        ProfileOutput output,
+        FleetOptions fleet,
+        @Nullable String spans,
+        @Nullable Triggers triggers) {
     public static final String FILE = "file";
     public static final String THREADS = "threads";
     public static final String SUMMARY = "summary";
@@ -44,7 +49,11 @@ public record AgentOptions(List<RecordingConfig> requests, ProfileOutput output,
                         FleetOptions.KEEP,
                         FleetOptions.KEEP_SIZE,
                         FleetOptions.OTLP,
-                        FleetOptions.SERVICE, SPANS, Triggers.WHEN_SPAN, Triggers.WHEN_CPU, Triggers.COOLDOWN -> {
+                        FleetOptions.SERVICE,
+                        SPANS,
+                        Triggers.WHEN_SPAN,
+                        Triggers.WHEN_CPU,
+                        Triggers.COOLDOWN -> {
                     if (named.put(name(item), value(item).strip()) != null) {
                         throw new IllegalArgumentException(
                                 "The option " + name(item) + " is given twice. Give it once.");
@@ -67,11 +76,16 @@ public record AgentOptions(List<RecordingConfig> requests, ProfileOutput output,
         if (spans != null) {
             var _ = new SpanPatterns(spans);
         }
-        Triggers triggers = Collections.disjoint(named.keySet(), ofTriggers) ? null : Triggers.parse(named, file, requests);
+        Triggers triggers =
+                Collections.disjoint(named.keySet(), ofTriggers) ? null : Triggers.parse(named, file, requests);
         FleetOptions fleet = FleetOptions.parse(named, file, requests, triggers != null);
         boolean nowhereElse = file == null && fleet.collector() == null;
         return new AgentOptions(
-                requests, new ProfileOutput(file, threads, summary || nowhereElse, new View(view)), fleet, spans, triggers);
+                requests,
+                new ProfileOutput(file, threads, summary || nowhereElse, new View(view)),
+                fleet,
+                spans,
+                triggers);
     }
 
     public List<Metric> metrics() {

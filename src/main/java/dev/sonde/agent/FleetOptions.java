@@ -34,7 +34,8 @@ public record FleetOptions(
 
     private static final Duration LONGEST = Duration.ofDays(365);
 
-    static FleetOptions parse(Map<String, String> given, @Nullable Path file, List<RecordingConfig> requests, boolean hasTriggers) {
+    static FleetOptions parse(
+            Map<String, String> given, @Nullable Path file, List<RecordingConfig> requests, boolean hasTriggers) {
         String address = given.get(OTLP);
         if (address == null && given.containsKey(SERVICE)) {
             throw new IllegalArgumentException(

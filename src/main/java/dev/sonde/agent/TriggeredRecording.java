@@ -57,7 +57,8 @@ final class TriggeredRecording {
         LockSupport.unpark(thread);
         try {
             if (!thread.join(LAST_SAVE)) {
-                messages.say("The last window is dropped, since it was not written in " + LAST_SAVE.toSeconds() + " s.");
+                messages.say(
+                        "The last window is dropped, since it was not written in " + LAST_SAVE.toSeconds() + " s.");
             }
         } catch (InterruptedException _) {
             Thread.currentThread().interrupt();

@@ -78,7 +78,8 @@ public final class AttachSession {
         begin(channel, besideAnotherCopy, null);
     }
 
-    public static void begin(SocketChannel channel, boolean besideAnotherCopy, @Nullable Instrumentation instrumentation) {
+    public static void begin(
+            SocketChannel channel, boolean besideAnotherCopy, @Nullable Instrumentation instrumentation) {
         thread("sonde-attach", new AttachSession(channel, besideAnotherCopy, instrumentation)::serve)
                 .start();
     }
@@ -118,7 +119,8 @@ public final class AttachSession {
             ThreadFilter.of(opening.words()).describe(text -> send(Message.of(Message.TEXT, text)));
         } else {
             List<String> words = new ArrayList<>(opening.words());
-            String spans = words.getLast().startsWith(SPANS) ? words.removeLast().substring(SPANS.length()) : null;
+            String spans =
+                    words.getLast().startsWith(SPANS) ? words.removeLast().substring(SPANS.length()) : null;
             record(words.stream().map(RecordingConfig::parse).toList(), spans, opening.kind() == Message.RECORD);
         }
         send(Message.of(Message.DONE));

@@ -39,7 +39,8 @@ public final class RemoteRecording {
     }
 
     /** The same, with the value of {@code spans=}. */
-    public static RemoteRecording record(Connection connection, List<RecordingConfig> requests, @Nullable String spans) {
+    public static RemoteRecording record(
+            Connection connection, List<RecordingConfig> requests, @Nullable String spans) {
         return new RemoteRecording(connection, Message.RECORD, requests, spans);
     }
 

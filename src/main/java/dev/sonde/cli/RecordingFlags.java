@@ -70,13 +70,15 @@ final class RecordingFlags {
 
     /** The value of {@code spans=}, if it is given. */
     static @Nullable String spansIn(String text) {
-        List<String> given = SPANS_OPTION.matcher(text).results().map(MatchResult::group).toList();
+        List<String> given =
+                SPANS_OPTION.matcher(text).results().map(MatchResult::group).toList();
         return AgentOptions.parse(String.join(",", given)).spans();
     }
 
     /** It passes over {@code spans=}, and refuses the agent's other options. */
     static List<RecordingConfig> settingsAlone(String text) {
-        List<RecordingConfig> requests = RecordingConfig.parseSeveral(SPANS_OPTION.matcher(text).replaceAll(""), List.of(AgentOptions.SPANS));
+        List<RecordingConfig> requests =
+                RecordingConfig.parseSeveral(SPANS_OPTION.matcher(text).replaceAll(""), List.of(AgentOptions.SPANS));
         if (requests.getFirst().scope() == RecordingConfig.Scope.TASK) {
             throw new IllegalArgumentException("scope=task is refused, since the whole JVM is covered. Leave it out.");
         }

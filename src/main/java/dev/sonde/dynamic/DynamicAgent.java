@@ -137,7 +137,8 @@ public final class DynamicAgent {
         instrumentation.redefineModule(module, Set.of(), Map.of(), Map.of(name, Set.of(to)), Set.of(), Map.of());
     }
 
-    private static void begin(Class<?> session, SocketChannel channel, boolean besideAnotherCopy, Instrumentation instrumentation)
+    private static void begin(
+            Class<?> session, SocketChannel channel, boolean besideAnotherCopy, Instrumentation instrumentation)
             throws ReflectiveOperationException {
         // Attaching may have loaded java.instrument only now, after Sonde's module was resolved.
         Set<Module> reads = Set.of(Instrumentation.class.getModule());

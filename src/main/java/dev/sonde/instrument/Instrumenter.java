@@ -119,7 +119,8 @@ public final class Instrumenter implements AutoCloseable {
             List<Selector> inForce = shared.transformer.selectors;
             inForce.remove(selector);
             OtelBridge otel = bridge;
-            if (otel != null && inForce.stream().noneMatch(other -> other.patterns().hasOpenTelemetry())) {
+            if (otel != null
+                    && inForce.stream().noneMatch(other -> other.patterns().hasOpenTelemetry())) {
                 connect(shared.hook, null);
                 otel.endAll();
             }

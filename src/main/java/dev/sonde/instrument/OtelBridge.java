@@ -136,7 +136,8 @@ final class OtelBridge {
             warnings.add("spans=otel could not read some of OpenTelemetry's spans: " + failure);
         }
         if (hasOverflowed) {
-            warnings.add("spans=otel left spans out while " + Units.count(MAX_OPEN) + " were open. Fix: end each span.");
+            warnings.add(
+                    "spans=otel left spans out while " + Units.count(MAX_OPEN) + " were open. Fix: end each span.");
         }
         if (hasSeenSpan && !hasSeenContext) {
             warnings.add("spans=otel gave no sample a span, since none was made current in OpenTelemetry's own"

@@ -26,7 +26,8 @@ record Selector(SpanPatterns patterns, Findings findings) {
         if (!patterns.mayMatchIn(className)) {
             return chosen;
         }
-        String ofClass = obstacle == null && DeclaredMethod.isTooNew(classFile) ? "its class file is too new" : obstacle;
+        String ofClass =
+                obstacle == null && DeclaredMethod.isTooNew(classFile) ? "its class file is too new" : obstacle;
         for (DeclaredMethod method : DeclaredMethod.allIn(classFile)) {
             List<String> matching = patterns.matching(className, method.name());
             if (matching.isEmpty()) {

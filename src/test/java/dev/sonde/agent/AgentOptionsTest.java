@@ -18,7 +18,9 @@ class AgentOptionsTest {
                 .isEqualTo(new AgentOptions(
                         List.of(RecordingConfig.parse("cpu")),
                         new ProfileOutput(null, false, true, new View(List.of())),
-                        FleetOptions.NONE, null, null));
+                        FleetOptions.NONE,
+                        null,
+                        null));
     }
 
     @Test
@@ -27,7 +29,9 @@ class AgentOptionsTest {
                 .isEqualTo(new AgentOptions(
                         List.of(RecordingConfig.parse("cpu,interval=1ms,depth=9")),
                         new ProfileOutput(Path.of("a.txt"), true, false, new View(List.of())),
-                        FleetOptions.NONE, null, null));
+                        FleetOptions.NONE,
+                        null,
+                        null));
     }
 
     @Test

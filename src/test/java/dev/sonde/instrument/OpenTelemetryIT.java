@@ -27,8 +27,11 @@ class OpenTelemetryIT {
 
     @Test
     void theSdksSpansAreTakenAndATraceIdFindsItsProfile() {
-        Jvm.Result result =
-                Jvm.of(TracedShop.class, "sdk").agent(OPTIONS).flags(QUICK).run().succeeded();
+        Jvm.Result result = Jvm.of(TracedShop.class, "sdk")
+                .agent(OPTIONS)
+                .flags(QUICK)
+                .run()
+                .succeeded();
 
         assertThat(counts(profile(result, Metric.WALL))).containsOnlyKeys("GET /item", "item");
         assertTheSlowRequestIsExplained(result);
@@ -86,7 +89,8 @@ class OpenTelemetryIT {
         assertThat(counts(data)).containsEntry("GET /item", 21L);
         assertThat(trace.share("HikariPool.getConnection")).isPositive();
         assertThat(trace.share("TracedShop.audit")).isPositive();
-        assertThat(under(data, "TracedShop.audit")).anyMatch(event -> spansOf(event).contains("GET /item"));
+        assertThat(under(data, "TracedShop.audit"))
+                .anyMatch(event -> spansOf(event).contains("GET /item"));
         assertThat(under(data, "TracedShop.tidyUp"))
                 .isNotEmpty()
                 .allMatch(event -> spansOf(event).isEmpty() && event.labels().isEmpty());

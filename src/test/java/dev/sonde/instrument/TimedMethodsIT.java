@@ -38,7 +38,8 @@ class TimedMethodsIT {
 
         public static void main(String[] arguments) throws SQLException {
             try (Connection connection = DriverManager.getConnection("jdbc:h2:mem:");
-                    ResultSet sum = connection.createStatement().executeQuery("SELECT SUM(X) FROM SYSTEM_RANGE(1, 9)")) {
+                    ResultSet sum =
+                            connection.createStatement().executeQuery("SELECT SUM(X) FROM SYSTEM_RANGE(1, 9)")) {
                 System.out.print(sum.next() ? sum.getInt(1) : 0);
             }
         }

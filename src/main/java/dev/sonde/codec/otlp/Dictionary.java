@@ -68,7 +68,12 @@ final class Dictionary {
     }
 
     int link(byte[] traceId, byte[] spanId) {
-        return index(LINKS, new ProtoWriter().bytes(LINK_TRACE, traceId).bytes(LINK_SPAN, spanId).toBytes());
+        return index(
+                LINKS,
+                new ProtoWriter()
+                        .bytes(LINK_TRACE, traceId)
+                        .bytes(LINK_SPAN, spanId)
+                        .toBytes());
     }
 
     int stack(Stack innermost) {

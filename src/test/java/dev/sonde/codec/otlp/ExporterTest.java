@@ -115,12 +115,14 @@ class ExporterTest {
             ProfilesDictionary tables = got.request().getDictionary();
             assertThat(tables.getLinkTableList())
                     .map(link -> HexFormat.of()
-                            .formatHex(link.getTraceId().concat(link.getSpanId()).toByteArray()))
+                            .formatHex(
+                                    link.getTraceId().concat(link.getSpanId()).toByteArray()))
                     .containsExactly("0".repeat(48), trace + "00f067aa0ba902b7", trace + "b7ad6b7169203331");
             assertThat(got.profile().getSamplesList()).map(Sample::getLinkIndex).containsExactly(1, 2, 0);
             assertThat(got.profile().getSamplesList())
                     .map(sample -> sample.getAttributeIndicesList().stream()
-                            .map(index -> got.string(tables.getAttributeTable(index).getKeyStrindex()))
+                            .map(index ->
+                                    got.string(tables.getAttributeTable(index).getKeyStrindex()))
                             .filter(key -> key.endsWith("_id"))
                             .count())
                     .containsExactly(0L, 0L, 2L);
