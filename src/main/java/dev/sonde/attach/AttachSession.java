@@ -170,8 +170,8 @@ public final class AttachSession {
     /** Whether the command asked for the end, rather than going away. */
     private boolean awaitEnd(AgentRecording recordings) throws IOException {
         thread("sonde-attach-read", this::readOrders).start();
-        Message next;
-        while ((next = nextOrder()).kind() == Message.TABLE) {
+        Message next = nextOrder();
+        while (next.kind() == Message.TABLE) {
             View view = new View(
                     next.words().stream().filter(word -> !word.isEmpty()).toList());
             String tables = view.text(recordings.snapshot().stream()
@@ -179,6 +179,7 @@ public final class AttachSession {
                     .map(view::select)
                     .toList());
             send(Message.of(Message.TEXT, tables));
+            next = nextOrder();
         }
         return next.kind() != NO_MORE.kind();
     }

@@ -38,7 +38,7 @@ public final class Connection implements AutoCloseable {
         return open(target, sonde, false);
     }
 
-    /** @param instruments whether the agent may change classes, for which the target takes more of JVMTI */
+    /** The same, perhaps for an agent that changes classes, for which the target takes more of JVMTI. */
     public static Connection open(Target target, Path sonde, boolean instruments) {
         if (target.proc() == null && !AgentLoader.hasJdkAttach()) {
             throw new UnsupportedOperationException("Attaching needs the module jdk.attach. "
