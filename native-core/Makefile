@@ -8,7 +8,7 @@ LIBRARY = $(FOLDER)/libsonde-linux-$(ARCH).so
 # The other processor's library is built too where Debian's cross compiler for it is installed.
 OTHER_ARCH = $(if $(filter arm64,$(ARCH)),x64,arm64)
 OTHER_CC = $(if $(filter arm64,$(ARCH)),x86_64,aarch64)-linux-gnu-gcc
-SOURCES = $(wildcard *.c os/*.c jvm/*.c hotspot/*.c openj9/*.c)
+SOURCES = $(wildcard *.c os/*.c malloc/*.c jvm/*.c hotspot/*.c openj9/*.c)
 HEADERS = $(wildcard *.h */*.h arch/*/*.h)
 
 # Some compilers fortify by default, which calls functions that musl lacks.

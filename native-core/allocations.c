@@ -1,5 +1,6 @@
 // Allocation samples, from JVMTI's event. It comes on the allocating thread, outside any signal handler.
 #include "jvm/heap.h"
+#include "malloc/blocks.h"
 #include "os/clocks.h"
 #include "ring.h"
 #include "vm.h"
@@ -173,11 +174,18 @@ int64_t sonde_bytes_before_sampling(int64_t carriers_only) {
 }
 
 int64_t sonde_is_alive(int64_t object) {
+    if (is_block_handle(object)) {
+        return is_tracked(object);
+    }
     JNIEnv *env = current_env();
     return env != NULL && !(*env)->IsSameObject(env, (jweak)object, NULL);
 }
 
 int64_t sonde_forget(int64_t object) {
+    if (is_block_handle(object)) {
+        untrack(object);
+        return 0;
+    }
     JNIEnv *env = current_env();
     if (env != NULL) {
         (*env)->DeleteWeakGlobalRef(env, (jweak)object);

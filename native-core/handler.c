@@ -1,6 +1,7 @@
 // The signal handler, and the start and stop of the clocks that signal it. It takes no lock and allocates nothing.
 #include "jvm/layout.h"
 #include "os/clocks.h"
+#include "os/counters.h"
 #include "os/signals.h"
 #include "ring.h"
 #include "vm.h"
@@ -55,7 +56,7 @@ static void answer_tick(thread_clock *clock, const siginfo_t *info, ucontext_t *
     sonde_sample begun = {.time = time,
                           .weight = due.weight,
                           .hidden = due.hidden,
-                          .interval = clocks_interval(),
+                          .interval = clocks_settings()->interval,
                           .system_id = clock->owner};
     for (int engine = SONDE_WALKER; engine <= SONDE_JVMTI; engine <<= 1) {
         workspace *space = (session->engines & engine) != 0 ? take_sample(&begun, engine, clock, context) : NULL;
@@ -64,6 +65,41 @@ static void answer_tick(thread_clock *clock, const siginfo_t *info, ucontext_t *
         }
     }
     clock_sampled(clock, now() - time);
+}
+
+static void answer_counter(thread_clock *clock, int index, ucontext_t *context) {
+    thread_counter *counter = &clock->counters[index];
+    int64_t period = clocks_settings()->counters[index].period;
+    int64_t weight = counter_tick(counter, period, &clock->random);
+    if (weight == 0) {
+        return;
+    }
+    workspace *space = borrow_workspace();
+    bool is_written = false;
+    if (space != NULL) {
+        space->sample = (sonde_sample){.time = now(),
+                                       .weight = weight,
+                                       .hidden = counter->lost,
+                                       .interval = period,
+                                       .object = (uint64_t)clocks_settings()->counters[index].event,
+                                       .system_id = clock->owner,
+                                       .engine = SONDE_WALKER,
+                                       .flags = SONDE_COUNTER};
+        walk_where_there_is_room(&(interruption){space, clock, context});
+        is_written = publish_sample(space, &space->sample);
+        return_workspace(space);
+    }
+    counter->lost = is_written ? 0 : counter->lost + weight;
+    counter_sampled(counter);
+}
+
+// Signals that are pending together arrive as one, so each counter is looked at whichever sent it.
+static void answer_counters(thread_clock *clock, ucontext_t *context) {
+    for (int i = 0; i < SONDE_MAX_COUNTERS; i++) {
+        if (LOAD(clock->counters[i].descriptor) != 0) {
+            answer_counter(clock, i, context);
+        }
+    }
 }
 
 // Time outside Java is observed directly. So time that was seen in Java must go to a stack in Java, or native code
@@ -100,7 +136,9 @@ __attribute__((visibility("default"))) void sonde_on_signal(int signal, siginfo_
     int saved_errno = errno;
     ADD(handlers_in_flight, 1);
     thread_clock *clock = __atomic_load_n(&sampling, __ATOMIC_SEQ_CST) ? clock_of(info) : NULL;
-    if (clock != NULL && is_trigger(clock, info)) {
+    if (clock != NULL && is_counter(clock, info)) {
+        answer_counters(clock, context);
+    } else if (clock != NULL && is_trigger(clock, info)) {
         answer_request(clock, context);
     } else if (clock != NULL) {
         answer_tick(clock, info, context);
@@ -122,7 +160,7 @@ int64_t sonde_stop(int64_t unused) {
 int64_t sonde_start(int64_t session_at) {
     sonde_stop(0);
     session = (sonde_session *)session_at;
-    if (session->interval == 0 && session->fallback_interval == 0) {
+    if (session->interval == 0 && session->fallback_interval == 0 && session->counter_count == 0) {
         return 0;
     }
     int signal = claim_signal(sonde_on_signal);

@@ -1,4 +1,5 @@
 // The reader's wait. What must be looked at ten times a second is looked at here, at a tenth of the cost in cold Java.
+#include "malloc/imports.h"
 #include "os/clocks.h"
 #include "ring.h"
 
@@ -28,6 +29,7 @@ int64_t sonde_wait(int64_t nanos) {
     for (int64_t end = now() + nanos;;) {
         bool is_called = wait_for_call(max(0, min(end - now(), CHECK_INTERVAL)));
         search_threads_if_due();
+        keep_imports_hooked();
         if (have_libraries_changed() || is_called || now() >= end) {
             return is_called;
         }

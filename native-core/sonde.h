@@ -79,7 +79,9 @@ enum sonde_sample_flag {
     SONDE_AFTER_PAUSE = 1048576,   // it gives the identity for such a sample, or a virtual thread as the pause left it
     SONDE_FIRST_SAMPLED = 2097152, // an allocation of a thread that the VM had not sampled yet; it stands for "hidden"
     SONDE_COMPILING_SONDE = 4194304, // of a compiler thread that is at work on one of Sonde's methods
-    SONDE_OWNER = 8388608            // an observation of the owner of a lock that a thread of the same tick waits for
+    SONDE_OWNER = 8388608,           // an observation of the owner of a lock that a thread of the same tick waits for
+    SONDE_NATIVE_MEMORY = 16777216,  // its weight is the bytes that it stands for
+    SONDE_COUNTER = 33554432         // its weight is a count of events, and "hidden" those whose samples were lost
 };
 
 // Followed by so many bytes, and by zeros up to a multiple of 8.
@@ -99,7 +101,7 @@ typedef struct sonde_sample {
     int64_t
         allocated; // for an allocation or a check: the bytes that the system thread has allocated in its life, or -1
     // For an allocation that is tracked: a weak reference, which the reader must sonde_forget. For a wait for a lock:
-    // the id of its owner, or 0.
+    // the id of its owner, or 0. For a counter: its event.
     uint64_t object;
     int64_t thread_id; // Java's, or 0
     // These spare the reader the frames and the identity that it has read before.
@@ -146,6 +148,7 @@ enum sonde_limit {
     SONDE_DESCRIPTION_SIZE = 65536,
     SONDE_OBSERVER_SIZE = 65536,
     SONDE_MAX_LOCK_CLASSES = 64,
+    SONDE_MAX_COUNTERS = 4,
     SONDE_MAX_SUBJECTS = 1024,
     SONDE_ONE_THREAD = 65536
 };
@@ -161,17 +164,22 @@ typedef struct sonde_session {
     int64_t depth;
     int64_t engines; // a set of sonde_engine: each tick gives one sample for each
     int64_t timers_only;
+    uint64_t counters; // an array of pairs: an event, as for sonde_try_counter, and its period
+    int64_t counter_count;
 
-    int64_t tracks_objects;
+    int64_t tracks_objects, tracks_blocks;
     uint64_t generation; // when it changes, every method is described again
     uint64_t tail;       // bytes read and zeroed
     // The core writes these.
     uint64_t head;     // bytes claimed
     int64_t lost_full; // nanoseconds
-    int64_t lost_busy, lost_bytes;
-    int64_t unseeded_threads; // new threads whose allocation sampler could not be given a random start
-    int64_t clock_kinds;      // a set of sonde_clock_kind
-    int64_t perf_error;       // the errno with which perf was last refused
+    int64_t lost_busy, lost_bytes, lost_native_bytes;
+    int64_t untracked_bytes;   // what the sampled blocks stood for that found no room among the tracked
+    int64_t hooks_replaced;    // how often another library has overwritten the hooks on the allocator
+    int64_t uncounted_threads; // those that could not be given a counter
+    int64_t unseeded_threads;  // new threads whose allocation sampler could not be given a random start
+    int64_t clock_kinds;       // a set of sonde_clock_kind
+    int64_t perf_error;        // the errno with which perf was last refused
 } sonde_session;
 
 // Begins SONDE_OBSERVER_SIZE bytes, of which the rest are the core's, and zero at first. The threads that Java has
@@ -245,7 +253,7 @@ typedef struct sonde_vm {
 
     int64_t compiler_env, env_task, task_method;
     int64_t collector; // a sonde_collector
-    int64_t collecting_at, collections_at;
+    int64_t collecting_at, collections_at, reserved_start_at, reserved_words_at;
     int64_t narrow; // whether references take 32 bits
     int64_t narrow_base_at, narrow_shift, z_good_mask_at, z_bad_mask_at, z_offset_mask, z_young_table_at,
         z_old_table_at, z_forwarding_start, z_forwarding_shift, z_forwarding_length, z_forwarding_size;
@@ -309,7 +317,8 @@ int64_t sonde_map_ring(int64_t capacity);
 // Frees the ring of a session, to which nothing may be writing.
 int64_t sonde_unmap_ring(int64_t session_at);
 
-// Starts, or starts again with new settings, a clock on every thread. With both intervals 0, none runs.
+// Starts, or starts again with new settings, a clock on every thread. With both intervals 0 and no counter,
+// none runs.
 int64_t sonde_start(int64_t session_at);
 // Ends all clocks, and waits until no handler uses the session.
 int64_t sonde_stop(int64_t unused);
@@ -341,6 +350,12 @@ int64_t sonde_is_alive(int64_t object);
 int64_t sonde_forget(int64_t object);
 // Collects all garbage. sonde_allocations must have worked before.
 int64_t sonde_collect(int64_t unused);
+
+// Samples native memory once in so many bytes; with 0, ends that and waits until the session is left alone. Fails with
+// -EBUSY if another copy of Sonde does so, and with -ENOSYS if the VM's calls to malloc cannot be hooked.
+int64_t sonde_native_memory(int64_t bytes);
+// Whether a perf event can be sampled. Its type is in the upper half, and its config in the lower.
+int64_t sonde_try_counter(int64_t event);
 
 // Reads a thread's frames and local variables through JVMTI. inspect.c describes the request.
 int64_t sonde_inspect(int64_t request);

@@ -2,6 +2,7 @@
 //
 //   WORD, STACK_ALIGNMENT          sizes in bytes
 //   is_user_address                whether a number could be an address at all
+//   ABSOLUTE_RELOCATION            ELF's number for the relocation of a pointer in a variable
 //   DWARF_*, PLT_EXPRESSION        how .eh_frame speaks of the registers
 //   HAS_LINK_REGISTER              whether a call leaves its return address in a register, and not on the stack
 //   link_register                  that register, or 0
@@ -17,6 +18,7 @@
 
 #include "base.h"
 
+#include <elf.h>
 #include <ucontext.h>
 
 typedef struct {

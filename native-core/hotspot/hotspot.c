@@ -63,7 +63,7 @@ static void hotspot_sample_interrupted(void *argument) {
         sample->outcome = vm_thread() == 0 ? 0 : asgct_walk(in->context, space->frames, depth, &sample->frame_count);
     } else {
         // What perf wrote belongs to the clock's next tick.
-        bool is_tick = (sample->flags & SONDE_REQUESTED) == 0;
+        bool is_tick = (sample->flags & (SONDE_REQUESTED | SONDE_COUNTER)) == 0;
         sample->frame_count = is_tick ? kernel_frames(in->clock->kernel_buffer, space->frames, depth) : 0;
         sample->outcome = may_fault ? walk_stack(space, thread, in->context, depth, sample) : SONDE_UNSAFE;
     }

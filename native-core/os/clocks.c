@@ -1,5 +1,6 @@
 #include "os/clocks.h"
 
+#include "os/counters.h"
 #include "os/perf.h"
 #include "os/timer.h"
 #include "ring.h"
@@ -115,8 +116,8 @@ void clock_sampled(thread_clock *clock, int64_t nanos) {
     }
 }
 
-int64_t clocks_interval(void) {
-    return settings.interval;
+const clock_settings *clocks_settings(void) {
+    return &settings;
 }
 
 bool is_exempt(pid_t thread) {
@@ -161,6 +162,12 @@ static void open_clock(pid_t thread) {
     clocks_used += first_free == clocks_used;
     clock->denied = best_kind != 0 && !arm(clock, false);
     ADD(denied_threads, clock->denied);
+    ADD(session->uncounted_threads, !open_counters(clock, &settings));
+}
+
+// Otherwise a thread gets one only when it is asked for its stack.
+static bool all_need_clocks(void) {
+    return best_kind != 0 || settings.counter_count != 0;
 }
 
 // Returns whether the thread has run since this was last done.
@@ -182,6 +189,7 @@ static void close_clock(thread_clock *clock) {
     set_slot(clock->owner, 0);
     __atomic_store_n(&clock->owner, 0, __ATOMIC_SEQ_CST);
     perf_close_triggers(clock);
+    close_counters(clock);
     if (clock->kind == SONDE_TIMER) {
         timer_close_clock(clock);
     } else if (clock->kind != 0) {
@@ -217,7 +225,7 @@ static int find_threads(void) {
 // better choice wherever they are fine enough.
 static int choose_kind(bool perf_is_safe) {
     if (session->interval == 0) {
-        return has_triggers ? 0 : SONDE_TIMER;
+        return has_triggers || session->fallback_interval == 0 ? 0 : SONDE_TIMER;
     }
     if (perf_is_safe && perf_allows(SONDE_PERF)) {
         return SONDE_PERF;
@@ -241,6 +249,11 @@ static void settle(int signal) {
             session->interval == 0 ? session->fallback_interval : min(session->interval, session->fallback_interval);
     }
     best_kind = choose_kind(perf_is_safe);
+    settings.counter_count = signal < SIGRTMIN ? (int)min(session->counter_count, SONDE_MAX_COUNTERS) : 0;
+    for (int i = 0; i < settings.counter_count; i++) {
+        settings.counters[i].event = ((const int64_t(*)[2])session->counters)[i][0];
+        settings.counters[i].period = ((const int64_t(*)[2])session->counters)[i][1];
+    }
     perf_begin();
     timers_begin();
     STORE(settings.signal, signal);
@@ -251,8 +264,10 @@ static void settle(int signal) {
 int clocks_start(int signal) {
     pthread_mutex_lock(&lock);
     settle(signal);
-    int result = best_kind == 0 ? 0 : find_threads();
-    if (result == 0 && best_kind != 0 && (session->clock_kinds & ~SONDE_TRIGGERS) == 0) {
+    int result = all_need_clocks() ? find_threads() : 0;
+    if (settings.counter_count != session->counter_count) {
+        result = -EBUSY;
+    } else if (result == 0 && best_kind != 0 && (session->clock_kinds & ~SONDE_TRIGGERS) == 0) {
         result = errno != 0 ? -errno : -EAGAIN;
     }
     pthread_mutex_unlock(&lock);
@@ -332,7 +347,7 @@ void clocks_find_threads(void) {
     }
     skipped = 0;
     pthread_mutex_lock(&lock);
-    if (settings.signal != 0 && best_kind != 0) {
+    if (settings.signal != 0 && all_need_clocks()) {
         find_threads();
     }
     // Most threads close their own clock. The others are looked for a few at a time.
@@ -352,7 +367,7 @@ static void renew_own_clock(bool open) {
     pid_t self = current_tid();
     pthread_mutex_lock(&lock);
     close_clock_of(self); // for a new thread, that of an ended one with the same id
-    if (open && settings.signal != 0 && best_kind != 0) {
+    if (open && settings.signal != 0 && all_need_clocks()) {
         open_clock(self);
     }
     pthread_mutex_unlock(&lock);

@@ -18,8 +18,7 @@ bool waited_for_cpu(thread_clock *clock, stack_request request);
 tick clock_tick(thread_clock *clock, const siginfo_t *info, int64_t time);
 // Tells the clock how long its sample took, by the wall clock.
 void clock_sampled(thread_clock *clock, int64_t nanos);
-// The interval at which the clocks tick.
-int64_t clocks_interval(void);
+const clock_settings *clocks_settings(void);
 
 // ---- Not for handlers ----
 

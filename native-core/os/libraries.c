@@ -1,5 +1,7 @@
 #include "os/libraries.h"
 
+#include "arch/machine.h"
+
 #include <dlfcn.h>
 #include <link.h>
 #include <sys/mman.h>
@@ -77,29 +79,43 @@ static const void *dynamic_address(const library *loaded, int64_t tag) {
     return (const void *)(value < loaded->base ? loaded->base + value : value);
 }
 
-static uintptr_t find_import(const library *importer, const char *name, int64_t table, int64_t size_tag, size_t first) {
+static void visit_table(const library *importer, int64_t table, int64_t size_tag, size_t first, import_visitor visit,
+                        void *argument) {
     const Elf64_Rela *relocations = dynamic_address(importer, table);
     const Elf64_Sym *symbols = dynamic_address(importer, DT_SYMTAB);
     const char *names = dynamic_address(importer, DT_STRTAB);
     for (size_t i = first; i < dynamic_value(importer, size_tag) / sizeof *relocations; i++) {
-        if (strcmp(names + symbols[ELF64_R_SYM(relocations[i].r_info)].st_name, name) == 0) {
-            return importer->base + relocations[i].r_offset;
+        uintptr_t slot = importer->base + relocations[i].r_offset;
+        if (slot >= importer->data_start && slot < importer->data_end && slot % WORD == 0) {
+            visit((import){names + symbols[ELF64_R_SYM(relocations[i].r_info)].st_name, (void **)slot,
+                           ELF64_R_TYPE(relocations[i].r_info) == ABSOLUTE_RELOCATION},
+                  argument);
         }
     }
-    return 0;
+}
+
+void visit_imports(const library *importer, import_visitor visit, void *argument) {
+    visit_table(importer, DT_JMPREL, DT_PLTRELSZ, 0, visit, argument);
+    visit_table(importer, DT_RELA, DT_RELASZ, dynamic_value(importer, DT_RELACOUNT), visit, argument);
 }
 
 // The page is left writable: other profilers unlock it once, and write to it again when they stop.
-void **writable_import(const library *importer, const char *name) {
-    uintptr_t slot = find_import(importer, name, DT_JMPREL, DT_PLTRELSZ, 0);
-    if (slot == 0) {
-        slot = find_import(importer, name, DT_RELA, DT_RELASZ, dynamic_value(importer, DT_RELACOUNT));
-    }
+bool make_writable(const library *importer, void **slot) {
     uintptr_t page_size = (uintptr_t)sysconf(_SC_PAGESIZE);
-    uintptr_t page = slot & -page_size;
-    bool read_only = slot >= importer->relro_start && page < (importer->relro_end & -page_size);
-    if (slot == 0 || (read_only && mprotect((void *)page, page_size, PROT_READ | PROT_WRITE) != 0)) {
-        return NULL;
+    uintptr_t page = (uintptr_t)slot & -page_size;
+    bool read_only = (uintptr_t)slot >= importer->relro_start && page < (importer->relro_end & -page_size);
+    return !read_only || mprotect((void *)page, page_size, PROT_READ | PROT_WRITE) == 0;
+}
+
+static void match_import(import found, void *argument) {
+    import *wanted = argument;
+    if (wanted->slot == NULL && strcmp(found.name, wanted->name) == 0) {
+        *wanted = found;
     }
-    return (void **)slot;
+}
+
+void **writable_import(const library *importer, const char *name) {
+import wanted = {.name = name };
+    visit_imports(importer, match_import, &wanted);
+    return wanted.slot != NULL && make_writable(importer, wanted.slot) ? wanted.slot : NULL;
 }

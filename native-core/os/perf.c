@@ -4,7 +4,6 @@
 #include "ring.h"
 
 #include <fcntl.h>
-#include <linux/perf_event.h>
 #include <sys/ioctl.h>
 #include <sys/resource.h>
 
@@ -48,14 +47,14 @@ bool perf_allows(int kind) {
     return descriptor >= 0 && close(descriptor) == 0;
 }
 
-static void close_event(int descriptor) {
+void perf_close_event(int descriptor) {
     STORE(by_descriptor[descriptor], NULL);
     close(descriptor);
     descriptors_left++;
 }
 
-// Returns the descriptor of an event that signals the clock's thread, or -1. Descriptor 0 is left to the program.
-static int open_signalling(thread_clock *clock, struct perf_event_attr attributes, int group, int signal) {
+// Descriptor 0 is left to the program.
+int perf_open_signalling(thread_clock *clock, struct perf_event_attr attributes, int group, int signal) {
     int descriptor = descriptors_left > 0 ? open_event(attributes, clock->owner, group) : 0;
     if (descriptor == 0 || descriptor >= descriptor_limit) {
         session->perf_error = EMFILE;
@@ -72,7 +71,7 @@ static int open_signalling(thread_clock *clock, struct perf_event_attr attribute
     struct f_owner_ex owner = {F_OWNER_TID, clock->owner};
     if (fcntl(descriptor, F_SETOWN_EX, &owner) != 0 || fcntl(descriptor, F_SETSIG, signal) != 0 ||
         fcntl(descriptor, F_SETFL, O_ASYNC) != 0) {
-        close_event(descriptor);
+        perf_close_event(descriptor);
         return -1;
     }
     return descriptor;
@@ -82,7 +81,7 @@ static int open_signalling(thread_clock *clock, struct perf_event_attr attribute
 bool perf_open_clock(thread_clock *clock, int kind, const clock_settings *settings) {
     clock->period = max(random_below(&clock->random, settings->interval), SHORTEST_PERIOD);
     struct perf_event_attr attributes = software_event(PERF_COUNT_SW_CPU_CLOCK, clock->period, kind == SONDE_PERF);
-    clock->handle = open_signalling(clock, attributes, -1, settings->signal);
+    clock->handle = perf_open_signalling(clock, attributes, -1, settings->signal);
     if (clock->handle < 0) {
         return false;
     }
@@ -95,7 +94,7 @@ bool perf_open_clock(thread_clock *clock, int kind, const clock_settings *settin
 
 void perf_close_clock(thread_clock *clock) {
     unmap_kernel_buffer(clock->kernel_buffer);
-    close_event(clock->handle);
+    perf_close_event(clock->handle);
 }
 
 void perf_set_period(const thread_clock *clock, int64_t period) {
@@ -105,14 +104,14 @@ void perf_set_period(const thread_clock *clock, int64_t period) {
 // Both are blind to the kernel, so neither can cut a system call short. A clock alone would pass over code that does
 // little but take page faults.
 bool perf_open_triggers(thread_clock *clock, const clock_settings *settings) {
-    int leader =
-        open_signalling(clock, software_event(PERF_COUNT_SW_CPU_CLOCK, TRIGGER_PERIOD, false), -1, settings->signal);
+    int leader = perf_open_signalling(clock, software_event(PERF_COUNT_SW_CPU_CLOCK, TRIGGER_PERIOD, false), -1,
+                                      settings->signal);
     if (leader < 0) {
         return false;
     }
     struct perf_event_attr faults = software_event(PERF_COUNT_SW_PAGE_FAULTS, 1, false);
     faults.disabled = 0; // it follows its group's leader
-    clock->triggers[1] = open_signalling(clock, faults, leader, settings->signal);
+    clock->triggers[1] = perf_open_signalling(clock, faults, leader, settings->signal);
     STORE(clock->triggers[0], leader);
     return true;
 }
@@ -120,7 +119,7 @@ bool perf_open_triggers(thread_clock *clock, const clock_settings *settings) {
 void perf_close_triggers(thread_clock *clock) {
     for (int i = 1; i >= 0 && clock->triggers[0] != 0; i--) {
         if (clock->triggers[i] > 0) {
-            close_event(clock->triggers[i]);
+            perf_close_event(clock->triggers[i]);
         }
     }
 }

@@ -3,10 +3,16 @@
 
 #include "os/thread_clock.h"
 
+#include <linux/perf_event.h>
+
 // Settles how many descriptors may be taken.
 void perf_begin(void);
 // Whether this sonde_clock_kind can be opened. If not, the session has the reason.
 bool perf_allows(int kind);
+
+// Returns the descriptor of an event that signals the clock's thread, or -1.
+int perf_open_signalling(thread_clock *clock, struct perf_event_attr attributes, int group, int signal);
+void perf_close_event(int descriptor);
 
 bool perf_open_clock(thread_clock *clock, int kind, const clock_settings *settings);
 void perf_close_clock(thread_clock *clock);

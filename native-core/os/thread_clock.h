@@ -21,6 +21,15 @@ typedef struct {
     bool was_off_cpu;
 } stack_request;
 
+// One perf event that signals the thread after so many occurrences.
+typedef struct {
+    int descriptor; // 0 for none
+    unsigned ticks;
+    int64_t period;
+    int64_t accounted; // the count that is in samples, or that taking them has caused
+    int64_t lost;      // what the samples stood for that could not be written since the last that could
+} thread_counter;
+
 typedef struct {
     pid_t owner; // 0 when free
     int kind;    // a sonde_clock_kind, or 0 for none
@@ -39,6 +48,7 @@ typedef struct {
     int triggers[2]; // the descriptors that answer a stack_request; the first is 0 while there are none
     stack_request request;
     long major_faults;
+    thread_counter counters[SONDE_MAX_COUNTERS];
 } thread_clock;
 
 // What holds for all clocks from one start to the next.
@@ -46,6 +56,10 @@ typedef struct {
     int signal; // 0 while stopped
     int64_t interval;
     int64_t kernel_tick;
+    int counter_count;
+    struct {
+        int64_t event, period;
+    } counters[SONDE_MAX_COUNTERS];
 } clock_settings;
 
 // How the kernel names another thread's CPU clock.

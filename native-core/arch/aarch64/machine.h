@@ -2,6 +2,7 @@
 
 #include <sys/auxv.h>
 
+enum { ABSOLUTE_RELOCATION = R_AARCH64_ABS64 };
 enum { WORD = 8, STACK_ALIGNMENT = 16, INSTRUCTION = 4 };
 
 enum { FP = 29, LR = 30, SP = 31 };

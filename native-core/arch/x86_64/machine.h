@@ -1,5 +1,6 @@
 #pragma once
 
+enum { ABSOLUTE_RELOCATION = R_X86_64_64 };
 enum { WORD = 8, STACK_ALIGNMENT = 16 };
 
 // DWARF's numbers for rbp, rsp and the return address.

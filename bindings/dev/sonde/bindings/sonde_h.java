@@ -540,6 +540,24 @@ public class sonde_h {
     public static int SONDE_OWNER() {
         return SONDE_OWNER;
     }
+    private static final int SONDE_NATIVE_MEMORY = (int)16777216L;
+    /**
+     * {@snippet lang=c :
+     * enum sonde_sample_flag.SONDE_NATIVE_MEMORY = 16777216
+     * }
+     */
+    public static int SONDE_NATIVE_MEMORY() {
+        return SONDE_NATIVE_MEMORY;
+    }
+    private static final int SONDE_COUNTER = (int)33554432L;
+    /**
+     * {@snippet lang=c :
+     * enum sonde_sample_flag.SONDE_COUNTER = 33554432
+     * }
+     */
+    public static int SONDE_COUNTER() {
+        return SONDE_COUNTER;
+    }
     private static final int SONDE_COLLECTION = (int)1L;
     /**
      * {@snippet lang=c :
@@ -638,6 +656,15 @@ public class sonde_h {
      */
     public static int SONDE_MAX_LOCK_CLASSES() {
         return SONDE_MAX_LOCK_CLASSES;
+    }
+    private static final int SONDE_MAX_COUNTERS = (int)4L;
+    /**
+     * {@snippet lang=c :
+     * enum sonde_limit.SONDE_MAX_COUNTERS = 4
+     * }
+     */
+    public static int SONDE_MAX_COUNTERS() {
+        return SONDE_MAX_COUNTERS;
     }
     private static final int SONDE_MAX_SUBJECTS = (int)1024L;
     /**
@@ -2111,6 +2138,100 @@ public class sonde_h {
                 traceDowncall("sonde_collect", unused);
             }
             return (long)mh$.invokeExact(unused);
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class sonde_native_memory {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            sonde_h.C_LONG,
+            sonde_h.C_LONG
+        );
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(
+                    sonde_h.findOrThrow("sonde_native_memory"),
+                    DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int64_t sonde_native_memory(int64_t bytes)
+     * }
+     */
+    public static FunctionDescriptor sonde_native_memory$descriptor() {
+        return sonde_native_memory.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int64_t sonde_native_memory(int64_t bytes)
+     * }
+     */
+    public static MethodHandle sonde_native_memory$handle() {
+        return sonde_native_memory.HANDLE;
+    }
+    /**
+     * {@snippet lang=c :
+     * int64_t sonde_native_memory(int64_t bytes)
+     * }
+     */
+    public static long sonde_native_memory(long bytes) {
+        var mh$ = sonde_native_memory.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("sonde_native_memory", bytes);
+            }
+            return (long)mh$.invokeExact(bytes);
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class sonde_try_counter {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            sonde_h.C_LONG,
+            sonde_h.C_LONG
+        );
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(
+                    sonde_h.findOrThrow("sonde_try_counter"),
+                    DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int64_t sonde_try_counter(int64_t event)
+     * }
+     */
+    public static FunctionDescriptor sonde_try_counter$descriptor() {
+        return sonde_try_counter.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int64_t sonde_try_counter(int64_t event)
+     * }
+     */
+    public static MethodHandle sonde_try_counter$handle() {
+        return sonde_try_counter.HANDLE;
+    }
+    /**
+     * {@snippet lang=c :
+     * int64_t sonde_try_counter(int64_t event)
+     * }
+     */
+    public static long sonde_try_counter(long event) {
+        var mh$ = sonde_try_counter.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("sonde_try_counter", event);
+            }
+            return (long)mh$.invokeExact(event);
         } catch (Throwable ex$) {
            throw new AssertionError("should not reach here", ex$);
         }

@@ -23,13 +23,20 @@ import static java.lang.foreign.MemoryLayout.PathElement.*;
  *     int64_t depth;
  *     int64_t engines;
  *     int64_t timers_only;
+ *     uint64_t counters;
+ *     int64_t counter_count;
  *     int64_t tracks_objects;
+ *     int64_t tracks_blocks;
  *     uint64_t generation;
  *     uint64_t tail;
  *     uint64_t head;
  *     int64_t lost_full;
  *     int64_t lost_busy;
  *     int64_t lost_bytes;
+ *     int64_t lost_native_bytes;
+ *     int64_t untracked_bytes;
+ *     int64_t hooks_replaced;
+ *     int64_t uncounted_threads;
  *     int64_t unseeded_threads;
  *     int64_t clock_kinds;
  *     int64_t perf_error;
@@ -51,13 +58,20 @@ public class sonde_session {
         sonde_h.C_LONG.withName("depth"),
         sonde_h.C_LONG.withName("engines"),
         sonde_h.C_LONG.withName("timers_only"),
+        sonde_h.C_LONG.withName("counters"),
+        sonde_h.C_LONG.withName("counter_count"),
         sonde_h.C_LONG.withName("tracks_objects"),
+        sonde_h.C_LONG.withName("tracks_blocks"),
         sonde_h.C_LONG.withName("generation"),
         sonde_h.C_LONG.withName("tail"),
         sonde_h.C_LONG.withName("head"),
         sonde_h.C_LONG.withName("lost_full"),
         sonde_h.C_LONG.withName("lost_busy"),
         sonde_h.C_LONG.withName("lost_bytes"),
+        sonde_h.C_LONG.withName("lost_native_bytes"),
+        sonde_h.C_LONG.withName("untracked_bytes"),
+        sonde_h.C_LONG.withName("hooks_replaced"),
+        sonde_h.C_LONG.withName("uncounted_threads"),
         sonde_h.C_LONG.withName("unseeded_threads"),
         sonde_h.C_LONG.withName("clock_kinds"),
         sonde_h.C_LONG.withName("perf_error")
@@ -422,6 +436,94 @@ public class sonde_session {
         struct.set(timers_only$LAYOUT, timers_only$OFFSET, fieldValue);
     }
 
+    private static final OfLong counters$LAYOUT = (OfLong)$LAYOUT.select(groupElement("counters"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * uint64_t counters
+     * }
+     */
+    public static final OfLong counters$layout() {
+        return counters$LAYOUT;
+    }
+
+    private static final long counters$OFFSET = 64;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * uint64_t counters
+     * }
+     */
+    public static final long counters$offset() {
+        return counters$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * uint64_t counters
+     * }
+     */
+    public static long counters(MemorySegment struct) {
+        return struct.get(counters$LAYOUT, counters$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * uint64_t counters
+     * }
+     */
+    public static void counters(MemorySegment struct, long fieldValue) {
+        struct.set(counters$LAYOUT, counters$OFFSET, fieldValue);
+    }
+
+    private static final OfLong counter_count$LAYOUT = (OfLong)$LAYOUT.select(groupElement("counter_count"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t counter_count
+     * }
+     */
+    public static final OfLong counter_count$layout() {
+        return counter_count$LAYOUT;
+    }
+
+    private static final long counter_count$OFFSET = 72;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t counter_count
+     * }
+     */
+    public static final long counter_count$offset() {
+        return counter_count$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t counter_count
+     * }
+     */
+    public static long counter_count(MemorySegment struct) {
+        return struct.get(counter_count$LAYOUT, counter_count$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t counter_count
+     * }
+     */
+    public static void counter_count(MemorySegment struct, long fieldValue) {
+        struct.set(counter_count$LAYOUT, counter_count$OFFSET, fieldValue);
+    }
+
     private static final OfLong tracks_objects$LAYOUT = (OfLong)$LAYOUT.select(groupElement("tracks_objects"));
 
     /**
@@ -434,7 +536,7 @@ public class sonde_session {
         return tracks_objects$LAYOUT;
     }
 
-    private static final long tracks_objects$OFFSET = 64;
+    private static final long tracks_objects$OFFSET = 80;
 
     /**
      * Offset for field:
@@ -466,6 +568,50 @@ public class sonde_session {
         struct.set(tracks_objects$LAYOUT, tracks_objects$OFFSET, fieldValue);
     }
 
+    private static final OfLong tracks_blocks$LAYOUT = (OfLong)$LAYOUT.select(groupElement("tracks_blocks"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t tracks_blocks
+     * }
+     */
+    public static final OfLong tracks_blocks$layout() {
+        return tracks_blocks$LAYOUT;
+    }
+
+    private static final long tracks_blocks$OFFSET = 88;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t tracks_blocks
+     * }
+     */
+    public static final long tracks_blocks$offset() {
+        return tracks_blocks$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t tracks_blocks
+     * }
+     */
+    public static long tracks_blocks(MemorySegment struct) {
+        return struct.get(tracks_blocks$LAYOUT, tracks_blocks$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t tracks_blocks
+     * }
+     */
+    public static void tracks_blocks(MemorySegment struct, long fieldValue) {
+        struct.set(tracks_blocks$LAYOUT, tracks_blocks$OFFSET, fieldValue);
+    }
+
     private static final OfLong generation$LAYOUT = (OfLong)$LAYOUT.select(groupElement("generation"));
 
     /**
@@ -478,7 +624,7 @@ public class sonde_session {
         return generation$LAYOUT;
     }
 
-    private static final long generation$OFFSET = 72;
+    private static final long generation$OFFSET = 96;
 
     /**
      * Offset for field:
@@ -522,7 +668,7 @@ public class sonde_session {
         return tail$LAYOUT;
     }
 
-    private static final long tail$OFFSET = 80;
+    private static final long tail$OFFSET = 104;
 
     /**
      * Offset for field:
@@ -566,7 +712,7 @@ public class sonde_session {
         return head$LAYOUT;
     }
 
-    private static final long head$OFFSET = 88;
+    private static final long head$OFFSET = 112;
 
     /**
      * Offset for field:
@@ -610,7 +756,7 @@ public class sonde_session {
         return lost_full$LAYOUT;
     }
 
-    private static final long lost_full$OFFSET = 96;
+    private static final long lost_full$OFFSET = 120;
 
     /**
      * Offset for field:
@@ -654,7 +800,7 @@ public class sonde_session {
         return lost_busy$LAYOUT;
     }
 
-    private static final long lost_busy$OFFSET = 104;
+    private static final long lost_busy$OFFSET = 128;
 
     /**
      * Offset for field:
@@ -698,7 +844,7 @@ public class sonde_session {
         return lost_bytes$LAYOUT;
     }
 
-    private static final long lost_bytes$OFFSET = 112;
+    private static final long lost_bytes$OFFSET = 136;
 
     /**
      * Offset for field:
@@ -730,6 +876,182 @@ public class sonde_session {
         struct.set(lost_bytes$LAYOUT, lost_bytes$OFFSET, fieldValue);
     }
 
+    private static final OfLong lost_native_bytes$LAYOUT = (OfLong)$LAYOUT.select(groupElement("lost_native_bytes"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t lost_native_bytes
+     * }
+     */
+    public static final OfLong lost_native_bytes$layout() {
+        return lost_native_bytes$LAYOUT;
+    }
+
+    private static final long lost_native_bytes$OFFSET = 144;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t lost_native_bytes
+     * }
+     */
+    public static final long lost_native_bytes$offset() {
+        return lost_native_bytes$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t lost_native_bytes
+     * }
+     */
+    public static long lost_native_bytes(MemorySegment struct) {
+        return struct.get(lost_native_bytes$LAYOUT, lost_native_bytes$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t lost_native_bytes
+     * }
+     */
+    public static void lost_native_bytes(MemorySegment struct, long fieldValue) {
+        struct.set(lost_native_bytes$LAYOUT, lost_native_bytes$OFFSET, fieldValue);
+    }
+
+    private static final OfLong untracked_bytes$LAYOUT = (OfLong)$LAYOUT.select(groupElement("untracked_bytes"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t untracked_bytes
+     * }
+     */
+    public static final OfLong untracked_bytes$layout() {
+        return untracked_bytes$LAYOUT;
+    }
+
+    private static final long untracked_bytes$OFFSET = 152;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t untracked_bytes
+     * }
+     */
+    public static final long untracked_bytes$offset() {
+        return untracked_bytes$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t untracked_bytes
+     * }
+     */
+    public static long untracked_bytes(MemorySegment struct) {
+        return struct.get(untracked_bytes$LAYOUT, untracked_bytes$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t untracked_bytes
+     * }
+     */
+    public static void untracked_bytes(MemorySegment struct, long fieldValue) {
+        struct.set(untracked_bytes$LAYOUT, untracked_bytes$OFFSET, fieldValue);
+    }
+
+    private static final OfLong hooks_replaced$LAYOUT = (OfLong)$LAYOUT.select(groupElement("hooks_replaced"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t hooks_replaced
+     * }
+     */
+    public static final OfLong hooks_replaced$layout() {
+        return hooks_replaced$LAYOUT;
+    }
+
+    private static final long hooks_replaced$OFFSET = 160;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t hooks_replaced
+     * }
+     */
+    public static final long hooks_replaced$offset() {
+        return hooks_replaced$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t hooks_replaced
+     * }
+     */
+    public static long hooks_replaced(MemorySegment struct) {
+        return struct.get(hooks_replaced$LAYOUT, hooks_replaced$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t hooks_replaced
+     * }
+     */
+    public static void hooks_replaced(MemorySegment struct, long fieldValue) {
+        struct.set(hooks_replaced$LAYOUT, hooks_replaced$OFFSET, fieldValue);
+    }
+
+    private static final OfLong uncounted_threads$LAYOUT = (OfLong)$LAYOUT.select(groupElement("uncounted_threads"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t uncounted_threads
+     * }
+     */
+    public static final OfLong uncounted_threads$layout() {
+        return uncounted_threads$LAYOUT;
+    }
+
+    private static final long uncounted_threads$OFFSET = 168;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t uncounted_threads
+     * }
+     */
+    public static final long uncounted_threads$offset() {
+        return uncounted_threads$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t uncounted_threads
+     * }
+     */
+    public static long uncounted_threads(MemorySegment struct) {
+        return struct.get(uncounted_threads$LAYOUT, uncounted_threads$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t uncounted_threads
+     * }
+     */
+    public static void uncounted_threads(MemorySegment struct, long fieldValue) {
+        struct.set(uncounted_threads$LAYOUT, uncounted_threads$OFFSET, fieldValue);
+    }
+
     private static final OfLong unseeded_threads$LAYOUT = (OfLong)$LAYOUT.select(groupElement("unseeded_threads"));
 
     /**
@@ -742,7 +1064,7 @@ public class sonde_session {
         return unseeded_threads$LAYOUT;
     }
 
-    private static final long unseeded_threads$OFFSET = 120;
+    private static final long unseeded_threads$OFFSET = 176;
 
     /**
      * Offset for field:
@@ -786,7 +1108,7 @@ public class sonde_session {
         return clock_kinds$LAYOUT;
     }
 
-    private static final long clock_kinds$OFFSET = 128;
+    private static final long clock_kinds$OFFSET = 184;
 
     /**
      * Offset for field:
@@ -830,7 +1152,7 @@ public class sonde_session {
         return perf_error$LAYOUT;
     }
 
-    private static final long perf_error$OFFSET = 136;
+    private static final long perf_error$OFFSET = 192;
 
     /**
      * Offset for field:

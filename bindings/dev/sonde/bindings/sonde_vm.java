@@ -112,6 +112,8 @@ import static java.lang.foreign.MemoryLayout.PathElement.*;
  *     int64_t collector;
  *     int64_t collecting_at;
  *     int64_t collections_at;
+ *     int64_t reserved_start_at;
+ *     int64_t reserved_words_at;
  *     int64_t narrow;
  *     int64_t narrow_base_at;
  *     int64_t narrow_shift;
@@ -273,6 +275,8 @@ public class sonde_vm {
         sonde_h.C_LONG.withName("collector"),
         sonde_h.C_LONG.withName("collecting_at"),
         sonde_h.C_LONG.withName("collections_at"),
+        sonde_h.C_LONG.withName("reserved_start_at"),
+        sonde_h.C_LONG.withName("reserved_words_at"),
         sonde_h.C_LONG.withName("narrow"),
         sonde_h.C_LONG.withName("narrow_base_at"),
         sonde_h.C_LONG.withName("narrow_shift"),
@@ -4604,6 +4608,94 @@ public class sonde_vm {
         struct.set(collections_at$LAYOUT, collections_at$OFFSET, fieldValue);
     }
 
+    private static final OfLong reserved_start_at$LAYOUT = (OfLong)$LAYOUT.select(groupElement("reserved_start_at"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t reserved_start_at
+     * }
+     */
+    public static final OfLong reserved_start_at$layout() {
+        return reserved_start_at$LAYOUT;
+    }
+
+    private static final long reserved_start_at$OFFSET = 776;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t reserved_start_at
+     * }
+     */
+    public static final long reserved_start_at$offset() {
+        return reserved_start_at$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t reserved_start_at
+     * }
+     */
+    public static long reserved_start_at(MemorySegment struct) {
+        return struct.get(reserved_start_at$LAYOUT, reserved_start_at$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t reserved_start_at
+     * }
+     */
+    public static void reserved_start_at(MemorySegment struct, long fieldValue) {
+        struct.set(reserved_start_at$LAYOUT, reserved_start_at$OFFSET, fieldValue);
+    }
+
+    private static final OfLong reserved_words_at$LAYOUT = (OfLong)$LAYOUT.select(groupElement("reserved_words_at"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t reserved_words_at
+     * }
+     */
+    public static final OfLong reserved_words_at$layout() {
+        return reserved_words_at$LAYOUT;
+    }
+
+    private static final long reserved_words_at$OFFSET = 784;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t reserved_words_at
+     * }
+     */
+    public static final long reserved_words_at$offset() {
+        return reserved_words_at$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t reserved_words_at
+     * }
+     */
+    public static long reserved_words_at(MemorySegment struct) {
+        return struct.get(reserved_words_at$LAYOUT, reserved_words_at$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t reserved_words_at
+     * }
+     */
+    public static void reserved_words_at(MemorySegment struct, long fieldValue) {
+        struct.set(reserved_words_at$LAYOUT, reserved_words_at$OFFSET, fieldValue);
+    }
+
     private static final OfLong narrow$LAYOUT = (OfLong)$LAYOUT.select(groupElement("narrow"));
 
     /**
@@ -4616,7 +4708,7 @@ public class sonde_vm {
         return narrow$LAYOUT;
     }
 
-    private static final long narrow$OFFSET = 776;
+    private static final long narrow$OFFSET = 792;
 
     /**
      * Offset for field:
@@ -4660,7 +4752,7 @@ public class sonde_vm {
         return narrow_base_at$LAYOUT;
     }
 
-    private static final long narrow_base_at$OFFSET = 784;
+    private static final long narrow_base_at$OFFSET = 800;
 
     /**
      * Offset for field:
@@ -4704,7 +4796,7 @@ public class sonde_vm {
         return narrow_shift$LAYOUT;
     }
 
-    private static final long narrow_shift$OFFSET = 792;
+    private static final long narrow_shift$OFFSET = 808;
 
     /**
      * Offset for field:
@@ -4748,7 +4840,7 @@ public class sonde_vm {
         return z_good_mask_at$LAYOUT;
     }
 
-    private static final long z_good_mask_at$OFFSET = 800;
+    private static final long z_good_mask_at$OFFSET = 816;
 
     /**
      * Offset for field:
@@ -4792,7 +4884,7 @@ public class sonde_vm {
         return z_bad_mask_at$LAYOUT;
     }
 
-    private static final long z_bad_mask_at$OFFSET = 808;
+    private static final long z_bad_mask_at$OFFSET = 824;
 
     /**
      * Offset for field:
@@ -4836,7 +4928,7 @@ public class sonde_vm {
         return z_offset_mask$LAYOUT;
     }
 
-    private static final long z_offset_mask$OFFSET = 816;
+    private static final long z_offset_mask$OFFSET = 832;
 
     /**
      * Offset for field:
@@ -4880,7 +4972,7 @@ public class sonde_vm {
         return z_young_table_at$LAYOUT;
     }
 
-    private static final long z_young_table_at$OFFSET = 824;
+    private static final long z_young_table_at$OFFSET = 840;
 
     /**
      * Offset for field:
@@ -4924,7 +5016,7 @@ public class sonde_vm {
         return z_old_table_at$LAYOUT;
     }
 
-    private static final long z_old_table_at$OFFSET = 832;
+    private static final long z_old_table_at$OFFSET = 848;
 
     /**
      * Offset for field:
@@ -4968,7 +5060,7 @@ public class sonde_vm {
         return z_forwarding_start$LAYOUT;
     }
 
-    private static final long z_forwarding_start$OFFSET = 840;
+    private static final long z_forwarding_start$OFFSET = 856;
 
     /**
      * Offset for field:
@@ -5012,7 +5104,7 @@ public class sonde_vm {
         return z_forwarding_shift$LAYOUT;
     }
 
-    private static final long z_forwarding_shift$OFFSET = 848;
+    private static final long z_forwarding_shift$OFFSET = 864;
 
     /**
      * Offset for field:
@@ -5056,7 +5148,7 @@ public class sonde_vm {
         return z_forwarding_length$LAYOUT;
     }
 
-    private static final long z_forwarding_length$OFFSET = 856;
+    private static final long z_forwarding_length$OFFSET = 872;
 
     /**
      * Offset for field:
@@ -5100,7 +5192,7 @@ public class sonde_vm {
         return z_forwarding_size$LAYOUT;
     }
 
-    private static final long z_forwarding_size$OFFSET = 864;
+    private static final long z_forwarding_size$OFFSET = 880;
 
     /**
      * Offset for field:
@@ -5144,7 +5236,7 @@ public class sonde_vm {
         return header_class$LAYOUT;
     }
 
-    private static final long header_class$OFFSET = 872;
+    private static final long header_class$OFFSET = 888;
 
     /**
      * Offset for field:
@@ -5188,7 +5280,7 @@ public class sonde_vm {
         return header_left_shift$LAYOUT;
     }
 
-    private static final long header_left_shift$OFFSET = 880;
+    private static final long header_left_shift$OFFSET = 896;
 
     /**
      * Offset for field:
@@ -5232,7 +5324,7 @@ public class sonde_vm {
         return header_right_shift$LAYOUT;
     }
 
-    private static final long header_right_shift$OFFSET = 888;
+    private static final long header_right_shift$OFFSET = 904;
 
     /**
      * Offset for field:
@@ -5276,7 +5368,7 @@ public class sonde_vm {
         return class_base_at$LAYOUT;
     }
 
-    private static final long class_base_at$OFFSET = 896;
+    private static final long class_base_at$OFFSET = 912;
 
     /**
      * Offset for field:
@@ -5320,7 +5412,7 @@ public class sonde_vm {
         return class_shift$LAYOUT;
     }
 
-    private static final long class_shift$OFFSET = 904;
+    private static final long class_shift$OFFSET = 920;
 
     /**
      * Offset for field:
@@ -5364,7 +5456,7 @@ public class sonde_vm {
         return array_length$LAYOUT;
     }
 
-    private static final long array_length$OFFSET = 912;
+    private static final long array_length$OFFSET = 928;
 
     /**
      * Offset for field:
@@ -5408,7 +5500,7 @@ public class sonde_vm {
         return bytes_start$LAYOUT;
     }
 
-    private static final long bytes_start$OFFSET = 920;
+    private static final long bytes_start$OFFSET = 936;
 
     /**
      * Offset for field:
@@ -5452,7 +5544,7 @@ public class sonde_vm {
         return objects_start$LAYOUT;
     }
 
-    private static final long objects_start$OFFSET = 928;
+    private static final long objects_start$OFFSET = 944;
 
     /**
      * Offset for field:
@@ -5496,7 +5588,7 @@ public class sonde_vm {
         return string_value$LAYOUT;
     }
 
-    private static final long string_value$OFFSET = 936;
+    private static final long string_value$OFFSET = 952;
 
     /**
      * Offset for field:
@@ -5540,7 +5632,7 @@ public class sonde_vm {
         return string_coder$LAYOUT;
     }
 
-    private static final long string_coder$OFFSET = 944;
+    private static final long string_coder$OFFSET = 960;
 
     /**
      * Offset for field:
@@ -5584,7 +5676,7 @@ public class sonde_vm {
         return java_thread_id$LAYOUT;
     }
 
-    private static final long java_thread_id$OFFSET = 952;
+    private static final long java_thread_id$OFFSET = 968;
 
     /**
      * Offset for field:
@@ -5628,7 +5720,7 @@ public class sonde_vm {
         return java_thread_name$LAYOUT;
     }
 
-    private static final long java_thread_name$OFFSET = 960;
+    private static final long java_thread_name$OFFSET = 976;
 
     /**
      * Offset for field:
@@ -5672,7 +5764,7 @@ public class sonde_vm {
         return java_thread_address$LAYOUT;
     }
 
-    private static final long java_thread_address$OFFSET = 968;
+    private static final long java_thread_address$OFFSET = 984;
 
     /**
      * Offset for field:
@@ -5716,7 +5808,7 @@ public class sonde_vm {
         return java_thread_holder$LAYOUT;
     }
 
-    private static final long java_thread_holder$OFFSET = 976;
+    private static final long java_thread_holder$OFFSET = 992;
 
     /**
      * Offset for field:
@@ -5760,7 +5852,7 @@ public class sonde_vm {
         return holder_status$LAYOUT;
     }
 
-    private static final long holder_status$OFFSET = 984;
+    private static final long holder_status$OFFSET = 1000;
 
     /**
      * Offset for field:
@@ -5804,7 +5896,7 @@ public class sonde_vm {
         return java_thread_blocker$LAYOUT;
     }
 
-    private static final long java_thread_blocker$OFFSET = 992;
+    private static final long java_thread_blocker$OFFSET = 1008;
 
     /**
      * Offset for field:
@@ -5848,7 +5940,7 @@ public class sonde_vm {
         return java_thread_continuation$LAYOUT;
     }
 
-    private static final long java_thread_continuation$OFFSET = 1000;
+    private static final long java_thread_continuation$OFFSET = 1016;
 
     /**
      * Offset for field:
@@ -5892,7 +5984,7 @@ public class sonde_vm {
         return continuation_task$LAYOUT;
     }
 
-    private static final long continuation_task$OFFSET = 1008;
+    private static final long continuation_task$OFFSET = 1024;
 
     /**
      * Offset for field:
@@ -5936,7 +6028,7 @@ public class sonde_vm {
         return continuation_tail$LAYOUT;
     }
 
-    private static final long continuation_tail$OFFSET = 1016;
+    private static final long continuation_tail$OFFSET = 1032;
 
     /**
      * Offset for field:
@@ -5980,7 +6072,7 @@ public class sonde_vm {
         return task_thread$LAYOUT;
     }
 
-    private static final long task_thread$OFFSET = 1024;
+    private static final long task_thread$OFFSET = 1040;
 
     /**
      * Offset for field:
@@ -6024,7 +6116,7 @@ public class sonde_vm {
         return virtual_continuation$LAYOUT;
     }
 
-    private static final long virtual_continuation$OFFSET = 1032;
+    private static final long virtual_continuation$OFFSET = 1048;
 
     /**
      * Offset for field:
@@ -6068,7 +6160,7 @@ public class sonde_vm {
         return virtual_carrier$LAYOUT;
     }
 
-    private static final long virtual_carrier$OFFSET = 1040;
+    private static final long virtual_carrier$OFFSET = 1056;
 
     /**
      * Offset for field:
@@ -6112,7 +6204,7 @@ public class sonde_vm {
         return virtual_state$LAYOUT;
     }
 
-    private static final long virtual_state$OFFSET = 1048;
+    private static final long virtual_state$OFFSET = 1064;
 
     /**
      * Offset for field:
@@ -6156,7 +6248,7 @@ public class sonde_vm {
         return chunk_parent$LAYOUT;
     }
 
-    private static final long chunk_parent$OFFSET = 1056;
+    private static final long chunk_parent$OFFSET = 1072;
 
     /**
      * Offset for field:
@@ -6200,7 +6292,7 @@ public class sonde_vm {
         return chunk_start$LAYOUT;
     }
 
-    private static final long chunk_start$OFFSET = 1064;
+    private static final long chunk_start$OFFSET = 1080;
 
     /**
      * Offset for field:
@@ -6244,7 +6336,7 @@ public class sonde_vm {
         return chunk_sp$LAYOUT;
     }
 
-    private static final long chunk_sp$OFFSET = 1072;
+    private static final long chunk_sp$OFFSET = 1088;
 
     /**
      * Offset for field:
@@ -6288,7 +6380,7 @@ public class sonde_vm {
         return chunk_bottom$LAYOUT;
     }
 
-    private static final long chunk_bottom$OFFSET = 1080;
+    private static final long chunk_bottom$OFFSET = 1096;
 
     /**
      * Offset for field:
@@ -6332,7 +6424,7 @@ public class sonde_vm {
         return chunk_size$LAYOUT;
     }
 
-    private static final long chunk_size$OFFSET = 1088;
+    private static final long chunk_size$OFFSET = 1104;
 
     /**
      * Offset for field:
@@ -6376,7 +6468,7 @@ public class sonde_vm {
         return chunk_arguments$LAYOUT;
     }
 
-    private static final long chunk_arguments$OFFSET = 1096;
+    private static final long chunk_arguments$OFFSET = 1112;
 
     /**
      * Offset for field:
@@ -6420,7 +6512,7 @@ public class sonde_vm {
         return java_thread_locals$LAYOUT;
     }
 
-    private static final long java_thread_locals$OFFSET = 1104;
+    private static final long java_thread_locals$OFFSET = 1120;
 
     /**
      * Offset for field:
@@ -6464,7 +6556,7 @@ public class sonde_vm {
         return locals_table$LAYOUT;
     }
 
-    private static final long locals_table$OFFSET = 1112;
+    private static final long locals_table$OFFSET = 1128;
 
     /**
      * Offset for field:
@@ -6508,7 +6600,7 @@ public class sonde_vm {
         return local_value$LAYOUT;
     }
 
-    private static final long local_value$OFFSET = 1120;
+    private static final long local_value$OFFSET = 1136;
 
     /**
      * Offset for field:
@@ -6552,7 +6644,7 @@ public class sonde_vm {
         return mark$LAYOUT;
     }
 
-    private static final long mark$OFFSET = 1128;
+    private static final long mark$OFFSET = 1144;
 
     /**
      * Offset for field:
@@ -6596,7 +6688,7 @@ public class sonde_vm {
         return holder_mark$LAYOUT;
     }
 
-    private static final long holder_mark$OFFSET = 1136;
+    private static final long holder_mark$OFFSET = 1152;
 
     /**
      * Offset for field:
@@ -6640,7 +6732,7 @@ public class sonde_vm {
         return holder_innermost$LAYOUT;
     }
 
-    private static final long holder_innermost$OFFSET = 1144;
+    private static final long holder_innermost$OFFSET = 1160;
 
     /**
      * Offset for field:
@@ -6684,7 +6776,7 @@ public class sonde_vm {
         return link_outer$LAYOUT;
     }
 
-    private static final long link_outer$OFFSET = 1152;
+    private static final long link_outer$OFFSET = 1168;
 
     /**
      * Offset for field:
@@ -6728,7 +6820,7 @@ public class sonde_vm {
         return link_key$LAYOUT;
     }
 
-    private static final long link_key$OFFSET = 1160;
+    private static final long link_key$OFFSET = 1176;
 
     /**
      * Offset for field:
@@ -6772,7 +6864,7 @@ public class sonde_vm {
         return link_value$LAYOUT;
     }
 
-    private static final long link_value$OFFSET = 1168;
+    private static final long link_value$OFFSET = 1184;
 
     /**
      * Offset for field:
@@ -6816,7 +6908,7 @@ public class sonde_vm {
         return link_task$LAYOUT;
     }
 
-    private static final long link_task$OFFSET = 1176;
+    private static final long link_task$OFFSET = 1192;
 
     /**
      * Offset for field:
@@ -6860,7 +6952,7 @@ public class sonde_vm {
         return link_inherited$LAYOUT;
     }
 
-    private static final long link_inherited$OFFSET = 1184;
+    private static final long link_inherited$OFFSET = 1200;
 
     /**
      * Offset for field:
@@ -6904,7 +6996,7 @@ public class sonde_vm {
         return link_block$LAYOUT;
     }
 
-    private static final long link_block$OFFSET = 1192;
+    private static final long link_block$OFFSET = 1208;
 
     /**
      * Offset for field:
@@ -6948,7 +7040,7 @@ public class sonde_vm {
         return block_closed$LAYOUT;
     }
 
-    private static final long block_closed$OFFSET = 1200;
+    private static final long block_closed$OFFSET = 1216;
 
     /**
      * Offset for field:

@@ -29,7 +29,7 @@ public final class Tenant {
             try {
                 Profile profile = Sonde.profile(Settings.parse(settings), Tenant::work);
                 System.out.println(settings + (profile.share("Tenant.work") > 0.5 ? " is right" : " is wrong"));
-                System.out.println(profile.trust());
+                System.out.println(profile.trust().details());
                 for (String format : List.of("txt", "html", "collapsed", "jfr", "pb.gz")) {
                     profile.save(Path.of(profile.metric() + "." + format));
                 }

@@ -55,6 +55,28 @@ public final class Settings {
         return new Settings(RecordingConfig.of(Metric.LOCK));
     }
 
+    /**
+     * Bytes taken outside the Java heap, sampled every 512 kB: by arenas, direct buffers, native libraries and the VM.
+     * The innermost frame is the function that took them, such as {@code malloc} or {@code mmap}.
+     */
+    public static Settings nativeMemory() {
+        return new Settings(RecordingConfig.of(Metric.NATIVEMEM));
+    }
+
+    /** The memory, sampled as for {@link #nativeMemory()} since the start, that has not been freed. */
+    public static Settings nativeLive() {
+        return new Settings(RecordingConfig.of(Metric.NATIVELIVE));
+    }
+
+    /**
+     * One of perf's events, counted in user mode.
+     *
+     * @param name as perf has it, such as {@code page-faults} or {@code cache-misses}
+     */
+    public static Settings counter(String name) {
+        return new Settings(RecordingConfig.ofCounter(Objects.requireNonNull(name, "name")));
+    }
+
     /** Reads a metric and then options, as in {@code cpu,interval=1ms,depth=512,scope=jvm}. */
     public static Settings parse(String text) {
         return new Settings(RecordingConfig.parse(Objects.requireNonNull(text, "text")));
@@ -65,9 +87,14 @@ public final class Settings {
         return with(request.withInterval(Objects.requireNonNull(interval, "interval")));
     }
 
-    /** The bytes that one sample of {@link #allocation()} or {@link #live()} stands for, from 1 to 1 GB. */
+    /** The bytes that one sample of the heap or of native memory stands for, from 1 to 1 GB. */
     public Settings intervalBytes(long bytes) {
         return with(request.withIntervalBytes(bytes));
+    }
+
+    /** The number of events that one sample of a {@link #counter} stands for, which perf calls its period. */
+    public Settings intervalEvents(long events) {
+        return with(request.withIntervalEvents(events));
     }
 
     /** How many frames to keep, 2,048 by default. A deeper stack keeps its innermost under {@code [truncated]}. */

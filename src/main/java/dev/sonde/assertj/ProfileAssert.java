@@ -75,15 +75,23 @@ public class ProfileAssert extends AbstractAssert<ProfileAssert, Profile> {
         if (!Objects.requireNonNull(budget, "budget").isPositive()) {
             throw new IllegalArgumentException("A budget is a time above zero, not " + budget + '.');
         }
-        return verify(() -> new TotalBudget(evidence()).atMost(TimeUnit.NANOSECONDS.convert(budget), false));
+        return verify(() -> new TotalBudget(evidence()).atMost(TimeUnit.NANOSECONDS.convert(budget), "time"));
     }
 
-    /** The same for a profile of allocated or live bytes. At {@code intervalBytes(1)} it is exact to the byte. */
+    /** The same for a profile of the heap or of native memory. At {@code intervalBytes(1)} it is exact to the byte. */
     public ProfileAssert totalsAtMostBytes(long budget) {
         if (budget < 0) {
             throw new IllegalArgumentException("A budget is a number of bytes from 0 up, not " + budget + '.');
         }
-        return verify(() -> new TotalBudget(evidence()).atMost(budget, true));
+        return verify(() -> new TotalBudget(evidence()).atMost(budget, "size"));
+    }
+
+    /** The same for a profile of a counter, such as {@code page-faults}. */
+    public ProfileAssert totalsAtMostEvents(long budget) {
+        if (budget < 0) {
+            throw new IllegalArgumentException("A budget is a number of events from 0 up, not " + budget + '.');
+        }
+        return verify(() -> new TotalBudget(evidence()).atMost(budget, "count"));
     }
 
     /**

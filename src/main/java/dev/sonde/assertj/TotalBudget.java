@@ -2,6 +2,7 @@ package dev.sonde.assertj;
 
 import dev.sonde.config.RecordingConfig;
 import dev.sonde.model.Estimate;
+import dev.sonde.model.Metrics;
 import dev.sonde.model.ProfileData;
 import dev.sonde.model.Units;
 
@@ -16,11 +17,22 @@ final class TotalBudget {
         this.profile = profile;
     }
 
-    void atMost(long budget, boolean inBytes) {
-        if (inBytes != Units.isInBytes(profile.data().metric())) {
-            throw new BudgetFailure(
-                    "The " + profile.data().metric() + " profile is not in " + (inBytes ? "bytes" : "time")
-                            + ". Fix: use " + (inBytes ? "totalsAtMost(Duration)." : "totalsAtMostBytes."));
+    /** @param noun what the budget is, as {@link Units#noun} has it */
+    void atMost(long budget, String noun) {
+        String own = Units.noun(profile.data().metric());
+        if (!own.equals(noun)) {
+            throw new BudgetFailure("The " + profile.data().metric() + " profile is not in "
+                    + switch (noun) {
+                        case "size" -> "bytes";
+                        case "count" -> "events";
+                        default -> noun;
+                    }
+                    + ". Fix: use "
+                    + switch (own) {
+                        case "size" -> "totalsAtMostBytes.";
+                        case "count" -> "totalsAtMostEvents.";
+                        default -> "totalsAtMost(Duration).";
+                    });
         }
         profile.requireInScope();
         double bound = (double) budget;
@@ -89,7 +101,8 @@ final class TotalBudget {
                             + repeat
                     : "Fix: count every allocation with intervalBytes(1), or " + repeat;
         }
-        double possible = inBytes ? interval : Math.max(interval, RecordingConfig.MIN_INTERVAL);
+        double possible =
+                Math.max(interval, Metrics.isTime(profile.data().metric()) ? RecordingConfig.MIN_INTERVAL : 1);
         return possible >= (double) profile.data().interval()
                 ? "Fix: " + repeat
                 : "Fix: use an interval of " + amount(possible) + (possible == interval ? " or less" : "") + ", or "

@@ -23,8 +23,9 @@ import org.jspecify.annotations.Nullable;
  * @param metric the only one to keep, which is also what collapsed text measures; null for all
  */
 record Inputs(@Nullable Metric metric) {
-    static final String METRIC_HELP = "Only this metric: cpu, wall, alloc, live or lock. It also says what collapsed"
-            + " text measures, which is otherwise cpu.";
+    static final String METRIC_HELP =
+            "Only this metric: cpu, wall, alloc, live, lock, nativemem, nativelive or a counter. It also says what collapsed"
+                    + " text measures, which is otherwise cpu.";
 
     private static final Path STANDARD_INPUT = Path.of("/dev/stdin");
 
@@ -33,7 +34,7 @@ record Inputs(@Nullable Metric metric) {
         if (word == null) {
             return new Inputs(null);
         }
-        if (!word.matches("\\w+")) {
+        if (!word.matches("[\\w-]+")) {
             throw new IllegalArgumentException(
                     "For a file, -e takes one of " + Arrays.toString(Metric.values()) + ", not '" + word + "'.");
         }

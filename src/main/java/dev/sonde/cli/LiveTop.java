@@ -6,8 +6,8 @@ import dev.sonde.attach.Connection;
 import dev.sonde.attach.RemoteRecording;
 import dev.sonde.attach.Target;
 import dev.sonde.config.RecordingConfig;
+import dev.sonde.model.Metrics;
 import dev.sonde.report.TerminalText;
-import dev.sonde.sample.Metric;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -60,7 +60,7 @@ final class LiveTop {
     private static RecordingConfig recent(RecordingConfig request) {
         boolean hasWindow =
                 request.window() != RecordingConfig.of(request.metric()).window();
-        return hasWindow || request.metric() == Metric.LIVE ? request : request.withWindow(WINDOW);
+        return hasWindow || Metrics.isLevel(request.metric()) ? request : request.withWindow(WINDOW);
     }
 
     private void onOwnScreen(RemoteRecording recording, Countdown countdown) {

@@ -20,8 +20,9 @@ final class RecordingFlags {
     @Option(
             names = {"-e", "--event"},
             paramLabel = "SETTINGS",
-            description = "What to measure: cpu (the default), wall, alloc, live or lock. It may be several, or a whole"
-                    + " settings text, such as cpu:1ms,alloc,depth=512 or wall,spans=Checkout.pay.")
+            description =
+                    "What to measure: cpu (the default), wall, alloc, live, lock, nativemem, nativelive, or a counter such as page-faults. It may be several, or a whole"
+                            + " settings text, such as cpu:1ms,alloc,depth=512 or wall,spans=Checkout.pay.")
     private String settings = "cpu";
 
     @Option(

@@ -1,6 +1,7 @@
 package dev.sonde.config;
 
 import dev.sonde.core.EngineKind;
+import dev.sonde.model.Metrics;
 import dev.sonde.sample.Metric;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -36,10 +37,11 @@ final class ConfigParser {
             if (part.isBlank()) {
                 continue;
             }
-            boolean namesMetric =
-                    option.length == 1 && !RecordingConfig.OPTIONS.contains(name) && (first || isMetric(metric[0]));
+            boolean namesMetric = option.length == 1
+                    && !RecordingConfig.OPTIONS.contains(name)
+                    && (first || MetricNames.isKnown(metric[0]));
             if (namesMetric
-                    ? metrics.put(choice("metric", metric[0], Metric.values()), metric) != null
+                    ? metrics.put(MetricNames.parse(metric[0]), metric) != null
                     : options.put(name, option.length == 2 ? option[1].strip() : "") != null) {
                 throw twice(metric[0]);
             }
@@ -55,15 +57,6 @@ final class ConfigParser {
             }
         }
         return requests;
-    }
-
-    private static boolean isMetric(String name) {
-        for (Metric metric : Metric.values()) {
-            if (metric.toString().equals(name.strip())) {
-                return true;
-            }
-        }
-        return false;
     }
 
     private static IllegalArgumentException twice(String name) {
@@ -115,6 +108,9 @@ final class ConfigParser {
     }
 
     private static RecordingConfig interval(RecordingConfig request, String value) {
+        if (Metrics.isCounter(request.metric())) {
+            return request.withIntervalEvents(Quantities.count("interval of " + request.metric(), value));
+        }
         return request.isInBytes()
                 ? request.withIntervalBytes(Quantities.size("interval of " + request.metric(), value))
                 : request.withInterval(Quantities.time("interval of " + request.metric(), value));
@@ -131,7 +127,7 @@ final class ConfigParser {
         throw unknown(what, value, names);
     }
 
-    private static IllegalArgumentException unknown(String what, String value, List<String> choices) {
+    static IllegalArgumentException unknown(String what, String value, List<String> choices) {
         return new IllegalArgumentException(
                 "Unknown " + what + " '" + value + "'. Choose from: " + String.join(", ", choices) + ".");
     }

@@ -12,6 +12,8 @@ public final class Quantities {
     private static final List<String> SIZES = List.of("g", "m", "k", "");
     private static final long[] BYTES = {1 << 30, 1 << 20, 1 << 10, 1};
 
+    private static final long[] THOUSANDS = {1_000_000_000, 1_000_000, 1000, 1};
+
     private Quantities() {}
 
     /** Reads a time such as {@code 10ms}. An error calls it by the name. */
@@ -32,6 +34,13 @@ public final class Quantities {
         return amount(text.substring(0, end), SIZES, BYTES)
                 .orElseThrow(() -> new IllegalArgumentException("For the " + name + ", '" + value
                         + "' is not a size. Give a number of bytes, perhaps with k, m or g, such as 512k."));
+    }
+
+    /** Reads a number such as {@code 10k}, which is 10,000. An error calls it by the name. */
+    static long count(String name, String value) {
+        return amount(value.toLowerCase(Locale.ROOT), SIZES, THOUSANDS)
+                .orElseThrow(() -> new IllegalArgumentException("For the " + name + ", '" + value
+                        + "' is not a number of events. Give one such as 100, 10k or 1m."));
     }
 
     private static OptionalLong amount(String text, List<String> units, long[] factors) {

@@ -2,6 +2,7 @@ package dev.sonde.config;
 
 import dev.sonde.core.Core;
 import dev.sonde.core.EngineKind;
+import dev.sonde.model.Metrics;
 import dev.sonde.model.OwnCode;
 import dev.sonde.model.Units;
 import dev.sonde.sample.Metric;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What one recording asks of the engine. Every instance is valid.
  *
- * @param interval in nanoseconds or bytes, as the metric is
+ * @param interval in nanoseconds, bytes or events, as the metric is
  * @param scope null where the way of starting decides
  * @param engineKind null for the best that works
  * @param recompile null where the scope decides
@@ -45,6 +46,7 @@ public record RecordingConfig(
     private static final long MAX_BYTES = 1 << 30;
     public static final long MIN_INTERVAL = 100_000;
     private static final long MAX_INTERVAL = 3_600_000_000_000L;
+    private static final long MAX_PERIOD = 1_000_000_000_000L;
     private static final long NO_WINDOW = Long.MAX_VALUE;
     private static final Duration MIN_WINDOW = Duration.ofMillis(10);
     private static final Duration MAX_WINDOW = Duration.ofDays(365);
@@ -55,7 +57,11 @@ public record RecordingConfig(
             throw new IllegalArgumentException("An interval of " + Units.bytes(interval)
                     + " is not possible. Choose one from 1 byte to 1g, such as 512k.");
         }
-        if (!Units.isInBytes(metric) && (interval < MIN_INTERVAL || interval > MAX_INTERVAL)) {
+        if (Metrics.isCounter(metric) && (interval < leastPeriod(metric) || interval > MAX_PERIOD)) {
+            throw new IllegalArgumentException("A period of " + Units.count(interval) + " is not possible for " + metric
+                    + ". Choose one from " + Units.count(leastPeriod(metric)) + " to " + Units.count(MAX_PERIOD) + '.');
+        }
+        if (Metrics.isTime(metric) && (interval < MIN_INTERVAL || interval > MAX_INTERVAL)) {
             throw impossibleInterval(Units.time(interval));
         }
         if (metric != Metric.CPU && engineKind == EngineKind.ASGCT) {
@@ -64,6 +70,15 @@ public record RecordingConfig(
         if (depth < 1 || depth > Core.MAX_DEPTH) {
             throw impossibleDepth(String.valueOf(depth));
         }
+    }
+
+    /** The processor's events come so fast that a thread would do little but take samples. */
+    private static long leastPeriod(Metric counter) {
+        return switch (counter) {
+            case PAGE_FAULTS, MINOR_FAULTS, MAJOR_FAULTS -> 1;
+            case CYCLES, INSTRUCTIONS, BRANCHES -> 100_000;
+            default -> 1_000;
+        };
     }
 
     static IllegalArgumentException impossibleInterval(String interval) {
@@ -81,9 +96,24 @@ public record RecordingConfig(
         long interval = switch (metric) {
             case CPU, WALL -> 10_000_000;
             case LOCK -> 1_000_000;
-            case ALLOC, LIVE -> 512 << 10;
+            case ALLOC, LIVE, NATIVEMEM, NATIVELIVE -> 512 << 10;
+            case PAGE_FAULTS, MINOR_FAULTS -> 100;
+            case MAJOR_FAULTS -> 1;
+            case CYCLES, INSTRUCTIONS -> 10_000_000;
+            case BRANCHES -> 1_000_000;
+            case CACHE_REFERENCES, L1_DCACHE_LOAD_MISSES -> 100_000;
+            case CACHE_MISSES, BRANCH_MISSES, LLC_LOAD_MISSES, DTLB_LOAD_MISSES -> 10_000;
         };
         return new RecordingConfig(metric, interval, DEFAULT_DEPTH, null, null, false, null, NO_WINDOW, null);
+    }
+
+    /** The defaults of the perf event with this name. */
+    public static RecordingConfig ofCounter(String name) {
+        Metric metric = MetricNames.parse(name);
+        if (!Metrics.isCounter(metric)) {
+            throw new IllegalArgumentException("'" + name + "' is a metric, and none of perf's events. Call parse.");
+        }
+        return of(metric);
     }
 
     /** Reads settings text, such as {@code cpu,interval=1ms}. */
@@ -111,6 +141,7 @@ public record RecordingConfig(
     }
 
     public RecordingConfig withIntervalBytes(long bytes) {
+        requireNoCounter();
         if (!isInBytes()) {
             throw new IllegalArgumentException("The interval of " + metric + " is a time, not " + Units.bytes(bytes)
                     + ". Call interval(Duration), or write one such as 1ms.");
@@ -119,6 +150,7 @@ public record RecordingConfig(
     }
 
     public RecordingConfig withInterval(Duration time) {
+        requireNoCounter();
         if (isInBytes()) {
             throw new IllegalArgumentException("The interval of " + metric + " is in bytes, not a time such as "
                     + Units.time(TimeUnit.NANOSECONDS.convert(time))
@@ -129,6 +161,21 @@ public record RecordingConfig(
         }
         return new RecordingConfig(
                 metric, time.toNanos(), depth, scope, engineKind, timersOnly, recompile, window, app);
+    }
+
+    private void requireNoCounter() {
+        if (Metrics.isCounter(metric)) {
+            throw new IllegalArgumentException("The interval of " + metric
+                    + " is a number of events. Call intervalEvents, or write one such as 1000.");
+        }
+    }
+
+    public RecordingConfig withIntervalEvents(long events) {
+        if (!Metrics.isCounter(metric)) {
+            throw new IllegalArgumentException("The interval of " + metric + " is no number of events. Call "
+                    + (isInBytes() ? "intervalBytes." : "interval(Duration)."));
+        }
+        return new RecordingConfig(metric, events, depth, scope, engineKind, timersOnly, recompile, window, app);
     }
 
     public RecordingConfig withDepth(int frames) {
@@ -190,7 +237,10 @@ public record RecordingConfig(
     /** Settings text that {@link #parse(String)} reads back. */
     @Override
     public String toString() {
-        return metric + ",interval=" + (isInBytes() ? Quantities.exactSize(interval) : Quantities.exactTime(interval))
+        String every = Metrics.isCounter(metric)
+                ? Long.toString(interval)
+                : isInBytes() ? Quantities.exactSize(interval) : Quantities.exactTime(interval);
+        return metric + ",interval=" + every
                 + ",depth=" + depth
                 + (scope == null ? "" : ",scope=" + scope.name().toLowerCase(Locale.ROOT))
                 + (engineKind == null ? "" : ",engine=" + engineKind.name().toLowerCase(Locale.ROOT))

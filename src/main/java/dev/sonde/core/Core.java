@@ -15,6 +15,9 @@ public final class Core {
     /** The most frames that a sample can hold. */
     public static final int MAX_DEPTH = 32_768;
 
+    /** The most of perf's events that are sampled at once. */
+    public static final int MAX_COUNTERS = 4;
+
     /** How a collector's references are followed. */
     public enum Collector {
         PAUSING,

@@ -5,7 +5,7 @@ public interface SampleHeader {
     /** By {@link System#nanoTime()}. */
     long time();
 
-    /** Time in the kernel, since the thread's last sample, that perf would not sample. */
+    /** Time in the kernel, since the thread's last sample, that perf would not sample; or a counter's lost events. */
     long hidden();
 
     /** 0 where it is not known. */

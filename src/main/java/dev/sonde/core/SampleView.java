@@ -25,7 +25,9 @@ public final class SampleView implements SampleHeader {
         CLOCK,
         WALL,
         LOCK,
-        ALLOCATION
+        ALLOCATION,
+        NATIVE_MEMORY,
+        COUNTER
     }
 
     private static final FrameKind[] KINDS = FrameKind.values();
@@ -93,7 +95,7 @@ public final class SampleView implements SampleHeader {
 
     @Override
     public long hidden() {
-        return source() == Source.CLOCK ? wide(sonde_sample.hidden$offset()) : 0;
+        return source() == Source.CLOCK || source() == Source.COUNTER ? wide(sonde_sample.hidden$offset()) : 0;
     }
 
     /** For an allocation: the bytes that the system thread has allocated in its life, or -1. */
@@ -104,6 +106,11 @@ public final class SampleView implements SampleHeader {
     /** A weak reference to the allocated object, which the reader must {@link Allocations#forget}; or 0. */
     public long object() {
         return wide(sonde_sample.object$offset());
+    }
+
+    /** For a counter, which of {@link PerfEvents} it is. */
+    public long perfEvent() {
+        return object();
     }
 
     /** For a wait for a lock, the id of its owner, or 0. */
@@ -216,6 +223,9 @@ public final class SampleView implements SampleHeader {
     public Source source() {
         if (has(sonde_h.SONDE_ALLOCATION())) {
             return Source.ALLOCATION;
+        }
+        if (has(sonde_h.SONDE_NATIVE_MEMORY() | sonde_h.SONDE_COUNTER())) {
+            return has(sonde_h.SONDE_COUNTER()) ? Source.COUNTER : Source.NATIVE_MEMORY;
         }
         return has(sonde_h.SONDE_WALL()) ? Source.WALL : has(sonde_h.SONDE_LOCK()) ? Source.LOCK : Source.CLOCK;
     }

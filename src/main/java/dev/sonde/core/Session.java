@@ -42,6 +42,7 @@ public final class Session implements AutoCloseable {
     private final Arena arena = Arena.ofShared();
     private final MemorySegment struct = sonde_session.allocate(arena);
     private final StructFields fields = new StructFields(struct);
+    private final MemorySegment counters = arena.allocate(2L * Core.MAX_COUNTERS * Long.BYTES, Long.BYTES);
     private final ByteBuffer description;
     private RingBuffer ring = new RingBuffer(struct, RingBuffer.SMALLEST);
 
@@ -75,6 +76,11 @@ public final class Session implements AutoCloseable {
         fields.set(sonde_session.interval$offset(), plan.interval());
         fields.set(sonde_session.timers_only$offset(), plan.timersOnly() ? 1 : 0);
         fields.set(sonde_session.fallback_interval$offset(), plan.fallbackInterval());
+        fields.set(sonde_session.counters$offset(), counters.address());
+        fields.set(sonde_session.counter_count$offset(), plan.counters().size() / 2);
+        for (int i = 0; i < plan.counters().size(); i++) {
+            StructFields.view(counters).putLong(i * Long.BYTES, plan.counters().get(i));
+        }
         long result;
         synchronized (SIGNALS) {
             result = sonde_h.sonde_start(struct.address());
@@ -106,6 +112,26 @@ public final class Session implements AutoCloseable {
                     "Sonde cannot sample allocations: this VM offers no JVMTI, or no SampledObjectAlloc event.");
         }
         return true;
+    }
+
+    /**
+     * Samples native memory once in so many bytes, or with 0 no longer.
+     *
+     * @param tracking whether each sample is to have its {@link SampleView#object()}
+     */
+    public void sampleNativeMemory(long interval, boolean tracking) {
+        fields.set(sonde_session.tracks_blocks$offset(), tracking ? 1 : 0);
+        long result;
+        synchronized (SIGNALS) {
+            result = sonde_h.sonde_native_memory(interval);
+        }
+        if (result < 0) {
+            throw new IllegalStateException(
+                    result == -EBUSY
+                            ? "Another copy of Sonde is recording native memory in this process. Close its recorder first."
+                            : "Sonde cannot sample native memory: the VM's calls to malloc cannot be hooked, as when it is"
+                                    + " linked statically or has had four allocators.");
+        }
     }
 
     /** Sets how the next samples are taken. The clocks may be running. */
@@ -190,6 +216,26 @@ public final class Session implements AutoCloseable {
     /** About how many bytes the allocation samples that were lost stood for. */
     public long lostBytes() {
         return fields.get(sonde_session.lost_bytes$offset());
+    }
+
+    /** The same for native memory. */
+    public long lostNativeBytes() {
+        return fields.get(sonde_session.lost_native_bytes$offset());
+    }
+
+    /** What the samples of native memory stood for whose blocks could not be tracked. */
+    public long untrackedBytes() {
+        return fields.get(sonde_session.untracked_bytes$offset());
+    }
+
+    /** How often another library has overwritten the hooks on the allocator. */
+    public long hooksReplaced() {
+        return fields.get(sonde_session.hooks_replaced$offset());
+    }
+
+    /** How many threads could not be given a counter. */
+    public long uncountedThreads() {
+        return fields.get(sonde_session.uncounted_threads$offset());
     }
 
     public Clocks clocks() {

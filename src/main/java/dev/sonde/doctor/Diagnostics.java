@@ -1,6 +1,8 @@
 package dev.sonde.doctor;
 
 import dev.sonde.core.Ability;
+import dev.sonde.core.PerfEvents;
+import dev.sonde.model.Metrics;
 import dev.sonde.model.ProfileData;
 import dev.sonde.recording.Recordings;
 import dev.sonde.sample.CallFrame;
@@ -33,9 +35,12 @@ public final class Diagnostics {
         report.accept(CheckResult.of("native access", Diagnostics::nativeAccess));
         Map<Metric, ProfileData> profiles = new EnumMap<>(Metric.class);
         for (Metric metric : Metric.values()) {
-            report.accept(CheckResult.of(
-                    metric.toString(), () -> describe(profiles.computeIfAbsent(metric, TestWorkload::record))));
+            if (!Metrics.isCounter(metric) || metric == Metric.PAGE_FAULTS) {
+                report.accept(CheckResult.of(
+                        metric.toString(), () -> describe(profiles.computeIfAbsent(metric, TestWorkload::record))));
+            }
         }
+        report.accept(CheckResult.of("counters", () -> counters(profiles.containsKey(Metric.PAGE_FAULTS))));
         report.accept(CheckResult.of("virtual stacks", TestWorkload::recordVirtualThread));
         ProfileData cpu = profiles.get(Metric.CPU);
         report.accept(CheckResult.of("perf", () -> perf(sampled(cpu))));
@@ -69,6 +74,23 @@ public final class Diagnostics {
             throw new IllegalStateException("It is denied. Fix: start the JVM with " + flag + '.', e);
         }
         return "A program that uses Sonde as a library or agent should have " + flag + '.';
+    }
+
+    private static String counters(boolean isAnySampled) {
+        if (!isAnySampled) {
+            throw new IllegalStateException("It needs page-faults.");
+        }
+        List<String> available = new ArrayList<>();
+        String missing = "";
+        for (Metric metric : Metric.values()) {
+            String obstacle = Metrics.isCounter(metric) ? PerfEvents.obstacleTo(metric) : "";
+            if (obstacle == null) {
+                available.add(metric.toString());
+            } else if (missing.isEmpty() && !obstacle.isEmpty()) {
+                missing = " As for " + metric + ", " + obstacle + '.';
+            }
+        }
+        return "Available: " + String.join(", ", available) + '.' + missing;
     }
 
     private static String describe(ProfileData data) {

@@ -2,11 +2,13 @@ package dev.sonde.doctor;
 
 import dev.sonde.config.RecordingConfig;
 import dev.sonde.model.Event;
+import dev.sonde.model.Metrics;
 import dev.sonde.model.ProfileData;
 import dev.sonde.recording.RecordingGroup;
 import dev.sonde.sample.Metric;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -22,14 +24,14 @@ final class TestWorkload {
     private static final int FROZEN_DEPTH = 16;
     private static final int BLOCK = 1 << 16;
 
-    private final List<byte[]> kept = new ArrayList<>();
+    private final List<Object> kept = new ArrayList<>();
 
     private TestWorkload() {}
 
     /** @throws RuntimeException with the cause, if this work cannot be sampled */
     static ProfileData record(Metric metric) {
         TestWorkload workload = new TestWorkload();
-        String interval = metric == Metric.ALLOC || metric == Metric.LIVE ? "16k" : "1ms";
+        String interval = Metrics.isTime(metric) ? "1ms" : Metrics.isCounter(metric) ? "10" : "16k";
         RecordingGroup recordings = RecordingGroup.start(List.of(RecordingConfig.parse(metric + ":" + interval)));
         ProfileData seen;
         try {
@@ -110,12 +112,18 @@ final class TestWorkload {
                 }
                 LockSupport.parkNanos(ROUND.toNanos());
             }
+            case NATIVEMEM, NATIVELIVE -> {
+                for (int i = 0; i < ENOUGH_SAMPLES; i++) {
+                    kept.add(ByteBuffer.allocateDirect(BLOCK));
+                }
+            }
             case LOCK -> {
                 synchronized (this) {
                     Thread.ofPlatform().daemon().start(this::enter);
                     LockSupport.parkNanos(ROUND.toNanos());
                 }
             }
+            default -> kept.add(ByteBuffer.allocateDirect(ENOUGH_SAMPLES * BLOCK));
         }
     }
 

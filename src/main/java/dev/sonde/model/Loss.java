@@ -23,6 +23,9 @@ public enum Loss {
     UNSAMPLED(
             "stood for bytes that the JDK counted on threads where Flight Recorder took no sample",
             "record for longer, or do the work on the task's own thread"),
+    UNTRACKED(
+            "stood for blocks that came faster than they could be thinned, and were not tracked",
+            "use a longer interval"),
     UNCLOCKED(
             "fell on threads that no clock reached: brief native threads, threads that block signals, or threads"
                     + " on their way in or out",

@@ -19,6 +19,7 @@ final class Notes {
             "Attached as ",
             "A collection was forced ",
             Provenance.EXACT_COUNT,
+            Provenance.RESIDENT_SIZE,
             Holders.NOTE,
             Merging.MERGED);
 

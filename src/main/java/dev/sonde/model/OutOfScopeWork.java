@@ -43,6 +43,8 @@ public record OutOfScopeWork(double share, String where) {
             case CPU, WALL -> "CPU time";
             case ALLOC, LIVE -> "allocation";
             case LOCK -> "waiting for locks";
+            case NATIVEMEM, NATIVELIVE -> "native allocation";
+            default -> metric.toString();
         };
     }
 }

@@ -22,6 +22,9 @@ public record Provenance(
     /** The note by which a profile, saved or not, says that its weights are a count and not an estimate. */
     public static final String EXACT_COUNT = "Every allocation was counted.";
 
+    /** How the note begins that sets native memory beside the growth of the process. */
+    public static final String RESIDENT_SIZE = "Resident size ";
+
     public static final String DAMAGE = " is damaged or cut off, and only what could be read is kept: ";
     public static final String DAMAGED = "The file" + DAMAGE;
 

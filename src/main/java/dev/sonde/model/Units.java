@@ -10,20 +10,17 @@ public final class Units {
     private Units() {}
 
     public static boolean isInBytes(Metric metric) {
-        return switch (metric) {
-            case CPU, WALL, LOCK -> false;
-            case ALLOC, LIVE -> true;
-        };
+        return Metrics.isOfHeap(metric) || Metrics.isNativeMemory(metric);
     }
 
     /** A weight or an interval of this metric. */
     public static String weight(Metric metric, long weight) {
-        return isInBytes(metric) ? bytes(weight) : time(weight);
+        return Metrics.isTime(metric) ? time(weight) : isInBytes(metric) ? bytes(weight) : count(weight);
     }
 
     /** What this metric's weights are, for the heading of a column. */
     public static String noun(Metric metric) {
-        return isInBytes(metric) ? "size" : "time";
+        return Metrics.isTime(metric) ? "time" : isInBytes(metric) ? "size" : "count";
     }
 
     /** A time to three digits or to the second, such as {@code 1.25 ms}. */

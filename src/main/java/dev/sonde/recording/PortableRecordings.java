@@ -1,6 +1,7 @@
 package dev.sonde.recording;
 
 import dev.sonde.config.RecordingConfig;
+import dev.sonde.model.Metrics;
 import dev.sonde.sample.Metric;
 import dev.sonde.source.portable.PortableSampler;
 import dev.sonde.store.ConsumerThread;
@@ -17,6 +18,14 @@ final class PortableRecordings {
 
     /** @param reason why the native core cannot serve, in whole sentences; or empty if this sampler was asked for */
     static Recording prepare(RecordingConfig config, @Nullable ConsumerThread consumer, String reason) {
+        if (Metrics.isNativeMemory(config.metric()) || Metrics.isCounter(config.metric())) {
+            throw new UnsupportedOperationException(
+                    reason.isEmpty()
+                            ? "The portable sampler cannot sample " + config.metric() + ". Leave out the engine."
+                            : reason.contains(config.metric().toString())
+                                    ? reason
+                                    : reason + " Only Sonde's native core can sample " + config.metric() + '.');
+        }
         try {
             Recording recording;
             synchronized (SAMPLER) {

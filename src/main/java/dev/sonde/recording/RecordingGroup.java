@@ -2,6 +2,7 @@ package dev.sonde.recording;
 
 import dev.sonde.config.RecordingConfig;
 import dev.sonde.model.Event;
+import dev.sonde.model.Metrics;
 import dev.sonde.model.ProfileData;
 import dev.sonde.sample.Metric;
 import java.time.Duration;
@@ -94,7 +95,7 @@ public final class RecordingGroup {
     }
 
     private static boolean isLevel(Recording recording) {
-        return recording.config().metric() == Metric.LIVE;
+        return Metrics.isLevel(recording.config().metric());
     }
 
     /** A period begins a moment before the last one ends, so that there is no gap. This takes off the overlap. */

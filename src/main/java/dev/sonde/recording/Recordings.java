@@ -3,6 +3,7 @@ package dev.sonde.recording;
 import dev.sonde.config.RecordingConfig;
 import dev.sonde.core.Core;
 import dev.sonde.core.EngineKind;
+import dev.sonde.model.Metrics;
 import dev.sonde.sample.Sample;
 import dev.sonde.source.AllocationSource;
 import dev.sonde.store.ConsumerThread;
@@ -80,7 +81,7 @@ public final class Recordings {
             }
             return PortableRecordings.prepare(config, consumerThread, String.valueOf(e.getMessage()));
         }
-        if (config.isInBytes()) {
+        if (Metrics.isOfHeap(config.metric())) {
             AllocationSource.primeCallingThread();
         }
         return recording;

@@ -1,6 +1,7 @@
 package dev.sonde.report;
 
 import dev.sonde.model.Holders;
+import dev.sonde.model.Metrics;
 import dev.sonde.model.Printable;
 import dev.sonde.model.ProfileData;
 import dev.sonde.model.Units;
@@ -21,6 +22,9 @@ final class Captions {
             case ALLOC -> "Allocation profile";
             case LIVE -> "Live profile";
             case LOCK -> Holders.areShown(data) ? "Holders profile" : "Lock profile";
+            case NATIVEMEM -> "Native memory profile";
+            case NATIVELIVE -> "Live native memory profile";
+            default -> "Counter profile";
         };
     }
 
@@ -40,8 +44,11 @@ final class Captions {
             case ALLOC -> "allocation";
             case LIVE -> "live objects";
             case LOCK -> "waiting for locks";
+            case NATIVEMEM -> "native allocation";
+            case NATIVELIVE -> "native memory not freed";
+            default -> data.metric().toString();
         };
-        return Units.weight(data.metric(), data.total()) + " of " + what;
+        return Units.weight(data.metric(), data.total()) + (Metrics.isCounter(data.metric()) ? " " : " of ") + what;
     }
 
     /** The trust text without the warnings, which a reader has seen by then. */

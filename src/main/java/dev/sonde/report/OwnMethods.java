@@ -3,6 +3,7 @@ package dev.sonde.report;
 import dev.sonde.model.Event;
 import dev.sonde.model.Frame;
 import dev.sonde.model.Holders;
+import dev.sonde.model.Metrics;
 import dev.sonde.model.OwnCode;
 import dev.sonde.model.Printable;
 import dev.sonde.model.ProfileData;
@@ -70,8 +71,9 @@ final class OwnMethods {
             if (charge.site() != null || shares.of(event) == Shares.Part.PROGRAM) {
                 Row part = parts.computeIfAbsent(charge, _ -> new Row(""));
                 part.weight += event.weight();
-                part.weighedAge +=
-                        data.metric() == Metric.LIVE ? (double) data.age(event).toNanos() * (double) event.weight() : 0;
+                part.weighedAge += Metrics.isLevel(data.metric())
+                        ? (double) data.age(event).toNanos() * (double) event.weight()
+                        : 0;
             }
         }
         boolean setsJoinsApart = showsAwaitedWork(joins, work);
@@ -152,7 +154,11 @@ final class OwnMethods {
         int nameWidth = Math.min(names, Math.max(MAX_NAME, room - causes));
         String format = "%6s %9s  %-" + nameWidth + "s  %s";
         List<String> lines = new ArrayList<>();
-        lines.add(format.formatted("Share", Units.isInBytes(data.metric()) ? "Size" : "Time", heading, causeHeading()));
+        lines.add(format.formatted(
+                "Share",
+                Metrics.isTime(data.metric()) ? "Time" : Units.isInBytes(data.metric()) ? "Size" : "Count",
+                heading,
+                causeHeading()));
         for (Row row : shown) {
             String name = Layout.shortName(Printable.of(row.title()), nameWidth);
             lines.add(format.formatted(
@@ -167,6 +173,8 @@ final class OwnMethods {
             case CPU, WALL -> "Spent in";
             case ALLOC, LIVE -> "Objects";
             case LOCK -> Holders.areShown(data) ? "Holds" : "Waits for";
+            case NATIVEMEM, NATIVELIVE -> "Taken by";
+            default -> "Counted in";
         };
     }
 
@@ -177,7 +185,7 @@ final class OwnMethods {
         }
         Map.Entry<String, Long> first = heaviest(row.causes);
         long percent = Math.round(100.0 * (double) first.getValue() / (double) Math.max(1, row.weight));
-        boolean hasAge = data.metric() == Metric.LIVE && !data.duration().isZero();
+        boolean hasAge = Metrics.isLevel(data.metric()) && !data.duration().isZero();
         String end = (percent >= 95 ? "" : " (" + percent + "%)")
                 + (hasAge ? ", age " + Units.time(Math.round(row.weighedAge / (double) Math.max(1, row.weight))) : "");
         return Layout.clipped(Printable.of(first.getKey()), width - end.length()) + end;

@@ -2,6 +2,7 @@ package dev.sonde.report;
 
 import dev.sonde.model.Event;
 import dev.sonde.model.Frame;
+import dev.sonde.model.Metrics;
 import dev.sonde.model.ProfileData;
 import dev.sonde.model.Stack;
 import dev.sonde.model.Units;
@@ -28,7 +29,7 @@ final class Sites {
             weights.merge(site, event.weight(), Long::sum);
             ages.merge(site, (double) data.age(event).toNanos() * (double) event.weight(), Double::sum);
         }
-        if (data.metric() == Metric.LIVE && !data.duration().isZero()) {
+        if (Metrics.isLevel(data.metric()) && !data.duration().isZero()) {
             ages.forEach((site, sum) -> {
                 long weight = weights.getOrDefault(site, 0L);
                 weights.remove(site);
@@ -45,7 +46,12 @@ final class Sites {
 
     List<String> table(int rows) {
         return new Columns(data)
-                .parts(data.metric() == Metric.LOCK ? "Lock and site" : "Class and site", weights, rows);
+                .parts(
+                        data.metric() == Metric.LOCK
+                                ? "Lock and site"
+                                : Metrics.isNativeMemory(data.metric()) ? "Function and site" : "Class and site",
+                        weights,
+                        rows);
     }
 
     private static String site(Stack stack) {

@@ -69,6 +69,11 @@ public final class Summary {
     private List<String> head() {
         List<String> lines = some(TextTable.warnings(data), MAX_WARNING_LINES);
         lines.addAll(Layout.wrapped(Captions.title(data) + ": " + Captions.extent(data), WIDTH));
+        for (String note : data.provenance().notes()) {
+            if (note.startsWith(Provenance.RESIDENT_SIZE)) {
+                lines.addAll(Layout.wrapped(note, WIDTH));
+            }
+        }
         lines.addAll(overview());
         lines.add("");
         return lines;

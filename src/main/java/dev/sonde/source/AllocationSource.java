@@ -4,6 +4,7 @@ import dev.sonde.config.RecordingConfig;
 import dev.sonde.core.Allocations;
 import dev.sonde.core.SampleView;
 import dev.sonde.core.Session;
+import dev.sonde.model.Metrics;
 import dev.sonde.sample.Metric;
 import dev.sonde.store.AllocationSample;
 import dev.sonde.store.SampleCollector;
@@ -77,7 +78,7 @@ public final class AllocationSource implements EventSource {
         long least = 0;
         for (SampleCollector collector : collectors) {
             RecordingConfig config = collector.config();
-            if (config.isInBytes() && (least == 0 || config.interval() < least)) {
+            if (Metrics.isOfHeap(config.metric()) && (least == 0 || config.interval() < least)) {
                 least = config.interval();
             }
         }

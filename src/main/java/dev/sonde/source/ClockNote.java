@@ -30,6 +30,9 @@ final class ClockNote {
             case LOCK ->
                 every + ", for the threads that wait for a lock then, or a weighted few of many." + untracked();
             case ALLOC, LIVE -> every + " that a thread allocates, on average.";
+            case NATIVEMEM, NATIVELIVE ->
+                every + " that a thread takes from malloc, its relatives or mmap, on average.";
+            default -> every + ' ' + config.metric() + " of a thread, by perf_event_open, in user mode only.";
         };
     }
 

@@ -8,9 +8,11 @@ import dev.sonde.core.Session;
 import dev.sonde.decode.NativeSymbolizer;
 import dev.sonde.decode.SampleDecoder;
 import dev.sonde.decode.SampleOwners;
+import dev.sonde.model.Metrics;
 import dev.sonde.model.Units;
 import dev.sonde.sample.Metric;
 import dev.sonde.store.Counters;
+import dev.sonde.store.NativeMemoryCounters;
 import dev.sonde.store.SampleCollector;
 import dev.sonde.thread.ProfilerThread;
 import dev.sonde.vm.Abilities;
@@ -35,6 +37,8 @@ public final class NativeSampler implements Sampler, AutoCloseable {
     private static final String UNSEEDED = "Threads that allocate less than a few intervals may be off by a factor of"
             + " two or more: this VM draws the same distances for many of them. Fix: use a shorter interval.";
 
+    private static final String UNCOUNTED =
+            "Some threads got no counter and are missing, since Sonde leaves most file descriptors to the program. Fix: raise 'ulimit -n'.";
     private static final NativeSymbolizer NATIVE_CODE = new NativeSymbolizer();
 
     private static @Nullable StackWalkers processWalkers;
@@ -50,6 +54,7 @@ public final class NativeSampler implements Sampler, AutoCloseable {
     private final Recompiler recompiler;
     private final CpuClockSource clocks = new CpuClockSource(session);
     private final AllocationSource allocations = new AllocationSource(session);
+    private final NativeMemorySource nativeMemory = new NativeMemorySource(session);
     private final TickSource ticks;
     private final List<EventSource> sources;
 
@@ -65,7 +70,7 @@ public final class NativeSampler implements Sampler, AutoCloseable {
     public NativeSampler(Lookup fullAccess) {
         internals = new JdkInternals(fullAccess);
         ticks = new TickSource(internals);
-        sources = List.of(clocks, ticks, allocations);
+        sources = List.of(clocks, ticks, allocations, nativeMemory);
         SampleOwners owners = new SampleOwners();
         SampleDecoder decoder = new SampleDecoder(session, NATIVE_CODE, internals);
         recompiler = new Recompiler(internals, decoder, owners, collectors);
@@ -87,7 +92,10 @@ public final class NativeSampler implements Sampler, AutoCloseable {
 
     @Override
     public EngineKind prepare(RecordingConfig config) {
-        boolean beginsAllocations = config.isInBytes() && AllocationSource.intervalFor(collectors) == 0;
+        if (Metrics.isCounter(config.metric())) {
+            CpuClockSource.checkCounter(config.metric(), collectors);
+        }
+        boolean beginsAllocations = Metrics.isOfHeap(config.metric()) && AllocationSource.intervalFor(collectors) == 0;
         // A check needs room in the ring.
         if (session.isFilling() || beginsAllocations) {
             read();
@@ -133,7 +141,11 @@ public final class NativeSampler implements Sampler, AutoCloseable {
     private static long betweenSamples(List<SampleCollector> collectors) {
         long observed = Math.min(
                 EventSource.intervalFor(Metric.WALL, collectors), EventSource.intervalFor(Metric.LOCK, collectors));
-        return AllocationSource.intervalFor(collectors) > 0
+        boolean isBursty = false;
+        for (SampleCollector collector : collectors) {
+            isBursty |= !Metrics.isTime(collector.config().metric());
+        }
+        return isBursty
                 ? 0
                 : Math.min(EventSource.intervalFor(Metric.CPU, collectors), observed / ThreadSelector.MAX_OBSERVED);
     }
@@ -152,7 +164,13 @@ public final class NativeSampler implements Sampler, AutoCloseable {
         RecordingConfig config = collector.config();
         List<String> notes = new ArrayList<>(walkers.describe(collector.engine()));
         notes.add(ClockNote.of(config, collector.achievedInterval(), session.clocks()));
-        if (config.isInBytes() && session.unseededThreads() > 0) {
+        if (Metrics.isNativeMemory(config.metric())) {
+            notes.addAll(nativeMemory.notes());
+        }
+        if (Metrics.isCounter(config.metric()) && session.uncountedThreads() > 0) {
+            notes.add(UNCOUNTED);
+        }
+        if (Metrics.isOfHeap(config.metric()) && session.unseededThreads() > 0) {
             notes.add(UNSEEDED);
         }
         if (config.metric() == Metric.LIVE) {
@@ -194,7 +212,12 @@ public final class NativeSampler implements Sampler, AutoCloseable {
                 AllocationSource.bytesBeforeSampling(true),
                 session.lostBytes(),
                 Core.timeWithoutClock(),
-                recompiler.asked());
+                recompiler.asked(),
+                new NativeMemoryCounters(
+                        session.lostNativeBytes(),
+                        session.untrackedBytes(),
+                        nativeMemory.residentBytes(),
+                        Runtime.getRuntime().totalMemory()));
     }
 
     @Nullable
@@ -226,7 +249,7 @@ public final class NativeSampler implements Sampler, AutoCloseable {
         }
         // Of several, one may be a branch, whose end nobody announces.
         hasHadSeveral |= collectors.size() > 1;
-        boolean isQuiet = !hasHadSeveral && !recompiler.isWanted() && !allocations.isOn();
+        boolean isQuiet = !hasHadSeveral && !recompiler.isWanted() && !allocations.isOn() && !nativeMemory.isOn();
         for (int i = 0; i < collectors.size(); i++) {
             isQuiet &= collectors.get(i).isPatient();
         }
@@ -246,10 +269,14 @@ public final class NativeSampler implements Sampler, AutoCloseable {
         if (recompiler.isWanted()) {
             session.preview(recompiler);
         }
-        boolean walking = clocks.walksNativeFrames();
+        boolean walking = clocks.walksNativeFrames() || nativeMemory.isOn();
         boolean reads = called || !mayPutOffReading() || (walking && NATIVE_CODE.knowsUnloadedLibrary());
         if (reads) {
             read();
+        }
+        if (reads && nativeMemory.isOn()) {
+            // An interval that has grown, to track fewer blocks, spares the core its samples too.
+            nativeMemory.serve(collectors);
         }
         if (walking) {
             NATIVE_CODE.refresh();
@@ -268,7 +295,7 @@ public final class NativeSampler implements Sampler, AutoCloseable {
         for (int i = 0; may && i < collectors.size(); i++) {
             may = !collectors.get(i).isUrgent();
         }
-        return may && !clocks.writesMethodIds();
+        return may && !clocks.writesMethodIds() && !nativeMemory.isOn();
     }
 
     private boolean read() {

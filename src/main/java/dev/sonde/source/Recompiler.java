@@ -62,7 +62,9 @@ final class Recompiler implements Session.Reader {
 
     @Override
     public void sample(SampleView sample) {
-        for (int i = 0; sample.inOldCode() && i < collectors.size(); i++) {
+        for (int i = 0;
+                sample.inOldCode() && sample.source() == SampleView.Source.CLOCK && i < collectors.size();
+                i++) {
             if (collectors.get(i).config().recompiles()
                     && collectors.get(i).scope().covers(sample, owners.of(sample))) {
                 decoder.look(sample, true);

@@ -65,12 +65,12 @@ final class SampleDispatcher implements Session.Reader {
 
         boolean isVerified = walkers.isVerified(sample, session);
         decoder.look(sample, isVerified);
-        if (sample.source() == SampleView.Source.ALLOCATION) {
+        if (sample.source() == SampleView.Source.ALLOCATION || sample.source() == SampleView.Source.NATIVE_MEMORY) {
             allocation(sample);
             return;
         }
         SampleOwner owner = owners.of(sample);
-        boolean isObserved = sample.source() != SampleView.Source.CLOCK;
+        boolean isObserved = sample.source() == SampleView.Source.WALL || sample.source() == SampleView.Source.LOCK;
         if (isObserved && PlatformThreads.isIdleService(owner.origin().threadName())) {
             return;
         }
@@ -96,7 +96,9 @@ final class SampleDispatcher implements Session.Reader {
         WeakHandle object = new WeakHandle(sample.object());
         try {
             SampleOwner owner = owners.of(sample);
-            AllocationSample found = allocations.weigh(sample, object);
+            AllocationSample found = sample.source() == SampleView.Source.ALLOCATION
+                    ? allocations.weigh(sample, object)
+                    : new AllocationSample(sample.time(), sample.weight(), sample.interval(), object);
             for (int i = 0; i < collectors.size() && !ProfilerThread.owns(owner.origin()); i++) {
                 collectors.get(i).offer(sample, owner, decoder, found);
             }

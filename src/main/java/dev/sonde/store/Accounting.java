@@ -90,6 +90,10 @@ final class Accounting {
         outside.count(sample, weight, origin, inOtherTask);
     }
 
+    NativeMemoryCounters growth() {
+        return used.nativeMemory();
+    }
+
     long outOfScopeWeight() {
         return outside.all();
     }
@@ -100,6 +104,10 @@ final class Accounting {
             case CPU -> cpuLosses();
             case WALL, LOCK -> new EnumMap<>(counted);
             case ALLOC, LIVE -> byteLosses();
+            case NATIVEMEM -> new EnumMap<>(Map.of(Loss.RING_FULL, growth().lost()));
+            case NATIVELIVE ->
+                new EnumMap<>(Map.of(Loss.RING_FULL, growth().lost(), Loss.UNTRACKED, growth().untracked()));
+            default -> new EnumMap<>(Map.of(Loss.RING_FULL, hidden));
         };
         for (Loss loss : Loss.values()) {
             if (losses.getOrDefault(loss, 0L) <= 0) {

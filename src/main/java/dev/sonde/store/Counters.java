@@ -11,11 +11,12 @@ public record Counters(
         long carriersBytesBeforeSampling,
         long lostBytes,
         long withoutClock,
-        long recompiled) {
-    static final Counters ZERO = new Counters(0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
+        long recompiled,
+        NativeMemoryCounters nativeMemory) {
+    static final Counters ZERO = new Counters(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, NativeMemoryCounters.ZERO);
 
     public Counters at(long nanoTime) {
-        return plus(new Counters(nanoTime - time, 0, 0, 0, 0, 0, 0, 0, 0, 0), 1);
+        return plus(new Counters(nanoTime - time, 0, 0, 0, 0, 0, 0, 0, 0, 0, NativeMemoryCounters.ZERO), 1);
     }
 
     Counters since(Counters earlier) {
@@ -33,7 +34,8 @@ public record Counters(
                 carriersBytesBeforeSampling + scaled(other.carriersBytesBeforeSampling, part),
                 lostBytes + scaled(other.lostBytes, part),
                 withoutClock + scaled(other.withoutClock, part),
-                recompiled + scaled(other.recompiled, part));
+                recompiled + scaled(other.recompiled, part),
+                nativeMemory.plus(other.nativeMemory, part));
     }
 
     /** Exact for a whole part, since a double cannot hold every reading. */

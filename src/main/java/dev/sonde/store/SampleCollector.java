@@ -2,6 +2,7 @@ package dev.sonde.store;
 
 import dev.sonde.config.RecordingConfig;
 import dev.sonde.core.EngineKind;
+import dev.sonde.core.PerfEvents;
 import dev.sonde.core.RawTick;
 import dev.sonde.core.SampleHeader;
 import dev.sonde.core.SampleView;
@@ -12,6 +13,7 @@ import dev.sonde.decode.SampleOwner;
 import dev.sonde.label.Spans;
 import dev.sonde.model.Event;
 import dev.sonde.model.Loss;
+import dev.sonde.model.Metrics;
 import dev.sonde.model.Origin;
 import dev.sonde.model.ProfileData;
 import dev.sonde.model.Provenance;
@@ -57,7 +59,7 @@ public final class SampleCollector {
         sink = new SampleSink(config, epoch, window, consumer);
         spans = new SpanCollector(scope, window);
         boolean isPortable = engine == EngineKind.PORTABLE;
-        live = config.metric() == Metric.LIVE && !isPortable ? new LiveObjects(config.interval()) : null;
+        live = Metrics.isLevel(config.metric()) && !isPortable ? new LiveObjects(config.interval()) : null;
         AllocationCounters counters =
                 config.metric() == Metric.ALLOC && isPortable && !config.hasWindow() ? AllocationCounters.PROVEN : null;
         meter = counters == null ? null : new AllocationMeter(counters, scope);
@@ -70,6 +72,11 @@ public final class SampleCollector {
 
     public RecordingConfig config() {
         return config;
+    }
+
+    /** The interval that it needs now, which grows when it would track too many objects. */
+    public long interval() {
+        return live == null ? config.interval() : live.interval();
     }
 
     public EngineKind engine() {
@@ -152,6 +159,12 @@ public final class SampleCollector {
                 cpuNanos += sample.weight();
                 return sink.offer(sample, origin, decoder);
             }
+        } else if (sample.source() == SampleView.Source.COUNTER) {
+            boolean isOwn = Metrics.isCounter(config.metric()) && PerfEvents.of(config.metric()) == sample.perfEvent();
+            Origin origin = isOwn ? admit(sample, sample.weight(), owner) : null;
+            if (origin != null) {
+                var _ = sink.offer(sample, origin, decoder);
+            }
         } else if (isClocks && observed != null) {
             observed.answer(sample, scope.originOf(sample, owner), decoder);
         } else if (isOwnTick(sample.source(), sample.interval(), sample.time())) {
@@ -167,8 +180,10 @@ public final class SampleCollector {
     }
 
     public void offer(SampleView sample, SampleOwner owner, SampleDecoder decoder, AllocationSample allocation) {
-        boolean isOfHeap = config.metric() == Metric.ALLOC || config.metric() == Metric.LIVE;
-        Origin origin = isOfHeap ? admit(sample, allocation.weight(), owner) : null;
+        boolean isOwn = sample.source() == SampleView.Source.ALLOCATION
+                ? Metrics.isOfHeap(config.metric())
+                : Metrics.isNativeMemory(config.metric());
+        Origin origin = isOwn ? admit(sample, allocation.weight(), owner) : null;
         if (origin != null) {
             sink.offerAllocation(allocation, origin, decoder, live);
         }
@@ -258,7 +273,7 @@ public final class SampleCollector {
             observedTime().settleUntil(now);
         }
         SlidingWindow.Contents kept = window.until(counters, Math.min(scope.start(), now));
-        long interval = live == null ? config.interval() : live.interval();
+        long interval = interval();
         List<String> notes = new ArrayList<>(samplersNotes);
         if (live != null && interval != config.interval()) {
             notes.add(live.note());
@@ -269,6 +284,11 @@ public final class SampleCollector {
         List<Event> events = live == null ? kept.events() : live.between(epoch + kept.from(), epoch + now);
         if (meter != null) {
             events = meter.weigh(events, epoch + now, kept.account(), notes);
+        }
+        if (Metrics.isNativeMemory(config.metric())) {
+            notes.add(kept.account()
+                    .growth()
+                    .beside(events.stream().mapToLong(Event::weight).sum(), live != null));
         }
         ProfileData data = new ProfileData(
                 config.metric(),

@@ -2,7 +2,7 @@ package dev.sonde.store;
 
 import dev.sonde.core.Allocations;
 
-/** A weak reference of the VM's to a sampled object, which any number of recordings may hold. */
+/** A weak reference to a sampled object or block of native memory, which any number of recordings may hold. */
 public final class WeakHandle {
     private long reference;
     private int holders = 1;

@@ -41,11 +41,11 @@ function shareColumn(title, share) {
 /**
  * @param {string} title
  * @param {(row: Row) => number} value
- * @param {boolean} inBytes
+ * @param {import("./units.js").Measure} measure
  * @returns {Column}
  */
-function amountColumn(title, value, inBytes) {
-  return { title, rank: value, cell: (row) => element("td", value(row) > 0 ? amount(value(row), inBytes) : "\u2013") };
+function amountColumn(title, value, measure) {
+  return { title, rank: value, cell: (row) => element("td", value(row) > 0 ? amount(value(row), measure) : "\u2013") };
 }
 
 /**
@@ -90,7 +90,7 @@ export function columnId({ title }) {
  * @returns {Column[]}
  */
 export function partColumns(selection, part) {
-  const { isDiff, inBytes } = selection.stacks;
+  const { isDiff, measure } = selection.stacks;
   const title = part === "self" ? "Self" : "Total";
   return isDiff
     ? [
@@ -100,7 +100,7 @@ export function partColumns(selection, part) {
     ]
     : [
       shareColumn(title, (row) => selection.fraction(row[part], 0)),
-      amountColumn(`${title} ${inBytes ? "size" : "time"}`, (row) => row[part][0], inBytes),
+      amountColumn(`${title} ${measure}`, (row) => row[part][0], measure),
     ];
 }
 

@@ -37,9 +37,9 @@ export function lasts({ duration }, { from, to }) {
 /** @param {DurationRange} range */
 export function describeDurations({ from, to }) {
   if (to === Infinity) {
-    return from === 0 ? "Any duration" : `${amount(from, false)} or more`;
+    return from === 0 ? "Any duration" : `${amount(from, "time")} or more`;
   }
-  return from === 0 ? `Under ${amount(to, false)}` : `${amount(from, false)} to ${amount(to, false)}`;
+  return from === 0 ? `Under ${amount(to, "time")}` : `${amount(from, "time")} to ${amount(to, "time")}`;
 }
 
 /**

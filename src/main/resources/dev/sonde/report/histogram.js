@@ -125,7 +125,7 @@ export class Histogram {
     for (let power = 1; power < high; power *= 10) {
       for (const nanos of factors.map((factor) => factor * power)) {
         const x = Math.round((bars.place(nanos) / bars.size) * width);
-        const text = amount(nanos, false);
+        const text = amount(nanos, "time");
         const end = x + 4 + context.measureText(text).width;
         if (nanos >= low && x >= free && end <= width) {
           context.fillRect(x, HISTOGRAM_BASE, 1, 5);
@@ -150,7 +150,7 @@ export class Histogram {
     }
     const [median, tail] = Object.entries({ median: 0.5, p99: 0.01 }).map(([title, fraction]) => {
       const nanos = bars.durations.leastOfSlowest(fraction);
-      const text = `${title} ${amount(nanos, false)}`;
+      const text = `${title} ${amount(nanos, "time")}`;
       const x = Math.round((bars.place(nanos) / bars.size) * width);
       return { text, x, room: context.measureText(text).width + 4 };
     });

@@ -44,7 +44,7 @@ export class Lanes {
     this.sums = lanes.map((lane) =>
       Array.from({ length: timeline.times.bins }, (_, bin) => cellOf(lane, bin).reduce((a, b) => a + b)));
     /** The weight that fills a bin of a lane. */
-    this.full = profile.inBytes ? Math.max(...this.sums.map((sums) => Math.max(...sums))) : timeline.times.step;
+    this.full = profile.measure !== "time" ? Math.max(...this.sums.map((sums) => Math.max(...sums))) : timeline.times.step;
     /** For each lane, whether the filters leave any of it. */
     this.admitted = lanes.map(() => true);
     /** The spans' test that was last shown, and for each lane and bin whether a sample passes it.
@@ -113,7 +113,7 @@ export class Lanes {
       const bin = this.timeline.picker.binAt(event);
       const cell = cellOf(lane, bin);
       const facts = LANE_STATES.flatMap((state, at) => (cell[at] > 0
-        ? [[element("span", swatch(stateColour(state)), state), amount(cell[at], this.profile.inBytes)]]
+        ? [[element("span", swatch(stateColour(state)), state), amount(cell[at], this.profile.measure)]]
         : []));
       showFacts(`${clipped(lane.title)}, ${this.timeline.times.describe({ from: bin, to: bin + 1 })}`, facts, event);
     }

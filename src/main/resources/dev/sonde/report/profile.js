@@ -1,6 +1,7 @@
 // Reads the profile that the page carries. docs/formats.md has its layout.
 import { Cursor } from "./cursor.js";
 import { readOrigins } from "./origins.js";
+import { measureOf } from "./units.js";
 
 export const KINDS = ["interpreted", "compiled", "inlined", "native", "stub", "kernel", "type"];
 
@@ -127,12 +128,12 @@ export function readProfile(text) {
   const stacks = readStacks(cursor, frames.length);
   const { origins, links, originOf } = readOrigins(cursor, strings);
   const events = readEvents(cursor, interval, stacks.size, origins.length, originOf);
-  const inBytes = metric === "ALLOC" || metric === "LIVE";
-  const live = metric === "LIVE";
+  const measure = measureOf(metric);
+  const live = metric === "LIVE" || metric === "NATIVELIVE";
   /** For each event, the stack of its lock's holder, once holders.js has added those. */
   const holderStack = /** @type {Int32Array<ArrayBuffer> | null} */ (null);
   return {
-    metric, inBytes, live, interval, start, duration, ownBasis, ownNames,
+    metric, measure, live, interval, start, duration, ownBasis, ownNames,
     frames, stacks, origins, events, rows, links, holderStack,
   };
 }

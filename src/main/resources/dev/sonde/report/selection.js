@@ -52,9 +52,9 @@ function select({ origins, events: { size, stack, link, origin, weight } }, time
  * @param {Float64Array} weights
  * @returns {number[]} their weight, their number and their effective number, as store/Estimate.java has it
  */
-function weigh({ inBytes, interval, events: { stack, weight, count } }, passing, weights) {
+function weigh({ measure, interval, events: { stack, weight, count } }, passing, weights) {
   // A large object was sure to be sampled, so at most two intervals of its weight are chance.
-  const chance = inBytes && interval > 1 ? 2 * interval : Infinity;
+  const chance = measure === "size" && interval > 1 ? 2 * interval : Infinity;
   const sums = new Float64Array(3);
   for (let at = 0; at < passing.length; at++) {
     const event = passing[at];
@@ -123,7 +123,7 @@ export class Selection {
    * @param {number} weight
    */
   share(weight, side = 0) {
-    return `${percent(weight, this.whole[side])} (${amount(weight, this.stacks.inBytes)})`;
+    return `${percent(weight, this.whole[side])} (${amount(weight, this.stacks.measure)})`;
   }
 
   /** @param {number[]} weights for each side */

@@ -24,7 +24,7 @@ export function spanFacts(span, zero) {
     rest.prepend(element("em", "still open"), " ");
   }
   const when = since < 0 ? `${moment(-since)} before the start` : `at ${moment(since)}`;
-  return [element("b", amount(duration, false)), element("span", when), rest];
+  return [element("b", amount(duration, "time")), element("span", when), rest];
 }
 
 export class SlowestList {

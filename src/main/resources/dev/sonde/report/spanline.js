@@ -138,7 +138,7 @@ export class SpanLine {
       ["Thread", clipped(thread)],
       ["State", element("span", swatch(colour), LANE_STATES[state])],
       ["When", `${begin} to ${end}`],
-      ["Sampled", amount(weight, this.calls.profiles[0].inBytes)],
+      ["Sampled", amount(weight, this.calls.profiles[0].measure)],
     ]);
     return placed(block, from / SPAN_STEPS, to / SPAN_STEPS);
   }
@@ -149,7 +149,7 @@ export class SpanLine {
    * @param {Span} inner
    */
   nestedBlock(span, inner) {
-    const took = `${amount(inner.duration, false)}${inner.isOpen ? ", still open" : ""}`;
+    const took = `${amount(inner.duration, "time")}${inner.isOpen ? ", still open" : ""}`;
     const block = button(`${clipped(inner.name, 80)} ${took}`, () => this.choose(inner.id));
     const since = inner.start - span.start;
     this.explain(block, clipped(inner.name), () => [

@@ -83,12 +83,12 @@ export class SpanWork {
    * @param {number[]} events
    */
   steps({ start, duration }, events) {
-    const { inBytes, origins, events: { stack, origin, time, weight, count } } = this.profile;
+    const { measure, origins, events: { stack, origin, time, weight, count } } = this.profile;
     /** @type {Map<number, number>[]} */
     const steps = Array.from({ length: SPAN_STEPS }, () => new Map());
     const stepAt = (/** @type {number} */ nanos) => Math.round(((nanos - start) / Math.max(1, duration)) * SPAN_STEPS);
     for (const event of events) {
-      const lasted = inBytes ? 0 : weight[event];
+      const lasted = measure === "time" ? weight[event] : 0;
       // Merged samples have the time of their first.
       const begin = time[event] - lasted / Math.max(1, count[event]);
       const from = Math.max(0, Math.min(stepAt(begin), SPAN_STEPS - 1));

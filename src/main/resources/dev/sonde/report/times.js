@@ -41,7 +41,7 @@ export class Times {
    * @param {number} first
    * @param {number} last
    */
-  constructor({ start, duration, interval, inBytes, live, events }, first, last) {
+  constructor({ start, duration, interval, measure, live, events }, first, last) {
     const dated = start > EARLIEST;
     const begin = dated ? Math.min(start, first) : first;
     this.begin = begin;
@@ -50,7 +50,7 @@ export class Times {
     this.live = live;
     const span = this.end - begin;
     // Bins narrower than the interval would show the timer's beat and not the program's.
-    this.step = roundStep(Math.max(span / MOST_BINS, inBytes ? 0 : Math.min(interval, span / 10), 1000));
+    this.step = roundStep(Math.max(span / MOST_BINS, measure === "time" ? Math.min(interval, span / 10) : 0, 1000));
     this.bins = Math.max(1, Math.ceil(span / this.step - 0.01));
     const left = live ? this.end - this.bins * this.step : begin;
     /** For each event, or -1 if it has no time. */

@@ -25,7 +25,7 @@ function facts(tree, box) {
   const [total] = box.total;
   rows.push(["Total", selection.share(total)], ...self);
   if (selection.ages) {
-    rows.push(["Mean age", amount(tree.sum(box, selection.ages)[0] / total, false)]);
+    rows.push(["Mean age", amount(tree.sum(box, selection.ages)[0] / total, "time")]);
   }
   if (box.parent) {
     const { margin } = reach(total / selection.whole[0], selection.effective[0]);

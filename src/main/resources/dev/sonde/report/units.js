@@ -1,12 +1,28 @@
 // Writes quantities as Sonde's tables do.
 
+/** @typedef {"time" | "size" | "count"} Measure */
+
+/**
+ * @param {string} metric
+ * @returns {Measure}
+ */
+export function measureOf(metric) {
+  if (["CPU", "WALL", "LOCK"].includes(metric)) {
+    return "time";
+  }
+  return ["ALLOC", "LIVE", "NATIVEMEM", "NATIVELIVE"].includes(metric) ? "size" : "count";
+}
+
 /**
  * @param {number} weight
- * @param {boolean} inBytes
+ * @param {Measure} measure
  */
-export function amount(weight, inBytes) {
-  const units = inBytes ? ["B", "kB", "MB", "GB", "TB"] : ["ns", "us", "ms", "s"];
-  const step = inBytes ? 1024 : 1000;
+export function amount(weight, measure) {
+  if (measure === "count") {
+    return grouped(Math.round(weight));
+  }
+  const units = measure === "size" ? ["B", "kB", "MB", "GB", "TB"] : ["ns", "us", "ms", "s"];
+  const step = measure === "size" ? 1024 : 1000;
   let value = weight;
   let unit = 0;
   for (; value >= step - 0.5 && unit < units.length - 1; unit++) {
@@ -55,7 +71,7 @@ export function counted(count, noun) {
  */
 export function moment(nanos) {
   if (nanos < 1e9) {
-    return nanos === 0 ? "0 s" : amount(nanos, false);
+    return nanos === 0 ? "0 s" : amount(nanos, "time");
   }
   const millis = Math.round(nanos / 1e6);
   const parts = { h: Math.floor(millis / 3.6e6), min: Math.floor(millis / 6e4) % 60, s: (millis % 6e4) / 1000 };

@@ -31,6 +31,7 @@ public final class Bench implements Runnable {
         LIVE,
         LOCK,
         GARBAGE,
+        MALLOC,
         PORTABLE,
         JFR,
         TESTS,
@@ -74,6 +75,7 @@ public final class Bench implements Runnable {
                 case LIVE -> EventFigures::live;
                 case LOCK -> EventFigures::locks;
                 case GARBAGE -> EventFigures::allocationCost;
+                case MALLOC -> new MallocCost();
                 case CONVERT -> new Conversions();
                 case ATTACH -> new AttachTime();
                 case PAGE -> new PageFigures();

@@ -6,6 +6,7 @@ import dev.sonde.testing.Jvm;
 import dev.sonde.testing.Scratch;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
@@ -17,7 +18,11 @@ import picocli.CommandLine.Parameters;
 /** The command behind {@code bin/calibrate}. */
 @Command(name = "bin/calibrate", description = "Profiles generated programs that measure themselves.")
 public final class Calibration implements Callable<Integer> {
-    private static final List<Metric> METRICS = List.of(Metric.values());
+    static final List<Metric> METRICS = List.copyOf(EnumSet.range(Metric.CPU, Metric.PAGE_FAULTS));
+
+    /** Those that the peer and the portable sampler are tried with. */
+    static final List<Metric> COMMON = List.copyOf(EnumSet.range(Metric.CPU, Metric.LOCK));
+
     private static final double MIN_COVERAGE = 0.9;
 
     @Parameters(paramLabel = "JDK", description = "The home of each JDK, to be used in turn (default: the build's).")
@@ -57,7 +62,7 @@ public final class Calibration implements Callable<Integer> {
                 ? Jvm.of(
                                 UnderPeer.class,
                                 Long.toString(seed),
-                                METRICS.get((int) (seed % METRICS.size())).name())
+                                COMMON.get((int) (seed % COMMON.size())).name())
                         .flags("-XX:+UnlockDiagnosticVMOptions", "-XX:+DebugNonSafepoints")
                 : Jvm.of(UnderSonde.class, Long.toString(seed), profiler.name());
         boolean isOpenJ9 = FurtherJvms.isOpenJ9(jdk);
@@ -95,7 +100,7 @@ public final class Calibration implements Callable<Integer> {
         Profiler profiler = peer ? Profiler.PEER : portable ? Profiler.PORTABLE : Profiler.SONDE;
         List<Reading> all = new ArrayList<>();
         for (long next = seed; next < seed + programs; next++) {
-            List<Reading> readings = run(next, jdks.get((int) (next / METRICS.size() % jdks.size())), profiler);
+            List<Reading> readings = run(next, jdks.get((int) (next / COMMON.size() % jdks.size())), profiler);
             readings.stream().filter(_ -> verbose).forEach(System.out::println);
             all.addAll(readings);
         }
@@ -104,7 +109,7 @@ public final class Calibration implements Callable<Integer> {
                 "| Metric | Shares | Inside the margin | Mean error, points | Totals | Within 2% or the margin"
                         + " | Mean error | Not exact, or lost |\n|" + " --- |".repeat(8));
         boolean passed = true;
-        for (Metric metric : Metric.values()) {
+        for (Metric metric : profiler == Profiler.SONDE ? METRICS : COMMON) {
             passed &= report(
                     metric,
                     all.stream().filter(reading -> reading.metric() == metric).toList());

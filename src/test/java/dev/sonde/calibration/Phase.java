@@ -11,7 +11,9 @@ enum Phase {
     SMALL,
     LARGE,
     FAULT,
-    COLLECT;
+    COLLECT,
+    BLOCKS,
+    BUFFERS;
 
     String frame() {
         return Worker.class.getName() + '.' + name().toLowerCase(Locale.ROOT);

@@ -4,6 +4,7 @@ import dev.sonde.sample.Metric;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -35,13 +36,20 @@ record Plan(
     static Plan of(long seed) {
         Random random = new Random(new SplittableRandom(seed).nextLong());
         Map<Metric, Long> intervals = new EnumMap<>(Metric.class);
-        for (Metric metric : Metric.values()) {
+        for (Metric metric : EnumSet.range(Metric.CPU, Metric.LOCK)) {
             boolean isBytes = metric == Metric.ALLOC || metric == Metric.LIVE;
             intervals.put(metric, isBytes ? (16L << 10) << random.nextInt(6) : pick(random, 1, 2, 5, 10) * MILLISECOND);
         }
+        // Every other program takes native memory too.
+        boolean isNative = seed % 2 == 0;
+        if (isNative) {
+            intervals.put(Metric.NATIVEMEM, intervals.get(Metric.ALLOC));
+            intervals.put(Metric.NATIVELIVE, intervals.get(Metric.LIVE));
+            intervals.put(Metric.PAGE_FAULTS, intervals.get(Metric.CPU) / MILLISECOND * 20);
+        }
         List<Role> roles = new ArrayList<>();
         for (long left = pick(random, 1, 1, 2, 3, 4); left > 0; left--) {
-            roles.add(role(random));
+            roles.add(role(random, isNative));
         }
         return new Plan(
                 seed,
@@ -56,12 +64,15 @@ record Plan(
     }
 
     /** Lengths are round numbers, so that a periodic program falls in step with any clock that lets it. */
-    private static Role role(Random random) {
-        List<Phase> phases = new ArrayList<>(List.of(Phase.values()));
+    private static Role role(Random random, boolean isNative) {
+        List<Phase> phases = new ArrayList<>(EnumSet.range(Phase.COMPUTE, Phase.COLLECT));
         Collections.shuffle(phases, random);
         List<Step> steps = new ArrayList<>();
         for (Phase phase : phases.subList(0, 3 + random.nextInt(3))) {
             steps.add(new Step(phase, pick(random, 1, 2, 4, 10, 20, 40) * MILLISECOND / 2));
+        }
+        if (isNative) {
+            steps.addAll(List.of(new Step(Phase.BLOCKS, MILLISECOND), new Step(Phase.BUFFERS, MILLISECOND)));
         }
         return new Role(random.nextInt(5) < 2, steps);
     }

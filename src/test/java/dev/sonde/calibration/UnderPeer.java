@@ -23,6 +23,7 @@ public final class UnderPeer {
             case LOCK -> "lock=0";
             case ALLOC -> "alloc=" + interval;
             case LIVE -> "live,alloc=" + interval;
+            default -> throw new IllegalArgumentException(metric.toString());
         };
         AsyncProfiler peer = AsyncProfiler.getInstance();
         peer.execute("start,threads," + event);

@@ -6,6 +6,7 @@ import dev.sonde.Settings;
 import dev.sonde.Sonde;
 import dev.sonde.model.Estimate;
 import dev.sonde.model.ProfileData;
+import dev.sonde.model.Units;
 import dev.sonde.sample.Metric;
 import dev.sonde.sample.Sample;
 import dev.sonde.sample.Trust;
@@ -36,6 +37,14 @@ public final class UnderSonde {
         }
         Map<Metric, Recorder> recorders = new EnumMap<>(Metric.class);
         for (Metric metric : plan.intervals().keySet()) {
+            if (!Calibration.COMMON.contains(metric)) {
+                try {
+                    recorders.put(metric, Sonde.start(settings(plan, metric, engine)));
+                } catch (UnsupportedOperationException e) {
+                    System.err.println("Left out: " + e.getMessage());
+                }
+                continue;
+            }
             // Flight Recorder follows no objects under Shenandoah, and on some JDKs none under ZGC.
             if (metric != Metric.LIVE
                     || engine.isEmpty()
@@ -59,7 +68,10 @@ public final class UnderSonde {
     private static Settings settings(Plan plan, Metric metric, String engine) {
         Settings settings = Settings.parse(metric + engine + (plan.isTask() ? ",scope=task" : ""));
         long interval = plan.intervals().get(metric);
-        return metric == Metric.ALLOC || metric == Metric.LIVE
+        if (metric == Metric.PAGE_FAULTS) {
+            return settings.intervalEvents(interval);
+        }
+        return Units.isInBytes(metric)
                 ? settings.intervalBytes(interval)
                 : settings.interval(Duration.ofNanos(interval));
     }

@@ -51,7 +51,7 @@ final class Worker implements Runnable {
 
     Worker(Plan plan, int index, FileChannel file) {
         this.file = file;
-        for (Metric metric : Metric.values()) {
+        for (Metric metric : Calibration.METRICS) {
             truth.put(metric, new EnumMap<>(Phase.class));
             for (Phase phase : Phase.values()) {
                 truth.get(metric).put(phase, new AtomicLong());
@@ -100,6 +100,8 @@ final class Worker implements Runnable {
             case LARGE -> large(nanos / NANOS_PER_BYTE);
             case FAULT -> fault(due);
             case COLLECT -> collect();
+            case BLOCKS -> blocks(nanos * 2);
+            case BUFFERS -> buffers(nanos);
         }
         long wall = System.nanoTime() - start;
         add(Metric.CPU, phase, isVirtual() ? 0 : THREADS.getCurrentThreadCpuTime() - cpu);
@@ -172,11 +174,33 @@ final class Worker implements Runnable {
         }
     }
 
+    private void blocks(long bytes) {
+        for (long done = 0; done < bytes; done += 1000) {
+            takeNative(Phase.BLOCKS, 1000);
+        }
+    }
+
+    private void buffers(long bytes) {
+        for (long done = 0; done < bytes; done += 100_000) {
+            takeNative(Phase.BUFFERS, 100_000);
+        }
+    }
+
+    private void takeNative(Phase phase, long bytes) {
+        boolean leaks = random.nextInt(8) == 0;
+        try (Arena arena = Arena.ofConfined()) {
+            (leaks ? Arena.global() : arena).allocate(bytes);
+        }
+        add(Metric.NATIVEMEM, phase, bytes);
+        add(Metric.NATIVELIVE, phase, leaks ? bytes : 0);
+    }
+
     private void fault(long due) {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment pages = file.map(FileChannel.MapMode.PRIVATE, 0, FILE_BYTES, arena);
             for (long at = 0; at < FILE_BYTES && System.nanoTime() < due; at += PAGE) {
                 pages.set(ValueLayout.JAVA_BYTE, at, (byte) 1);
+                add(Metric.PAGE_FAULTS, Phase.FAULT, 1);
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);

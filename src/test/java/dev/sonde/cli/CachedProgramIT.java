@@ -30,7 +30,7 @@ class CachedProgramIT {
                 .succeeded();
 
         assertThat(result.out()).isEqualTo("worked\n");
-        assertThat(result.err()).contains("Sonde's own walker").doesNotContain("WARNING");
+        assertThat(result.err()).contains("Trust: ").doesNotContain("WARNING", "Engine:");
         assertThat(result.file("out.collapsed")).contains(Guest.WORK);
     }
 

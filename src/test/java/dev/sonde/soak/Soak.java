@@ -19,6 +19,14 @@ import picocli.CommandLine.Parameters;
 /** The command behind {@code bin/soak}. */
 @Command(name = "bin/soak", description = "Samples every metric at its fastest while the program does its worst.")
 public final class Soak implements Callable<Integer> {
+    private static final String LIBRARY = """
+            #include <stdlib.h>
+            #include <sys/wait.h>
+            #include <unistd.h>
+            long spin(long n) { void *volatile block = malloc(n); free(block); volatile long x = 0; while (n--) x += n; return x; }
+            long spawn(long n) { pid_t child = fork(); if (child == 0) _exit(!spin(n)); return waitpid(child, 0, 0); }
+            """;
+
     private static final Pattern SUMMARY = Pattern.compile("storm (samples=(\\d+) cycles=(\\d+).*)");
 
     @Parameters(paramLabel = "JDK", description = "The home of each JDK (default: the build's).")
@@ -51,8 +59,7 @@ public final class Soak implements Callable<Integer> {
         int passed = 0;
         int failed = 0;
         for (Path jdk : jdks) {
-            Path library =
-                    Native.compileFor(jdk, "long spin(long n) { volatile long x = 0; while (n--) x += n; return x; }");
+            Path library = Native.compileFor(jdk, LIBRARY);
             for (Mode mode : Mode.of(jdk, false)) {
                 if (only.matcher(mode.name()).find() && mode.isBuiltIn()) {
                     boolean survived = survives(mode, library);

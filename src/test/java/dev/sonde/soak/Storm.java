@@ -32,9 +32,16 @@ public final class Storm {
     private final AtomicLong cycles = new AtomicLong();
     private final AtomicReference<Throwable> failure = new AtomicReference<>();
     private final List<Thread> threads = new ArrayList<>();
-    private final List<Settings> standing =
-            granted("cpu:" + INTERVAL, "wall:" + INTERVAL, "lock:" + INTERVAL, "alloc:16k", "live:64k");
-    private final List<Settings> floods = granted("alloc:1", "live:1");
+    private final List<Settings> standing = granted(
+            "cpu:" + INTERVAL,
+            "wall:" + INTERVAL,
+            "lock:" + INTERVAL,
+            "alloc:16k",
+            "live:64k",
+            "nativemem:16k",
+            "nativelive:64k",
+            "page-faults:50");
+    private final List<Settings> floods = granted("alloc:1", "live:1", "nativelive:1");
     private final List<Settings> brief =
             granted("cpu:100us", "cpu:1ms,scope=task", "wall:100us,depth=8", "lock", "alloc,scope=task");
 
@@ -48,13 +55,22 @@ public final class Storm {
         this.library = library;
     }
 
-    /** OpenJ9 samples no allocations without an agent. */
+    /** OpenJ9 samples no allocations without an agent, and a machine may forbid perf. */
     private static List<Settings> granted(String... texts) {
         boolean openJ9 = System.getProperty("java.vm.name").contains("OpenJ9");
         return List.of(texts).stream()
-                .filter(text -> !openJ9 || !(text.startsWith("alloc") || text.startsWith("live")))
+                .filter(text -> !openJ9 || !text.matches("(alloc|live|native).*"))
                 .map(Settings::parse)
+                .filter(settings -> !settings.toString().startsWith("page-faults") || starts(settings))
                 .toList();
+    }
+
+    private static boolean starts(Settings settings) {
+        try (var _ = Sonde.start(settings)) {
+            return true;
+        } catch (UnsupportedOperationException _) {
+            return false;
+        }
     }
 
     public static void main(String[] arguments) throws IOException, InterruptedException {
@@ -146,7 +162,8 @@ public final class Storm {
         repeat("deoptimise", 5, Stresses::deoptimise);
         repeat("overflow", 50, withRoom(Stresses::overflow));
         repeat("threads", 5, withRoom(Stresses::comeAndGo));
-        repeat("libraries", 20, _ -> Stresses.openAndClose(library));
+        repeat("libraries", 20, _ -> Stresses.call(library, "spin"));
+        repeat("forks", 500, _ -> Stresses.call(library, "spawn"));
         for (Settings settings : standing) {
             repeat(settings.toString(), 0, _ -> record(settings, 1000 * MILLISECOND));
         }

@@ -130,10 +130,11 @@ public final class Stresses {
     }
 
     /** @param library exports {@code long spin(long)} */
-    static void openAndClose(Path library) throws Throwable {
+    /** Loads the library for the call, and unloads it. */
+    static void call(Path library, String function) throws Throwable {
         try (Arena arena = Arena.ofConfined()) {
             Work.sink = (long) SPIN.invokeExact(
-                    SymbolLookup.libraryLookup(library, arena).find("spin").orElseThrow(), 300_000L);
+                    SymbolLookup.libraryLookup(library, arena).find(function).orElseThrow(), 300_000L);
         }
     }
 

@@ -48,6 +48,9 @@ final class EventWriter {
                 case ALLOC -> allocations(data);
                 case LIVE -> objects(data);
                 case LOCK -> waits(data);
+                case NATIVEMEM -> plain("sonde.NativeAllocation", data);
+                case NATIVELIVE -> plain("sonde.LiveNativeMemory", data);
+                default -> plain("sonde.CounterSample", data);
             }
         }
         return events;
@@ -147,6 +150,16 @@ final class EventWriter {
             } else {
                 out.number(0).number(0);
             }
+            end(event, owner, place);
+        }
+    }
+
+    /** For a metric that the JDK has no event for. */
+    private void plain(String type, ProfileData data) throws IOException {
+        for (Event event : data.events()) {
+            ConstantPools.Owner owner = pools.owner(event.origin());
+            ConstantPools.Place place = pools.place(event.stack());
+            begin(type, ticks(event)).number(owner.thread()).number(place.trace());
             end(event, owner, place);
         }
     }

@@ -29,10 +29,25 @@ final class ForeignEvents {
     private static final String OUTSIDE_TLAB = "jdk.ObjectAllocationOutsideTLAB";
     private static final String OLD = "jdk.OldObjectSample";
     private static final String LIVE = "profiler.LiveObject";
+    private static final String MALLOC = "profiler.Malloc";
+    private static final String FREE = "profiler.Free";
     private static final String MONITOR = "jdk.JavaMonitorEnter";
     private static final String PARK = "jdk.ThreadPark";
     private static final Set<String> EVENTS = Set.of(
-            EXECUTION, NATIVE, CPU_TIME, LOST, WALL, ALLOCATION, IN_TLAB, OUTSIDE_TLAB, OLD, LIVE, MONITOR, PARK);
+            EXECUTION,
+            NATIVE,
+            CPU_TIME,
+            LOST,
+            WALL,
+            ALLOCATION,
+            IN_TLAB,
+            OUTSIDE_TLAB,
+            OLD,
+            LIVE,
+            MALLOC,
+            FREE,
+            MONITOR,
+            PARK);
 
     private static final Set<String> CLOCKS = Set.of("", "cpu", "cpu-clock", "itimer", "ctimer", "wall");
     private static final long MS = 1_000_000;
@@ -79,6 +94,8 @@ final class ForeignEvents {
             case OUTSIDE_TLAB -> allocation(event, event.number("allocationSize"));
             case OLD -> oldObject(event);
             case LIVE -> liveObject(event);
+            case MALLOC -> malloc(event);
+            case FREE -> free(event);
             case MONITOR -> waitFor(frames.type(event, "monitorClass"), event, Thread.State.BLOCKED);
             default -> park(event);
         }
@@ -174,6 +191,19 @@ final class ForeignEvents {
         add(Metric.LIVE, event, bytes, frames.type(event, "objectClass"));
     }
 
+    /** A block that is smaller than the interval stands for a whole one. */
+    private void malloc(JfrRecord event) throws IOException {
+        long bytes = Math.max(event.number("size"), settings.amount(MALLOC + "#nativemem", 0));
+        profiles.blocks.taken(
+                event.number("address"), add(Metric.NATIVEMEM, event, bytes, 1, null, Thread.State.RUNNABLE));
+    }
+
+    private void free(JfrRecord event) throws IOException {
+        if (profiles.blocks.freed(event.number("address"), chunk.header.toEpochNanos(event.number("startTime")))) {
+            reading.countSample();
+        }
+    }
+
     /** Idle threads park too, on conditions, queues and futures. */
     private void park(JfrRecord event) throws IOException {
         String blocker = frames.type(event, "parkedClass").name();
@@ -201,7 +231,7 @@ final class ForeignEvents {
         add(metric, event, weight, 1, type, Thread.State.RUNNABLE);
     }
 
-    private void add(Metric metric, JfrRecord event, long weight, long count, @Nullable Frame type, Thread.State state)
+    private Event add(Metric metric, JfrRecord event, long weight, long count, @Nullable Frame type, Thread.State state)
             throws IOException {
         Stack trace = frames.trace(event);
         Flaw flaw = trace == null ? Flaw.BROKEN : frames.flaw(trace);
@@ -213,6 +243,8 @@ final class ForeignEvents {
             stack = reading.stacks.call(stack, type);
         }
         long time = chunk.header.toEpochNanos(event.number(metric == Metric.LIVE ? "allocationTime" : "startTime"));
-        profiles.add(metric, new Event(stack, weight, count, time, origins.of(event, state), flaw), event);
+        Event sample = new Event(stack, weight, count, time, origins.of(event, state), flaw);
+        profiles.add(metric, sample, event);
+        return sample;
     }
 }

@@ -16,6 +16,8 @@ import java.util.Map;
 final class ForeignProfiles {
     private static final int MAX_SENTENCES = 10;
 
+    final NativeBlocks blocks = new NativeBlocks();
+
     private final Map<Metric, ProfileBuilder> drafts = new EnumMap<>(Metric.class);
     private final ActiveSettings settings = new ActiveSettings();
     private final FileState reading;
@@ -82,6 +84,7 @@ final class ForeignProfiles {
             cpu.losses.put(Loss.RING_FULL, (long) ((double) lost * cpu.meanWeight()));
             cpu.notes.add("The lost samples are those that the JDK's CPU-time sampler reported as lost.");
         }
+        blocks.live().forEach(block -> draft(Metric.NATIVELIVE).add(block));
         List<ProfileData> profiles = new ArrayList<>();
         drafts.forEach((metric, draft) -> {
             if (!draft.events.isEmpty()) {

@@ -35,6 +35,11 @@ final class ProfileBuilder {
         if (total + event.weight() < 0 || count + event.count() < 0) {
             throw source.fault("the samples add up to more than a profile can hold");
         }
+        add(event);
+    }
+
+    /** For an event that has passed as part of a larger profile. */
+    void add(Event event) {
         total += event.weight();
         count += event.count();
         events.add(event);

@@ -1,6 +1,7 @@
 package dev.sonde.codec.pprof;
 
 import dev.sonde.model.Event;
+import dev.sonde.model.Metrics;
 import dev.sonde.model.ProfileData;
 import dev.sonde.model.Provenance;
 import dev.sonde.model.Stack;
@@ -100,7 +101,7 @@ final class Column {
                 .map(type -> type.name() + '/' + type.unit())
                 .collect(Collectors.joining(", "));
         throw new IOException("it is a pprof profile of " + names
-                + ", and Sonde reads those of CPU time, wall time, allocation, live memory and lock waits");
+                + ", and Sonde reads those of CPU time, wall time, memory, lock waits and perf's common events");
     }
 
     private static int countAt(List<Type> types, List<String> names) {
@@ -115,7 +116,9 @@ final class Column {
     }
 
     private long interval() {
-        return statedInterval > 0 ? statedInterval : Units.isInBytes(metric) ? USUAL_BYTES : USUAL_NANOS;
+        return statedInterval > 0
+                ? statedInterval
+                : Metrics.isTime(metric) ? USUAL_NANOS : Units.isInBytes(metric) ? USUAL_BYTES : 1;
     }
 
     /** @param sondes whether Sonde wrote the file, in which no two metrics share a count */

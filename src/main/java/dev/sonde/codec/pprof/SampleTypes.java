@@ -1,5 +1,6 @@
 package dev.sonde.codec.pprof;
 
+import dev.sonde.model.Metrics;
 import dev.sonde.model.Units;
 import dev.sonde.sample.Metric;
 import java.util.List;
@@ -15,7 +16,7 @@ public final class SampleTypes {
     }
 
     public static String unit(Metric metric) {
-        return Units.isInBytes(metric) ? "bytes" : "nanoseconds";
+        return Metrics.isTime(metric) ? "nanoseconds" : Units.isInBytes(metric) ? "bytes" : COUNT;
     }
 
     /** What the interval is measured in. */
@@ -30,6 +31,9 @@ public final class SampleTypes {
             case ALLOC -> List.of("alloc_space", "alloc-size", "alloc_size", "alloc-space", "allocations");
             case LIVE -> List.of("inuse_space", "space", "heap-live-size", "heap-space");
             case LOCK -> List.of("delay", "lock-time", "locks");
+            case NATIVEMEM -> List.of("native_alloc_space", "malloc");
+            case NATIVELIVE -> List.of("native_inuse_space");
+            default -> List.of(metric.toString(), metric + "_event");
         };
     }
 
@@ -41,11 +45,17 @@ public final class SampleTypes {
             case ALLOC -> List.of("alloc_samples");
             case LIVE -> List.of("inuse_samples");
             case LOCK -> List.of("lock_samples", "contentions");
+            case NATIVEMEM -> List.of("native_alloc_samples");
+            case NATIVELIVE -> List.of("native_inuse_samples");
+            default -> List.of(metric + "_sample");
         };
     }
 
     /** How many of the metric's own unit make this one, or 0 if it measures something else. */
     static long scale(Metric metric, String unit) {
+        if (Metrics.isCounter(metric)) {
+            return unit.equals(COUNT) ? 1 : 0;
+        }
         if (Units.isInBytes(metric)) {
             return switch (unit) {
                 case "bytes", "byte" -> 1;

@@ -28,6 +28,7 @@ final class PortableNotes {
                                 + " by, between full collections at the start and at the end.");
             case ALLOC ->
                 List.of("Clock: Flight Recorder's allocation samples, up to 2,000 a second, at any interval.");
+            default -> List.of();
         };
     }
 

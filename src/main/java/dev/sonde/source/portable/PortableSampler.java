@@ -10,6 +10,7 @@ import dev.sonde.sample.Metric;
 import dev.sonde.source.EventSource;
 import dev.sonde.source.Sampler;
 import dev.sonde.store.Counters;
+import dev.sonde.store.NativeMemoryCounters;
 import dev.sonde.store.SampleCollector;
 import dev.sonde.thread.ProfilerThread;
 import dev.sonde.vm.JdkInternals;
@@ -244,7 +245,8 @@ public final class PortableSampler implements Sampler {
 
     @Override
     public Counters counters() {
-        return new Counters(System.nanoTime(), ProcessClock.nanos(), ownCpu.get(), 0, 0, 0, 0, 0, 0, 0);
+        return new Counters(
+                System.nanoTime(), ProcessClock.nanos(), ownCpu.get(), 0, 0, 0, 0, 0, 0, 0, NativeMemoryCounters.ZERO);
     }
 
     @Override

@@ -90,10 +90,11 @@ final class HotSpotWalkers implements StackWalkers {
     private @Nullable String obstacleTo(Metric metric) {
         return abilities.whyNot(
                 switch (metric) {
-                    case CPU -> Ability.INLINING;
                     case WALL -> Ability.THREAD_STATES;
                     case LOCK -> Ability.MONITORS;
                     case ALLOC, LIVE -> Ability.COMPILED_FRAMES;
+                    case NATIVEMEM, NATIVELIVE -> Ability.THREAD_NAMES;
+                    default -> Ability.INLINING;
                 });
     }
 

@@ -5,6 +5,7 @@ import dev.sonde.core.Core;
 import dev.sonde.core.EngineKind;
 import dev.sonde.core.SampleView;
 import dev.sonde.core.Session;
+import dev.sonde.model.Metrics;
 import dev.sonde.vm.Abilities;
 import dev.sonde.vm.JdkInternals;
 import dev.sonde.vm.SelfCheck;
@@ -37,6 +38,10 @@ final class OpenJ9Walkers implements StackWalkers {
     public EngineKind prepare(RecordingConfig config, Session session) {
         if (obstacle != null) {
             throw new UnsupportedOperationException("Sonde's native core cannot serve this OpenJ9: " + obstacle + '.');
+        }
+        if (Metrics.isNativeMemory(config.metric()) || Metrics.isCounter(config.metric())) {
+            throw new UnsupportedOperationException(
+                    "Sonde samples " + config.metric() + " only on HotSpot, and this is OpenJ9.");
         }
         if (config.engineKind() == EngineKind.WALKER) {
             throw new UnsupportedOperationException("engine=walker is for HotSpot. On OpenJ9, leave it out.");

@@ -86,7 +86,9 @@ class ForeignFilesIT {
         List<RecordedEvent> events = RecordingFile.readAllEvents(file);
         List<ProfileData> profiles = JfrReader.read(file);
 
-        assertThat(profiles).extracting(ProfileData::metric).containsExactly(Metric.values());
+        assertThat(profiles)
+                .extracting(ProfileData::metric)
+                .containsExactly(Metric.CPU, Metric.WALL, Metric.ALLOC, Metric.LIVE, Metric.LOCK);
         assertThat(profiles).allMatch(data -> data.provenance().warnings().isEmpty());
         ProfileData cpu = profiles.getFirst();
         assertThat(cpu.total())

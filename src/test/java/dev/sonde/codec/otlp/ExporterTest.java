@@ -59,7 +59,16 @@ class ExporterTest {
             assertThat(collector.received())
                     .extracting(
                             each -> each.string(each.profile().getSampleType().getTypeStrindex()))
-                    .containsExactly("cpu", "wall", "alloc_space", "inuse_space", "delay");
+                    .hasSize(Metric.values().length)
+                    .startsWith(
+                            "cpu",
+                            "wall",
+                            "alloc_space",
+                            "inuse_space",
+                            "delay",
+                            "native_alloc_space",
+                            "native_inuse_space",
+                            "page-faults");
             Received cpu = collector.received().getFirst();
             ProfilesDictionary tables = cpu.request().getDictionary();
             Sample sample = cpu.profile().getSamples(0);

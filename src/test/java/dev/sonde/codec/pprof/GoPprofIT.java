@@ -44,8 +44,8 @@ class GoPprofIT {
 
             assertThat(go("pprof", "-top", "-sample_index=" + type, "-unit=" + unit, "all.pb.gz"))
                     .contains("Type: " + type, "warning: Beware.", "std::vector<int>::push_back")
-                    .containsPattern("of 4000(ns|B) total")
-                    .containsPattern("3000(ns|B) +75.00% .* acme.Parser\\$Lexer.next \\(inline\\)")
+                    .containsPattern("of 4000(ns|B|count)? total")
+                    .containsPattern("3000(ns|B|count)? +75.00% .* acme.Parser\\$Lexer.next \\(inline\\)")
                     .doesNotContain("symboliz");
         }
     }
@@ -88,7 +88,7 @@ class GoPprofIT {
                     "-sample_index=" + SampleTypes.name(metric),
                     "-unit=" + SampleTypes.unit(metric),
                     file);
-            Matcher total = Pattern.compile("of (\\d+)(ns|B)? total").matcher(top);
+            Matcher total = Pattern.compile("of (\\d+)(ns|B|count)?? total").matcher(top);
             ProfileData data = Formats.read(folder.resolve(file), metric);
 
             assertThat(total.find()).as(top).isTrue();
