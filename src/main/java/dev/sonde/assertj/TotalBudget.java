@@ -102,7 +102,7 @@ final class TotalBudget {
                     : "Fix: count every allocation with intervalBytes(1), or " + repeat;
         }
         double possible =
-                Math.max(interval, Metrics.isTime(profile.data().metric()) ? RecordingConfig.MIN_INTERVAL : 1);
+                Math.max(interval, Metrics.isTime(profile.data().metric()) ? (double) RecordingConfig.MIN_INTERVAL : 1);
         return possible >= (double) profile.data().interval()
                 ? "Fix: " + repeat
                 : "Fix: use an interval of " + amount(possible) + (possible == interval ? " or less" : "") + ", or "
