@@ -118,7 +118,7 @@ class NativeMemoryIT {
         for (long taken = 0; taken < LEAK; taken += BLOCK) {
             Arena.global().allocate(BLOCK);
             if (taken % MB == 0) {
-                Thread.yield();
+                LockSupport.parkNanos(1000);
             }
         }
     }

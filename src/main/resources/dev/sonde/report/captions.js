@@ -61,7 +61,7 @@ export function zoomCaption(tree, zoomed) {
  */
 export function selectionCaption({ stacks, whole, samples }, all) {
   const [after, before] = [0, 1].map((side) => `${percent(whole[side], all.whole[side])} `
-    + `(${amount(whole[side], stacks.measure)}, ${counted(samples[side], "sample")})`);
+    + `(${amount(whole[side], stacks.quantity)}, ${counted(samples[side], "sample")})`);
   return `Selected ${stacks.isDiff ? `${before} \u2192 ` : ""}${after}`;
 }
 

@@ -90,7 +90,7 @@ export function columnId({ title }) {
  * @returns {Column[]}
  */
 export function partColumns(selection, part) {
-  const { isDiff, measure } = selection.stacks;
+  const { isDiff, quantity: measure } = selection.stacks;
   const title = part === "self" ? "Self" : "Total";
   return isDiff
     ? [
@@ -111,5 +111,5 @@ export function partColumns(selection, part) {
  */
 export function figureColumns(selection, withAge = selection.ages !== null) {
   const columns = [...partColumns(selection, "self"), ...partColumns(selection, "total")];
-  return withAge ? [...columns, amountColumn("Mean age", ({ age }) => age ?? 0, false)] : columns;
+  return withAge ? [...columns, amountColumn("Mean age", ({ age }) => age ?? 0, "time")] : columns;
 }

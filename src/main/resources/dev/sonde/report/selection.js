@@ -123,7 +123,7 @@ export class Selection {
    * @param {number} weight
    */
   share(weight, side = 0) {
-    return `${percent(weight, this.whole[side])} (${amount(weight, this.stacks.measure)})`;
+    return `${percent(weight, this.whole[side])} (${amount(weight, this.stacks.quantity)})`;
   }
 
   /** @param {number[]} weights for each side */

@@ -20,7 +20,7 @@ export class Stacks {
     this.calls = calls;
     this.profiles = calls.profiles;
     this.isDiff = calls.profiles.length > 1;
-    this.measure = calls.profiles[0].measure;
+    this.quantity = calls.profiles[0].measure;
     this.methods = calls.methods;
     this.size = calls.size;
     this.method = calls.method;

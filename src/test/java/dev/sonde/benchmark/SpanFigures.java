@@ -63,7 +63,8 @@ public class SpanFigures implements Figure {
 
     @Benchmark
     public long twoReadingsOfTheClock() {
-        return System.nanoTime() - System.nanoTime();
+        long start = System.nanoTime();
+        return System.nanoTime() - start;
     }
 
     /** Prints the errors of a saved profile of {@link Tail}. */

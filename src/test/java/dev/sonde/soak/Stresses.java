@@ -130,7 +130,6 @@ public final class Stresses {
     }
 
     /** @param library exports {@code long spin(long)} */
-    /** Loads the library for the call, and unloads it. */
     static void call(Path library, String function) throws Throwable {
         try (Arena arena = Arena.ofConfined()) {
             Work.sink = (long) SPIN.invokeExact(
