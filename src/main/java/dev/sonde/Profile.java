@@ -8,7 +8,9 @@ import dev.sonde.model.JshellValueLimit;
 import dev.sonde.model.Merging;
 import dev.sonde.model.NamePattern;
 import dev.sonde.model.ProfileData;
+import dev.sonde.model.Provenance;
 import dev.sonde.model.SpanFilters;
+import dev.sonde.model.Units;
 import dev.sonde.report.Diffs;
 import dev.sonde.report.Listing;
 import dev.sonde.report.Queries;
@@ -86,6 +88,16 @@ public final class Profile {
     public static Profile read(Path file, Metric metric) {
         Objects.requireNonNull(metric, "metric");
         return new Profile(Formats.read(Objects.requireNonNull(file, "file"), metric));
+    }
+
+    /** As {@link #read(Path)}, for jshell. */
+    public static Profile read(String file) {
+        return read(Path.of(Objects.requireNonNull(file, "file")));
+    }
+
+    /** As {@link #read(Path, Metric)}, for jshell. */
+    public static Profile read(String file, Metric metric) {
+        return read(Path.of(Objects.requireNonNull(file, "file")), metric);
     }
 
     /** What was measured. */
@@ -270,6 +282,19 @@ public final class Profile {
      */
     public void save(Path file) {
         Formats.save(data, Objects.requireNonNull(file, "file"));
+    }
+
+    /** As {@link #save(Path)}, for jshell. */
+    public void save(String file) {
+        save(Path.of(Objects.requireNonNull(file, "file")));
+    }
+
+    /** The same, with a note that the recorded work ran so many times. */
+    Profile ofRuns(long runs) {
+        List<String> notes = new ArrayList<>(data.provenance().notes());
+        notes.add(Provenance.RUNS + Units.count(runs) + (runs == 1 ? " time: " : " times: ")
+                + Units.weight(metric(), Math.round((double) total() / (double) runs)) + " for each.");
+        return new Profile(data.with(data.provenance().withNotes(notes)));
     }
 
     /**

@@ -94,7 +94,7 @@ public final class Sonde {
         return profileFor(duration, settings, consuming);
     }
 
-    /** A profile of short work, which runs at least once and is repeated for this long. */
+    /** A profile of short work, which runs at least once and is repeated for this long. Its summary says how often. */
     public static <E extends Throwable> Profile profileFor(Duration duration, Settings settings, Work<E> work)
             throws E {
         Objects.requireNonNull(work, "work");
@@ -102,16 +102,18 @@ public final class Sonde {
             throw new IllegalArgumentException("The duration must be more than zero, not " + duration + ".");
         }
         long nanos = TimeUnit.NANOSECONDS.convert(duration);
-        return profile(settings, () -> repeat(work, nanos));
+        long[] runs = new long[1];
+        return profile(settings, () -> repeat(work, nanos, runs)).ofRuns(runs[0]);
     }
 
-    private static <E extends Throwable> void repeat(Work<E> work, long nanos) throws E {
+    private static <E extends Throwable> void repeat(Work<E> work, long nanos, long[] runs) throws E {
         long start = System.nanoTime();
         int batch = 1;
         for (long before = start; before - start < nanos; ) {
             for (int i = 0; i < batch; i++) {
                 work.run();
             }
+            runs[0] += batch;
             long now = System.nanoTime();
             batch = now - before < MIN_BATCH_NANOS ? Math.min(2 * batch, 1024) : Math.max(1, batch / 2);
             before = now;

@@ -47,7 +47,12 @@ class ArchitectureTest {
         noClasses()
                 .that()
                 .resideOutsideOfPackages(
-                        "dev.sonde", "dev.sonde.cli", "dev.sonde.junit", "dev.sonde.suite", "dev.sonde.assertj")
+                        "dev.sonde",
+                        "dev.sonde.cli",
+                        "dev.sonde.junit",
+                        "dev.sonde.suite",
+                        "dev.sonde.assertj",
+                        "dev.sonde.jmh")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("dev.sonde")

@@ -30,7 +30,7 @@ class SettingsTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
-            cycles               | metric 'cycles'    | cpu
+            cycle                | metric 'cycle'     | cpu
             cpu,intervall=1ms    | setting 'intervall'| interval, depth
             cpu,interval=10      | '10' is not a time | 10ms
             cpu,interval=512k    | '512k'             | ms

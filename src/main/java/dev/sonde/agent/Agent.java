@@ -1,7 +1,6 @@
 package dev.sonde.agent;
 
 import dev.sonde.io.Windows;
-import dev.sonde.recording.Recordings;
 import java.lang.instrument.Instrumentation;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +17,10 @@ public final class Agent {
     /** Only a fault in its own options stops the program. An exception out of here would abort the JVM with a dump. */
     public static void start(String text, @Nullable Instrumentation instrumentation) {
         // The program may later point System.err at its standard output, or at a log that is closed by the end.
-        Messages messages = new Messages(System.err);
+        if (JvmReports.isForVersionAlone()) {
+            return;
+        }
+        Messages messages = JvmReports.messages();
         AgentOptions options;
         try {
             options = AgentOptions.parse(Windows.isRunning() ? TypedOptions.of(text) : text);
@@ -32,36 +34,13 @@ public final class Agent {
             for (String warning : options.fleet().warnings()) {
                 messages.say(warning);
             }
-            record(options, instrumentation, messages);
+            Schedule.begin(options, instrumentation, messages);
         } catch (RuntimeException | LinkageError e) {
             messages.failure(e);
             if (Boolean.getBoolean(REQUIRED)) {
                 System.exit(REFUSED);
             }
             messages.say("The program runs unprofiled.");
-        }
-    }
-
-    private static void record(AgentOptions options, @Nullable Instrumentation instrumentation, Messages messages) {
-        Triggers triggers = options.triggers();
-        Runnable atExit;
-        if (options.fleet().isPeriodic()) {
-            atExit = PeriodicRecording.start(options, instrumentation, messages)::finish;
-        } else if (triggers != null) {
-            AgentRecording recording = AgentRecording.start(options, instrumentation, messages);
-            atExit = TriggeredRecording.start(recording, options, triggers, messages)::finish;
-        } else {
-            atExit = new Whole(AgentRecording.start(options, instrumentation, messages), options.output(), messages);
-        }
-        Thread finish = new Thread(atExit, "sonde-finish");
-        Recordings.leaveOut(finish);
-        Runtime.getRuntime().addShutdownHook(finish);
-    }
-
-    private record Whole(AgentRecording recordings, ProfileOutput output, Messages messages) implements Runnable {
-        @Override
-        public void run() {
-            output.deliver(recordings.stop(), messages);
         }
     }
 }

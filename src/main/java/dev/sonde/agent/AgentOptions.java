@@ -1,9 +1,11 @@
 package dev.sonde.agent;
 
+import dev.sonde.config.Quantities;
 import dev.sonde.config.RecordingConfig;
 import dev.sonde.instrument.SpanPatterns;
 import dev.sonde.sample.Metric;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -17,11 +19,15 @@ public record AgentOptions(
         ProfileOutput output,
         FleetOptions fleet,
         @Nullable String spans,
-        @Nullable Triggers triggers) {
+        @Nullable Triggers triggers,
+        Duration delay,
+        @Nullable Duration duration) {
     public static final String FILE = "file";
     public static final String THREADS = "threads";
     public static final String SUMMARY = "summary";
     public static final String SPANS = "spans";
+    private static final String DELAY = "delay";
+    private static final String DURATION = "duration";
 
     /**
      * Reads the options.
@@ -51,6 +57,8 @@ public record AgentOptions(
                         FleetOptions.OTLP,
                         FleetOptions.SERVICE,
                         SPANS,
+                        DELAY,
+                        DURATION,
                         Triggers.WHEN_SPAN,
                         Triggers.WHEN_CPU,
                         Triggers.COOLDOWN -> {
@@ -62,7 +70,7 @@ public record AgentOptions(
                 default -> (View.NAMES.contains(name(item)) ? view : settings).add(item);
             }
         }
-        List<String> own = new ArrayList<>(List.of(FILE, THREADS, SUMMARY, SPANS));
+        List<String> own = new ArrayList<>(List.of(FILE, THREADS, SUMMARY, SPANS, DELAY, DURATION));
         own.addAll(FleetOptions.NAMES);
         List<String> ofTriggers = List.of(Triggers.WHEN_SPAN, Triggers.WHEN_CPU, Triggers.COOLDOWN);
         own.addAll(ofTriggers);
@@ -85,7 +93,27 @@ public record AgentOptions(
                 new ProfileOutput(file, threads, summary || nowhereElse, new View(view)),
                 fleet,
                 spans,
-                triggers);
+                triggers,
+                named.containsKey(DELAY) ? time(DELAY, named.get(DELAY), false) : Duration.ZERO,
+                named.containsKey(DURATION) ? time(DURATION, named.get(DURATION), true) : null);
+    }
+
+    private static Duration time(String name, String value, boolean mustPass) {
+        Duration time = Quantities.time(name, value);
+        if (time.isNegative() || (mustPass && time.isZero())) {
+            throw new IllegalArgumentException(
+                    "A " + name + " of " + value + " is not possible. Give one such as 30s.");
+        }
+        return time;
+    }
+
+    /** The same text with another file. */
+    public static String withFile(String text, Path file) {
+        List<String> items = new ArrayList<>();
+        for (String item : split(text)) {
+            items.add(name(item).equals(FILE) ? option(FILE, file.toString()) : item.replace(",", ",,"));
+        }
+        return String.join(",", items);
     }
 
     public List<Metric> metrics() {

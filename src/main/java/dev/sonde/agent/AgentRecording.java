@@ -5,6 +5,7 @@ import dev.sonde.instrument.Instrumenter;
 import dev.sonde.instrument.SpanPatterns;
 import dev.sonde.model.ProfileData;
 import dev.sonde.recording.RecordingGroup;
+import dev.sonde.sample.Metric;
 import java.lang.instrument.Instrumentation;
 import java.util.List;
 import java.util.Set;
@@ -50,6 +51,14 @@ public final class AgentRecording {
 
     public List<ProfileData> snapshot() {
         return warned(recordings.snapshot());
+    }
+
+    List<ProfileData> snapshotWithoutCollection() {
+        return recordings.snapshotWithoutCollection();
+    }
+
+    List<Metric> metrics() {
+        return recordings.metrics();
     }
 
     List<ProfileData> turn() {

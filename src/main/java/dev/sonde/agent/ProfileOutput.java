@@ -79,15 +79,26 @@ public record ProfileOutput(@Nullable Path file, boolean threads, boolean summar
 
     /** Each file with the profiles that go in it. */
     Map<Path, List<ProfileData>> spread(List<ProfileData> profiles, Instant start) {
+        List<Metric> metrics = new ArrayList<>();
+        for (ProfileData data : profiles) {
+            metrics.add(data.metric());
+        }
+        return spread(profiles, metrics, start);
+    }
+
+    /** The same for some of the profiles of these metrics. */
+    Map<Path, List<ProfileData>> spread(List<ProfileData> profiles, List<Metric> all, Instant start) {
         Map<Metric, ProfileData> byMetric = new LinkedHashMap<>();
         for (ProfileData data : profiles) {
             byMetric.put(data.metric(), data);
         }
         Map<Path, List<ProfileData>> spread = new LinkedHashMap<>();
-        for (var metrics : files(List.copyOf(byMetric.keySet()), start).entrySet()) {
+        for (var metrics : files(all, start).entrySet()) {
             List<ProfileData> own = new ArrayList<>();
             for (Metric metric : metrics.getValue()) {
-                own.add(byMetric.get(metric));
+                if (byMetric.containsKey(metric)) {
+                    own.add(byMetric.get(metric));
+                }
             }
             spread.put(metrics.getKey(), own);
         }

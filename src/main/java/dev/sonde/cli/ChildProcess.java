@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The profiled program. It shares the command's streams, and the command never ends before it does. */
@@ -20,16 +21,18 @@ final class ChildProcess {
     }
 
     /** Runs the program to its end, and gives its exit code. The clean-up runs as this JVM ends, after the program. */
-    static int run(List<String> commandLine, Runnable cleanUp) {
-        return exitCode(new ChildProcess(cleanUp).start(commandLine));
+    static int run(List<String> commandLine, Map<String, String> variables, Runnable cleanUp) {
+        return exitCode(new ChildProcess(cleanUp).start(commandLine, variables));
     }
 
     /** Holds the lock so that a signal during the start finds the process. */
-    private synchronized Process start(List<String> commandLine) {
+    private synchronized Process start(List<String> commandLine, Map<String, String> variables) {
         Runtime.getRuntime().addShutdownHook(new Thread(this::end, "sonde-end-program"));
         try {
             lacksConsole = commandLine.getFirst().toLowerCase(Locale.ROOT).endsWith("javaw.exe");
-            process = Windows.process(commandLine).inheritIO().start();
+            ProcessBuilder builder = Windows.process(commandLine).inheritIO();
+            builder.environment().putAll(variables);
+            process = builder.start();
             return process;
         } catch (IOException e) {
             throw new UncheckedIOException(e.getMessage(), e);

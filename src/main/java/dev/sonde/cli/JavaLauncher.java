@@ -21,22 +21,25 @@ record JavaLauncher(Path path, OptionalInt version) {
     private static final Pattern NAME = Pattern.compile("(?i)javaw?(\\.exe)?");
     private static final Pattern VERSION = Pattern.compile("(?m)^JAVA_VERSION=\"(?:1\\.)?(\\d+)");
 
-    /** @throws IllegalArgumentException if the command is missing, is not {@code java}, or is too old */
-    static JavaLauncher find(String command) {
+    /**
+     * Empty for any other command.
+     *
+     * @throws IllegalArgumentException if the command is missing, or is a {@code java} that is too old
+     */
+    static Optional<JavaLauncher> find(String command) {
         Path path = locate(command)
-                .orElseThrow(() -> new IllegalArgumentException(
-                        "There is no command " + command + ". Give a java launcher, such as " + own() + "."));
+                .orElseThrow(() -> new IllegalArgumentException("There is no command " + command
+                        + ". Give a script, a build tool, or a java launcher such as " + own() + "."));
         Path real = real(path);
         if (!isNamedJava(path) && !isNamedJava(real)) {
-            throw new IllegalArgumentException(command + " is not a java launcher. Start the program with java, "
-                    + "or give its JVM the flag -javaagent:sonde.jar=file=out.html.");
+            return Optional.empty();
         }
         OptionalInt version = version(real);
         if (version.isPresent() && version.getAsInt() < Main.OLDEST_JAVA) {
             throw new IllegalArgumentException("The program needs Java " + Main.OLDEST_JAVA + " or newer, but " + path
                     + " is Java " + version.getAsInt() + ". Start it with " + own() + ".");
         }
-        return new JavaLauncher(path, version);
+        return Optional.of(new JavaLauncher(path, version));
     }
 
     /** Whether it is known to be. */

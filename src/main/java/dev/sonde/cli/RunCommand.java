@@ -9,6 +9,7 @@ import dev.sonde.vm.LocalsSupport;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -18,14 +19,19 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "run",
-        description = "Run a Java program, print its summary and save its profile.",
-        customSynopsis = "sonde run [-e cpu] [-i 1ms] [-f FILE] [-t] [--depth N] [OPTIONS] -- java ...",
+        description = "Run a Java program, script or build, print its summary and save its profile.",
+        customSynopsis = "sonde run [-e cpu] [-i 1ms] [-f FILE] [-t] [--depth N] [OPTIONS] -- COMMAND ...",
         footer = {
             "  java -jar sonde.jar run -- java -jar app.jar",
             "  java -jar sonde.jar run -i 1ms -t -f app.html -- java -cp lib Main input.txt",
-            "  java -jar sonde.jar run -e cpu:1ms,alloc,lock -f app.txt -- java App.java"
+            "  java -jar sonde.jar run -e cpu:1ms,alloc,lock -f app.txt -- java App.java",
+            "  java -jar sonde.jar run -- mvn test"
         })
 final class RunCommand implements Callable<Integer> {
+    /** Without these, the JIT records where inlined methods lie only at safepoints. */
+    private static final List<String> INLINED_METHODS =
+            List.of("-XX:+UnlockDiagnosticVMOptions", "-XX:+DebugNonSafepoints");
+
     @Mixin
     private RecordingFlags flags = new RecordingFlags();
 
@@ -33,7 +39,7 @@ final class RunCommand implements Callable<Integer> {
     private boolean locals;
 
     @Parameters(
-            paramLabel = "java ...",
+            paramLabel = "COMMAND ...",
             hideParamSyntax = true,
             description = "The program's command line, as you would type it.")
     private List<String> program = new ArrayList<>();
@@ -46,13 +52,30 @@ final class RunCommand implements Callable<Integer> {
         if (program.isEmpty()) {
             throw new IllegalArgumentException("No program is given. Put it last, as in: run -- java -jar app.jar");
         }
-        JavaLauncher java = JavaLauncher.find(program.getFirst());
+        return JavaLauncher.find(program.getFirst())
+                .map(java -> runJava(java, options, parsed))
+                .orElseGet(() -> runAny(options, parsed));
+    }
+
+    /** The flag for native access is left out, since a JVM before 17 would refuse to start. */
+    private int runAny(String options, AgentOptions parsed) {
+        List<String> more = new ArrayList<>(INLINED_METHODS);
+        List<String> grants = grants(true, parsed);
+        LibraryCopy library = grants.isEmpty() ? null : library();
+        if (library != null) {
+            more.add("-agentpath:" + library.path() + '=' + String.join(",", grants));
+        }
+        return AnyCommand.run(program, options, more, library == null ? () -> {} : library::delete);
+    }
+
+    private int runJava(JavaLauncher java, String options, AgentOptions parsed) {
         List<String> arguments = program.subList(1, program.size());
 
         ClassDataCache cache = new ClassDataCache(arguments);
         String nativeAccess = NativeAccess.flag(java.version(), arguments);
         List<String> line = new ArrayList<>(List.of(java.path().toString(), "-D" + Agent.REQUIRED + "=true"));
-        List<String> startUp = new ArrayList<>(grants(java, parsed));
+        List<String> startUp =
+                new ArrayList<>(grants(java.isOpenJ9() || java.version().isEmpty(), parsed));
         boolean spoilsCache =
                 !java.isOpenJ9() && cache.refuses(java.path(), List.of("--add-modules=java.instrument", nativeAccess));
         // Only a Java agent can instrument.
@@ -74,9 +97,7 @@ final class RunCommand implements Callable<Integer> {
                             + "--add-modules java.instrument " + nativeAccess);
         }
         if (!java.isOpenJ9()) {
-            // Without these, the JIT records where inlined methods lie only at safepoints.
-            line.add("-XX:+UnlockDiagnosticVMOptions");
-            line.add("-XX:+DebugNonSafepoints");
+            line.addAll(INLINED_METHODS);
         } else if (locals) {
             line.add(LocalsSupport.OPENJ9_FLAG);
         }
@@ -84,7 +105,7 @@ final class RunCommand implements Callable<Integer> {
 
         ExpectedFiles files =
                 new ExpectedFiles(parsed.output().files(parsed.metrics()).keySet());
-        int exitCode = ChildProcess.run(line, library == null ? () -> {} : library::delete);
+        int exitCode = ChildProcess.run(line, Map.of(), library == null ? () -> {} : library::delete);
         for (Path file : files.unwritten()) {
             new Messages(System.err)
                     .say("The program ended with exit code " + exitCode + ", and " + file + " was not written.");
@@ -93,8 +114,8 @@ final class RunCommand implements Callable<Integer> {
     }
 
     /** What a VM grants only to a native agent that asks at start-up. A wrapper script may start OpenJ9. */
-    private List<String> grants(JavaLauncher java, AgentOptions options) {
-        boolean alloc = (java.isOpenJ9() || java.version().isEmpty())
+    private List<String> grants(boolean mayBeOpenJ9, AgentOptions options) {
+        boolean alloc = mayBeOpenJ9
                 && (options.metrics().contains(Metric.ALLOC)
                         || options.metrics().contains(Metric.LIVE));
         List<String> grants = new ArrayList<>(locals ? List.of("locals") : List.of());

@@ -7,7 +7,6 @@ import dev.sonde.model.Printable;
 import dev.sonde.model.ProfileData;
 import dev.sonde.report.FlameGraphPage;
 import dev.sonde.report.TextTable;
-import dev.sonde.sample.Metric;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -63,11 +62,11 @@ enum FileFormat {
         return this == TEXT || this == JFR || this == PPROF;
     }
 
-    /** The name of one metric's file among several, such as {@code out-cpu.html}. */
-    Path forMetric(Path file, Metric metric) {
+    /** The name of one file among several, such as {@code out-cpu.html}. */
+    Path withSuffix(Path file, String suffix) {
         String name = file.getFileName().toString();
         int end = name.length() - ending(file).length();
-        return file.resolveSibling(name.substring(0, end) + '-' + metric + name.substring(end));
+        return file.resolveSibling(name.substring(0, end) + '-' + suffix + name.substring(end));
     }
 
     /** @param profiles one, unless this format holds several */

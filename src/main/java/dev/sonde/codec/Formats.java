@@ -31,6 +31,11 @@ public final class Formats {
         save(List.of(data), file);
     }
 
+    /** The file with a hyphen and this text before its extension. */
+    public static Path withSuffix(Path file, String suffix) {
+        return FileFormat.of(file).withSuffix(file, suffix);
+    }
+
     /** Where the profiles of these metrics go: all in the file if its format holds several, else in a file each. */
     public static Map<Path, List<Metric>> spread(List<Metric> metrics, Path file) {
         FileFormat format = FileFormat.of(file);
@@ -38,7 +43,7 @@ public final class Formats {
             return Map.of(file, metrics);
         }
         Map<Path, List<Metric>> files = new LinkedHashMap<>();
-        metrics.forEach(metric -> files.put(format.forMetric(file, metric), List.of(metric)));
+        metrics.forEach(metric -> files.put(format.withSuffix(file, metric.toString()), List.of(metric)));
         return files;
     }
 

@@ -21,6 +21,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
 
@@ -31,6 +32,9 @@ final class ProfileReader {
     private static final byte[] JFR = {'F', 'L', 'R', 0};
     private static final int LOOK_AHEAD = 512;
     private static final int BUFFER = 1 << 16;
+
+    private static final Pattern OLD_PPROF = Pattern.compile(
+            "(?:heap|goroutine|threadcreate) profile: |--- (?:contention|mutex|threadz|heapz|growthz|symbol)");
 
     private ProfileReader() {}
 
@@ -123,6 +127,10 @@ final class ProfileReader {
         if (first != null && (first.startsWith(TextTable.WARNING) || TextTable.isHeadline(first))) {
             throw new IOException(
                     "it is a table of methods, which holds no stacks. Save the profile as .html to be able to read it again");
+        }
+        if (first != null && OLD_PPROF.matcher(first).lookingAt()) {
+            throw new IOException(
+                    "it is in one of pprof's old text formats. Convert it with: go tool pprof -proto FILE > out.pb.gz");
         }
         return CollapsedReader.read(first, lines, unnamed);
     }

@@ -31,6 +31,7 @@ public final class AllocationSites {
             "inspect.",
             "instrument.",
             "io.",
+            "jmh.",
             "junit.",
             "label.",
             "model.",

@@ -6,6 +6,9 @@ import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
 import java.nio.charset.Charset;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
 import java.util.Objects;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
@@ -15,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 public final class LineReader {
     private static final int QUOTED_LENGTH = 60;
 
+    private record Numbered(long number, String text) {}
+
+    private final Deque<Numbered> ahead = new ArrayDeque<>();
     private final Reader in;
     private final char[] buffer = new char[1 << 14];
     private final StringBuilder line = new StringBuilder();
@@ -36,6 +42,24 @@ public final class LineReader {
     /** The next line, or null at the end. Bytes that are not UTF-8 become U+FFFD. */
     @Nullable
     public String next() throws IOException {
+        if (ahead.isEmpty()) {
+            return read();
+        }
+        number = ahead.getFirst().number();
+        return ahead.removeFirst().text();
+    }
+
+    /** Up to so many of the lines that {@link #next} will give. It may be called once. */
+    public List<String> peek(int most) throws IOException {
+        long own = number;
+        for (String text = read(); text != null; text = ahead.size() < most ? read() : null) {
+            ahead.add(new Numbered(number, text));
+        }
+        number = own;
+        return ahead.stream().map(Numbered::text).toList();
+    }
+
+    private @Nullable String read() throws IOException {
         for (String raw = readLine(); raw != null; raw = readLine()) {
             // Files that were joined end to end have a byte-order mark on later lines too.
             String text = (raw.startsWith("\uFEFF") ? raw.substring(1) : raw).strip();

@@ -20,6 +20,7 @@ final class Notes {
             "A collection was forced ",
             Provenance.EXACT_COUNT,
             Provenance.RESIDENT_SIZE,
+            Provenance.RUNS,
             Holders.NOTE,
             Merging.MERGED);
 

@@ -25,6 +25,9 @@ public record Provenance(
     /** How the note begins that sets native memory beside the growth of the process. */
     public static final String RESIDENT_SIZE = "Resident size ";
 
+    /** How the note begins that counts the runs of repeated work. */
+    public static final String RUNS = "The work ran ";
+
     public static final String DAMAGE = " is damaged or cut off, and only what could be read is kept: ";
     public static final String DAMAGED = "The file" + DAMAGE;
 

@@ -21,7 +21,7 @@ public final class RecordingGroup {
     /** Where each metric's last period ended. */
     private final Map<Metric, Instant> turns = new EnumMap<>(Metric.class);
 
-    private @Nullable BeforeShutdownHooks atExit;
+    private @Nullable ShutdownSteps atExit;
 
     private RecordingGroup() {}
 
@@ -40,7 +40,7 @@ public final class RecordingGroup {
         for (Recording recording : recordings.all) {
             // The program's hooks may release what was live all its life.
             if (isLevel(recording)) {
-                recordings.atExit = BeforeShutdownHooks.add(recording.engine(), recording::stop);
+                recordings.atExit = ShutdownSteps.beforeHooks(recording.engine(), recording::stop);
             }
         }
         for (Recording recording : recordings.all) {
@@ -51,6 +51,18 @@ public final class RecordingGroup {
 
     public List<ProfileData> snapshot() {
         return all.stream().map(Recording::snapshot).toList();
+    }
+
+    /** Leaves out {@code live}, whose snapshot would force a collection. */
+    public List<ProfileData> snapshotWithoutCollection() {
+        return all.stream()
+                .filter(recording -> recording.config().metric() != Metric.LIVE)
+                .map(Recording::snapshot)
+                .toList();
+    }
+
+    public List<Metric> metrics() {
+        return all.stream().map(recording -> recording.config().metric()).toList();
     }
 
     /** All end first, so that none holds the cost of finishing another. */

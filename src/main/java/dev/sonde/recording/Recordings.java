@@ -17,7 +17,14 @@ import org.jspecify.annotations.Nullable;
 
 /** The one way in to sampling. */
 public final class Recordings {
+    private static volatile boolean hasUsedPortable;
+
     private Recordings() {}
+
+    /** Asking {@link PortableRecordings} would make its sampler. */
+    static boolean hasUsedPortable() {
+        return hasUsedPortable;
+    }
 
     /**
      * Starts a recording, of the whole JVM unless the request says otherwise.
@@ -70,6 +77,7 @@ public final class Recordings {
     static Recording prepare(RecordingConfig config, @Nullable Consumer<? super Sample> consumer) {
         ConsumerThread consumerThread = consumer == null ? null : new ConsumerThread(consumer);
         if (config.engineKind() == EngineKind.PORTABLE || config.engineKind() == EngineKind.POLLING) {
+            hasUsedPortable = true;
             return PortableRecordings.prepare(config, consumerThread, "");
         }
         Recording recording;
@@ -79,6 +87,7 @@ public final class Recordings {
             if (config.engineKind() != null) {
                 throw e;
             }
+            hasUsedPortable = true;
             return PortableRecordings.prepare(config, consumerThread, String.valueOf(e.getMessage()));
         }
         if (Metrics.isOfHeap(config.metric())) {

@@ -1,6 +1,7 @@
 package dev.sonde.report;
 
 import dev.sonde.model.ProfileData;
+import dev.sonde.model.UnpackedLibraries;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -20,6 +21,8 @@ record Comparison(ProfileData before, ProfileData after) {
                     + (before.total() == 0 ? "first" : "second")
                     + " has no samples. Record for longer, or with a shorter interval.");
         }
+        before = UnpackedLibraries.named(before);
+        after = UnpackedLibraries.named(after);
     }
 
     String title() {

@@ -70,7 +70,7 @@ public final class Summary {
         List<String> lines = some(TextTable.warnings(data), MAX_WARNING_LINES);
         lines.addAll(Layout.wrapped(Captions.title(data) + ": " + Captions.extent(data), WIDTH));
         for (String note : data.provenance().notes()) {
-            if (note.startsWith(Provenance.RESIDENT_SIZE)) {
+            if (note.startsWith(Provenance.RESIDENT_SIZE) || note.startsWith(Provenance.RUNS)) {
                 lines.addAll(Layout.wrapped(note, WIDTH));
             }
         }

@@ -12,8 +12,8 @@ import org.junit.platform.launcher.TestIdentifier;
  * neighbours' CPU time for work of its own that has strayed.
  */
 final class ParallelTestScopes {
-    /** Recordings have the positive ones. */
-    private static final AtomicLong IDS = new AtomicLong();
+    /** Recordings count up from 1, and spans have the negative ones. */
+    private static final AtomicLong IDS = new AtomicLong(Long.MAX_VALUE);
 
     private final Map<TestIdentifier, OpenScope> running = new ConcurrentHashMap<>();
 

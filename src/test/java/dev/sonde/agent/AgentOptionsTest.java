@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 
 import dev.sonde.config.RecordingConfig;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -20,6 +21,8 @@ class AgentOptionsTest {
                         new ProfileOutput(null, false, true, new View(List.of())),
                         FleetOptions.NONE,
                         null,
+                        null,
+                        Duration.ZERO,
                         null));
     }
 
@@ -31,6 +34,8 @@ class AgentOptionsTest {
                         new ProfileOutput(Path.of("a.txt"), true, false, new View(List.of())),
                         FleetOptions.NONE,
                         null,
+                        null,
+                        Duration.ZERO,
                         null));
     }
 

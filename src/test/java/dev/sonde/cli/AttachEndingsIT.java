@@ -91,7 +91,7 @@ class AttachEndingsIT {
             String attach = onTerminal(Host.sonde("attach", "-d", "0.3", host.pid()));
 
             assertThat(piped)
-                    .containsSubsequence("Wall profile", "Wall profile", "Unsafe.park")
+                    .containsSubsequence("Wall profile", "Wall profile", "LockSupport.park")
                     .doesNotContain("\033");
             assertThat(top).containsSubsequence("\033[?1049h", "\033[H", "Wall profile", "\033[?1049l", "Wall profile");
             assertThat(attach).containsSubsequence("\r[", "Ctrl-C", "\r\033[K", "CPU profile");

@@ -38,6 +38,7 @@ class JavaLauncherTest {
 
     @Test
     void aWrapperOfUnknownVersionIsAccepted() throws IOException {
-        assertThat(JavaLauncher.find(launcher().toString()).version()).isEmpty();
+        assertThat(JavaLauncher.find(launcher().toString()).orElseThrow().version())
+                .isEmpty();
     }
 }

@@ -29,6 +29,8 @@ class LateSettingsIT {
             "java\\.lang\\.invoke\\..*|jdk\\.(invoke|methodHandle|reflect|image|internal\\.lambda)\\..*",
             "java\\.nio\\.file\\.spi\\.DefaultFileSystemProvider|jdk\\.net\\.file\\.ftpfallback",
             "java\\.util\\.secureRandomSeed|jdk\\.traceVirtualThreadLocals|sonde\\..*",
+            // How the program was launched, which tells its own code.
+            "java\\.class\\.path|jdk\\.module\\.(path|main\\.class)|sun\\.java\\.command",
             // The JDK sorts as it links any downcall.
             "java\\.util\\.Arrays\\.useLegacyMergeSort",
             // Opening any jar reads these.

@@ -124,7 +124,6 @@ class RunIT {
                 "run --colour -- java            | --depth",
                 "run                             | java -jar app.jar",
                 "run -- no-such-command          | no command no-such-command",
-                "run -- sh -c true               | not a java launcher",
                 "walk                            | run"
             })
     void aBadCommandLineIsRefusedBeforeAnythingRuns(String arguments, String hint) {

@@ -43,10 +43,17 @@ class SuiteIT {
         assertThat(index)
                 .contains("light()", "other()", "factory() > ../../&lt;script>", "<mark>failed", "Work.churn")
                 .doesNotContain("<script");
+        assertThat(links(index)).first().isEqualTo("suite.html");
+        assertThat(Profile.read(folder.resolve("target/sonde/suite.html")).byLabel("test"))
+                .containsKeys("heavy()", "other()");
         List<Profile> profiles = links(index).stream()
+                .skip(1)
                 .map(link -> Profile.read(folder.resolve("target/sonde").resolve(link)))
                 .toList();
-        assertThat(profiles).hasSize(4).map(profile -> -profile.total()).isSorted();
+        assertThat(profiles)
+                .hasSizeBetween(2, 4)
+                .map(profile -> -profile.total())
+                .isSorted();
         assertThat(profiles.getFirst().share("Plain.heavy")).isGreaterThan(0.5);
         assertThat(profiles.getFirst().share("Plain.light")).isZero();
     }

@@ -80,8 +80,8 @@ class ReadingTest {
     @ParameterizedTest
     @CsvSource({
         "a;b, expected frames",
-        "a;b 1.5, 'a;b 1.5'",
-        "a;b -1, whole number",
+        "a;b 1.5.1, 'a;b 1.5.1'",
+        "a;b -1, a number",
         "; 1, expected frames",
         "a 9223372036854775807, too large",
         "a 99999999999999999999, too large"

@@ -11,7 +11,7 @@ final class CollapsedNames {
     private static final Pattern SUFFIX = Pattern.compile("(.+)_\\[([01ijkw])]");
 
     /** A class, a method, and perhaps a descriptor, whose semicolons have been replaced, and a line. */
-    private static final Pattern JAVA_METHOD = Pattern.compile("([^\\[(:/][^\\[(:]*)(\\.|:::?)"
+    private static final Pattern JAVA_METHOD = Pattern.compile("([^\\[(:/][^\\[(:]*)(:?\\.|:::?)"
             + "(<init>|<clinit>|\\p{javaJavaIdentifierStart}[^.(:/]*)(\\([^ ()]*\\)[^ :]+)?(?::(\\d{1,9}))?");
 
     private static final Pattern INTERNAL_NAME = Pattern.compile("[\\p{javaJavaIdentifierPart}/.+-]+");
@@ -21,7 +21,22 @@ final class CollapsedNames {
 
     private static final Pattern TYPE = Pattern.compile(".*\\[]|(.*[./])?\\p{Lu}[^./: ]*");
 
+    /** A perf map agent's {@code Lcom/a/B;::m}, also after a script has replaced its semicolon. */
+    private static final Pattern SIGNATURE =
+            Pattern.compile("(?<![^;])L([\\p{javaJavaIdentifierPart}/.+]++)(?:;::|;\\.|:::|:\\.)(?=[^;])");
+
+    /** The JDK's own perf map: a result, a method and its parameters. */
+    private static final Pattern DECLARATION =
+            Pattern.compile("[\\w.$\\[\\]]++ ([\\w$/]++(?:\\.[\\w$/<>]++)++)\\([\\w.$\\[\\], ]*+\\)");
+
     private CollapsedNames() {}
+
+    /** A line in which no semicolon ends a class's name. */
+    static String withoutSignatures(String line) {
+        return line.contains(";::") || line.contains(";.") || line.contains(":::") || line.contains(":.")
+                ? SIGNATURE.matcher(line).replaceAll("$1:::")
+                : line;
+    }
 
     static Frame frame(String written) {
         Matcher suffixed = SUFFIX.matcher(written);
@@ -35,7 +50,8 @@ final class CollapsedNames {
         if (name.startsWith("[") && name.endsWith("]")) {
             return Frame.function(name, Kind.STUB);
         }
-        Matcher java = JAVA_METHOD.matcher(name);
+        Matcher declared = DECLARATION.matcher(name);
+        Matcher java = JAVA_METHOD.matcher(declared.matches() ? declared.group(1) : name);
         // C++ has two colons too, but no slashes.
         if (said == Kind.KERNEL
                 || !java.matches()

@@ -29,6 +29,12 @@ public final class CollapsedReader {
     /** Text with this many more bad lines than good ones is of some other kind, and is not read to its end. */
     private static final int MAX_EXCESS_LINES = 20;
 
+    /** If so many lines at the start all end in two numbers, it is a differential file. */
+    private static final int LOOK_AHEAD = 50;
+
+    /** Weights with decimals are scaled until their total has so many units, which keeps their shares. */
+    private static final double LEAST_TOTAL = 1e6;
+
     /** A frame of the last line, with where its name ends there. */
     private record Step(int end, Stack stack, Flaw flaw) {}
 
@@ -46,6 +52,9 @@ public final class CollapsedReader {
     private long good;
     private long bad;
     private long sum;
+    private final List<Double> fractions = new ArrayList<>();
+    private boolean hasFractions;
+    private boolean hasTwoColumns;
 
     private CollapsedReader(LineReader lines, Metric metric) {
         this.lines = lines;
@@ -64,9 +73,10 @@ public final class CollapsedReader {
 
     private void readFrom(@Nullable String first) throws IOException {
         try {
+            hasTwoColumns = first != null && hasTwoColumns(first);
             for (String line = first; line != null && bad - good <= MAX_EXCESS_LINES; line = lines.next()) {
                 if (!line.startsWith("# ")) {
-                    add(line);
+                    add(CollapsedNames.withoutSignatures(line));
                 }
             }
         } catch (InputLimits.ExceededException e) {
@@ -86,24 +96,64 @@ public final class CollapsedReader {
         }
     }
 
+    private boolean hasTwoColumns(String first) throws IOException {
+        if (countStart(beforeCount(first)) < 0) {
+            return false;
+        }
+        List<String> next = lines.peek(LOOK_AHEAD);
+        return !next.isEmpty() && next.stream().allMatch(line -> countStart(beforeCount(line)) > 0);
+    }
+
+    private static String beforeCount(String line) {
+        return line.substring(0, Math.max(0, countStart(line))).stripTrailing();
+    }
+
     private ProfileData dataset(Metric metric) {
+        if (hasTwoColumns) {
+            warnings.add(
+                    "Each line ends in two numbers, as in a differential file. The second, which is the later profile, is read. For the earlier one, drop the last column.");
+        }
         // No recording has this many samples, so these are nanoseconds, as async-profiler writes with 'total'.
-        long interval = inIntervals && sum <= Long.MAX_VALUE / USUAL_INTERVAL ? USUAL_INTERVAL : 1;
-        counts.replaceAll(e -> new Event(
-                e.stack(), e.weight() * interval, interval == 1 ? 1 : e.weight(), 0, Origin.UNKNOWN, e.flaw()));
+        long interval = inIntervals && sum < Long.MAX_VALUE / USUAL_INTERVAL - good ? USUAL_INTERVAL : 1;
+        double total = (double) sum
+                + fractions.stream().mapToDouble(Double::doubleValue).sum();
+        while (hasFractions && total * (double) interval < LEAST_TOTAL && interval < Long.MAX_VALUE / 10) {
+            interval *= 10;
+        }
+        for (int i = 0; i < counts.size(); i++) {
+            Event e = counts.get(i);
+            long weight = e.weight() * interval + Math.round(fractions.get(i) * (double) interval);
+            counts.set(
+                    i,
+                    new Event(
+                            e.stack(),
+                            weight,
+                            interval == 1 ? 1 : Math.max(1, e.weight()),
+                            0,
+                            Origin.UNKNOWN,
+                            e.flaw()));
+        }
         String note = "Read from collapsed text, which holds no interval, threads or losses: a count is taken as "
                 + Units.weight(metric, interval) + ", and a Java method as compiled unless it is marked.";
         Provenance provenance = new Provenance(Map.of(), warnings, List.of(note));
         return new ProfileData(metric, interval, Instant.EPOCH, Duration.ZERO, counts, provenance);
     }
 
-    /** Where the count begins, or -1 if the line ends in none. */
+    /** Where the count begins, or -1 if the line ends in none. It may have decimals. */
     private static int countStart(String line) {
-        int start = line.length();
+        int start = digitsBefore(line, line.length());
+        if (start > 0 && start < line.length() && line.charAt(start - 1) == '.') {
+            start = digitsBefore(line, start - 1);
+        }
+        return start > 0 && start < line.length() && Character.isWhitespace(line.charAt(start - 1)) ? start : -1;
+    }
+
+    private static int digitsBefore(String line, int end) {
+        int start = end;
         while (start > 0 && line.charAt(start - 1) >= '0' && line.charAt(start - 1) <= '9') {
             start--;
         }
-        return start > 0 && start < line.length() && Character.isWhitespace(line.charAt(start - 1)) ? start : -1;
+        return start;
     }
 
     public static boolean isStack(String line) {
@@ -112,16 +162,21 @@ public final class CollapsedReader {
 
     private void add(String line) throws IOException {
         int countStart = countStart(line);
-        Step innermost = countStart < 0 ? null : stack(line, countStart);
+        int stackEnd = hasTwoColumns ? countStart(beforeCount(line)) : countStart;
+        Step innermost = stackEnd < 0 ? null : stack(line, stackEnd);
         if (innermost == null) {
-            skip("expected frames, a space and a whole number, as in 'main;work 12', but found "
-                    + LineReader.quote(line));
+            skip("expected frames, a space and a number, as in 'main;work 12', but found " + LineReader.quote(line));
             return;
         }
         try {
-            long count = Long.parseLong(line, countStart, line.length(), 10);
+            int point = line.indexOf('.', countStart);
+            long count =
+                    point == countStart ? 0 : Long.parseLong(line, countStart, point < 0 ? line.length() : point, 10);
+            double fraction = point < 0 ? 0 : Double.parseDouble(line.substring(point));
             sum = Math.addExact(sum, count);
-            if (count > 0) {
+            if (count > 0 || fraction > 0) {
+                hasFractions |= fraction > 0;
+                fractions.add(fraction);
                 counts.add(new Event(innermost.stack, count, 1, 0, Origin.UNKNOWN, innermost.flaw));
             }
             InputLimits.SAMPLES.check(++good);

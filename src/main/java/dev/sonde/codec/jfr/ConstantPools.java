@@ -19,6 +19,10 @@ import org.jspecify.annotations.Nullable;
 final class ConstantPools {
     private static final int ACC_NATIVE = 0x100;
 
+    /** In the order of their keys, which async-profiler's converter takes to be its own. */
+    private static final List<Kind> KINDS =
+            List.of(Kind.INTERPRETED, Kind.COMPILED, Kind.INLINED, Kind.NATIVE, Kind.STUB, Kind.KERNEL, Kind.TYPE);
+
     /** The keys that stand for an origin. */
     record Owner(int thread, int standardState, int state, int labels) {}
 
@@ -75,12 +79,23 @@ final class ConstantPools {
     private final IdentityHashMap<Frame, Code> codes = new IdentityHashMap<>();
     private long frames;
 
+    ConstantPools() {
+        for (int key = 0; key < KINDS.size(); key++) {
+            kinds.content.number(key).text(JfrValues.of(KINDS.get(key)));
+        }
+        kinds.count = KINDS.size();
+    }
+
     private Pool pool(String type) {
         return pools.computeIfAbsent(type, _ -> new Pool());
     }
 
     int symbol(String text) {
         return symbols.text(text);
+    }
+
+    int standardState(String name) {
+        return states.text(name);
     }
 
     Owner owner(Origin origin) {
@@ -96,7 +111,7 @@ final class ConstantPools {
                 out -> out.text(name).number(id < 0 ? -id : id).text(name).number(Math.max(id, 0)));
         return new Owner(
                 thread,
-                states.text(JfrValues.of(origin.state())),
+                standardState(JfrValues.of(origin.state())),
                 symbol(origin.state().name()),
                 origin.labels().isEmpty() ? 0 : symbol(JfrValues.of(origin.labels())));
     }
@@ -160,7 +175,7 @@ final class ConstantPools {
         Code code = codes.get(frame);
         if (code == null) {
             Method method = new Method(frame.name(), frame.className(), frame.descriptor());
-            code = new Code(methods.key(method, out -> method(frame, out)), kinds.text(JfrValues.of(frame.kind())));
+            code = new Code(methods.key(method, out -> method(frame, out)), KINDS.indexOf(frame.kind()));
             codes.put(frame, code);
         }
         return code;

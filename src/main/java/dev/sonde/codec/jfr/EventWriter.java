@@ -22,7 +22,6 @@ final class EventWriter {
     private final Output events = new Output();
     private final Output out = new Output();
     private final int[] flaws;
-    private int metric;
 
     EventWriter(Schema schema, ConstantPools pools, long startNanos) {
         this.schema = schema;
@@ -33,24 +32,28 @@ final class EventWriter {
                 .toArray();
     }
 
-    /** What describes the profiles comes first, so that it is there in a file that is cut off. */
+    /** Sonde's own events come before the viewers', so that they are there in a file that is cut off. */
     Output write(List<ProfileData> whole) throws IOException {
         List<SavedSpans> saved = whole.stream().map(SavedSpans::new).toList();
         List<ProfileData> profiles = saved.stream().map(SavedSpans::data).toList();
         profiles.forEach(this::describe);
         saved.forEach(own -> own.rows().forEach(row -> remark(own.data(), "spans", row, 0)));
         boolean hasCpu = profiles.stream().anyMatch(data -> data.metric() == Metric.CPU);
+        boolean hasTaken = profiles.stream().anyMatch(data -> data.metric() == Metric.NATIVEMEM);
         for (ProfileData data : profiles) {
-            metric = pools.symbol(data.metric().name());
+            samples(data);
+        }
+        for (ProfileData data : profiles) {
             switch (data.metric()) {
                 case CPU -> counted(data, false);
                 case WALL -> counted(data, hasCpu);
                 case ALLOC -> allocations(data);
                 case LIVE -> objects(data);
                 case LOCK -> waits(data);
-                case NATIVEMEM -> plain("sonde.NativeAllocation", data);
-                case NATIVELIVE -> plain("sonde.LiveNativeMemory", data);
-                default -> plain("sonde.CounterSample", data);
+                case NATIVEMEM -> blocks(data.events());
+                // Viewers would add the two up.
+                case NATIVELIVE -> blocks(hasTaken ? List.of() : data.events());
+                default -> {} // no viewer has an event for a counter
             }
         }
         return events;
@@ -84,28 +87,18 @@ final class EventWriter {
         EventCounts periods = new EventCounts(data);
         setting(type, "enabled", "true");
         setting(type, "period", periods.period() + " ns");
+        setting(type, data.metric() == Metric.CPU ? "interval" : "wall", Long.toString(periods.period()));
         int id = schema.id(type);
         for (int sample = 0; sample < data.events().size(); sample++) {
             Event event = data.events().get(sample);
             ConstantPools.Owner owner = pools.owner(event.origin());
             ConstantPools.Place place = pools.place(event.stack());
-            int count = periods.events(sample);
-            if (count == 0) {
-                begin("sonde.LightSample", ticks(event)).number(owner.thread()).number(place.trace());
-                end(event, owner, place);
-            }
-            for (int i = 0; i < count; i++) {
+            // async-profiler's converter knows CPU time by this state.
+            int state = data.metric() == Metric.CPU ? pools.standardState("STATE_DEFAULT") : owner.standardState();
+            for (int left = periods.events(sample); left > 0; left--) {
                 out.number(id).number(ticks(event)).number(owner.thread());
-                out.number(place.trace()).number(owner.standardState());
-                if (apart) {
-                    out.number(1);
-                }
-                if (i == 0) {
-                    end(event, owner, place);
-                } else { // a repeat, which has no metric
-                    out.number(0).number(0).number(0).number(0).number(0);
-                    events.event(out.number(owner.labels()).number(0));
-                }
+                out.number(place.trace()).number(state);
+                events.event(apart ? out.number(1) : out);
             }
         }
     }
@@ -117,7 +110,7 @@ final class EventWriter {
             ConstantPools.Place place = pools.place(event.stack());
             begin("jdk.ObjectAllocationSample", ticks(event)).number(owner.thread());
             out.number(place.trace()).number(pools.standardType(place)).number(event.weight());
-            end(event, owner, place);
+            events.event(out);
         }
     }
 
@@ -130,8 +123,10 @@ final class EventWriter {
             begin("jdk.OldObjectSample", seen).number(0).number(owner.thread()).number(place.trace());
             out.number(ticks(event)).number(event.weight()).number(Math.max(0, seen - ticks(event)));
             out.number(NOT_KNOWN).number(pools.object(place));
-            out.integer(Integer.MIN_VALUE).number(0);
-            end(event, owner, place);
+            events.event(out.integer(Integer.MIN_VALUE).number(0));
+            begin("profiler.LiveObject", seen).number(owner.thread()).number(place.trace());
+            events.event(
+                    out.number(pools.standardType(place)).number(event.weight()).number(ticks(event)));
         }
     }
 
@@ -150,17 +145,19 @@ final class EventWriter {
             } else {
                 out.number(0).number(0);
             }
-            end(event, owner, place);
+            events.event(out);
         }
     }
 
-    /** For a metric that the JDK has no event for. */
-    private void plain(String type, ProfileData data) throws IOException {
-        for (Event event : data.events()) {
-            ConstantPools.Owner owner = pools.owner(event.origin());
-            ConstantPools.Place place = pools.place(event.stack());
-            begin(type, ticks(event)).number(owner.thread()).number(place.trace());
-            end(event, owner, place);
+    /** Addresses are not known, so each has its number there. */
+    private void blocks(List<Event> samples) throws IOException {
+        long address = 0;
+        for (Event event : samples) {
+            begin("profiler.Malloc", ticks(event))
+                    .number(pools.owner(event.origin()).thread());
+            events.event(out.number(pools.place(event.stack()).trace())
+                    .number(++address)
+                    .number(event.weight()));
         }
     }
 
@@ -187,9 +184,15 @@ final class EventWriter {
     }
 
     @SuppressWarnings("EnumOrdinal") // only an index in memory
-    private void end(Event event, ConstantPools.Owner owner, ConstantPools.Place place) {
-        out.number(metric).number(event.weight()).number(event.count());
-        out.number(flaws[event.flaw().ordinal()]).number(owner.state());
-        events.event(out.number(owner.labels()).number(place.type()));
+    private void samples(ProfileData data) throws IOException {
+        int metric = pools.symbol(data.metric().name());
+        for (Event event : data.events()) {
+            ConstantPools.Owner owner = pools.owner(event.origin());
+            ConstantPools.Place place = pools.place(event.stack());
+            begin(OwnProfiles.SAMPLE, ticks(event)).number(owner.thread()).number(place.trace());
+            out.number(metric).number(event.weight()).number(event.count());
+            out.number(flaws[event.flaw().ordinal()]).number(owner.state());
+            events.event(out.number(owner.labels()).number(place.type()));
+        }
     }
 }

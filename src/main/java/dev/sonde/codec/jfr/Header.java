@@ -17,11 +17,17 @@ record Header(
         }
         long major = in.fixed(2);
         long minor = in.fixed(2);
-        if (major != MAJOR) {
+        if (major == 0) {
             throw new CorruptChunkException(
                     start,
-                    "a chunk has version " + major + '.' + minor + " of JFR, and Sonde reads version " + MAJOR
-                            + ", which OpenJDK 8u262 and JDK 11 or later write");
+                    "a chunk has version 0." + minor
+                            + " of JFR, which Oracle's JDK 7 and 8 write. Convert the file with JDK Mission Control's parser, as jfr-flame-graph does, to collapsed text; or record with OpenJDK 8u262 or later");
+        }
+        if (major > MAJOR) {
+            throw new CorruptChunkException(
+                    start,
+                    "a chunk has version " + major + '.' + minor + " of JFR, and Sonde reads versions 1 and " + MAJOR
+                            + ", which OpenJDK 8u262 and JDK 9 or later write");
         }
         Header header =
                 new Header(in.fixed(8), in.fixed(8), in.fixed(8), in.fixed(8), in.fixed(8), in.fixed(8), in.fixed(8));

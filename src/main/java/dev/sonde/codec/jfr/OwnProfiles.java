@@ -27,13 +27,15 @@ final class OwnProfiles {
     static final String PROFILE = "sonde.Profile";
     static final String REMARK = "sonde.Remark";
 
-    private static final Set<String> EVENTS = Set.of(
+    static final String SAMPLE = "sonde.Sample";
+
+    private static final Set<String> EVENTS = Set.of(PROFILE, REMARK, SAMPLE);
+
+    /** There, the viewers' events end in the fields of a sample. */
+    private static final Set<String> EVENTS_OF_VERSION_1 = Set.of(
             PROFILE,
             REMARK,
             "sonde.LightSample",
-            "sonde.NativeAllocation",
-            "sonde.LiveNativeMemory",
-            "sonde.CounterSample",
             "jdk.ExecutionSample",
             "profiler.WallClockSample",
             "jdk.ObjectAllocationSample",
@@ -62,7 +64,7 @@ final class OwnProfiles {
     static List<ProfileData> read(Chunk chunk, FileState reading) throws IOException {
         OwnProfiles own = new OwnProfiles(chunk, reading);
         try {
-            chunk.events(EVENTS, own::visit);
+            chunk.events(chunk.type(SAMPLE) != null ? EVENTS : EVENTS_OF_VERSION_1, own::visit);
         } catch (CorruptChunkException fault) {
             reading.note(fault);
         }

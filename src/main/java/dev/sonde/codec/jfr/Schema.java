@@ -30,11 +30,6 @@ final class Schema {
                 types.put(words[1], new Entry(FIRST_ID + types.size(), words[0], label, fields));
             }
         }
-        for (Entry type : types.values()) {
-            if (type.kind().equals("sample")) {
-                type.fields().addAll(fields);
-            }
-        }
     }
 
     private static String table() throws IOException {
@@ -65,7 +60,7 @@ final class Schema {
         switch (type.kind()) {
             case "text" -> element.set("simpleType", "true");
             case "annotation", "unit" -> element.set("superType", "java.lang.annotation.Annotation");
-            case "event", "sample" ->
+            case "event" ->
                 annotate(element.set("superType", "jdk.jfr.Event"), "Category").set("value-0", category(name));
             default -> {}
         }

@@ -49,13 +49,18 @@ final class Type {
         };
     }
 
+    /** JDK 9 and 10 have the same types in Oracle's packages. */
+    private static String modern(String name) {
+        return name.replace("com.oracle.jdk.", "jdk.").replace("com.oracle.jfr.types.", "jdk.types.");
+    }
+
     /** All types by id, from the tree of a metadata event. */
     static Map<Long, Type> readAll(Input in) throws IOException {
         Map<Long, Type> types = new HashMap<>();
         Map<Type, MetadataElement> sources = new LinkedHashMap<>();
         for (MetadataElement metadata : MetadataElement.read(in).all("metadata")) {
             for (MetadataElement element : metadata.all("class")) {
-                Type type = new Type(element.get("name"));
+                Type type = new Type(modern(element.get("name")));
                 types.put(id(element.get("id"), in), type);
                 sources.put(type, element);
             }

@@ -1,9 +1,12 @@
 package dev.sonde.codec.otlp;
 
+import java.io.IOException;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -11,6 +14,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -49,7 +54,23 @@ public final class Collector {
         Map<String, String> resource = pairs(ATTRIBUTES, environment);
         String name = service != null ? service : environment.getOrDefault("OTEL_SERVICE_NAME", "");
         resource.put(SERVICE_NAME, name.isBlank() ? resource.getOrDefault(SERVICE_NAME, "unknown_service:java") : name);
+        // UUID.randomUUID would fix the JDK's security providers before the program can set them.
+        ThreadLocalRandom random = ThreadLocalRandom.current();
+        resource.putIfAbsent("service.instance.id", new UUID(random.nextLong(), random.nextLong()).toString());
+        String host = hostName(environment);
+        if (!host.isEmpty()) {
+            resource.putIfAbsent("host.name", host);
+        }
         return new Collector(address(address), headers(environment), resource);
+    }
+
+    /** InetAddress would ask a name server, and fix the JDK's settings for networks. Empty if it is not known. */
+    private static String hostName(Map<String, String> environment) {
+        try {
+            return Files.readString(Path.of("/proc/sys/kernel/hostname")).strip();
+        } catch (IOException _) {
+            return environment.getOrDefault("COMPUTERNAME", environment.getOrDefault("HOSTNAME", ""));
+        }
     }
 
     /** The environment, less the variables that {@link #of} would refuse. Each of those is reported. */

@@ -11,6 +11,7 @@ import dev.sonde.model.Origin;
 import dev.sonde.model.ProcessId;
 import dev.sonde.model.ProfileData;
 import dev.sonde.model.TimedSpan;
+import dev.sonde.sample.Metric;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
@@ -56,12 +57,12 @@ final class ExportRequest {
     private static final int SAMPLE_ATTRIBUTES = 2;
     private static final int SAMPLE_LINK = 3;
     private static final int SAMPLE_VALUES = 4;
-    private static final int SAMPLE_TIMES = 5;
 
-    /** The most that a sample's tags and lengths take, and one value with its time. */
-    private static final int SAMPLE_BYTES = 32;
+    /** The most that a sample's tags, lengths and value take. */
+    private static final int SAMPLE_BYTES = 40;
 
-    private static final int EVENT_BYTES = 18;
+    /** Pyroscope refuses more, by default. */
+    private static final int MAX_SAMPLES = 16_000;
 
     private static final Pattern TRACE_ID = Pattern.compile("(?!0+$)\\p{XDigit}{32}");
     private static final Pattern SPAN_ID = Pattern.compile("(?!0+$)\\p{XDigit}{16}");
@@ -73,11 +74,9 @@ final class ExportRequest {
 
     private record Identity(int stack, Owner owner) {}
 
-    private record Series(ProtoWriter values, ProtoWriter times) {}
-
     private final Dictionary dictionary = new Dictionary();
     private final Map<Attributed, Owner> owners = new HashMap<>();
-    private final Map<Identity, Series> samples = new LinkedHashMap<>();
+    private final Map<Identity, Long> samples = new LinkedHashMap<>();
     private long sampleBytes;
 
     private ExportRequest() {}
@@ -86,9 +85,14 @@ final class ExportRequest {
     static void split(ProfileData data, Map<String, String> resource, int fullAt, Consumer<ProtoWriter> each) {
         String trust = data.trustText();
         ExportRequest request = new ExportRequest();
+        long unit = isInIntervals(data) ? data.interval() : 1;
+        long carried = unit / 2;
         for (Event event : data.events()) {
-            request.add(event);
-            if (request.sampleBytes + request.dictionary.message().size() >= fullAt) {
+            carried += event.weight();
+            request.add(event, carried / unit);
+            carried %= unit;
+            if (request.samples.size() >= MAX_SAMPLES
+                    || request.sampleBytes + request.dictionary.message().size() >= fullAt) {
                 each.accept(request.encode(data, trust, resource));
                 request = new ExportRequest();
             }
@@ -98,15 +102,18 @@ final class ExportRequest {
         }
     }
 
-    private void add(Event event) {
-        Owner owner = owners.computeIfAbsent(new Attributed(event.origin(), event.flaw()), this::owner);
-        Series series = samples.computeIfAbsent(new Identity(dictionary.stack(event.stack()), owner), _ -> {
-            sampleBytes += SAMPLE_BYTES + owner.attributes.size();
-            return new Series(new ProtoWriter(), new ProtoWriter());
-        });
-        series.values.varint(event.weight());
-        series.times.fixed64(event.epochNanos());
-        sampleBytes += EVENT_BYTES;
+    /** Backends know CPU time as a count of samples with a period, as OpenTelemetry's own profiler sends it. */
+    private static boolean isInIntervals(ProfileData data) {
+        return data.metric() == Metric.CPU;
+    }
+
+    /** Pyroscope takes one value in a sample, so those with the same stack and owner are added up. */
+    private void add(Event event, long value) {
+        if (value > 0) {
+            Owner owner = owners.computeIfAbsent(new Attributed(event.origin(), event.flaw()), this::owner);
+            long sum = samples.merge(new Identity(dictionary.stack(event.stack()), owner), value, Long::sum);
+            sampleBytes += sum == value ? SAMPLE_BYTES + owner.attributes.size() : 0;
+        }
     }
 
     private Owner owner(Attributed owner) {
@@ -166,16 +173,18 @@ final class ExportRequest {
         String unit = SampleTypes.unit(data.metric());
         byte[] id = new byte[16];
         ThreadLocalRandom.current().nextBytes(id);
-        ProtoWriter profile = new ProtoWriter().message(PROFILE_TYPE, type(SampleTypes.name(data.metric()), unit));
+        ProtoWriter profile = new ProtoWriter()
+                .message(
+                        PROFILE_TYPE,
+                        isInIntervals(data) ? type("samples", "count") : type(SampleTypes.name(data.metric()), unit));
         ProtoWriter sample = new ProtoWriter();
-        samples.forEach((identity, series) -> profile.message(
+        samples.forEach((identity, value) -> profile.message(
                 PROFILE_SAMPLES,
                 sample.clear()
                         .number(SAMPLE_STACK, identity.stack)
                         .message(SAMPLE_ATTRIBUTES, identity.owner.attributes)
                         .number(SAMPLE_LINK, identity.owner.link)
-                        .message(SAMPLE_VALUES, series.values)
-                        .message(SAMPLE_TIMES, series.times)));
+                        .message(SAMPLE_VALUES, new ProtoWriter().varint(value))));
         return profile.fixed64(PROFILE_TIME, Instant.EPOCH.until(data.start(), ChronoUnit.NANOS))
                 .number(PROFILE_DURATION, data.duration().toNanos())
                 .message(PROFILE_PERIOD_TYPE, type(SampleTypes.period(data.metric()), unit))

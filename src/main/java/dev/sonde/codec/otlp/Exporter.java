@@ -24,13 +24,13 @@ public final class Exporter {
      * @param requestBytes at which a request is full, before gzip
      */
     record Bounds(Duration timeout, Duration firstPause, int attempts, long backlogBytes, int requestBytes) {
-        /** Requests stay well under 4 MB, which is the least that collectors commonly take. */
+        /** Requests stay well under 2 MB, which is the most that Pyroscope takes at once. */
         static final Bounds USUAL = new Bounds(
                 Duration.ofSeconds(10),
                 Duration.ofSeconds(1),
                 20,
                 Math.min(16 << 20, Runtime.getRuntime().maxMemory() / 64),
-                2 << 20);
+                1 << 20);
     }
 
     /** The first connection fixes the JDK's settings for networks and security, which a program makes as it starts. */

@@ -67,7 +67,7 @@ public final class ReportFolder {
         }
     }
 
-    static Path create(Path folder) {
+    public static Path create(Path folder) {
         try {
             return Files.createDirectories(folder);
         } catch (FileAlreadyExistsException e) {
@@ -78,7 +78,7 @@ public final class ReportFolder {
     }
 
     /** A long name has a hash for its middle, since tests of one class differ at the end. */
-    static String safeName(String text) {
+    public static String safeName(String text) {
         String name = EDGES.matcher(UNSAFE.matcher(text).replaceAll("-")).replaceAll("");
         if (name.length() > MAX_NAME) {
             String middle = '-' + HexFormat.of().toHexDigits(name.hashCode()) + '-';

@@ -27,14 +27,14 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * The files of a suite: {@code index.html}, and under {@code tests} the flame graphs and a file of the index's rows.
+ * The files of a suite: {@code index.html}, its merged profile, and under {@code tests} the flame graphs and a file of the index's rows.
  * A JVM cannot tell another of its own run from one of an earlier run, so each replaces only the groups that it ran.
  */
 final class SuiteIndex {
     static final String PAGES = "tests";
 
     /** A ledger that begins otherwise is from another release, or damaged, and its rows are left out. */
-    private static final String HEADER = "Sonde's tests 1";
+    private static final String HEADER = "Sonde's tests 2";
 
     /** A file lock keeps out other processes only. Being interned, this also serves other copies of Sonde. */
     private static final Object IN_THIS_JVM = "dev.sonde.format.SuiteIndex";
@@ -67,14 +67,14 @@ final class SuiteIndex {
     }
 
     /** Puts rows in, and takes out those that they outdate. */
-    Path update(Metric metric, Collection<SuiteRow> fresh, Set<Long> groups) {
+    Path update(Metric metric, Collection<SuiteRow> fresh, Set<Long> groups, MergedSuite merged) {
         Path lock = ReportFolder.create(pages).resolve(".lock");
         synchronized (IN_THIS_JVM) {
             // A test may have left the thread interrupted, which would close the channel.
             boolean interrupted = Thread.interrupted();
             try (FileChannel channel = FileChannel.open(lock, CREATE, WRITE);
                     var _ = channel.lock()) {
-                merge(metric, fresh, groups);
+                merge(metric, fresh, groups, merged);
             } catch (IOException e) {
                 throw FileErrors.cannot("write", page, e);
             } finally {
@@ -86,7 +86,8 @@ final class SuiteIndex {
         return page;
     }
 
-    private void merge(Metric metric, Collection<SuiteRow> fresh, Set<Long> groups) throws IOException {
+    private void merge(Metric metric, Collection<SuiteRow> fresh, Set<Long> groups, MergedSuite merged)
+            throws IOException {
         SavedRows old = readRows();
         Map<Long, SuiteRow> byId = new HashMap<>();
         for (SuiteRow row : old.metric.equals(metric.name()) ? old.rows : List.<SuiteRow>of()) {
@@ -94,22 +95,24 @@ final class SuiteIndex {
                 byId.put(row.id(), row);
             }
         }
+        fresh.forEach(row -> byId.remove(row.id()));
+        ProfileData whole = merged.save(page.resolveSibling(MergedSuite.PAGE), byId.values());
         fresh.forEach(row -> byId.put(row.id(), row));
         List<SuiteRow> rows = byId.values().stream()
                 .sorted(SuiteRow.COSTLIEST_FIRST)
                 .limit(maxTests)
                 .toList();
         AtomicFile.write(rowsFile, out -> writeRows(metric, rows, out));
-        String html = SuitePage.of(metric, rows, rows.size() == maxTests);
+        String html = SuitePage.of(whole, rows, rows.size() == maxTests);
         AtomicFile.write(page, out -> out.write(html.getBytes(UTF_8)));
         Set<SuiteRow> listed = Set.copyOf(rows);
         Set<String> justWritten = fresh.stream()
-                .filter(row -> row.cost() > 0 && listed.contains(row))
+                .filter(row -> row.hasPage() && listed.contains(row))
                 .map(SuiteRow::page)
                 .collect(Collectors.toSet());
         for (Collection<SuiteRow> known : List.of(old.rows, fresh)) {
             known.stream()
-                    .filter(row -> row.cost() > 0 && !listed.contains(row) && !justWritten.contains(row.page()))
+                    .filter(row -> row.hasPage() && !listed.contains(row) && !justWritten.contains(row.page()))
                     .forEach(this::deletePage);
         }
     }

@@ -1,6 +1,8 @@
 package dev.sonde.report.suite;
 
+import dev.sonde.model.ProfileData;
 import dev.sonde.model.Units;
+import dev.sonde.report.Summary;
 import dev.sonde.sample.Metric;
 import java.util.List;
 
@@ -24,24 +26,28 @@ final class SuitePage {
             td { overflow-wrap: anywhere; }
             tr > :nth-child(-n+2) { text-align: right; white-space: nowrap; width: 1%; }
             td:last-child { font: 12px/1.5 ui-monospace, monospace; white-space: pre-line; width: 50%; }
+            pre { font-size: 12px; overflow-x: auto; }
             small { display: block; opacity: .7; }
             mark { border-radius: 3px; padding: 0 .3em; }
             </style>
             </head>
             <body>
-            <h1>Tests by cost</h1>
             """;
 
     private SuitePage() {}
 
     /** @param full whether cheaper tests may have been left out */
-    static String of(Metric metric, List<SuiteRow> rows, boolean full) {
+    static String of(ProfileData whole, List<SuiteRow> rows, boolean full) {
+        Metric metric = whole.metric();
         long total = rows.stream().mapToLong(SuiteRow::cost).sum();
         StringBuilder html = new StringBuilder(HEAD)
-                .append("<p>")
+                .append("<h1><a href=\"" + MergedSuite.PAGE + "\">The whole suite's flame graph</a></h1>\n<pre>")
+                .append(escape(new Summary(whole).text()))
+                .append("</pre>\n<h1>Tests by cost</h1>\n<p>")
                 .append(metric + ": " + Units.weight(metric, total) + " in " + (full ? "the costliest " : ""))
                 .append(Units.count(rows.size()) + (rows.size() == 1 ? " test" : " tests"))
-                .append(", from the latest run of each class. A test's name opens its flame graph.</p>\n<table>\n")
+                .append(
+                        ", from the latest run of each class. A test with enough samples has a flame graph of its own.</p>\n<table>\n")
                 .append("<tr><th>Cost</th><th>Share</th><th>Test</th><th>Hottest methods</th></tr>\n");
         for (SuiteRow row : rows) {
             String name = escape(row.name());
@@ -51,7 +57,10 @@ final class SuitePage {
                     .append("</td><td>")
                     .append(sampled ? Units.percent((double) row.cost() / total) : "")
                     .append("</td><td>")
-                    .append(sampled ? "<a href=\"" + SuiteIndex.PAGES + '/' + row.page() + "\">" + name + "</a>" : name)
+                    .append(
+                            row.hasPage()
+                                    ? "<a href=\"" + SuiteIndex.PAGES + '/' + row.page() + "\">" + name + "</a>"
+                                    : name)
                     .append(row.outcome().isEmpty() ? "" : " <mark>" + escape(row.outcome()) + "</mark>")
                     .append("<small>")
                     .append(escape(row.group()))

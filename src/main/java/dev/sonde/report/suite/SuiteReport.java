@@ -23,6 +23,7 @@ public final class SuiteReport {
             Math.min(20_000, Runtime.getRuntime().maxMemory() / 50_000);
 
     private final SuiteIndex index;
+    private final MergedSuite merged = new MergedSuite(2 * MAX_SAMPLES);
     private final int maxTests;
     private final long maxSamples;
     private final Queue<SuiteRow> cheapestFirst = new PriorityQueue<>(SuiteRow.COSTLIEST_FIRST.reversed());
@@ -48,7 +49,8 @@ public final class SuiteReport {
         metric = data.metric();
         groups.add(row.groupId());
         cheapestFirst.add(row);
-        if (row.cost() > 0) {
+        merged.add(row, data);
+        if (row.hasPage()) {
             unwritten.put(row, data);
             samples += data.events().size();
         }
@@ -72,7 +74,7 @@ public final class SuiteReport {
         }
         // Only now are there no tests that other threads would disturb.
         writePages(unwritten.entrySet().parallelStream());
-        Path page = index.update(metric, cheapestFirst, groups);
+        Path page = index.update(metric, cheapestFirst, groups, merged);
         if (failure != null) {
             throw failure;
         }
@@ -83,7 +85,7 @@ public final class SuiteReport {
         ProfileData data = unwritten.remove(row);
         if (data != null) {
             samples -= data.events().size();
-        } else if (row.cost() > 0) {
+        } else if (row.hasPage()) {
             attempt(() -> index.deletePage(row));
         }
     }

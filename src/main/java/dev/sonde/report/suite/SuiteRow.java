@@ -22,13 +22,25 @@ import java.util.concurrent.ThreadLocalRandom;
  * @param jvm tells apart the JVMs that share an index
  * @param hottest a method a line
  */
-record SuiteRow(long jvm, long id, long groupId, String group, String name, String outcome, long cost, String hottest) {
+record SuiteRow(
+        long jvm,
+        long id,
+        long groupId,
+        String group,
+        String name,
+        String outcome,
+        long cost,
+        boolean hasPage,
+        String hottest) {
 
     static final long THIS_JVM = ThreadLocalRandom.current().nextLong() ^ System.currentTimeMillis();
     static final Comparator<SuiteRow> COSTLIEST_FIRST = Comparator.comparingLong(SuiteRow::cost)
             .reversed()
             .thenComparing(SuiteRow::group)
             .thenComparing(SuiteRow::name);
+
+    /** With fewer, a flame graph shows only chance. */
+    private static final int MIN_SAMPLES = 10;
 
     private static final int METHODS = 3;
     private static final int MAX_TEXT = 200;
@@ -53,10 +65,11 @@ record SuiteRow(long jvm, long id, long groupId, String group, String name, Stri
                 brief(test.name()),
                 test.outcome(),
                 cost,
+                data.events().stream().mapToLong(Event::count).sum() >= MIN_SAMPLES,
                 hottest.toString());
     }
 
-    /** The name of its flame graph's file. A test that cost nothing has none. */
+    /** The name of its flame graph's file, if it has one. */
     String page() {
         String type = group.substring(group.lastIndexOf('.') + 1);
         return ReportFolder.safeName(type + '.' + name) + '-' + HexFormat.of().toHexDigits(id) + ".html";
@@ -70,6 +83,7 @@ record SuiteRow(long jvm, long id, long groupId, String group, String name, Stri
         out.writeUTF(name);
         out.writeUTF(outcome);
         out.writeLong(cost);
+        out.writeBoolean(hasPage);
         out.writeUTF(hottest);
     }
 
@@ -82,6 +96,7 @@ record SuiteRow(long jvm, long id, long groupId, String group, String name, Stri
                 in.readUTF(),
                 in.readUTF(),
                 in.readLong(),
+                in.readBoolean(),
                 in.readUTF());
     }
 

@@ -78,7 +78,7 @@ class DamagedFilesTest {
     void theFormatOfOracleJdk8IsNamed() throws IOException {
         byte[] bytes = Examples.bytes(Examples.allMetrics());
         ByteBuffer.wrap(bytes).putInt(4, 9);
-        assertThatThrownBy(() -> read(bytes)).hasMessageContainingAll("version 0.9", "JDK 11");
+        assertThatThrownBy(() -> read(bytes)).hasMessageContainingAll("version 0.9", "JDK 7 and 8", "Convert");
     }
 
     @Test

@@ -42,8 +42,11 @@ class JdkParserTest {
         RecordedEvent first = samples.getFirst();
         assertThat(first.getThread("sampledThread").getJavaThreadId()).isEqualTo(21);
         assertThat(first.getStartTime()).isEqualTo("2026-01-02T03:04:05.001000001Z");
-        assertThat(first.getString("state")).isEqualTo("STATE_RUNNABLE");
-        assertThat(first.getString("sondeLabels")).isEqualTo("route=/a\\,b\\=c,user=7");
+        assertThat(first.getString("state")).isEqualTo("STATE_DEFAULT");
+        assertThat(named("sonde.Sample", RecordingFile.readAllEvents(Examples.file(Examples.allMetrics())))
+                        .getFirst()
+                        .getString("sondeLabels"))
+                .isEqualTo("route=/a\\,b\\=c,user=7");
         RecordedFrame top = first.getStackTrace().getFrames().getFirst();
         assertThat(top.getMethod().getType().getName()).isEqualTo("app.Main$Job");
         assertThat(top.getMethod().getDescriptor()).isEqualTo("(I)J");

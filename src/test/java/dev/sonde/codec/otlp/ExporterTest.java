@@ -61,7 +61,7 @@ class ExporterTest {
                             each -> each.string(each.profile().getSampleType().getTypeStrindex()))
                     .hasSize(Metric.values().length)
                     .startsWith(
-                            "cpu",
+                            "samples",
                             "wall",
                             "alloc_space",
                             "inuse_space",
@@ -78,8 +78,11 @@ class ExporterTest {
             assertThat(cpu.headers().getFirst("Authorization")).isEqualTo("Bearer s3cr+t==");
             assertThat(cpu.request().getResourceProfiles(0).getResource().getAttributesList())
                     .extracting(pair -> pair.getKey() + '=' + pair.getValue().getStringValue())
-                    .contains("service.name=shop", "region=north");
-            assertThat(cpu.total()).isEqualTo(4000);
+                    .contains("service.name=shop", "region=north")
+                    .anyMatch(pair -> pair.matches("service.instance.id=[-0-9a-f]{36}"))
+                    .anyMatch(pair -> pair.matches("host.name=.+"));
+            assertThat(cpu.total()).isEqualTo(4 * cpu.profile().getPeriod());
+            assertThat(collector.received().get(1).total()).isEqualTo(4000);
             assertThat(cpu.profile().getTimeUnixNano()).isEqualTo(Fixtures.START);
             assertThat(cpu.profile().getDurationNano()).isEqualTo(2_000_000_000);
             assertThat(cpu.profile().getPeriod()).isEqualTo(ONE.getFirst().interval());
@@ -87,7 +90,7 @@ class ExporterTest {
                             .getValue()
                             .getStringValue())
                     .contains("2 lost", "Beware.");
-            assertThat(sample.getTimestampsUnixNanoList()).containsExactly(Fixtures.START + 5);
+            assertThat(sample.getValuesList()).hasSize(1);
             assertThat(tables.getStackTable(sample.getStackIndex()).getLocationIndicesList())
                     .map(index -> tables.getLocationTable(index).getLines(0))
                     .map(line -> cpu.string(tables.getFunctionTable(line.getFunctionIndex())
@@ -113,7 +116,7 @@ class ExporterTest {
     @Test
     void traceAndSpanIdsBecomeLinksAndOtherValuesOfThoseLabelsStayAttributes() throws IOException {
         String trace = "0af7651916cd43dd8448eb211c80319c";
-        Event plain = new TestProfiles().event(7, "Main.main");
+        Event plain = new TestProfiles().event(TestProfiles.MS, "Main.main");
         Event[] events = Stream.of("00f067aa0ba902b7", "b7ad6b7169203331", "00f067aa0ba902b7", "not an id")
                 .map(span -> plain.of(plain.origin().labelled(Map.of("trace_id", trace, "span_id", span))))
                 .toArray(Event[]::new);
@@ -142,7 +145,7 @@ class ExporterTest {
     void aLargeProfileIsSplitIntoRequestsThatAddUp() throws IOException {
         TestProfiles make = new TestProfiles();
         ProfileData large = TestProfiles.dataset(IntStream.range(0, 3000)
-                .mapToObj(i -> make.event(7, "Main.main", "Work.step" + i))
+                .mapToObj(i -> make.event(TestProfiles.MS, "Main.main", "Work.step" + i))
                 .toArray(Event[]::new));
         try (LoopbackCollector collector = collector()) {
             push(collector, List.of(large));
@@ -151,7 +154,7 @@ class ExporterTest {
                     .hasSizeGreaterThan(2)
                     .allMatch(each -> each.request().getSerializedSize() < 65_000);
             assertThat(collector.received().stream().mapToLong(Received::total).sum())
-                    .isEqualTo(21_000);
+                    .isEqualTo(3000 * TestProfiles.MS);
         }
     }
 

@@ -15,7 +15,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.zip.GZIPInputStream;
 
-/** A collector on OpenTelemetry's own classes. It gives the replies that it was told to, and then accepts all. */
+/** A collector on OpenTelemetry's own classes. It refuses what Pyroscope does by default, gives the replies that it was told to, and then accepts all. */
 public final class LoopbackCollector implements AutoCloseable {
     /** A status of 0 hangs up instead. */
     @SuppressWarnings("ArrayRecordComponent") // never compared
@@ -35,10 +35,12 @@ public final class LoopbackCollector implements AutoCloseable {
         }
 
         public long total() {
-            return profile().getSamplesList().stream()
-                    .flatMap(sample -> sample.getValuesList().stream())
-                    .mapToLong(Long::longValue)
-                    .sum();
+            boolean counts = string(profile().getSampleType().getTypeStrindex()).equals("samples");
+            return (counts ? profile().getPeriod() : 1)
+                    * profile().getSamplesList().stream()
+                            .flatMap(sample -> sample.getValuesList().stream())
+                            .mapToLong(Long::longValue)
+                            .sum();
         }
     }
 
@@ -69,11 +71,16 @@ public final class LoopbackCollector implements AutoCloseable {
     private void handle(HttpExchange exchange) throws IOException {
         try (exchange) {
             byte[] body = new GZIPInputStream(exchange.getRequestBody()).readAllBytes();
-            received.add(new Received(
+            Received request = new Received(
                     exchange.getRequestURI().toString(),
                     exchange.getRequestHeaders(),
                     ExportProfilesServiceRequest.parseFrom(body),
-                    System.nanoTime()));
+                    System.nanoTime());
+            if (body.length > 2 << 20 || !suitsPyroscope(request.profile())) {
+                exchange.sendResponseHeaders(400, -1);
+                return;
+            }
+            received.add(request);
             Reply reply = replies.isEmpty() ? Reply.of(200) : replies.remove();
             if (reply.status != 0) {
                 exchange.getResponseHeaders().set("Content-Type", "application/x-protobuf");
@@ -82,6 +89,12 @@ public final class LoopbackCollector implements AutoCloseable {
                 exchange.getResponseBody().write(reply.body);
             }
         }
+    }
+
+    private static boolean suitsPyroscope(Profile profile) {
+        return profile.hasSampleType()
+                && profile.getSamplesCount() <= 16_000
+                && profile.getSamplesList().stream().allMatch(sample -> sample.getValuesCount() == 1);
     }
 
     @Override

@@ -2,11 +2,14 @@ package dev.sonde.report.suite;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sonde.Profile;
+import dev.sonde.model.Event;
 import dev.sonde.model.TestProfiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -17,9 +20,14 @@ class SuiteReportTest {
     Path folder;
 
     private static SuiteReport add(SuiteReport report, String name, int millis) {
+        return add(report, name, millis, 10);
+    }
+
+    private static SuiteReport add(SuiteReport report, String name, int millis, int samples) {
+        Event one = new TestProfiles().event(millis * TestProfiles.MS, "App.work");
         report.add(
                 new TestCase(name, "group", "Group", name, ""),
-                TestProfiles.dataset(new TestProfiles().event(millis * TestProfiles.MS, "App.work")));
+                TestProfiles.dataset(Collections.nCopies(samples, one).toArray(Event[]::new)));
         return report;
     }
 
@@ -31,6 +39,19 @@ class SuiteReportTest {
         try (Stream<Path> files = Files.list(folder.resolve("tests"))) {
             return files.filter(file -> file.toString().endsWith(".html")).toList();
         }
+    }
+
+    @Test
+    void theMergedProfileHasEachTestOnceAndFewSamplesGetNoPage() throws IOException {
+        add(add(new SuiteReport(folder), "brief", 1, 9), "long", 2, 10).finish();
+        add(new SuiteReport(folder), "long", 3, 10).finish();
+
+        Profile suite = Profile.read(folder.resolve("suite.html"));
+
+        assertThat(suite.byLabel("test").get("brief").total()).isEqualTo(9 * TestProfiles.MS);
+        assertThat(suite.byLabel("test").get("long").total()).isEqualTo(30 * TestProfiles.MS);
+        assertThat(suite.byLabel("class")).containsOnlyKeys("Group");
+        assertThat(pages()).singleElement().asString().contains("long");
     }
 
     @Test
@@ -58,7 +79,7 @@ class SuiteReportTest {
         run("renamed");
         Path ledger = folder.resolve("tests/.ledger");
         byte[] bytes = Files.readAllBytes(ledger);
-        int firstRow = 2 + "Sonde's tests 1".length() + 2 + "CPU".length() + Integer.BYTES;
+        int firstRow = 2 + "Sonde's tests 2".length() + 2 + "CPU".length() + Integer.BYTES;
         bytes[firstRow]++;
         Files.write(ledger, bytes);
         run("first");
