@@ -16,10 +16,13 @@ public final class Agent {
 
     /** Only a fault in its own options stops the program. An exception out of here would abort the JVM with a dump. */
     public static void start(String text, @Nullable Instrumentation instrumentation) {
-        // The program may later point System.err at its standard output, or at a log that is closed by the end.
         if (JvmReports.isForVersionAlone()) {
             return;
         }
+        if (JvmReports.isUnderCommand() && instrumentation != null) {
+            NativeAccessGrant.toSonde(instrumentation);
+        }
+        // The program may later point System.err at its standard output, or at a log that is closed by the end.
         Messages messages = JvmReports.messages();
         AgentOptions options;
         try {

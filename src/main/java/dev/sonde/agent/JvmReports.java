@@ -16,9 +16,13 @@ public final class JvmReports {
 
     private JvmReports() {}
 
+    static boolean isUnderCommand() {
+        return System.getProperty(FOLDER) != null;
+    }
+
     /** Scripts run {@code java -version} before the program. */
     static boolean isForVersionAlone() {
-        return System.getProperty(FOLDER) != null && command().isEmpty();
+        return isUnderCommand() && command().isEmpty();
     }
 
     private static String command() {

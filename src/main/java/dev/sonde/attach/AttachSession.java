@@ -2,6 +2,7 @@ package dev.sonde.attach;
 
 import dev.sonde.agent.AgentOptions;
 import dev.sonde.agent.AgentRecording;
+import dev.sonde.agent.NativeAccessGrant;
 import dev.sonde.agent.View;
 import dev.sonde.codec.Formats;
 import dev.sonde.config.RecordingConfig;
@@ -14,7 +15,6 @@ import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.instrument.Instrumentation;
-import java.lang.reflect.Method;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Path;
@@ -65,9 +65,7 @@ public final class AttachSession {
     /** For the module that {@link DynamicAgent} made, and opened {@code java.lang} to. It spares the program a warning. */
     public static void enableNativeAccess() {
         try {
-            Method enable = Module.class.getDeclaredMethod("implAddEnableNativeAccess");
-            enable.setAccessible(true);
-            enable.invoke(AttachSession.class.getModule());
+            NativeAccessGrant.to(AttachSession.class.getModule());
         } catch (ReflectiveOperationException _) {
             // This JDK will warn or refuse, as it would for any library.
         }

@@ -57,7 +57,6 @@ final class RunCommand implements Callable<Integer> {
                 .orElseGet(() -> runAny(options, parsed));
     }
 
-    /** The flag for native access is left out, since a JVM before 17 would refuse to start. */
     private int runAny(String options, AgentOptions parsed) {
         List<String> more = new ArrayList<>(INLINED_METHODS);
         List<String> grants = grants(true, parsed);

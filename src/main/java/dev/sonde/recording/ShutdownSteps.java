@@ -34,6 +34,7 @@ public final class ShutdownSteps implements Runnable {
      * Has a hook run when the others have ended, so that their work is in its profile. That needs the native core:
      * Flight Recorder, on which the portable sampler rests, ends in a hook of its own.
      */
+    @SuppressWarnings("ThreadJoinLoop") // it asks for Guava
     public static void moveBehindOtherHooks(Thread hook) {
         if (!Core.isLoaded() || Recordings.hasUsedPortable()) {
             return;
@@ -46,7 +47,7 @@ public final class ShutdownSteps implements Runnable {
                     try {
                         hook.join();
                     } catch (InterruptedException _) {
-                        // The JVM halts when this returns.
+                        // The JVM would halt if this returned.
                     }
                 }
             }

@@ -70,7 +70,8 @@ class AnyCommandIT {
 
         assertThat(result.exitCode()).as(result.err()).isEqualTo(3);
         assertThat(result.err())
-                .containsPattern("(?s)JVM (\\d+): \\S+ first.*Program.first.*-\\1.html.*JVM \\d+: \\S+ second");
+                .containsPattern("(?s)JVM (\\d+): \\S+ first.*Work.churn.*-\\1.html.*JVM \\d+: \\S+ second")
+                .doesNotContain("WARNING");
         try (Stream<Path> files = Files.list(folder)) {
             List<Profile> profiles = files.map(Profile::read).toList();
             assertThat(profiles)

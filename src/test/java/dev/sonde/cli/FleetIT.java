@@ -1,6 +1,7 @@
 package dev.sonde.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import dev.sonde.codec.Formats;
 import dev.sonde.codec.otlp.LoopbackCollector;
@@ -44,7 +45,8 @@ class FleetIT {
                     .isGreaterThan(0.5);
             LoopbackCollector.Received first = collector.received().getFirst();
             assertThat(first.total())
-                    .isEqualTo(Formats.read(files.getFirst(), Metric.CPU).total());
+                    .as("CPU time is sent in whole intervals")
+                    .isCloseTo(Formats.read(files.getFirst(), Metric.CPU).total(), within(1_000_000L));
         }
     }
 

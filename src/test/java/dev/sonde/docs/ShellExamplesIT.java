@@ -32,7 +32,9 @@ import workloads.Resident;
  */
 @Tag("long")
 class ShellExamplesIT {
-    private static final Pattern COMMAND = Pattern.compile("(?:\\$ )?((?:java|jshell|unzip) .*)");
+    /** JMH takes minutes and warns by itself, so its commands are left to {@code SondeProfilerIT}. */
+    private static final Pattern COMMAND = Pattern.compile("(?:\\$ )?((?:java|jshell|unzip) (?!.*jmh.Main).*)");
+
     private static final Pattern OUTPUT_FILE = Pattern.compile("(?:-f |file=)([\\w.]+)");
     private static final String PID = "4242";
     private static final String PROMPT = "jshell> ";

@@ -1,12 +1,12 @@
 package dev.sonde.codec.otlp;
 
+import java.io.FileInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -64,10 +64,10 @@ public final class Collector {
         return new Collector(address(address), headers(environment), resource);
     }
 
-    /** InetAddress would ask a name server, and fix the JDK's settings for networks. Empty if it is not known. */
+    /** Empty if it is not known. InetAddress would ask a name server, and it or a channel would fix the choice of IPv6. */
     private static String hostName(Map<String, String> environment) {
-        try {
-            return Files.readString(Path.of("/proc/sys/kernel/hostname")).strip();
+        try (InputStream name = new FileInputStream("/proc/sys/kernel/hostname")) {
+            return new String(name.readAllBytes(), StandardCharsets.UTF_8).strip();
         } catch (IOException _) {
             return environment.getOrDefault("COMPUTERNAME", environment.getOrDefault("HOSTNAME", ""));
         }

@@ -2,12 +2,16 @@ package dev.sonde.codec.jfr;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sonde.model.ProfileData;
 import dev.sonde.testing.Jvm;
 import java.io.IOException;
+import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.openjdk.jmc.common.item.Aggregators;
+import org.openjdk.jmc.common.item.Attribute;
 import org.openjdk.jmc.common.item.IItemCollection;
+import org.openjdk.jmc.common.item.IItemFilter;
 import org.openjdk.jmc.common.item.ItemFilters;
 import org.openjdk.jmc.common.unit.UnitLookup;
 import org.openjdk.jmc.flightrecorder.JfrAttributes;
@@ -39,6 +43,23 @@ class ViewersIT {
         assertThat(all.apply(ItemFilters.type("jdk.OldObjectSample"))
                         .getAggregate(Aggregators.distinct(JdkAttributes.OLD_OBJECT_CLASS)))
                 .anyMatch(type -> type.getFullName().equals("byte[]"));
+    }
+
+    @Test
+    void missionControlFindsTheExactTotalOfEachMetric() throws Exception {
+        List<ProfileData> profiles = Examples.allMetrics();
+        IItemCollection samples =
+                JfrLoaderToolkit.loadEvents(Examples.file(profiles).toFile()).apply(ItemFilters.type("sonde.Sample"));
+
+        for (ProfileData profile : profiles) {
+            IItemFilter metric = ItemFilters.equals(
+                    Attribute.attr("sondeMetric", "", UnitLookup.PLAIN_TEXT),
+                    profile.metric().name());
+            assertThat(samples.apply(metric)
+                            .getAggregate(Aggregators.sum(Attribute.attr("sondeWeight", "", UnitLookup.NUMBER)))
+                            .longValue())
+                    .isEqualTo(profile.total());
+        }
     }
 
     @Test
