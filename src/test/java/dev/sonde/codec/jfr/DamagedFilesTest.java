@@ -82,6 +82,16 @@ class DamagedFilesTest {
     }
 
     @Test
+    void theFormatOfJdk9IsRead() throws IOException {
+        byte[] bytes = Examples.bytes(Examples.allMetrics());
+        ByteBuffer.wrap(bytes).putShort(4, (short) 1);
+        assertThat(read(bytes))
+                .map(ProfileData::total)
+                .isEqualTo(
+                        Examples.allMetrics().stream().map(ProfileData::total).toList());
+    }
+
+    @Test
     void aTypeThatContainsItselfIsRefused() {
         MetadataElement root = new MetadataElement("root");
         MetadataElement type =
