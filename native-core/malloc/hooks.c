@@ -1,7 +1,6 @@
 #include "malloc/hooks.h"
 
 #include "malloc/blocks.h"
-#include "malloc/imports.h"
 #include "malloc/sampler.h"
 
 #include <dlfcn.h>
@@ -12,6 +11,8 @@ enum { VARIANTS = 4 };
 const char *const FUNCTION_NAMES[FUNCTIONS] = {"malloc",   "calloc",         "realloc", "aligned_alloc",
                                                "memalign", "posix_memalign", "valloc",  "free",
                                                "mmap",     "mmap64",         "munmap",  "dlsym"};
+
+void (*before_lookup)(void);
 
 static void *targets[FUNCTIONS][VARIANTS];
 
@@ -84,7 +85,7 @@ static inline void *on_dlsym(int variant, void *library, const char *name) {
     if (library == RTLD_DEFAULT || library == RTLD_NEXT || LOAD(native_interval) == 0) {
         return target(library, name);
     }
-    hook_new_libraries();
+    LOAD(before_lookup)();
     void *found = target(library, name);
     function wanted = function_named(name);
     return found != NULL && wanted < DLSYM ? hook_for(wanted, found) : found;

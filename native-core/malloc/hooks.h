@@ -21,6 +21,8 @@ typedef enum {
 } function;
 
 extern const char *const FUNCTION_NAMES[FUNCTIONS];
+// Runs when the VM looks up a symbol, as it does in each library that it loads. Set before any hook goes in.
+extern void (*before_lookup)(void);
 
 // FUNCTIONS for any other name.
 function function_named(const char *name);

@@ -128,6 +128,12 @@ static bool is_vm_hooked(void) {
     return target_of(MALLOC, value) != value;
 }
 
+static void hook_new_libraries(void) {
+    if (LOAD(is_hooking) && sonde_library_changes(0) != LOAD(changes_seen)) {
+        patch_libraries();
+    }
+}
+
 int hook_imports(void) {
     if (is_hooking) {
         return 0;
@@ -141,6 +147,7 @@ int hook_imports(void) {
         !is_vm_hooked()) {
         return -EBUSY;
     }
+    STORE(before_lookup, hook_new_libraries);
     set_hooking(true);
     if (!is_vm_hooked()) {
         set_hooking(false);
@@ -152,12 +159,6 @@ int hook_imports(void) {
 void unhook_imports(void) {
     if (is_hooking) {
         set_hooking(false);
-    }
-}
-
-void hook_new_libraries(void) {
-    if (LOAD(is_hooking) && sonde_library_changes(0) != LOAD(changes_seen)) {
-        patch_libraries();
     }
 }
 

@@ -6,7 +6,6 @@
 // Returns 0, or what sonde_native_memory fails with.
 int hook_imports(void);
 void unhook_imports(void);
-// Hooks the libraries that have been loaded since this was last done.
-void hook_new_libraries(void);
-// The same, and it mends what others have overwritten. For the reader, ten times a second.
+// Hooks the libraries that have been loaded meanwhile, and mends what others have overwritten. For the reader, ten
+// times a second.
 void keep_imports_hooked(void);

@@ -2,7 +2,6 @@
 
 #include "jvm/layout.h"
 #include "malloc/blocks.h"
-#include "malloc/imports.h"
 #include "os/clocks.h"
 #include "os/memory.h"
 #include "ring.h"
@@ -150,22 +149,19 @@ static void restart_countdowns(int64_t interval) {
     }
 }
 
-int64_t sonde_native_memory(int64_t bytes) {
-    if (bytes == 0) {
-        __atomic_store_n(&native_interval, 0, __ATOMIC_SEQ_CST);
-        while (__atomic_load_n(&samples_in_flight, __ATOMIC_SEQ_CST) != 0) {
-            sched_yield();
-        }
-        unhook_imports();
-        return 0;
-    }
-    int result = hook_imports();
-    if (result == 0 && (size_t)bytes != native_interval) {
+void start_counting(int64_t interval) {
+    if ((size_t)interval != native_interval) {
         process = getpid();
         heap_start = peek(vm.reserved_start_at);
         heap_size = peek(vm.reserved_words_at) * WORD;
-        restart_countdowns(bytes);
-        STORE(native_interval, bytes);
+        restart_countdowns(interval);
+        STORE(native_interval, interval);
     }
-    return result;
+}
+
+void stop_counting(void) {
+    __atomic_store_n(&native_interval, 0, __ATOMIC_SEQ_CST);
+    while (__atomic_load_n(&samples_in_flight, __ATOMIC_SEQ_CST) != 0) {
+        sched_yield();
+    }
 }

@@ -15,6 +15,10 @@ typedef struct {
 extern countdown countdowns[1 << COUNTDOWN_BITS];
 extern size_t native_interval; // 0 while off
 
+void start_counting(int64_t interval);
+// Waits for the samples that are being taken.
+void stop_counting(void);
+
 // The function's name becomes the innermost frame.
 void sample_block(const char *function, const void *block, size_t size);
 void count_mapping(const void *start, size_t size);
