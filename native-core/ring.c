@@ -56,6 +56,11 @@ void ring_commit(void *record, size_t size, int type) {
     STORE(header->size, (int32_t)aligned(size));
 }
 
+int64_t ring_room(const sonde_session *owner) {
+    uint64_t tail = LOAD(owner->tail);
+    return (int64_t)(owner->capacity - (LOAD(owner->head) - tail));
+}
+
 int64_t sonde_wake(int64_t unused) {
     if (EXCHANGE(wanted, 1) == 0) {
         syscall(SYS_futex, &wanted, FUTEX_WAKE_PRIVATE, 1, NULL, NULL, 0);

@@ -46,6 +46,20 @@ static int64_t weigh(size_t size, int64_t interval) {
     return weight;
 }
 
+// A burst outruns the reader. Each time that the room in the ring halves, the interval grows fourfold, and a sample
+// that is kept stands for those that are not. An exact count must know of each loss instead.
+static void thin_for_room(allocation *taken) {
+    enum { MAX_HALVINGS = 6 };
+    int64_t capacity = (int64_t)session->capacity;
+    int64_t room = taken->interval == 1 ? capacity : ring_room(session);
+    for (int i = 1; i <= MAX_HALVINGS && room < capacity >> i; i++) {
+        taken->interval *= 4;
+    }
+    if (room < capacity / 2 && taken->weight < taken->interval) {
+        taken->weight = random_below(&own_countdown()->random, taken->interval) < taken->weight ? taken->interval : 0;
+    }
+}
+
 // The caller may be on a small stack, so the walk moves to the workspace's, where no other handler may find it.
 static void walk_caller(workspace *space) {
     ucontext_t *context = (ucontext_t *)(space->stack + sizeof space->stack) - 1;
@@ -118,7 +132,10 @@ static void sample(allocation taken) {
     if (!is_exempt(self) && getpid() == process) {
         ADD(samples_in_flight, 1);
         if (__atomic_load_n(&native_interval, __ATOMIC_SEQ_CST) != 0) {
-            record(&taken, self);
+            thin_for_room(&taken);
+            if (taken.weight != 0) {
+                record(&taken, self);
+            }
         }
         ADD(samples_in_flight, -1);
     }

@@ -113,7 +113,7 @@ class ProfilingIT {
 
     private static double slowToCompute(double x) {
         for (int i = 0; i < 50; i++) {
-            x = Math.sqrt(x + 7 / x);
+            x = 1 + 7 / x;
         }
         return x;
     }

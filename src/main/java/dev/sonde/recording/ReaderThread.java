@@ -6,6 +6,7 @@ import dev.sonde.model.ProfileData;
 import dev.sonde.sample.Metric;
 import dev.sonde.source.NativeSampler;
 import dev.sonde.thread.ProfilerThread;
+import dev.sonde.vm.JdkInternals;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodHandles.Lookup;
 import java.util.LinkedList;
@@ -41,6 +42,7 @@ final class ReaderThread extends ProfilerThread implements Consumer<Object>, Rec
     private static @Nullable ReaderThread current;
 
     private volatile boolean attached;
+    private volatile @Nullable JdkInternals internals;
     private Lookup fullAccess = MethodHandles.publicLookup();
 
     private ReaderThread() {
@@ -68,6 +70,17 @@ final class ReaderThread extends ProfilerThread implements Consumer<Object>, Rec
             // The job is in the queue, so its caller must stay for the answer.
         }
         return job.answer.await();
+    }
+
+    /** Spares a running thread the call, which would have it read its samples early. */
+    static JdkInternals internals() {
+        synchronized (JOBS) {
+            JdkInternals known = current == null ? null : current.internals;
+            if (known != null) {
+                return known;
+            }
+        }
+        return call((sampler, _) -> sampler.internals());
     }
 
     private static void wake() {
@@ -107,6 +120,7 @@ final class ReaderThread extends ProfilerThread implements Consumer<Object>, Rec
         RecordingManager manager;
         try {
             sampler = new NativeSampler(fullAccess);
+            internals = sampler.internals();
             manager = new RecordingManager(sampler, this);
         } catch (RuntimeException | Error e) {
             refuseAll(e);

@@ -68,9 +68,8 @@ public final class ShutdownSteps implements Runnable {
             Thread none = new Thread(null, null, "sonde-hook", 0, false);
             Runtime.getRuntime().addShutdownHook(none);
             Runtime.getRuntime().removeShutdownHook(none);
-            JdkInternals internals = engine == EngineKind.PORTABLE
-                    ? PortableRecordings.internals()
-                    : ReaderThread.call((sampler, _) -> sampler.internals());
+            JdkInternals internals =
+                    engine == EngineKind.PORTABLE ? PortableRecordings.internals() : ReaderThread.internals();
             if (internals == null) {
                 return null;
             }

@@ -139,7 +139,7 @@ public final class WhySlow {
         // A method that most of a typical span is under tells nothing, however much it has grown.
         double longest = typical.values().stream().reduce(0.0, Math::max);
         slow.forEach((method, mean) -> {
-            if (typical.getOrDefault(method, 0.0) < Math.min(mean, longest) / 2) {
+            if (!typical.containsKey(method) || typical.get(method) < Math.min(mean, longest) / 2) {
                 telling.add(method);
             }
         });

@@ -76,7 +76,11 @@ public final class LoopbackCollector implements AutoCloseable {
                     exchange.getRequestHeaders(),
                     ExportProfilesServiceRequest.parseFrom(body),
                     System.nanoTime());
-            if (body.length > 2 << 20 || !suitsPyroscope(request.profile())) {
+            boolean suits = request.request().getResourceProfilesList().stream()
+                    .flatMap(resource -> resource.getScopeProfilesList().stream())
+                    .flatMap(scope -> scope.getProfilesList().stream())
+                    .allMatch(LoopbackCollector::suitsPyroscope);
+            if (body.length > 2 << 20 || !suits) {
                 exchange.sendResponseHeaders(400, -1);
                 return;
             }
