@@ -81,7 +81,8 @@ enum sonde_sample_flag {
     SONDE_COMPILING_SONDE = 4194304, // of a compiler thread that is at work on one of Sonde's methods
     SONDE_OWNER = 8388608,           // an observation of the owner of a lock that a thread of the same tick waits for
     SONDE_NATIVE_MEMORY = 16777216,  // its weight is the bytes that it stands for
-    SONDE_COUNTER = 33554432         // its weight is a count of events, and "hidden" those whose samples were lost
+    SONDE_COUNTER = 33554432,        // its weight is a count of events, and "hidden" those whose samples were lost
+    SONDE_AT_BOXING = 67108864 // C2 has noted a call that boxes a number as the place of the interrupted instruction
 };
 
 // Followed by so many bytes, and by zeros up to a multiple of 8.
@@ -236,6 +237,7 @@ typedef struct sonde_vm {
         nmethod_original_pc;
     int64_t last_old_id; // code up to this id lacks debug information between safepoints; -1: all code so far
     int64_t pc_size, pc_offset, pc_scope, code_invoke_final, code_invoke_handle;
+    int64_t cache_calls, calls_start, call_size, call_pool_index;
 
     int64_t interpreter_low_at, interpreter_high_at, call_return_at, wrapper_anchor, anchor_size, anchor_sp, anchor_pc,
         anchor_fp;

@@ -78,6 +78,38 @@ bool is_sondes_method(uintptr_t method) {
     return name.size >= sizeof PACKAGE && text_is((text){name.at, sizeof PACKAGE - 1}, PACKAGE);
 }
 
+// The operand of a call is an index into the calls that the pool's cache has resolved. In the pool, a reference to a
+// method has its name and type in the upper half, and that entry has the descriptor there and the name below.
+static bool calls_boxing(uintptr_t method, int bci) {
+    enum { INVOKESTATIC = 0xB8, OF_ONE_PRIMITIVE = sizeof "(J" - 1, UPPER_HALF = 2 };
+    static const char TO_JAVA_LANG[] = ")Ljava/lang/";
+    uintptr_t body = peek(method + vm.method_const);
+    uintptr_t code = body + vm.const_size + bci;
+    if (peek8(code) != INVOKESTATIC) {
+        return false;
+    }
+    uintptr_t pool = peek(body + vm.const_pool);
+    uintptr_t calls = peek(peek(pool + vm.pool_cache) + vm.cache_calls) + vm.calls_start;
+    uintptr_t reference = peek16(calls + peek16(code + 1) * vm.call_size + vm.call_pool_index);
+    uintptr_t entry =
+        pool + vm.pool_size + (uintptr_t)peek16(pool + vm.pool_size + reference * WORD + UPPER_HALF) * WORD;
+    if (!text_is(pool_text(pool, entry), "valueOf")) {
+        return false;
+    }
+    text result = pool_text(pool, entry + UPPER_HALF);
+    result = (text){result.at + OF_ONE_PRIMITIVE, result.size - OF_ONE_PRIMITIVE};
+    return text_is((text){result.at, sizeof TO_JAVA_LANG - 1}, TO_JAVA_LANG) && !text_is(result, ")Ljava/lang/String;");
+}
+
+bool is_at_boxing(uintptr_t nmethod, uintptr_t scope) {
+    uintptr_t method = 0;
+    int bci = -1;
+    if (scope != 0 && vm.cache_calls >= 0) {
+        read_scope(nmethod, scope, &method, &bci);
+    }
+    return bci >= 0 && calls_boxing(method, bci);
+}
+
 uintptr_t class_of(uintptr_t object) {
     if (object == 0 || !can(SONDE_CAN_CLASS_NAMES)) {
         return 0;

@@ -253,6 +253,7 @@ static int interrupted_compiled(walk *w, frame f, uintptr_t nmethod) {
         bool old = (int32_t)peek32(nmethod + vm.nmethod_id) <= vm.last_old_id;
         code_place place = find_place(nmethod, f.pc);
         w->found.flags |= old && kind_of(nmethod) != NATIVE_WRAPPER ? SONDE_OLD_CODE : 0;
+        w->found.flags |= !old && is_at_boxing(nmethod, place.scope) ? SONDE_AT_BOXING : 0;
         outcome = record_scopes(w, nmethod, place.scope);
         if (outcome == MORE) {
             outcome = slide_to_caller(w, f, nmethod, place.scope != 0);

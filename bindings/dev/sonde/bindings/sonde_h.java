@@ -558,6 +558,15 @@ public class sonde_h {
     public static int SONDE_COUNTER() {
         return SONDE_COUNTER;
     }
+    private static final int SONDE_AT_BOXING = (int)67108864L;
+    /**
+     * {@snippet lang=c :
+     * enum sonde_sample_flag.SONDE_AT_BOXING = 67108864
+     * }
+     */
+    public static int SONDE_AT_BOXING() {
+        return SONDE_AT_BOXING;
+    }
     private static final int SONDE_COLLECTION = (int)1L;
     /**
      * {@snippet lang=c :

@@ -55,6 +55,10 @@ import static java.lang.foreign.MemoryLayout.PathElement.*;
  *     int64_t pc_scope;
  *     int64_t code_invoke_final;
  *     int64_t code_invoke_handle;
+ *     int64_t cache_calls;
+ *     int64_t calls_start;
+ *     int64_t call_size;
+ *     int64_t call_pool_index;
  *     int64_t interpreter_low_at;
  *     int64_t interpreter_high_at;
  *     int64_t call_return_at;
@@ -218,6 +222,10 @@ public class sonde_vm {
         sonde_h.C_LONG.withName("pc_scope"),
         sonde_h.C_LONG.withName("code_invoke_final"),
         sonde_h.C_LONG.withName("code_invoke_handle"),
+        sonde_h.C_LONG.withName("cache_calls"),
+        sonde_h.C_LONG.withName("calls_start"),
+        sonde_h.C_LONG.withName("call_size"),
+        sonde_h.C_LONG.withName("call_pool_index"),
         sonde_h.C_LONG.withName("interpreter_low_at"),
         sonde_h.C_LONG.withName("interpreter_high_at"),
         sonde_h.C_LONG.withName("call_return_at"),
@@ -2100,6 +2108,182 @@ public class sonde_vm {
         struct.set(code_invoke_handle$LAYOUT, code_invoke_handle$OFFSET, fieldValue);
     }
 
+    private static final OfLong cache_calls$LAYOUT = (OfLong)$LAYOUT.select(groupElement("cache_calls"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t cache_calls
+     * }
+     */
+    public static final OfLong cache_calls$layout() {
+        return cache_calls$LAYOUT;
+    }
+
+    private static final long cache_calls$OFFSET = 320;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t cache_calls
+     * }
+     */
+    public static final long cache_calls$offset() {
+        return cache_calls$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t cache_calls
+     * }
+     */
+    public static long cache_calls(MemorySegment struct) {
+        return struct.get(cache_calls$LAYOUT, cache_calls$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t cache_calls
+     * }
+     */
+    public static void cache_calls(MemorySegment struct, long fieldValue) {
+        struct.set(cache_calls$LAYOUT, cache_calls$OFFSET, fieldValue);
+    }
+
+    private static final OfLong calls_start$LAYOUT = (OfLong)$LAYOUT.select(groupElement("calls_start"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t calls_start
+     * }
+     */
+    public static final OfLong calls_start$layout() {
+        return calls_start$LAYOUT;
+    }
+
+    private static final long calls_start$OFFSET = 328;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t calls_start
+     * }
+     */
+    public static final long calls_start$offset() {
+        return calls_start$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t calls_start
+     * }
+     */
+    public static long calls_start(MemorySegment struct) {
+        return struct.get(calls_start$LAYOUT, calls_start$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t calls_start
+     * }
+     */
+    public static void calls_start(MemorySegment struct, long fieldValue) {
+        struct.set(calls_start$LAYOUT, calls_start$OFFSET, fieldValue);
+    }
+
+    private static final OfLong call_size$LAYOUT = (OfLong)$LAYOUT.select(groupElement("call_size"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t call_size
+     * }
+     */
+    public static final OfLong call_size$layout() {
+        return call_size$LAYOUT;
+    }
+
+    private static final long call_size$OFFSET = 336;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t call_size
+     * }
+     */
+    public static final long call_size$offset() {
+        return call_size$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t call_size
+     * }
+     */
+    public static long call_size(MemorySegment struct) {
+        return struct.get(call_size$LAYOUT, call_size$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t call_size
+     * }
+     */
+    public static void call_size(MemorySegment struct, long fieldValue) {
+        struct.set(call_size$LAYOUT, call_size$OFFSET, fieldValue);
+    }
+
+    private static final OfLong call_pool_index$LAYOUT = (OfLong)$LAYOUT.select(groupElement("call_pool_index"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int64_t call_pool_index
+     * }
+     */
+    public static final OfLong call_pool_index$layout() {
+        return call_pool_index$LAYOUT;
+    }
+
+    private static final long call_pool_index$OFFSET = 344;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int64_t call_pool_index
+     * }
+     */
+    public static final long call_pool_index$offset() {
+        return call_pool_index$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int64_t call_pool_index
+     * }
+     */
+    public static long call_pool_index(MemorySegment struct) {
+        return struct.get(call_pool_index$LAYOUT, call_pool_index$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int64_t call_pool_index
+     * }
+     */
+    public static void call_pool_index(MemorySegment struct, long fieldValue) {
+        struct.set(call_pool_index$LAYOUT, call_pool_index$OFFSET, fieldValue);
+    }
+
     private static final OfLong interpreter_low_at$LAYOUT = (OfLong)$LAYOUT.select(groupElement("interpreter_low_at"));
 
     /**
@@ -2112,7 +2296,7 @@ public class sonde_vm {
         return interpreter_low_at$LAYOUT;
     }
 
-    private static final long interpreter_low_at$OFFSET = 320;
+    private static final long interpreter_low_at$OFFSET = 352;
 
     /**
      * Offset for field:
@@ -2156,7 +2340,7 @@ public class sonde_vm {
         return interpreter_high_at$LAYOUT;
     }
 
-    private static final long interpreter_high_at$OFFSET = 328;
+    private static final long interpreter_high_at$OFFSET = 360;
 
     /**
      * Offset for field:
@@ -2200,7 +2384,7 @@ public class sonde_vm {
         return call_return_at$LAYOUT;
     }
 
-    private static final long call_return_at$OFFSET = 336;
+    private static final long call_return_at$OFFSET = 368;
 
     /**
      * Offset for field:
@@ -2244,7 +2428,7 @@ public class sonde_vm {
         return wrapper_anchor$LAYOUT;
     }
 
-    private static final long wrapper_anchor$OFFSET = 344;
+    private static final long wrapper_anchor$OFFSET = 376;
 
     /**
      * Offset for field:
@@ -2288,7 +2472,7 @@ public class sonde_vm {
         return anchor_size$LAYOUT;
     }
 
-    private static final long anchor_size$OFFSET = 352;
+    private static final long anchor_size$OFFSET = 384;
 
     /**
      * Offset for field:
@@ -2332,7 +2516,7 @@ public class sonde_vm {
         return anchor_sp$LAYOUT;
     }
 
-    private static final long anchor_sp$OFFSET = 360;
+    private static final long anchor_sp$OFFSET = 392;
 
     /**
      * Offset for field:
@@ -2376,7 +2560,7 @@ public class sonde_vm {
         return anchor_pc$LAYOUT;
     }
 
-    private static final long anchor_pc$OFFSET = 368;
+    private static final long anchor_pc$OFFSET = 400;
 
     /**
      * Offset for field:
@@ -2420,7 +2604,7 @@ public class sonde_vm {
         return anchor_fp$LAYOUT;
     }
 
-    private static final long anchor_fp$OFFSET = 376;
+    private static final long anchor_fp$OFFSET = 408;
 
     /**
      * Offset for field:
@@ -2464,7 +2648,7 @@ public class sonde_vm {
         return method_const$LAYOUT;
     }
 
-    private static final long method_const$OFFSET = 384;
+    private static final long method_const$OFFSET = 416;
 
     /**
      * Offset for field:
@@ -2508,7 +2692,7 @@ public class sonde_vm {
         return method_flags$LAYOUT;
     }
 
-    private static final long method_flags$OFFSET = 392;
+    private static final long method_flags$OFFSET = 424;
 
     /**
      * Offset for field:
@@ -2552,7 +2736,7 @@ public class sonde_vm {
         return const_size$LAYOUT;
     }
 
-    private static final long const_size$OFFSET = 400;
+    private static final long const_size$OFFSET = 432;
 
     /**
      * Offset for field:
@@ -2596,7 +2780,7 @@ public class sonde_vm {
         return const_pool$LAYOUT;
     }
 
-    private static final long const_pool$OFFSET = 408;
+    private static final long const_pool$OFFSET = 440;
 
     /**
      * Offset for field:
@@ -2640,7 +2824,7 @@ public class sonde_vm {
         return const_flags$LAYOUT;
     }
 
-    private static final long const_flags$OFFSET = 416;
+    private static final long const_flags$OFFSET = 448;
 
     /**
      * Offset for field:
@@ -2684,7 +2868,7 @@ public class sonde_vm {
         return const_has_lines$LAYOUT;
     }
 
-    private static final long const_has_lines$OFFSET = 424;
+    private static final long const_has_lines$OFFSET = 456;
 
     /**
      * Offset for field:
@@ -2728,7 +2912,7 @@ public class sonde_vm {
         return const_code_size$LAYOUT;
     }
 
-    private static final long const_code_size$OFFSET = 432;
+    private static final long const_code_size$OFFSET = 464;
 
     /**
      * Offset for field:
@@ -2772,7 +2956,7 @@ public class sonde_vm {
         return const_name$LAYOUT;
     }
 
-    private static final long const_name$OFFSET = 440;
+    private static final long const_name$OFFSET = 472;
 
     /**
      * Offset for field:
@@ -2816,7 +3000,7 @@ public class sonde_vm {
         return const_descriptor$LAYOUT;
     }
 
-    private static final long const_descriptor$OFFSET = 448;
+    private static final long const_descriptor$OFFSET = 480;
 
     /**
      * Offset for field:
@@ -2860,7 +3044,7 @@ public class sonde_vm {
         return pool_size$LAYOUT;
     }
 
-    private static final long pool_size$OFFSET = 456;
+    private static final long pool_size$OFFSET = 488;
 
     /**
      * Offset for field:
@@ -2904,7 +3088,7 @@ public class sonde_vm {
         return pool_holder$LAYOUT;
     }
 
-    private static final long pool_holder$OFFSET = 464;
+    private static final long pool_holder$OFFSET = 496;
 
     /**
      * Offset for field:
@@ -2948,7 +3132,7 @@ public class sonde_vm {
         return pool_cache$LAYOUT;
     }
 
-    private static final long pool_cache$OFFSET = 472;
+    private static final long pool_cache$OFFSET = 504;
 
     /**
      * Offset for field:
@@ -2992,7 +3176,7 @@ public class sonde_vm {
         return class_name$LAYOUT;
     }
 
-    private static final long class_name$OFFSET = 480;
+    private static final long class_name$OFFSET = 512;
 
     /**
      * Offset for field:
@@ -3036,7 +3220,7 @@ public class sonde_vm {
         return symbol_hash$LAYOUT;
     }
 
-    private static final long symbol_hash$OFFSET = 488;
+    private static final long symbol_hash$OFFSET = 520;
 
     /**
      * Offset for field:
@@ -3080,7 +3264,7 @@ public class sonde_vm {
         return symbol_length$LAYOUT;
     }
 
-    private static final long symbol_length$OFFSET = 496;
+    private static final long symbol_length$OFFSET = 528;
 
     /**
      * Offset for field:
@@ -3124,7 +3308,7 @@ public class sonde_vm {
         return symbol_body$LAYOUT;
     }
 
-    private static final long symbol_body$OFFSET = 504;
+    private static final long symbol_body$OFFSET = 536;
 
     /**
      * Offset for field:
@@ -3168,7 +3352,7 @@ public class sonde_vm {
         return thread_anchor$LAYOUT;
     }
 
-    private static final long thread_anchor$OFFSET = 512;
+    private static final long thread_anchor$OFFSET = 544;
 
     /**
      * Offset for field:
@@ -3212,7 +3396,7 @@ public class sonde_vm {
         return thread_stack_base$LAYOUT;
     }
 
-    private static final long thread_stack_base$OFFSET = 520;
+    private static final long thread_stack_base$OFFSET = 552;
 
     /**
      * Offset for field:
@@ -3256,7 +3440,7 @@ public class sonde_vm {
         return thread_poll_pc$LAYOUT;
     }
 
-    private static final long thread_poll_pc$OFFSET = 528;
+    private static final long thread_poll_pc$OFFSET = 560;
 
     /**
      * Offset for field:
@@ -3300,7 +3484,7 @@ public class sonde_vm {
         return thread_state$LAYOUT;
     }
 
-    private static final long thread_state$OFFSET = 536;
+    private static final long thread_state$OFFSET = 568;
 
     /**
      * Offset for field:
@@ -3344,7 +3528,7 @@ public class sonde_vm {
         return state_in_java$LAYOUT;
     }
 
-    private static final long state_in_java$OFFSET = 544;
+    private static final long state_in_java$OFFSET = 576;
 
     /**
      * Offset for field:
@@ -3388,7 +3572,7 @@ public class sonde_vm {
         return state_in_native$LAYOUT;
     }
 
-    private static final long state_in_native$OFFSET = 552;
+    private static final long state_in_native$OFFSET = 584;
 
     /**
      * Offset for field:
@@ -3432,7 +3616,7 @@ public class sonde_vm {
         return thread_terminated$LAYOUT;
     }
 
-    private static final long thread_terminated$OFFSET = 560;
+    private static final long thread_terminated$OFFSET = 592;
 
     /**
      * Offset for field:
@@ -3476,7 +3660,7 @@ public class sonde_vm {
         return thread_alive$LAYOUT;
     }
 
-    private static final long thread_alive$OFFSET = 568;
+    private static final long thread_alive$OFFSET = 600;
 
     /**
      * Offset for field:
@@ -3520,7 +3704,7 @@ public class sonde_vm {
         return thread_object$LAYOUT;
     }
 
-    private static final long thread_object$OFFSET = 576;
+    private static final long thread_object$OFFSET = 608;
 
     /**
      * Offset for field:
@@ -3564,7 +3748,7 @@ public class sonde_vm {
         return thread_list_at$LAYOUT;
     }
 
-    private static final long thread_list_at$OFFSET = 584;
+    private static final long thread_list_at$OFFSET = 616;
 
     /**
      * Offset for field:
@@ -3608,7 +3792,7 @@ public class sonde_vm {
         return list_length$LAYOUT;
     }
 
-    private static final long list_length$OFFSET = 592;
+    private static final long list_length$OFFSET = 624;
 
     /**
      * Offset for field:
@@ -3652,7 +3836,7 @@ public class sonde_vm {
         return list_threads$LAYOUT;
     }
 
-    private static final long list_threads$OFFSET = 600;
+    private static final long list_threads$OFFSET = 632;
 
     /**
      * Offset for field:
@@ -3696,7 +3880,7 @@ public class sonde_vm {
         return state_blocked$LAYOUT;
     }
 
-    private static final long state_blocked$OFFSET = 608;
+    private static final long state_blocked$OFFSET = 640;
 
     /**
      * Offset for field:
@@ -3740,7 +3924,7 @@ public class sonde_vm {
         return thread_owner_id$LAYOUT;
     }
 
-    private static final long thread_owner_id$OFFSET = 616;
+    private static final long thread_owner_id$OFFSET = 648;
 
     /**
      * Offset for field:
@@ -3784,7 +3968,7 @@ public class sonde_vm {
         return thread_system$LAYOUT;
     }
 
-    private static final long thread_system$OFFSET = 624;
+    private static final long thread_system$OFFSET = 656;
 
     /**
      * Offset for field:
@@ -3828,7 +4012,7 @@ public class sonde_vm {
         return system_id$LAYOUT;
     }
 
-    private static final long system_id$OFFSET = 632;
+    private static final long system_id$OFFSET = 664;
 
     /**
      * Offset for field:
@@ -3872,7 +4056,7 @@ public class sonde_vm {
         return thread_monitor$LAYOUT;
     }
 
-    private static final long thread_monitor$OFFSET = 640;
+    private static final long thread_monitor$OFFSET = 672;
 
     /**
      * Offset for field:
@@ -3916,7 +4100,7 @@ public class sonde_vm {
         return monitor_object$LAYOUT;
     }
 
-    private static final long monitor_object$OFFSET = 648;
+    private static final long monitor_object$OFFSET = 680;
 
     /**
      * Offset for field:
@@ -3960,7 +4144,7 @@ public class sonde_vm {
         return thread_allocated$LAYOUT;
     }
 
-    private static final long thread_allocated$OFFSET = 656;
+    private static final long thread_allocated$OFFSET = 688;
 
     /**
      * Offset for field:
@@ -4004,7 +4188,7 @@ public class sonde_vm {
         return buffer_start$LAYOUT;
     }
 
-    private static final long buffer_start$OFFSET = 664;
+    private static final long buffer_start$OFFSET = 696;
 
     /**
      * Offset for field:
@@ -4048,7 +4232,7 @@ public class sonde_vm {
         return buffer_top$LAYOUT;
     }
 
-    private static final long buffer_top$OFFSET = 672;
+    private static final long buffer_top$OFFSET = 704;
 
     /**
      * Offset for field:
@@ -4092,7 +4276,7 @@ public class sonde_vm {
         return monitor_owner$LAYOUT;
     }
 
-    private static final long monitor_owner$OFFSET = 680;
+    private static final long monitor_owner$OFFSET = 712;
 
     /**
      * Offset for field:
@@ -4136,7 +4320,7 @@ public class sonde_vm {
         return owner_is_id$LAYOUT;
     }
 
-    private static final long owner_is_id$OFFSET = 688;
+    private static final long owner_is_id$OFFSET = 720;
 
     /**
      * Offset for field:
@@ -4180,7 +4364,7 @@ public class sonde_vm {
         return thread_stack_size$LAYOUT;
     }
 
-    private static final long thread_stack_size$OFFSET = 696;
+    private static final long thread_stack_size$OFFSET = 728;
 
     /**
      * Offset for field:
@@ -4224,7 +4408,7 @@ public class sonde_vm {
         return lock_stack_start$LAYOUT;
     }
 
-    private static final long lock_stack_start$OFFSET = 704;
+    private static final long lock_stack_start$OFFSET = 736;
 
     /**
      * Offset for field:
@@ -4268,7 +4452,7 @@ public class sonde_vm {
         return lock_stack_top$LAYOUT;
     }
 
-    private static final long lock_stack_top$OFFSET = 712;
+    private static final long lock_stack_top$OFFSET = 744;
 
     /**
      * Offset for field:
@@ -4312,7 +4496,7 @@ public class sonde_vm {
         return synchronizer_owner$LAYOUT;
     }
 
-    private static final long synchronizer_owner$OFFSET = 720;
+    private static final long synchronizer_owner$OFFSET = 752;
 
     /**
      * Offset for field:
@@ -4356,7 +4540,7 @@ public class sonde_vm {
         return compiler_env$LAYOUT;
     }
 
-    private static final long compiler_env$OFFSET = 728;
+    private static final long compiler_env$OFFSET = 760;
 
     /**
      * Offset for field:
@@ -4400,7 +4584,7 @@ public class sonde_vm {
         return env_task$LAYOUT;
     }
 
-    private static final long env_task$OFFSET = 736;
+    private static final long env_task$OFFSET = 768;
 
     /**
      * Offset for field:
@@ -4444,7 +4628,7 @@ public class sonde_vm {
         return task_method$LAYOUT;
     }
 
-    private static final long task_method$OFFSET = 744;
+    private static final long task_method$OFFSET = 776;
 
     /**
      * Offset for field:
@@ -4488,7 +4672,7 @@ public class sonde_vm {
         return collector$LAYOUT;
     }
 
-    private static final long collector$OFFSET = 752;
+    private static final long collector$OFFSET = 784;
 
     /**
      * Offset for field:
@@ -4532,7 +4716,7 @@ public class sonde_vm {
         return collecting_at$LAYOUT;
     }
 
-    private static final long collecting_at$OFFSET = 760;
+    private static final long collecting_at$OFFSET = 792;
 
     /**
      * Offset for field:
@@ -4576,7 +4760,7 @@ public class sonde_vm {
         return collections_at$LAYOUT;
     }
 
-    private static final long collections_at$OFFSET = 768;
+    private static final long collections_at$OFFSET = 800;
 
     /**
      * Offset for field:
@@ -4620,7 +4804,7 @@ public class sonde_vm {
         return reserved_start_at$LAYOUT;
     }
 
-    private static final long reserved_start_at$OFFSET = 776;
+    private static final long reserved_start_at$OFFSET = 808;
 
     /**
      * Offset for field:
@@ -4664,7 +4848,7 @@ public class sonde_vm {
         return reserved_words_at$LAYOUT;
     }
 
-    private static final long reserved_words_at$OFFSET = 784;
+    private static final long reserved_words_at$OFFSET = 816;
 
     /**
      * Offset for field:
@@ -4708,7 +4892,7 @@ public class sonde_vm {
         return narrow$LAYOUT;
     }
 
-    private static final long narrow$OFFSET = 792;
+    private static final long narrow$OFFSET = 824;
 
     /**
      * Offset for field:
@@ -4752,7 +4936,7 @@ public class sonde_vm {
         return narrow_base_at$LAYOUT;
     }
 
-    private static final long narrow_base_at$OFFSET = 800;
+    private static final long narrow_base_at$OFFSET = 832;
 
     /**
      * Offset for field:
@@ -4796,7 +4980,7 @@ public class sonde_vm {
         return narrow_shift$LAYOUT;
     }
 
-    private static final long narrow_shift$OFFSET = 808;
+    private static final long narrow_shift$OFFSET = 840;
 
     /**
      * Offset for field:
@@ -4840,7 +5024,7 @@ public class sonde_vm {
         return z_good_mask_at$LAYOUT;
     }
 
-    private static final long z_good_mask_at$OFFSET = 816;
+    private static final long z_good_mask_at$OFFSET = 848;
 
     /**
      * Offset for field:
@@ -4884,7 +5068,7 @@ public class sonde_vm {
         return z_bad_mask_at$LAYOUT;
     }
 
-    private static final long z_bad_mask_at$OFFSET = 824;
+    private static final long z_bad_mask_at$OFFSET = 856;
 
     /**
      * Offset for field:
@@ -4928,7 +5112,7 @@ public class sonde_vm {
         return z_offset_mask$LAYOUT;
     }
 
-    private static final long z_offset_mask$OFFSET = 832;
+    private static final long z_offset_mask$OFFSET = 864;
 
     /**
      * Offset for field:
@@ -4972,7 +5156,7 @@ public class sonde_vm {
         return z_young_table_at$LAYOUT;
     }
 
-    private static final long z_young_table_at$OFFSET = 840;
+    private static final long z_young_table_at$OFFSET = 872;
 
     /**
      * Offset for field:
@@ -5016,7 +5200,7 @@ public class sonde_vm {
         return z_old_table_at$LAYOUT;
     }
 
-    private static final long z_old_table_at$OFFSET = 848;
+    private static final long z_old_table_at$OFFSET = 880;
 
     /**
      * Offset for field:
@@ -5060,7 +5244,7 @@ public class sonde_vm {
         return z_forwarding_start$LAYOUT;
     }
 
-    private static final long z_forwarding_start$OFFSET = 856;
+    private static final long z_forwarding_start$OFFSET = 888;
 
     /**
      * Offset for field:
@@ -5104,7 +5288,7 @@ public class sonde_vm {
         return z_forwarding_shift$LAYOUT;
     }
 
-    private static final long z_forwarding_shift$OFFSET = 864;
+    private static final long z_forwarding_shift$OFFSET = 896;
 
     /**
      * Offset for field:
@@ -5148,7 +5332,7 @@ public class sonde_vm {
         return z_forwarding_length$LAYOUT;
     }
 
-    private static final long z_forwarding_length$OFFSET = 872;
+    private static final long z_forwarding_length$OFFSET = 904;
 
     /**
      * Offset for field:
@@ -5192,7 +5376,7 @@ public class sonde_vm {
         return z_forwarding_size$LAYOUT;
     }
 
-    private static final long z_forwarding_size$OFFSET = 880;
+    private static final long z_forwarding_size$OFFSET = 912;
 
     /**
      * Offset for field:
@@ -5236,7 +5420,7 @@ public class sonde_vm {
         return header_class$LAYOUT;
     }
 
-    private static final long header_class$OFFSET = 888;
+    private static final long header_class$OFFSET = 920;
 
     /**
      * Offset for field:
@@ -5280,7 +5464,7 @@ public class sonde_vm {
         return header_left_shift$LAYOUT;
     }
 
-    private static final long header_left_shift$OFFSET = 896;
+    private static final long header_left_shift$OFFSET = 928;
 
     /**
      * Offset for field:
@@ -5324,7 +5508,7 @@ public class sonde_vm {
         return header_right_shift$LAYOUT;
     }
 
-    private static final long header_right_shift$OFFSET = 904;
+    private static final long header_right_shift$OFFSET = 936;
 
     /**
      * Offset for field:
@@ -5368,7 +5552,7 @@ public class sonde_vm {
         return class_base_at$LAYOUT;
     }
 
-    private static final long class_base_at$OFFSET = 912;
+    private static final long class_base_at$OFFSET = 944;
 
     /**
      * Offset for field:
@@ -5412,7 +5596,7 @@ public class sonde_vm {
         return class_shift$LAYOUT;
     }
 
-    private static final long class_shift$OFFSET = 920;
+    private static final long class_shift$OFFSET = 952;
 
     /**
      * Offset for field:
@@ -5456,7 +5640,7 @@ public class sonde_vm {
         return array_length$LAYOUT;
     }
 
-    private static final long array_length$OFFSET = 928;
+    private static final long array_length$OFFSET = 960;
 
     /**
      * Offset for field:
@@ -5500,7 +5684,7 @@ public class sonde_vm {
         return bytes_start$LAYOUT;
     }
 
-    private static final long bytes_start$OFFSET = 936;
+    private static final long bytes_start$OFFSET = 968;
 
     /**
      * Offset for field:
@@ -5544,7 +5728,7 @@ public class sonde_vm {
         return objects_start$LAYOUT;
     }
 
-    private static final long objects_start$OFFSET = 944;
+    private static final long objects_start$OFFSET = 976;
 
     /**
      * Offset for field:
@@ -5588,7 +5772,7 @@ public class sonde_vm {
         return string_value$LAYOUT;
     }
 
-    private static final long string_value$OFFSET = 952;
+    private static final long string_value$OFFSET = 984;
 
     /**
      * Offset for field:
@@ -5632,7 +5816,7 @@ public class sonde_vm {
         return string_coder$LAYOUT;
     }
 
-    private static final long string_coder$OFFSET = 960;
+    private static final long string_coder$OFFSET = 992;
 
     /**
      * Offset for field:
@@ -5676,7 +5860,7 @@ public class sonde_vm {
         return java_thread_id$LAYOUT;
     }
 
-    private static final long java_thread_id$OFFSET = 968;
+    private static final long java_thread_id$OFFSET = 1000;
 
     /**
      * Offset for field:
@@ -5720,7 +5904,7 @@ public class sonde_vm {
         return java_thread_name$LAYOUT;
     }
 
-    private static final long java_thread_name$OFFSET = 976;
+    private static final long java_thread_name$OFFSET = 1008;
 
     /**
      * Offset for field:
@@ -5764,7 +5948,7 @@ public class sonde_vm {
         return java_thread_address$LAYOUT;
     }
 
-    private static final long java_thread_address$OFFSET = 984;
+    private static final long java_thread_address$OFFSET = 1016;
 
     /**
      * Offset for field:
@@ -5808,7 +5992,7 @@ public class sonde_vm {
         return java_thread_holder$LAYOUT;
     }
 
-    private static final long java_thread_holder$OFFSET = 992;
+    private static final long java_thread_holder$OFFSET = 1024;
 
     /**
      * Offset for field:
@@ -5852,7 +6036,7 @@ public class sonde_vm {
         return holder_status$LAYOUT;
     }
 
-    private static final long holder_status$OFFSET = 1000;
+    private static final long holder_status$OFFSET = 1032;
 
     /**
      * Offset for field:
@@ -5896,7 +6080,7 @@ public class sonde_vm {
         return java_thread_blocker$LAYOUT;
     }
 
-    private static final long java_thread_blocker$OFFSET = 1008;
+    private static final long java_thread_blocker$OFFSET = 1040;
 
     /**
      * Offset for field:
@@ -5940,7 +6124,7 @@ public class sonde_vm {
         return java_thread_continuation$LAYOUT;
     }
 
-    private static final long java_thread_continuation$OFFSET = 1016;
+    private static final long java_thread_continuation$OFFSET = 1048;
 
     /**
      * Offset for field:
@@ -5984,7 +6168,7 @@ public class sonde_vm {
         return continuation_task$LAYOUT;
     }
 
-    private static final long continuation_task$OFFSET = 1024;
+    private static final long continuation_task$OFFSET = 1056;
 
     /**
      * Offset for field:
@@ -6028,7 +6212,7 @@ public class sonde_vm {
         return continuation_tail$LAYOUT;
     }
 
-    private static final long continuation_tail$OFFSET = 1032;
+    private static final long continuation_tail$OFFSET = 1064;
 
     /**
      * Offset for field:
@@ -6072,7 +6256,7 @@ public class sonde_vm {
         return task_thread$LAYOUT;
     }
 
-    private static final long task_thread$OFFSET = 1040;
+    private static final long task_thread$OFFSET = 1072;
 
     /**
      * Offset for field:
@@ -6116,7 +6300,7 @@ public class sonde_vm {
         return virtual_continuation$LAYOUT;
     }
 
-    private static final long virtual_continuation$OFFSET = 1048;
+    private static final long virtual_continuation$OFFSET = 1080;
 
     /**
      * Offset for field:
@@ -6160,7 +6344,7 @@ public class sonde_vm {
         return virtual_carrier$LAYOUT;
     }
 
-    private static final long virtual_carrier$OFFSET = 1056;
+    private static final long virtual_carrier$OFFSET = 1088;
 
     /**
      * Offset for field:
@@ -6204,7 +6388,7 @@ public class sonde_vm {
         return virtual_state$LAYOUT;
     }
 
-    private static final long virtual_state$OFFSET = 1064;
+    private static final long virtual_state$OFFSET = 1096;
 
     /**
      * Offset for field:
@@ -6248,7 +6432,7 @@ public class sonde_vm {
         return chunk_parent$LAYOUT;
     }
 
-    private static final long chunk_parent$OFFSET = 1072;
+    private static final long chunk_parent$OFFSET = 1104;
 
     /**
      * Offset for field:
@@ -6292,7 +6476,7 @@ public class sonde_vm {
         return chunk_start$LAYOUT;
     }
 
-    private static final long chunk_start$OFFSET = 1080;
+    private static final long chunk_start$OFFSET = 1112;
 
     /**
      * Offset for field:
@@ -6336,7 +6520,7 @@ public class sonde_vm {
         return chunk_sp$LAYOUT;
     }
 
-    private static final long chunk_sp$OFFSET = 1088;
+    private static final long chunk_sp$OFFSET = 1120;
 
     /**
      * Offset for field:
@@ -6380,7 +6564,7 @@ public class sonde_vm {
         return chunk_bottom$LAYOUT;
     }
 
-    private static final long chunk_bottom$OFFSET = 1096;
+    private static final long chunk_bottom$OFFSET = 1128;
 
     /**
      * Offset for field:
@@ -6424,7 +6608,7 @@ public class sonde_vm {
         return chunk_size$LAYOUT;
     }
 
-    private static final long chunk_size$OFFSET = 1104;
+    private static final long chunk_size$OFFSET = 1136;
 
     /**
      * Offset for field:
@@ -6468,7 +6652,7 @@ public class sonde_vm {
         return chunk_arguments$LAYOUT;
     }
 
-    private static final long chunk_arguments$OFFSET = 1112;
+    private static final long chunk_arguments$OFFSET = 1144;
 
     /**
      * Offset for field:
@@ -6512,7 +6696,7 @@ public class sonde_vm {
         return java_thread_locals$LAYOUT;
     }
 
-    private static final long java_thread_locals$OFFSET = 1120;
+    private static final long java_thread_locals$OFFSET = 1152;
 
     /**
      * Offset for field:
@@ -6556,7 +6740,7 @@ public class sonde_vm {
         return locals_table$LAYOUT;
     }
 
-    private static final long locals_table$OFFSET = 1128;
+    private static final long locals_table$OFFSET = 1160;
 
     /**
      * Offset for field:
@@ -6600,7 +6784,7 @@ public class sonde_vm {
         return local_value$LAYOUT;
     }
 
-    private static final long local_value$OFFSET = 1136;
+    private static final long local_value$OFFSET = 1168;
 
     /**
      * Offset for field:
@@ -6644,7 +6828,7 @@ public class sonde_vm {
         return mark$LAYOUT;
     }
 
-    private static final long mark$OFFSET = 1144;
+    private static final long mark$OFFSET = 1176;
 
     /**
      * Offset for field:
@@ -6688,7 +6872,7 @@ public class sonde_vm {
         return holder_mark$LAYOUT;
     }
 
-    private static final long holder_mark$OFFSET = 1152;
+    private static final long holder_mark$OFFSET = 1184;
 
     /**
      * Offset for field:
@@ -6732,7 +6916,7 @@ public class sonde_vm {
         return holder_innermost$LAYOUT;
     }
 
-    private static final long holder_innermost$OFFSET = 1160;
+    private static final long holder_innermost$OFFSET = 1192;
 
     /**
      * Offset for field:
@@ -6776,7 +6960,7 @@ public class sonde_vm {
         return link_outer$LAYOUT;
     }
 
-    private static final long link_outer$OFFSET = 1168;
+    private static final long link_outer$OFFSET = 1200;
 
     /**
      * Offset for field:
@@ -6820,7 +7004,7 @@ public class sonde_vm {
         return link_key$LAYOUT;
     }
 
-    private static final long link_key$OFFSET = 1176;
+    private static final long link_key$OFFSET = 1208;
 
     /**
      * Offset for field:
@@ -6864,7 +7048,7 @@ public class sonde_vm {
         return link_value$LAYOUT;
     }
 
-    private static final long link_value$OFFSET = 1184;
+    private static final long link_value$OFFSET = 1216;
 
     /**
      * Offset for field:
@@ -6908,7 +7092,7 @@ public class sonde_vm {
         return link_task$LAYOUT;
     }
 
-    private static final long link_task$OFFSET = 1192;
+    private static final long link_task$OFFSET = 1224;
 
     /**
      * Offset for field:
@@ -6952,7 +7136,7 @@ public class sonde_vm {
         return link_inherited$LAYOUT;
     }
 
-    private static final long link_inherited$OFFSET = 1200;
+    private static final long link_inherited$OFFSET = 1232;
 
     /**
      * Offset for field:
@@ -6996,7 +7180,7 @@ public class sonde_vm {
         return link_block$LAYOUT;
     }
 
-    private static final long link_block$OFFSET = 1208;
+    private static final long link_block$OFFSET = 1240;
 
     /**
      * Offset for field:
@@ -7040,7 +7224,7 @@ public class sonde_vm {
         return block_closed$LAYOUT;
     }
 
-    private static final long block_closed$OFFSET = 1216;
+    private static final long block_closed$OFFSET = 1248;
 
     /**
      * Offset for field:

@@ -98,7 +98,7 @@ class ProfilingIT {
         AtomicLong rounds = new AtomicLong();
         double[] input = {2.5};
 
-        Profile computed = Sonde.profileFor(Duration.ofMillis(700), FAST, () -> slowToCompute(input[0]));
+        Profile computed = Sonde.profileFor(Duration.ofMillis(700), FAST, () -> new double[] {slowToCompute(input[0])});
         Sonde.profileFor(Duration.ofNanos(1), () -> {
             rounds.incrementAndGet();
         });

@@ -2,9 +2,12 @@ package dev.sonde;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sonde.model.Event;
+import dev.sonde.model.Flaw;
 import dev.sonde.sample.CallFrame;
 import dev.sonde.sample.Sample;
 import dev.sonde.testing.Forked;
+import dev.sonde.testing.Samples;
 import dev.sonde.testing.Work;
 import java.time.Duration;
 import java.util.Arrays;
@@ -80,6 +83,23 @@ class TrueStacksIT {
 
         assertThat(copies.trust().samples()).isGreaterThan(20);
         assertThat((double) wrong.total()).isLessThan(0.05 * (double) copies.total());
+    }
+
+    @Forked
+    void timeThatTheJitPutsAtABoxingCallIsTold() {
+        long[] seed = {25};
+
+        Profile profile = Sonde.profileFor(Duration.ofMillis(700), Settings.parse("cpu:1ms"), () -> scramble(seed[0]));
+
+        double told = Samples.share(profile, sample -> ((Event) sample).flaw() == Flaw.BOXING);
+        assertThat(profile.share("scramble") + told).as("%s", profile).isBetween(0.85, 1.001);
+    }
+
+    private static long scramble(long x) {
+        for (int i = 0; i < 1000; i++) {
+            x = (x ^ (x >>> 29)) * 0x9E3779B97F4A7C15L + i;
+        }
+        return x;
     }
 
     private static long heavy(long start) {

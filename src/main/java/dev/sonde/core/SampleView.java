@@ -42,6 +42,7 @@ public final class SampleView implements SampleHeader {
             | sonde_h.SONDE_NATIVE_GAP()
             | sonde_h.SONDE_NO_INLINING()
             | sonde_h.SONDE_LEAF_CALL()
+            | sonde_h.SONDE_AT_BOXING()
             | sonde_h.SONDE_ALLOCATION();
 
     private final ByteBuffer ring;
@@ -144,6 +145,11 @@ public final class SampleView implements SampleHeader {
     /** Whether the innermost compiled frame lacks debug information between its safepoints. */
     public boolean inOldCode() {
         return has(sonde_h.SONDE_OLD_CODE());
+    }
+
+    /** Whether its innermost frame stands at a call that boxes a number. */
+    public boolean isAtBoxing() {
+        return has(sonde_h.SONDE_AT_BOXING());
     }
 
     /** Whether its frames were asked of the VM after the signal. */

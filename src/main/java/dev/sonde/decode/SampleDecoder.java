@@ -130,6 +130,9 @@ public final class SampleDecoder {
         if (raw.hasNativeGap()) {
             return Flaw.NATIVE_GAP;
         }
+        if (raw.isAtBoxing()) {
+            return Flaw.BOXING;
+        }
         return raw.inOldCode() ? Vm.running().flawOfCoarseCode() : Flaw.NONE;
     }
 

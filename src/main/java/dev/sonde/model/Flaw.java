@@ -14,6 +14,10 @@ public enum Flaw {
             "ran in code that was compiled before Sonde started, where time may go to the wrong inlined method",
             "the setting 'recompile' has the hot part compiled again, and starting the JVM with"
                     + " -XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints avoids it"),
+    BOXING(
+            EXACT,
+            "stand at a call that boxes a number, where the JIT also puts the time of loops that it has inlined near by",
+            "start the JVM with -XX:-EliminateAutoBox to see whose it is"),
     COARSE(
             EXACT,
             "came from OpenJ9, which cannot tell an inlined method that makes no call from the one around it",

@@ -25,5 +25,7 @@ public interface Trust {
     double margin(double share);
 
     /** The whole account, for people: every flaw and loss, however small, the engine, the clock and Sonde's own cost. */
-    String details();
+    default String details() {
+        return toString();
+    }
 }

@@ -11,6 +11,7 @@ import org.junit.jupiter.api.Test;
 import org.openjdk.jmc.common.item.Aggregators;
 import org.openjdk.jmc.common.item.Attribute;
 import org.openjdk.jmc.common.item.IItemCollection;
+import org.openjdk.jmc.common.item.IItemFilter;
 import org.openjdk.jmc.common.item.ItemFilters;
 import org.openjdk.jmc.common.unit.UnitLookup;
 import org.openjdk.jmc.flightrecorder.JfrAttributes;
@@ -46,13 +47,19 @@ class ViewersIT {
 
     @Test
     void missionControlFindsTheExactTotalOfEachMetric() throws Exception {
-        for (ProfileData profile : Examples.allMetrics()) {
-            IItemCollection samples = JfrLoaderToolkit.loadEvents(
-                            Examples.file(List.of(profile)).toFile())
-                    .apply(ItemFilters.type("sonde.Sample"));
+        List<ProfileData> profiles = Examples.allMetrics();
+        IItemCollection samples =
+                JfrLoaderToolkit.loadEvents(Examples.file(profiles).toFile()).apply(ItemFilters.type("sonde.Sample"));
 
-            assertThat(samples.getAggregate(Aggregators.sum(Attribute.attr("sondeWeight", "", UnitLookup.NUMBER)))
-                            .longValue())
+        for (ProfileData profile : profiles) {
+            IItemFilter metric = ItemFilters.equals(
+                    Attribute.attr("sondeMetric", "", UnitLookup.PLAIN_TEXT),
+                    profile.metric().name());
+            assertThat(samples.apply(metric)
+                            .values(Attribute.attr("sondeWeight", "", UnitLookup.RAW_NUMBER))
+                            .get()
+                            .mapToLong(Number::longValue)
+                            .sum())
                     .isEqualTo(profile.total());
         }
     }
