@@ -17,6 +17,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 
 /** The table of the user's own methods, each charged with the library and JDK code that it calls. */
 final class OwnMethods {
@@ -72,7 +73,7 @@ final class OwnMethods {
                 Row part = parts.computeIfAbsent(charge, _ -> new Row(""));
                 part.weight += event.weight();
                 part.weighedAge += Metrics.isLevel(data.metric())
-                        ? (double) data.age(event).toNanos() * (double) event.weight()
+                        ? (double) TimeUnit.NANOSECONDS.convert(data.age(event)) * (double) event.weight()
                         : 0;
             }
         }

@@ -11,6 +11,7 @@ import dev.sonde.sample.Metric;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 
 /**
  * Sums allocations and lock waits by class and by the line of the program that caused them. The innermost method would
@@ -27,7 +28,10 @@ final class Sites {
         for (Event event : data.events()) {
             String site = names.computeIfAbsent(event.stack(), Sites::site);
             weights.merge(site, event.weight(), Long::sum);
-            ages.merge(site, (double) data.age(event).toNanos() * (double) event.weight(), Double::sum);
+            ages.merge(
+                    site,
+                    (double) TimeUnit.NANOSECONDS.convert(data.age(event)) * (double) event.weight(),
+                    Double::sum);
         }
         if (Metrics.isLevel(data.metric()) && !data.duration().isZero()) {
             ages.forEach((site, sum) -> {

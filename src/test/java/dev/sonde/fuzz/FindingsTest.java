@@ -71,6 +71,15 @@ class FindingsTest {
     }
 
     @Test
+    void anObjectThatIsCenturiesOldSurvivesEveryConversion() throws IOException {
+        String page = PAGE.replace("metric CPU", "metric LIVE")
+                .replace("COMPILED", "TYPE")
+                .replace("1767323045001000000", "-9000000000000000000");
+
+        assertThat(replay(Target.HTML, page.getBytes(UTF_8))).hasSize(1);
+    }
+
+    @Test
     void thePageFromWhichTheFindingsAreMadeIsSound() throws IOException {
         assertThat(replay(Target.HTML, PAGE.getBytes(UTF_8)).getFirst().total()).isEqualTo(2250);
     }
