@@ -19,6 +19,9 @@ public interface JfrEventMapper {
     /** Comes before the recording is copied for the sake of its latest events. */
     default void beforeCatchingUp() {}
 
+    /** Comes when the copy's events have been taken. */
+    default void afterCatchingUp() {}
+
     /** Learns that all events from before this time have come. */
     default void reach(long time, Consumer<DecodedSample> out) {}
 

@@ -47,17 +47,21 @@ final class JfrLiveSource extends JfrSource {
 
     /** The time of the last list. Has another taken if a collector has ended since, and nobody has asked for it. */
     long completeUpTo(long time, List<SampleCollector> collectors) {
-        long listed = objects.collectedAt();
-        boolean isDue = collectors.stream()
-                .anyMatch(collector -> collector.config().metric() == Metric.LIVE
-                        && collector.scope().end() > listed
-                        && collector.scope().end() < time);
+        boolean isDue = hasAnyEnded(collectors, objects.collectedAt(), time);
         JfrStreamThread stream = stream();
         if (isDue && !isCatchingUp && stream != null) {
             stream.catchUpLater();
         }
         isCatchingUp = isDue;
-        return isDue ? listed : time;
+        long listed = objects.completeAt();
+        return hasAnyEnded(collectors, listed, time) ? listed : time;
+    }
+
+    private static boolean hasAnyEnded(List<SampleCollector> collectors, long after, long before) {
+        return collectors.stream()
+                .anyMatch(collector -> collector.config().metric() == Metric.LIVE
+                        && collector.scope().end() > after
+                        && collector.scope().end() < before);
     }
 
     void handOver(SampleCollector collector) {

@@ -159,6 +159,7 @@ public final class JfrStream implements AutoCloseable {
                 readCopy();
             }
         } finally {
+            mapper.afterCatchingUp();
             reach(time);
         }
     }

@@ -30,6 +30,9 @@ import org.jspecify.annotations.Nullable;
 final class OldObjectSamples implements JfrEventMapper {
     private static final int PROBE_BYTES = 64 << 10;
 
+    /** What one collection left. */
+    private record Listing(long time, long heapBytes, List<DecodedSample> objects) {}
+
     private final JfrSampleFactory samples = new JfrSampleFactory();
     private final List<DecodedSample> listed = new ArrayList<>();
     private Instant listedAt = Instant.EPOCH;
@@ -37,6 +40,9 @@ final class OldObjectSamples implements JfrEventMapper {
     private boolean hasCollected;
     private long collectedAt = System.nanoTime();
     private long heapBytes;
+
+    /** A profile may be made while the next list is still being read. */
+    private Listing complete = new Listing(collectedAt, 0, List.of());
 
     @SuppressWarnings("unused") // it keeps it alive
     private byte @Nullable [] probe;
@@ -65,6 +71,11 @@ final class OldObjectSamples implements JfrEventMapper {
             heapBytes += usage == null ? 0 : usage.getUsed();
         }
         listed.clear();
+    }
+
+    @Override
+    public synchronized void afterCatchingUp() {
+        complete = new Listing(collectedAt, heapBytes, List.copyOf(listed));
     }
 
     /** A collection takes each thread's allocation buffer, and the object that needs a new one is sampled. */
@@ -104,24 +115,29 @@ final class OldObjectSamples implements JfrEventMapper {
         return hasListedAny ? null : "Flight Recorder follows no objects under this collector";
     }
 
-    /** By {@link System#nanoTime()}. */
+    /** When the last collection began, by {@link System#nanoTime()}. Its list may be yet to come. */
     synchronized long collectedAt() {
         return collectedAt;
     }
 
-    /** What the last collection left. */
+    /** When the collection of the last complete list began. */
+    synchronized long completeAt() {
+        return complete.time;
+    }
+
+    /** What that collection left. */
     synchronized long heapBytes() {
-        return heapBytes;
+        return complete.heapBytes;
     }
 
     /** Those born since then. They share the heap's growth evenly, but that none weighs less than its own size. */
     synchronized List<DecodedSample> since(long time, long heapBytesThen) {
-        List<DecodedSample> largestFirst = listed.stream()
+        List<DecodedSample> largestFirst = complete.objects.stream()
                 .filter(sample -> sample.time() >= time)
                 .sorted(Comparator.comparingLong(DecodedSample::weight).reversed())
                 .toList();
         List<DecodedSample> weighed = new ArrayList<>();
-        long left = heapBytes - heapBytesThen;
+        long left = complete.heapBytes - heapBytesThen;
         int waiting = largestFirst.size();
         for (DecodedSample sample : largestFirst) {
             long weight = Math.max(sample.weight(), left / waiting--);
