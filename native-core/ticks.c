@@ -112,6 +112,11 @@ static void close_tick(observer *o, int64_t stood_until) {
     }
 }
 
+// Between two collections the threads have run, as they have while the observer did work of its own.
+static bool has_only_stood(const observer *o) {
+    return heap_epoch() <= o->epoch + 1 && read_clock(CLOCK_THREAD_CPUTIME_ID) - o->cpu_time <= TOLERATED_DELAY;
+}
+
 // The way through Java to choose threads ends at any safepoint that has begun meanwhile. If that is what held the
 // observer up, the other threads have stood where it saw them. But if all of them were waiting, one has woken since
 // and brought on the collection, and their wall time in it is left to the next tick.
@@ -120,7 +125,7 @@ static void complete_tick(observer *o) {
     bool collected = heap_epoch() != o->epoch;
     if (returned - o->time > TOLERATED_DELAY && o->pause == 0) {
         o->is_late = true;
-        bool is_explained = o->saw_running_thread || observes_locks(o);
+        bool is_explained = observes_locks(o) ? has_only_stood(o) : o->saw_running_thread;
         if ((collected && is_explained) || o->saw_stopped_thread) {
             o->pause = collected ? SONDE_COLLECTION : SONDE_SAFEPOINT;
         }

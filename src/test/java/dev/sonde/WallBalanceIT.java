@@ -108,27 +108,28 @@ class WallBalanceIT {
     @Forked
     void aWaitForALockGoesOnThroughPauses() throws InterruptedException {
         fillHeap();
+        long[] waited = {0};
         Profile profile = Sonde.profile(Settings.parse("lock"), () -> {
             Thread waiter;
             synchronized (MONITOR) {
                 waiter = Thread.ofPlatform().start(() -> {
+                    long before = System.nanoTime();
                     synchronized (MONITOR) {
-                        Work.churn();
+                        waited[0] = System.nanoTime() - before;
                     }
                 });
                 while (waiter.getState() != Thread.State.BLOCKED) {
                     Thread.sleep(1);
                 }
-                for (long end = System.nanoTime() + 600_000_000; System.nanoTime() < end; ) {
+                for (long end = System.nanoTime() + 1_200_000_000; System.nanoTime() < end; ) {
                     collect();
                 }
+                nap(); // a lock's class can only be read after the pause
             }
             waiter.join();
         });
 
-        assertThat((double) sampledAndLost(profile)
-                        / (double) profile.duration().toNanos())
-                .isCloseTo(1, within(0.1));
+        assertThat((double) sampledAndLost(profile) / (double) waited[0]).isCloseTo(1, within(0.1));
         assertThat(profile.selfShare("java.lang.Object")).isGreaterThan(0.95);
     }
 

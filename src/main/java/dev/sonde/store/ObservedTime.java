@@ -51,6 +51,7 @@ final class ObservedTime implements Consumer<Observation> {
 
     private List<Observation> lastObservations = List.of();
     private boolean lastHasTaskThread;
+    private int lastEndedWaiters;
     private boolean isLastWritten;
     private long coveredUntil;
     private long nextSweep;
@@ -79,7 +80,9 @@ final class ObservedTime implements Consumer<Observation> {
             return;
         }
         boolean isRunning = sample.outcome() == WalkResult.RUNNING;
-        if (!isRunning && !sample.isAfterPause()) {
+        if (sample.isAfterPause()) {
+            paused.match(sample);
+        } else if (!isRunning) {
             running.giveUp(sample.systemId());
         }
         if ((sample.isAfterPause() && paused.isCarrier(sample)) || origin == null) {
@@ -144,6 +147,7 @@ final class ObservedTime implements Consumer<Observation> {
         last = tick;
         lastObservations = open;
         lastHasTaskThread = isTaskThreadOpen;
+        lastEndedWaiters = isWall ? 0 : paused.unmatched();
         isLastWritten = false;
         spans += tick.pause() == RawTick.Pause.NONE ? 1 : tick.spans();
         spanNanos += tick.spans() * tick.span();
@@ -215,6 +219,7 @@ final class ObservedTime implements Consumer<Observation> {
             accept(observation);
         }
         lose(Loss.RING_FULL, until - coverage.from, tick.lostThreads());
+        lose(Loss.NO_TICK, until - coverage.from, lastEndedWaiters);
         if (isWall && hasTaskThread && !lastHasTaskThread && tick.lostThreads() == 0) {
             lose(Loss.NO_TICK, until - coverage.from, 1);
         }

@@ -33,6 +33,7 @@ final class PausedStacks {
     private final SampleSink sink;
     private final Map<Integer, Walk> bySystemId = new HashMap<>();
     private final Map<Long, Walk> byVirtualId = new HashMap<>();
+    private int unmatched;
 
     PausedStacks(SampleSink sink) {
         this.sink = sink;
@@ -42,16 +43,27 @@ final class PausedStacks {
         if (!bySystemId.isEmpty()) {
             bySystemId.clear();
             byVirtualId.clear();
+            unmatched = 0;
         }
     }
 
     void add(SampleView inPause, SampleDecoder decoder) {
         boolean isAtMonitor = Vm.running().stateOf(inPause) == Thread.State.BLOCKED;
         Walk walk = new Walk(sink.stackOf(decoder), inPause.isVirtual(), inPause.isStopped(), isAtMonitor);
-        bySystemId.put(inPause.systemId(), walk);
+        unmatched += bySystemId.put(inPause.systemId(), walk) == null ? 1 : 0;
         if (walk.isVirtual && inPause.threadId() != 0) {
             byVirtualId.put(inPause.threadId(), walk);
         }
+    }
+
+    /** Learns that the second half of an observation has come. */
+    void match(SampleView afterPause) {
+        unmatched -= !afterPause.isVirtual() && bySystemId.containsKey(afterPause.systemId()) ? 1 : 0;
+    }
+
+    /** How many threads were walked in the pause, and had ended before it could be read who they were. */
+    int unmatched() {
+        return Math.max(0, unmatched);
     }
 
     /** Whether this is only a carrier, whose time is its virtual thread's. */
