@@ -93,12 +93,12 @@ class ProfilingIT {
         }
     }
 
-    @Forked
+    @Forked("-XX:-EliminateAutoBox") // or C2 notes the boxing of the result as the place of the loop
     void shortWorkIsRepeatedAndItsResultIsNotOptimisedAway() {
         AtomicLong rounds = new AtomicLong();
         double[] input = {2.5};
 
-        Profile computed = Sonde.profileFor(Duration.ofMillis(700), FAST, () -> new double[] {slowToCompute(input[0])});
+        Profile computed = Sonde.profileFor(Duration.ofMillis(700), FAST, () -> slowToCompute(input[0]));
         Sonde.profileFor(Duration.ofNanos(1), () -> {
             rounds.incrementAndGet();
         });
