@@ -15,6 +15,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The jar as a module, and as the agent of programs that are modules or jars. */
 @Tag(Obstacle.ANY_SYSTEM)
+@Tag("long")
 class ModularProgramIT {
     private static final String NO_WORK = "";
     private static final String CALLS_SONDE = """

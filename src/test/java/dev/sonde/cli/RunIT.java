@@ -93,6 +93,7 @@ class RunIT {
     @ParameterizedTest
     @CsvSource({"INT, 130", "TERM, 143"})
     @EnabledOnOs(value = OS.LINUX, disabledReason = "It sends signals by setsid and GNU env")
+    @Tag("long")
     void aSignalToTheCommandAloneEndsTheProgramAndLeavesItsProfile(String signal, int exitCode) throws Exception {
         Jvm.Result result = Signals.toProcess(signal, run(Guest.jvm("wait"), "-f", "out.collapsed"));
 

@@ -18,6 +18,7 @@ import java.util.Random;
 import java.util.TreeMap;
 import java.util.function.LongUnaryOperator;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -27,6 +28,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The native core's rules for unwinding, against those that binutils read. */
 @EnabledOnOs(value = OS.LINUX, disabledReason = "It is about ELF libraries")
+@Tag("long")
 class UnwindRulesTest {
     private static final Native CORE =
             Native.of(Scratch.read(Path.of("src/test/c/unwind_rules.c")), "-iquote", "native-core", "-Wl,-Bsymbolic");
