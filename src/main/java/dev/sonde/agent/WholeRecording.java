@@ -67,8 +67,9 @@ final class WholeRecording implements Runnable {
             if (so.isEmpty()) {
                 return false;
             }
-            List<ProfileData> shaped = output.shaped(
-                    so.stream().map(data -> data.warned(List.of(UNFINISHED))).toList());
+            List<ProfileData> shaped = output.shaped(so.stream()
+                    .map(data -> EarlySamples.merged(data).warned(List.of(UNFINISHED)))
+                    .toList());
             output.spread(shaped, recordings.metrics(), shaped.getFirst().start())
                     .forEach((file, profiles) -> {
                         // A pipe or a device can be written only once.
