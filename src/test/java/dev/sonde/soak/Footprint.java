@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** What the process holds while nothing is being recorded. */
-record Footprint(long heap, long resident, long descriptors, long timers, long threads) {
+record Footprint(long heap, long resident, List<String> descriptors, long timers, long threads) {
     private static final long MEGABYTE = 1 << 20;
 
     /** Waits for Sonde's threads to end, which they must do by themselves. */
@@ -29,7 +29,15 @@ record Footprint(long heap, long resident, long descriptors, long timers, long t
         String status = Files.readString(Path.of("/proc/self/status"));
         long resident = 1024 * Long.parseLong(status.replaceAll("(?s).*RssAnon:\\s*(\\d+).*", "$1"));
         try (Stream<Path> open = Files.list(Path.of("/proc/self/fd"))) {
-            return new Footprint(heap, resident, open.count(), timerCount, ownThreads());
+            return new Footprint(heap, resident, open.map(Footprint::targetOf).toList(), timerCount, ownThreads());
+        }
+    }
+
+    private static String targetOf(Path descriptor) {
+        try {
+            return Files.readSymbolicLink(descriptor).toString();
+        } catch (IOException _) {
+            return "closed meanwhile";
         }
     }
 
@@ -45,7 +53,7 @@ record Footprint(long heap, long resident, long descriptors, long timers, long t
         if (heap - earlier.heap > 12 * MEGABYTE) {
             faults.add("the heap grew");
         }
-        if (descriptors > earlier.descriptors + 2) {
+        if (descriptors.size() > earlier.descriptors.size() + 2) {
             faults.add("descriptors grew");
         }
         if (timers + threads > 0) {
@@ -55,11 +63,14 @@ record Footprint(long heap, long resident, long descriptors, long timers, long t
     }
 
     String since(Footprint earlier) {
-        return "heap %+d MB, resident %+d MB, descriptors %+d, timers %d, threads %d"
+        List<String> opened = new ArrayList<>(descriptors);
+        earlier.descriptors.forEach(opened::remove);
+        return "heap %+d MB, resident %+d MB, descriptors %+d %s, timers %d, threads %d"
                 .formatted(
                         (heap - earlier.heap) / MEGABYTE,
                         (resident - earlier.resident) / MEGABYTE,
-                        descriptors - earlier.descriptors,
+                        descriptors.size() - earlier.descriptors.size(),
+                        opened,
                         timers,
                         threads);
     }
