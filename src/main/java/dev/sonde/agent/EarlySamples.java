@@ -7,7 +7,6 @@ import dev.sonde.model.Stack;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 
 /** Merges the early samples of a profile that is saved again and again, since each row costs time to write. */
 final class EarlySamples {
@@ -24,7 +23,7 @@ final class EarlySamples {
         }
     }
 
-    private final Map<Origin, Map<Stack, Sum>> latest = new IdentityHashMap<>();
+    private final IdentityHashMap<Origin, IdentityHashMap<Stack, Sum>> latest = new IdentityHashMap<>();
     private final List<Sum> sums = new ArrayList<>();
 
     private EarlySamples() {}
@@ -48,7 +47,7 @@ final class EarlySamples {
     }
 
     private void add(Event event) {
-        Map<Stack, Sum> ofOrigin = latest.get(event.origin());
+        IdentityHashMap<Stack, Sum> ofOrigin = latest.get(event.origin());
         if (ofOrigin == null) {
             ofOrigin = new IdentityHashMap<>(1);
             latest.put(event.origin(), ofOrigin);
