@@ -196,7 +196,9 @@ class NativeMemoryIT {
         Path allocator = Path.of("/usr/lib/x86_64-linux-gnu", name);
         assumeTrue(Files.exists(allocator), name + " is not installed");
 
+        // A downcall reaches the calloc of glibc. Two allocators that race for sbrk crash without a profiler too.
         Forking.run(Forking.jvm(NativeMemoryIT.class, "fourLeaksAreFoundBesideWhatIsFreed", "")
+                .variable("TCMALLOC_SKIP_SBRK", "true")
                 .variable("LD_PRELOAD", allocator.toString()));
     }
 
