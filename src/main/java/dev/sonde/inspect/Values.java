@@ -42,13 +42,29 @@ final class Values {
     private static String single(@Nullable Object value) {
         return switch (value) {
             case null -> "null";
-            case String text -> quoted(text);
+            case String text -> string(text);
             case Character letter -> '\'' + escaped(letter.toString(), '\'') + '\'';
             case Boolean _, Byte _, Short _, Integer _, Long _, Float _, Double _ -> value.toString();
-            case Enum<?> constant -> escaped(constant.name(), '\\');
+            case Enum<?> constant when constant.name() != null -> escaped(constant.name(), '\\');
             case Class<?> type -> nameOf(type) + ".class";
-            default -> typeOf(value) + '@' + Integer.toHexString(System.identityHashCode(value));
+            default -> identity(value);
         };
+    }
+
+    /**
+     * A stopped thread can hold a string whose constructor has not yet set its bytes, which only a failure tells. Its
+     * encoding is set later still, so a copy is read, whose length cannot change meanwhile.
+     */
+    private static String string(String text) {
+        try {
+            return quoted(new String(text));
+        } catch (NullPointerException e) {
+            return identity(text);
+        }
+    }
+
+    private static String identity(Object value) {
+        return typeOf(value) + '@' + Integer.toHexString(System.identityHashCode(value));
     }
 
     private static String typeOf(Object value) {

@@ -11,6 +11,8 @@ import dev.sonde.sample.CallFrame.Kind;
 import dev.sonde.testing.Native;
 import dev.sonde.vm.JvmtiUse;
 import java.lang.ref.WeakReference;
+import java.lang.reflect.Field;
+import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.FutureTask;
@@ -66,6 +68,24 @@ public class WithLocals extends AnyJvm {
         Thread self = Thread.currentThread();
         ThreadSnapshot notYetSet = Sonde.inspect(self);
         return notYetSet;
+    }
+
+    /** As a thread holds them that was stopped between {@code new} and the end of the constructor. */
+    public void objectsUnderConstructionAreShownByIdentity() throws ReflectiveOperationException {
+        Field field = Class.forName("sun.misc.Unsafe").getDeclaredField("theUnsafe");
+        field.setAccessible(true);
+        Method allocate = field.getType().getMethod("allocateInstance", Class.class);
+        for (Class<?> type : List.of(String.class, Thread.State.class)) {
+            Object blank = allocate.invoke(field.get(null), type);
+
+            assertThat(holding(blank).frames().getFirst().arguments())
+                    .containsExactly(entry("held", "%s@%x".formatted(type.getName(), System.identityHashCode(blank))));
+        }
+    }
+
+    @SuppressWarnings("UnusedVariable")
+    private static ThreadSnapshot holding(Object held) {
+        return Sonde.inspect(Thread.currentThread());
     }
 
     public void runningAndParkedThreadsOfBothKindsShowTheirVariables() {
