@@ -73,7 +73,8 @@ class TrueStacksIT {
         }
     }
 
-    @Forked
+    /** With AVX-512 or SVE, C2 would make copies this short in line, and call no stub. */
+    @Forked("-XX:+UnlockDiagnosticVMOptions -XX:ArrayOperationPartialInlineSize=0")
     void aCopyStandsUnderTheInlinedMethodThatMadeItOrIsNotExact() {
         Profile copies = Sonde.profileFor(Duration.ofMillis(1500), Settings.parse("cpu:200us"), TrueStacksIT::glueOften)
                 .filter(sample -> sample.frames().getFirst().name().contains("arraycopy"));
