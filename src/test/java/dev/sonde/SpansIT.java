@@ -168,10 +168,14 @@ class SpansIT {
         return Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
     }
 
+    /**
+     * By default the collector leaves megabytes of dead objects in place, and perf's first kernel frame brings in the
+     * kernel's symbols. Neither is the spans' memory.
+     */
     @Tag("long")
-    @Forked("-XX:+UseSerialGC -Xmx128m")
+    @Forked("-XX:+UseSerialGC -Xmx128m -XX:MarkSweepDeadRatio=0")
     void millionsOfSpansWithNewIdsTakeNoMoreMemory() {
-        try (Recorder recorder = Sonde.start()) {
+        try (Recorder recorder = Sonde.start(Settings.parse("cpu,clock=timer"))) {
             long first = heapAfter(recorder, 500_000);
 
             assertThat(heapAfter(recorder, 4_000_000) - first).isLessThan(4 << 20);
