@@ -47,7 +47,7 @@ record OpenJ9Protocol(Socket socket) implements AttachProtocol {
         String key = UUID.randomUUID().toString();
         boolean six = proc.property("java.net.preferIPv6Addresses").orElse("").equalsIgnoreCase("true");
         try (ServerSocket server = new ServerSocket(0, 0, InetAddress.ofLiteral(six ? "::1" : "127.0.0.1"));
-                OpenJ9Semaphore semaphore = new OpenJ9Semaphore(folder.resolve(".."))) {
+                OpenJ9Semaphore semaphore = new OpenJ9Semaphore(folder)) {
             semaphore.awaitTurn();
             // A temporary file is private, as the target demands, and the move keeps it from reading half of it.
             Path draft = Files.createTempFile(folder, "sonde", "");

@@ -30,12 +30,15 @@ final class OpenJ9Semaphore implements Closeable {
     private static final Duration PAUSE = Duration.ofMillis(20);
 
     private final List<FileChannel> locks = new ArrayList<>();
+    private final Path target;
     private final Path common;
     private final int semaphore;
     private int rung;
 
-    OpenJ9Semaphore(Path common) throws IOException {
-        this.common = common;
+    /** @param target the folder of the listener that is to answer */
+    OpenJ9Semaphore(Path target) throws IOException {
+        this.target = target;
+        common = target.resolve("..");
         try (Arena arena = Arena.ofConfined()) {
             long name =
                     arena.allocateFrom(common.resolve("_notifier").toString()).address();
@@ -63,6 +66,11 @@ final class OpenJ9Semaphore implements Closeable {
             LockSupport.parkNanos(PAUSE.toNanos());
         }
         for (Path listener : listeners()) {
+            // After the last tool's request, the target may have yet to pass its lock. Held there, it would never
+            // answer.
+            if (listener.endsWith(target.getFileName())) {
+                continue;
+            }
             try {
                 var _ = open(listener.resolve("attachNotificationSync")).tryLock();
             } catch (IOException _) {

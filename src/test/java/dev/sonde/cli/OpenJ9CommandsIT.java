@@ -8,7 +8,13 @@ import dev.sonde.testing.Fork;
 import dev.sonde.testing.FurtherJvms;
 import dev.sonde.testing.Jvm;
 import dev.sonde.testing.Scratch;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Tag;
@@ -80,6 +86,68 @@ class OpenJ9CommandsIT {
                 second.endsUndisturbed();
             }
         });
+    }
+
+    /** After each request, a listener takes the lock on its own file. The next command may come before it has. */
+    @TestFactory
+    Stream<DynamicTest> aCommandReachesAJvmThatIsNotYetDoneWithTheLastOne() {
+        return onEach(home -> {
+            Path common = Scratch.folder();
+            try (Host host = new Host(Host.plain().jdk(home).flags("-Dcom.ibm.tools.attach.directory=" + common))) {
+                Path own = common.resolve(host.pid());
+                long pid = Long.parseLong(host.pid());
+                await(() -> Files.exists(own.resolve("attachInfo")));
+                try (FileChannel sync = locked(own.resolve("attachNotificationSync"))) {
+                    Host.sonde("inspect", host.pid()).run().succeeded();
+                    Path turnFile = common.resolve("_attachlock");
+                    try (FileChannel turn = locked(turnFile);
+                            Fork next = Host.sonde("inspect", host.pid()).start()) {
+                        // A command refuses a stopped JVM, so this one is stopped once the command waits for its turn.
+                        await(() -> hasOpen(next, turnFile));
+                        Host.signal("STOP", pid);
+                        release(sync, turn);
+                        await(() -> Files.exists(own.resolve("replyInfo")));
+                        Host.signal("CONT", pid);
+
+                        assertThat(next.await().succeeded().out()).contains("Resident.main");
+                    }
+                }
+                host.endsUndisturbed();
+            }
+        });
+    }
+
+    private static FileChannel locked(Path file) throws IOException {
+        FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE);
+        var _ = channel.lock();
+        return channel;
+    }
+
+    private static void release(FileChannel... locks) throws IOException {
+        for (FileChannel lock : locks) {
+            lock.close();
+        }
+    }
+
+    private static boolean hasOpen(Fork process, Path file) throws IOException {
+        try (Stream<Path> descriptors =
+                Files.list(Path.of("/proc/" + process.handle().pid() + "/fd"))) {
+            for (Path descriptor : descriptors.toList()) {
+                if (Files.isSameFile(descriptor, file)) {
+                    return true;
+                }
+            }
+        } catch (NoSuchFileException _) {
+            // One was closed meanwhile.
+        }
+        return false;
+    }
+
+    private static void await(Callable<Boolean> condition) throws Exception {
+        for (int i = 0; !condition.call(); i++) {
+            assertThat(i).as("hundredths of a second waited").isLessThan(1000);
+            Thread.sleep(10);
+        }
     }
 
     @TestFactory
