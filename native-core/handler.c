@@ -2,6 +2,7 @@
 #include "jvm/layout.h"
 #include "os/clocks.h"
 #include "os/counters.h"
+#include "os/signal_stacks.h"
 #include "os/signals.h"
 #include "ring.h"
 #include "vm.h"
@@ -20,10 +21,11 @@ static bool has_room(const ucontext_t *context) {
 }
 
 // Native code may run on a fibre or a goroutine, and OpenJ9's compiled code on a Java stack with 8 KB to spare, so the
-// walk moves to the workspace's stack. A thread with an alternate stack must then raise no second signal: that would
-// overwrite the first, and Go would take the fault for its own.
+// walk moves to the workspace's stack. A thread with the program's own alternate stack must then raise no second
+// signal: that would overwrite the first, and Go would take the fault for its own.
 static void walk_where_there_is_room(interruption *in) {
-    if (has_room(in->context)) {
+    if (is_on_signal_stack(in->context) || has_room(in->context)) {
+        in->space->must_not_fault = false;
         running_vm->sample_interrupted(in);
         return;
     }
@@ -144,6 +146,7 @@ __attribute__((visibility("default"))) void sonde_on_signal(int signal, siginfo_
         answer_tick(clock, info, context);
     }
     ADD(handlers_in_flight, -1);
+    install_signal_stack_on_return(context);
     errno = saved_errno;
 }
 

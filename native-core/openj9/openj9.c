@@ -9,6 +9,7 @@
 #include "openj9/observer.h"
 #include "openj9/pauses.h"
 #include "openj9/stacks.h"
+#include "os/signal_stacks.h"
 #include "os/thread_hooks.h"
 #include "ring.h"
 
@@ -34,7 +35,10 @@ static bool attach(JNIEnv *env) {
     return true;
 }
 
+// While a thread leaves compiled code by OSR, its stack pointer is in a block from malloc. Before 0.62 that block has
+// no room for a signal's frame (OpenJ9's issue 24487).
 static void hook_threads(void) {
+    use_signal_stacks();
     library threads;
     if (find_library(&threads, thread_library_symbol())) {
         hook_thread_creation(&threads, NULL);

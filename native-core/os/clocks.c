@@ -289,6 +289,10 @@ void clocks_stop(void) {
 // A thread that cannot have triggers answers at its clock's next tick.
 void request_stack(pid_t thread, bool is_in_java) {
     enum { ATTEMPTS_IN_JAVA = 8 };
+    // One that is ending may have no id any more. To the kernel 0 is the caller, and to a clock it means free.
+    if (thread <= 0) {
+        return;
+    }
     int64_t used = read_clock(cpu_clock(thread));
     stack_request request = {now(), is_in_java ? ATTEMPTS_IN_JAVA : 0, read_clock(cpu_clock(thread)) == used};
     pthread_mutex_lock(&lock);

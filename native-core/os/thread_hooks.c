@@ -2,6 +2,7 @@
 #include "os/thread_hooks.h"
 
 #include "os/clocks.h"
+#include "os/signal_stacks.h"
 
 typedef void *(*thread_body)(void *);
 typedef int (*create_function)(pthread_t *, const pthread_attr_t *, thread_body, void *);
@@ -20,6 +21,7 @@ static void *sonde_thread(void *argument) {
     thread_start start = *(thread_start *)argument;
     free(argument);
     STORE(thread_entry, (uintptr_t)__builtin_return_address(0));
+    install_signal_stack();
     // A tail call, so that idle copies of Sonde leave no frames under a thread.
     if (!clock_thread_began()) {
         return start.body(start.argument);

@@ -12,6 +12,7 @@ import dev.sonde.sample.Sample;
 import dev.sonde.sample.Sample.Accuracy;
 import dev.sonde.testing.Forking;
 import dev.sonde.testing.FurtherJvms;
+import dev.sonde.testing.Native;
 import dev.sonde.testing.Programs;
 import dev.sonde.testing.Scratch;
 import dev.sonde.testing.Work;
@@ -76,6 +77,36 @@ class OpenJ9IT {
         assertThat(share(profile, sample -> sample.accuracy() == Accuracy.EXACT))
                 .isGreaterThan(0.7);
         assertThat(profile.trust().details()).contains("AsyncGetCallTrace (asgct)", "cannot tell an inlined method");
+    }
+
+    @Test
+    void aSampleWritesNothingUnderAThreadsStackPointer() {
+        onOpenJ9("stackPointerInABuffer", "", "-Xrs");
+    }
+
+    /** The VM does the same for a moment at each OSR. */
+    void stackPointerInABuffer() {
+        Native library = Native.of("""
+                #include <stdlib.h>
+                long overwritten(long turns) {
+                    char *buffer = calloc(1 << 15, 1);
+                    __asm__ volatile("xchg %1, %%rsp; 1: dec %0; jnz 1b; xchg %1, %%rsp"
+                                     : "+a"(turns) : "b"(buffer + (1 << 15)) : "memory", "cc");
+                    long count = 0;
+                    for (int i = 0; i < 1 << 15; i++) count += buffer[i] != 0;
+                    return count;
+                }
+                """);
+        long[] bytes = {-1, -1};
+
+        Profile profile = Sonde.profile(FAST, () -> {
+            Work.burn(100);
+            bytes[0] = library.call("overwritten", 500_000_000);
+            Work.join(Thread.ofPlatform().start(() -> bytes[1] = library.call("overwritten", 500_000_000)));
+        });
+
+        assertThat(profile.trust().samples()).isGreaterThan(50);
+        assertThat(bytes).containsOnly(0);
     }
 
     @Test
