@@ -22,7 +22,7 @@ final class TickSource implements EventSource {
     @Override
     public void serve(List<SampleCollector> collectors) {
         for (TickerThread ticker : List.copyOf(tickers)) {
-            if (!isWanted(ticker, collectors)) {
+            if (!ticker.isRunning() || !isWanted(ticker, collectors)) {
                 ticker.finish();
                 tickers.remove(ticker);
             }
@@ -31,8 +31,9 @@ final class TickSource implements EventSource {
             RecordingConfig config = collector.config();
             if (config.isObserved() && tickerFor(config) == null) {
                 TickerThread ticker = new TickerThread(internals, config.metric(), config.interval());
-                ticker.begin();
+                // Listed first: the heap may run out at either step, and an unlisted thread would outlive the ring.
                 tickers.add(ticker);
+                ticker.begin();
             }
         }
     }

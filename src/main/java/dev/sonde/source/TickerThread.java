@@ -60,11 +60,18 @@ final class TickerThread extends ProfilerThread {
         return observer.hasOpenTickBefore(time);
     }
 
+    /** False before it has begun, and once it has been told to finish. */
+    boolean isRunning() {
+        return isAlive() && !finished;
+    }
+
     /** Returns when this thread no longer uses the ring. */
     void finish() {
         finished = true;
-        observer.recall();
-        awaitEnd();
+        if (isAlive()) {
+            observer.recall();
+            awaitEnd();
+        }
     }
 
     @Override
