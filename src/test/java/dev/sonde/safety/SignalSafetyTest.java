@@ -32,6 +32,7 @@ class SignalSafetyTest {
     /** From POSIX.1-2017's list of async-signal-safe functions. */
     private static final Set<String> POSIX = Set.of(
             "clock_gettime",
+            "getpid",
             "memcpy",
             "memmove",
             "memset",

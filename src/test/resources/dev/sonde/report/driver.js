@@ -463,6 +463,8 @@ const visits = {
 
 /** Gives the lines that a visit saw. */
 async function visit(name) {
+  // A reader sees nothing before the first frame, in which the canvases are drawn again at their final size.
+  await new Promise((painted) => requestAnimationFrame(() => requestAnimationFrame(painted)));
   try {
     await visits[name]();
   } catch (error) {
