@@ -43,7 +43,8 @@ public final class Chromium implements Tab {
                             .formatted(quoted(target))),
                     "sessionId");
             // The blank page's own load must not pass for that of the first page.
-            evaluate("document.readyState === 'complete' || new Promise((done) => addEventListener('load', done))");
+            evaluateAtOnce(
+                    "document.readyState === 'complete' || new Promise((done) => addEventListener('load', done))");
             call("Page.enable", "");
             call("Emulation.setFocusEmulationEnabled", "\"enabled\":true");
             resize(1200, 800);
@@ -64,7 +65,7 @@ public final class Chromium implements Tab {
     }
 
     @Override
-    public String evaluate(String expression) {
+    public String evaluateAtOnce(String expression) {
         return Remote.decoded(
                 call("Runtime.evaluate", "\"awaitPromise\":true,\"expression\":" + Remote.encoding(expression)));
     }

@@ -64,7 +64,7 @@ final class Firefox implements Tab {
     }
 
     @Override
-    public String evaluate(String expression) {
+    public String evaluateAtOnce(String expression) {
         return Remote.decoded(remote.call("""
                 "method":"script.evaluate","params":{"target":{"context":"%s"},"awaitPromise":true,"expression":%s}\
                 """.formatted(context, Remote.encoding(expression))));

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sonde.report.Tab.Button;
 import java.io.IOException;
-import java.util.stream.Stream;
 
 /** Uses a page with the browser's own input and navigation, and reads it by the functions of {@code driver.js}. */
 record PageUser(Tab tab) {
@@ -32,11 +31,14 @@ record PageUser(Tab tab) {
     }
 
     void press(String... keys) {
-        Stream.of(keys).forEach(tab::press);
+        for (String key : keys) {
+            tab.awaitFrame();
+            tab.press(key);
+        }
     }
 
     void type(String text) {
-        text.chars().forEach(c -> tab.press(Character.toString(c)));
+        text.chars().forEach(c -> press(Character.toString(c)));
     }
 
     void back() {
@@ -49,7 +51,7 @@ record PageUser(Tab tab) {
 
     String read(String id) {
         assertThat(tab.evaluate("errors")).as("errors of the page").isEmpty();
-        return tab.evaluate("byId('%s').checkVisibility() ? words('%s') : 'hidden'".formatted(id, id));
+        return tab.evaluateAtOnce("byId('%s').checkVisibility() ? words('%s') : 'hidden'".formatted(id, id));
     }
 
     String searchText() {

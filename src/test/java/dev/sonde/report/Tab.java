@@ -13,7 +13,21 @@ interface Tab extends AutoCloseable {
     void reload();
 
     /** The value of an expression of JavaScript, once it is there, as text. */
-    String evaluate(String expression);
+    String evaluateAtOnce(String expression);
+
+    /**
+     * Waits until the page is drawn. A canvas whose box has changed is drawn again only in the next frame, so a script
+     * that looks sooner sees what no reader does. The timer fires after that frame's resize observers.
+     */
+    default void awaitFrame() {
+        evaluateAtOnce("new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)))");
+    }
+
+    /** As {@link #evaluateAtOnce}, on the page as a reader sees it. */
+    default String evaluate(String expression) {
+        awaitFrame();
+        return evaluateAtOnce(expression);
+    }
 
     void click(int x, int y, Button button);
 

@@ -82,10 +82,10 @@ function sortBy(title) {
   [...document.querySelectorAll("th button")].find((button) => button.textContent === title).click();
 }
 
-/** Does what makes the browser go to another entry of its history, and waits until the page has followed. */
+/** Does what makes the browser go to another entry of its history, and waits until the page has drawn that entry. */
 function travel(action) {
   return new Promise((arrived) => {
-    addEventListener("popstate", () => arrived(), { once: true });
+    addEventListener("popstate", () => requestAnimationFrame(() => setTimeout(arrived)), { once: true });
     action();
   });
 }
@@ -463,8 +463,6 @@ const visits = {
 
 /** Gives the lines that a visit saw. */
 async function visit(name) {
-  // A reader sees nothing before the first frame, in which the canvases are drawn again at their final size.
-  await new Promise((painted) => requestAnimationFrame(() => requestAnimationFrame(painted)));
   try {
     await visits[name]();
   } catch (error) {
