@@ -1,4 +1,4 @@
-// The signal handler, and the start and stop of the clocks that signal it. It takes no lock and allocates nothing.
+// The signal handler, and the start and stop of the clocks that signal it. It takes no lock and calls no allocator.
 #include "jvm/layout.h"
 #include "os/clocks.h"
 #include "os/counters.h"

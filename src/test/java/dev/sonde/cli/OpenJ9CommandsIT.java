@@ -1,5 +1,6 @@
 package dev.sonde.cli;
 
+import static dev.sonde.testing.Waiting.await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
@@ -14,7 +15,6 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Tag;
@@ -29,7 +29,11 @@ class OpenJ9CommandsIT {
     }
 
     private static String ownFolder() {
-        return "-Dcom.ibm.tools.attach.directory=" + Scratch.folder();
+        return attachIn(Scratch.folder());
+    }
+
+    private static String attachIn(Path folder) {
+        return "-Dcom.ibm.tools.attach.directory=" + folder;
     }
 
     private static Jvm resident(Path home) {
@@ -93,7 +97,7 @@ class OpenJ9CommandsIT {
     Stream<DynamicTest> aCommandReachesAJvmThatIsNotYetDoneWithTheLastOne() {
         return onEach(home -> {
             Path common = Scratch.folder();
-            try (Host host = new Host(Host.plain().jdk(home).flags("-Dcom.ibm.tools.attach.directory=" + common))) {
+            try (Host host = new Host(Host.plain().jdk(home).flags(attachIn(common)))) {
                 Path own = common.resolve(host.pid());
                 long pid = Long.parseLong(host.pid());
                 await(() -> Files.exists(own.resolve("attachInfo")));
@@ -141,13 +145,6 @@ class OpenJ9CommandsIT {
             // One was closed meanwhile.
         }
         return false;
-    }
-
-    private static void await(Callable<Boolean> condition) throws Exception {
-        for (int i = 0; !condition.call(); i++) {
-            assertThat(i).as("hundredths of a second waited").isLessThan(1000);
-            Thread.sleep(10);
-        }
     }
 
     @TestFactory

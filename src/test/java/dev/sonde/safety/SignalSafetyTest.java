@@ -48,7 +48,7 @@ class SignalSafetyTest {
             "ioctl", "a bare system call, which sets the period of a perf event",
             "prctl", "a bare system call, which reads the thread's name",
             "pthread_getspecific", "it only indexes the thread's own table, and HotSpot's handlers call it too",
-            "syscall", "a bare system call: a futex's wake, process_vm_readv, or mmap without MAP_FIXED");
+            "syscall", "a bare system call: a futex's wake, process_vm_readv, tgkill, or mmap without MAP_FIXED");
 
     @Test
     void theHandlerInTheBuiltLibraryReachesOnlySafeFunctions() throws IOException {

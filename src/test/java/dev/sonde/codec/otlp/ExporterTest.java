@@ -1,5 +1,6 @@
 package dev.sonde.codec.otlp;
 
+import static dev.sonde.testing.Waiting.await;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -31,7 +32,6 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -292,11 +292,5 @@ class ExporterTest {
                 Thread.ofPlatform().daemon().factory(),
                 log::add,
                 new Exporter.Bounds(timeout, BRIEF, 20, backlogBytes, 64_000));
-    }
-
-    private static void await(BooleanSupplier condition) throws InterruptedException {
-        while (!condition.getAsBoolean()) {
-            Thread.sleep(2);
-        }
     }
 }
