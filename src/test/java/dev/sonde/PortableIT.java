@@ -246,6 +246,8 @@ class PortableIT {
         Settings settings = Settings.parse("alloc,engine=portable");
         Profile much = Sonde.profile(settings, () -> {
             Arrays128.allocate(1_000_000);
+            // That may have taken all the samples that Flight Recorder's throttle allows in its first 200 ms.
+            Work.burn(250);
             Work.join(Thread.ofPlatform().start(() -> Arrays128.allocate(1_000_000)));
             Work.join(Thread.startVirtualThread(() -> Arrays128.allocate(1_000_000)));
         });
