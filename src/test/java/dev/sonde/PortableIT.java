@@ -296,7 +296,7 @@ class PortableIT {
 
             assertThat(profile.share("Requests.compute")).isGreaterThan(0.5);
             assertThat(Programs.wholeRequests(profile)).isGreaterThan(0.95);
-            assertThat(Labelled.rightShare(1)).isGreaterThan(0.7);
+            assertThat(Labelled.rightShare(1)).isGreaterThan(0.85);
         });
     }
 

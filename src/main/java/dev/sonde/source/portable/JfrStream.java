@@ -8,7 +8,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -33,6 +32,7 @@ public final class JfrStream implements AutoCloseable {
     private static final String MARK = "sonde.Mark";
     private static final long TIMEOUT_NANOS = 5_000_000_000L;
     private static final long CLOSE_READING_NANOS = 20_000;
+    private static final int MAX_READINGS = 10;
 
     /** Events come in order, so when this one has come, all before it have. It also compares the two clocks. */
     @Name(MARK)
@@ -40,16 +40,17 @@ public final class JfrStream implements AutoCloseable {
     @StackTrace(false)
     static final class Mark extends Event {
         long nanoTime;
-        boolean isClose;
     }
 
     private static final class Marker implements Runnable {
         @Override
         public void run() {
             Mark mark = new Mark();
-            mark.nanoTime = System.nanoTime();
-            mark.begin();
-            mark.isClose = System.nanoTime() - mark.nanoTime < CLOSE_READING_NANOS;
+            int readings = 0;
+            do {
+                mark.nanoTime = System.nanoTime();
+                mark.begin();
+            } while (System.nanoTime() - mark.nanoTime >= CLOSE_READING_NANOS && ++readings < MAX_READINGS);
             mark.commit();
         }
     }
@@ -60,28 +61,31 @@ public final class JfrStream implements AutoCloseable {
     private final Recording recording;
     private final ReusableTempFile atExit;
     private final EventStream stream;
+    private final JfrClock clock = new JfrClock();
     private final List<DecodedSample> batch = new ArrayList<>();
+
+    /** The events since the last mark. The next one tells their times. */
+    private final List<RecordedEvent> pending = new ArrayList<>();
+
     private Map<String, String> settings = Map.of();
-    private long epoch;
 
     /** The end of the latest event that was taken. */
     private Instant latest = Instant.now();
 
-    /** What ended by then was taken from a file. */
-    private Instant read = latest;
+    /** The same in ticks, on which the stream and a file agree. Their instants drift apart. */
+    private long latestTicks = Long.MIN_VALUE;
 
-    /**
-     * @param epoch what turns {@link System#nanoTime()} into nanoseconds since 1970
-     * @param out takes samples, and the time before which no more will come
-     */
-    public JfrStream(JfrEventMapper mapper, long epoch, ObjLongConsumer<List<DecodedSample>> out) throws IOException {
+    /** What ended by then was taken from a file. */
+    private long readTicks = Long.MIN_VALUE;
+
+    /** @param out takes samples, and the time before which no more will come */
+    public JfrStream(JfrEventMapper mapper, ObjLongConsumer<List<DecodedSample>> out) throws IOException {
         if (!FlightRecorder.isAvailable()
                 || FlightRecorder.getFlightRecorder().getEventTypes().stream()
                         .noneMatch(type -> type.getName().equals(mapper.event()))) {
             throw new UnsupportedOperationException("this JDK has no Flight Recorder with " + mapper.event());
         }
         this.mapper = mapper;
-        this.epoch = epoch;
         this.out = out;
         atExit = ReusableTempFile.take();
         recording = new Recording();
@@ -94,6 +98,7 @@ public final class JfrStream implements AutoCloseable {
             recording.setDumpOnExit(true);
             tune();
             recording.start();
+            marker.run();
             stream = EventStream.openRepository();
         } catch (IOException | RuntimeException e) {
             discard();
@@ -119,25 +124,42 @@ public final class JfrStream implements AutoCloseable {
     }
 
     private void follow(EventStream events) {
+        events.setReuse(false);
         events.onEvent(mapper.event(), this::take);
         events.onEvent(MARK, this::take);
-        // The default prints. One event that cannot be read is one sample less.
+        // The default prints.
         events.onError(_ -> {});
         events.start();
     }
 
     private synchronized void take(RecordedEvent event) {
-        Instant end = event.getEndTime();
-        if (!end.isAfter(read)) {
+        long began = event.getLong("startTime");
+        long ended = began + (event.hasField("duration") ? event.getLong("duration") : 0);
+        if (ended <= readTicks) {
             return;
         }
-        latest = end.isAfter(latest) ? end : latest;
-        long began = Instant.EPOCH.until(event.getStartTime(), ChronoUnit.NANOS);
+        if (ended > latestTicks) {
+            latestTicks = ended;
+            latest = event.getEndTime();
+        }
         if (event.getEventType().getName().equals(MARK)) {
-            epoch = event.getBoolean("isClose") ? began - event.getLong("nanoTime") : epoch;
+            clock.synchronize(began, event.getLong("nanoTime"));
+            mapPending();
             reach(event.getLong("nanoTime"));
         } else {
-            mapper.take(event, began - epoch, batch::add);
+            pending.add(event);
+        }
+    }
+
+    private void mapPending() {
+        List<RecordedEvent> events = List.copyOf(pending);
+        pending.clear();
+        for (RecordedEvent event : events) {
+            try {
+                mapper.take(event, clock.nanoTime(event.getLong("startTime")), batch::add);
+            } catch (RuntimeException _) {
+                // One event that cannot be read is one sample less.
+            }
         }
     }
 
@@ -152,12 +174,14 @@ public final class JfrStream implements AutoCloseable {
     public synchronized void catchUp() throws IOException {
         long time = System.nanoTime();
         try {
+            marker.run();
             mapper.beforeCatchingUp();
             if (isShuttingDown()) {
                 readLast();
             } else {
                 readCopy();
             }
+            mapPending();
         } finally {
             mapper.afterCatchingUp();
             reach(time);
@@ -197,11 +221,11 @@ public final class JfrStream implements AutoCloseable {
 
     private void read(Path file) throws IOException {
         if (Files.size(file) > 0) {
-            read = latest;
+            readTicks = latestTicks;
             try (EventStream events = EventStream.openFile(file)) {
                 follow(events);
             }
-            read = latest;
+            readTicks = latestTicks;
         }
     }
 

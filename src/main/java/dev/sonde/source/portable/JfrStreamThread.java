@@ -22,17 +22,15 @@ final class JfrStreamThread extends ProfilerThread {
     private final Metric metric;
     private final JfrEventMapper mapper;
     private final PortableSampler sampler;
-    private final long epoch;
     private final CompletableFuture<JfrStream> flight = new CompletableFuture<>();
     private volatile long reached = System.nanoTime();
     private volatile boolean ended;
 
-    JfrStreamThread(Metric metric, JfrEventMapper mapper, PortableSampler sampler, long epoch) {
+    JfrStreamThread(Metric metric, JfrEventMapper mapper, PortableSampler sampler) {
         super("flight-" + metric);
         this.metric = metric;
         this.mapper = mapper;
         this.sampler = sampler;
-        this.epoch = epoch;
     }
 
     @Override
@@ -40,7 +38,7 @@ final class JfrStreamThread extends ProfilerThread {
         LabelRegistry.keepHistory(true);
         try {
             sampler.deepenFlightRecorder(metric);
-            JfrStream started = new JfrStream(mapper, epoch, this::offer);
+            JfrStream started = new JfrStream(mapper, this::offer);
             sampler.charge(cost());
             flight.complete(started);
             started.run();

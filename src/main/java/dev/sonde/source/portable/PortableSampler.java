@@ -175,7 +175,7 @@ public final class PortableSampler implements Sampler {
     }
 
     JfrStreamThread stream(Metric metric, JfrEventMapper mapper) {
-        JfrStreamThread stream = new JfrStreamThread(metric, mapper, this, epoch);
+        JfrStreamThread stream = new JfrStreamThread(metric, mapper, this);
         stream.start();
         return stream;
     }
