@@ -76,7 +76,7 @@ class AllocationIT {
         Profile profile = recorder.stop();
 
         assertThat(early.total()).isCloseTo(MEGABYTE, withinPercentage(15));
-        assertThat(profile.share("dev.sonde.format.*") + profile.share("dev.sonde.engine.*"))
+        assertThat(profile.share("dev.sonde.report.*") + profile.share("dev.sonde.recording.*"))
                 .isZero();
         Profile virtual = profile.filter(sample -> sample.threadName().equals("request") && holds(sample, "megabytes"));
         assertThat(virtual.total()).isBetween(6 * MEGABYTE, 10 * MEGABYTE);

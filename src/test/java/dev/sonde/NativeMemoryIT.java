@@ -37,6 +37,10 @@ class NativeMemoryIT {
     private static final long MB = 1 << 20;
     private static final int BLOCK = 4096;
     private static final long LEAK = 100 * MB;
+
+    /** Enough samples at the default interval that 5% is five standard deviations. */
+    private static final long FREED = 5120 * MB;
+
     private static final Settings LIVE = Settings.nativeLive().intervalBytes(128 << 10);
 
     private static final String LIBRARY = """
@@ -151,7 +155,7 @@ class NativeMemoryIT {
     }
 
     private static void freeAtOnce(LongUnaryOperator churn) {
-        for (long taken = 0; taken < 2048 * MB; taken += BLOCK) {
+        for (long taken = 0; taken < FREED; taken += BLOCK) {
             Work.sink = churn.applyAsLong(BLOCK);
         }
     }
@@ -180,7 +184,7 @@ class NativeMemoryIT {
             assertThat(under(live, leak)).as(leak).isCloseTo(LEAK, withinPercentage(10));
         }
         assertThat(under(live, "freeAtOnce")).isLessThan(2 * MB);
-        assertThat(under(taken, "freeAtOnce")).isCloseTo(2048 * MB, withinPercentage(5));
+        assertThat(under(taken, "freeAtOnce")).isCloseTo(FREED, withinPercentage(5));
         assertThat(live.byLabel("tenant").get("acme").total()).isCloseTo(LEAK, withinPercentage(10));
         assertThat(live.focus("*.leakByDowncall").selfShare("calloc")).isGreaterThan(0.95);
         assertThat(live.focus("*.leakByJni").share("Java_dev_sonde_NativeMemoryIT_take"))

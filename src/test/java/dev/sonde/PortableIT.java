@@ -187,10 +187,13 @@ class PortableIT {
         assertThat(recording.isFinished()).isTrue();
     }
 
+    /** Paced, so that on any machine it lasts for several windows of Flight Recorder's throttle. */
     private static void allocate() {
         for (int i = 0; i < 2000; i++) {
             sink = new byte[256 << 10];
-            Work.churn();
+            if (i % 2 == 0) {
+                Work.burn(1);
+            }
         }
     }
 
