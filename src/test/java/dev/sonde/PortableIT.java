@@ -13,6 +13,7 @@ import dev.sonde.sample.Sample;
 import dev.sonde.sample.Sample.Accuracy;
 import dev.sonde.testing.Forked;
 import dev.sonde.testing.Forking;
+import dev.sonde.testing.Jvm;
 import dev.sonde.testing.Obstacle;
 import dev.sonde.testing.Programs;
 import dev.sonde.testing.Samples;
@@ -31,6 +32,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledForJreRange;
 import workloads.Inlined;
 import workloads.Labelled;
+import workloads.Leak;
 import workloads.Requests;
 
 /** The sampler that takes over where the native core cannot serve. */
@@ -210,6 +212,17 @@ class PortableIT {
         assertThat(profile.selfShare("byte[]")).isGreaterThan(0.9);
         assertThat(profile.samples().filter(sample -> holds(sample, "allocate")).map(Sample::labels))
                 .contains(Map.of("step", "one"));
+    }
+
+    /** It ends before Sonde has compared Flight Recorder's clock with its own a second time. */
+    @Test
+    void aProgramThatEndsAtOnceKeepsItsAllocations() {
+        Jvm.Result result = Jvm.of(Leak.class, "0.05")
+                .agent("alloc,engine=portable,file=out.collapsed")
+                .run()
+                .succeeded();
+
+        assertThat(result.file("out.collapsed")).contains("Leak.garbage;byte[] ");
     }
 
     /** It has no strings, which the VM would allocate on the thread that makes its method hot. */

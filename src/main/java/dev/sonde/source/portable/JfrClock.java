@@ -6,16 +6,22 @@ package dev.sonde.source.portable;
  */
 final class JfrClock {
     /** Over less, the error of the two readings would outweigh the drift. */
-    private static final long MIN_SPAN_NANOS = 1_000_000;
+    private static final long MIN_SPAN_NANOS = 10_000_000;
 
     private boolean isSet;
     private long lastTicks;
     private long lastNanoTime;
     private double nanosPerTick;
 
-    /** Takes two readings of one moment. Times between the last two such moments are the most exact. */
-    void synchronize(long ticks, long nanoTime) {
-        if (isSet && nanoTime - lastNanoTime >= MIN_SPAN_NANOS && ticks > lastTicks) {
+    /**
+     * Takes two readings of one moment. Times between the last two such moments are the most exact.
+     *
+     * @param nominalNanosPerTick Flight Recorder's own rate, which serves until one has been measured
+     */
+    void synchronize(long ticks, long nanoTime, double nominalNanosPerTick) {
+        if (!isSet) {
+            nanosPerTick = nominalNanosPerTick;
+        } else if (nanoTime - lastNanoTime >= MIN_SPAN_NANOS && ticks > lastTicks) {
             nanosPerTick = (double) (nanoTime - lastNanoTime) / (double) (ticks - lastTicks);
         }
         isSet = true;
@@ -23,7 +29,6 @@ final class JfrClock {
         lastNanoTime = nanoTime;
     }
 
-    /** Until a rate is known, everything happens at the last moment. */
     long nanoTime(long ticks) {
         return lastNanoTime + Math.round((double) (ticks - lastTicks) * nanosPerTick);
     }

@@ -21,6 +21,7 @@ import jdk.jfr.Name;
 import jdk.jfr.Recording;
 import jdk.jfr.RecordingState;
 import jdk.jfr.StackTrace;
+import jdk.jfr.Timespan;
 import jdk.jfr.consumer.EventStream;
 import jdk.jfr.consumer.RecordedEvent;
 
@@ -33,6 +34,7 @@ public final class JfrStream implements AutoCloseable {
     private static final long TIMEOUT_NANOS = 5_000_000_000L;
     private static final long CLOSE_READING_NANOS = 20_000;
     private static final int MAX_READINGS = 10;
+    private static final long MANY_TICKS = 1_000_000_000;
 
     /** Events come in order, so when this one has come, all before it have. It also compares the two clocks. */
     @Name(MARK)
@@ -40,6 +42,10 @@ public final class JfrStream implements AutoCloseable {
     @StackTrace(false)
     static final class Mark extends Event {
         long nanoTime;
+
+        /** Read as a duration, it tells the nominal rate of the ticks. */
+        @Timespan(Timespan.TICKS)
+        long manyTicks = MANY_TICKS;
     }
 
     private static final class Marker implements Runnable {
@@ -143,7 +149,8 @@ public final class JfrStream implements AutoCloseable {
             latest = event.getEndTime();
         }
         if (event.getEventType().getName().equals(MARK)) {
-            clock.synchronize(began, event.getLong("nanoTime"));
+            double nominalRate = (double) event.getDuration("manyTicks").toNanos() / MANY_TICKS;
+            clock.synchronize(began, event.getLong("nanoTime"), nominalRate);
             mapPending();
             reach(event.getLong("nanoTime"));
         } else {
