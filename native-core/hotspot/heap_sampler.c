@@ -75,7 +75,7 @@ void seed_heap_sampler(void *thread) {
     // At an interval of 1, nothing is drawn.
     if (LOAD(interval) > 1) {
         pthread_mutex_lock(&lock);
-        if (interval > 1 && !seed((uintptr_t)thread)) {
+        if (interval > 1 && (thread == NULL || !seed((uintptr_t)thread))) {
             ADD(session->unseeded_threads, 1);
         }
         pthread_mutex_unlock(&lock);

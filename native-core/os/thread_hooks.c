@@ -14,6 +14,7 @@ typedef struct {
 
 uintptr_t thread_entry;
 
+static library hooked;
 static create_function next_create;
 static void (*prepare_thread)(void *argument);
 
@@ -33,7 +34,8 @@ static void *sonde_thread(void *argument) {
 
 static int create_thread(pthread_t *thread, const pthread_attr_t *attributes, thread_body body, void *argument) {
     if (prepare_thread != NULL) {
-        prepare_thread(argument);
+        // A hook that is chained above this one, such as another copy's, passes a function and an argument of its own.
+        prepare_thread(holds_code_at(&hooked, (uintptr_t)body) ? argument : NULL);
     }
     thread_start *start = malloc(sizeof *start);
     if (start == NULL) {
@@ -52,6 +54,7 @@ static int create_thread(pthread_t *thread, const pthread_attr_t *attributes, th
 void hook_thread_creation(const library *creator, void (*before_start)(void *argument)) {
     create_function *slot = next_create == NULL ? (create_function *)writable_import(creator, "pthread_create") : NULL;
     if (slot != NULL) {
+        hooked = *creator;
         prepare_thread = before_start;
         next_create = *slot;
         STORE(*slot, create_thread);

@@ -290,6 +290,53 @@ class HarmlessIT {
         Work.join(reader);
     }
 
+    /** Starts threads as a hook does that is chained above Sonde's: with a function and an argument of its own. */
+    private static final String CHAINED_HOOK = """
+            #define _GNU_SOURCE
+            #include <link.h>
+            #include <pthread.h>
+            #include <string.h>
+            enum { THREADS = 50, WORDS = 1024 };
+            static typeof(pthread_create) *volatile *slot;
+            static long arguments[THREADS][WORDS];
+            static int search(struct dl_phdr_info *info, size_t size, void *unused) {
+                for (int i = 0; i < info->dlpi_phnum && strstr(info->dlpi_name, "libjvm.so"); i++) {
+                    const ElfW(Phdr) *part = &info->dlpi_phdr[i];
+                    void **words = (void **)((info->dlpi_addr + part->p_vaddr) & -8);
+                    for (size_t k = 0; part->p_type == PT_LOAD && part->p_flags & PF_W && k < part->p_filesz / 8; k++)
+                        if (words[k] == (void *)pthread_create) slot = (void *)&words[k];
+                }
+                return 0;
+            }
+            long find_import(long unused) { return dl_iterate_phdr(search, 0), slot != 0; }
+            static void *nothing(void *unused) { return 0; }
+            long words_changed(long filling) {
+                if (*slot == pthread_create) return -1;
+                long changed = 0;
+                for (int i = 0; i < THREADS; i++) {
+                    pthread_t thread;
+                    for (int k = 0; k < WORDS; k++) arguments[i][k] = filling;
+                    (*slot)(&thread, 0, nothing, arguments[i]);
+                    pthread_join(thread, 0);
+                    for (int k = 0; k < WORDS; k++) changed += arguments[i][k] != filling;
+                }
+                return changed;
+            }
+            """;
+
+    /** At so short an interval, any small number looks like the VM's distance to a new thread's first sample. */
+    @Forked
+    void theArgumentOfAnotherHookOnNewThreadsIsNotTakenForOneOfTheVmsThreads() {
+        Native hook = Native.of(CHAINED_HOOK, "-pthread");
+        LongUnaryOperator wordsChanged = hook.function("words_changed");
+        assertThat(hook.call("find_import", 0)).isOne();
+
+        try (var _ = Sonde.start(Settings.allocation().intervalBytes(8))) {
+            assertThat(wordsChanged.applyAsLong(0)).isZero();
+            assertThat(wordsChanged.applyAsLong(8)).isZero();
+        }
+    }
+
     /** Gives the CPU time that this copy of Sonde sees of some work, which all copies begin together. */
     public static final class Copy implements Callable<Long> {
         @Override
