@@ -159,6 +159,8 @@ class LabelsIT {
             for (int i = 0; i < 2_000_000; i++) {
                 Sonde.label(i % 2 == 0 ? "request" : "user", "id " + i);
             }
+            // The portable sampler may be off by one change while labels change faster than it takes a stack.
+            second();
             try (var _ = Sonde.label("query", "x".repeat(100_000))) {
                 first();
                 first();

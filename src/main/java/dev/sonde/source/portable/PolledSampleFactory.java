@@ -36,7 +36,9 @@ final class PolledSampleFactory {
         StackTraceElement[] stack = info.getStackTrace();
         for (int i = 0; i < Math.min(3, stack.length); i++) {
             if (stack[i].getClassName().equals("jdk.internal.vm.Continuation")) {
-                return stack[i].getMethodName().equals("run")
+                // HotSpot names the mounted thread as the lock's owner. Without one, the carrier is on its way there or
+                // back.
+                return (stack[i].getMethodName().equals("run") && info.getLockOwnerId() > 0)
                         || stack[i].getMethodName().equals("enterImpl");
             }
         }
