@@ -4,6 +4,7 @@ import dev.sonde.core.Promise;
 import dev.sonde.decode.DecodedSample;
 import dev.sonde.label.LabelRegistry;
 import dev.sonde.label.OverdueSpans;
+import dev.sonde.model.Loss;
 import dev.sonde.sample.Metric;
 import dev.sonde.source.EventSource;
 import dev.sonde.store.SampleCollector;
@@ -32,6 +33,9 @@ final class PollingThread extends ProfilerThread {
     /** But a slow round may be chance, and must not leave a long gap. */
     private static final long MAX_STRETCH_NANOS = 50_000_000;
 
+    /** A round that comes so much later than planned was held up, as by another recorder's start of Flight Recorder. */
+    private static final long HELD_UP_NANOS = 100_000_000;
+
     /** A program that has used this much CPU has made its settings, some of which Flight Recorder's start fixes. */
     private static final long SETTLED_CPU_NANOS = 1_500_000_000;
 
@@ -44,6 +48,9 @@ final class PollingThread extends ProfilerThread {
     private final Promise<Boolean> ready = new Promise<>();
     private final PauseClock pauses = new PauseClock();
     private volatile List<SampleCollector> collectors;
+
+    /** When the last round had its stacks. */
+    private long sampledAt = System.nanoTime();
 
     /** Unless it serves all threads, it is started once virtual ones have shown themselves. */
     private volatile @Nullable JfrStreamThread stream;
@@ -132,7 +139,7 @@ final class PollingThread extends ProfilerThread {
             }
             long cost = 0;
             try {
-                cost = round(served, interval, now - last);
+                cost = round(served, interval, now - last, Math.min(-left, now - sampledAt));
             } catch (RuntimeException | OutOfMemoryError e) {
                 sampler.failed(e);
             }
@@ -145,10 +152,11 @@ final class PollingThread extends ProfilerThread {
         }
     }
 
-    private long round(List<SampleCollector> served, long interval, long passed) {
-        // The stacks after a pause are no witness of those during it.
+    private long round(List<SampleCollector> served, long interval, long passed, long delay) {
+        // The stacks after a pause or a long delay are no witness of those during it.
         long paused = cpu != null ? 0 : Math.min(pauses.lap(), passed - 1);
-        long weight = passed - paused;
+        long heldUp = cpu != null || delay - paused < HELD_UP_NANOS ? 0 : Math.min(delay, passed - 1) - paused;
+        long weight = passed - paused - heldUp;
         long before = ProcessClock.threadNanos();
         int depth = 1;
         Set<Thread> always = Collections.newSetFromMap(new IdentityHashMap<>());
@@ -177,8 +185,12 @@ final class PollingThread extends ProfilerThread {
         }
         long cost = ProcessClock.threadNanos() - before;
         long now = System.nanoTime();
+        sampledAt = now;
         if (paused > 0) {
-            sampler.losePause(samples, (double) paused / (double) weight);
+            sampler.lose(samples, Loss.IN_PAUSE, (double) paused / (double) weight);
+        }
+        if (heldUp > 0) {
+            sampler.lose(samples, Loss.NO_TICK, (double) heldUp / (double) weight);
         }
         sampler.offer(metric, stream == null ? now : stream.completeUpTo(now), samples, interval, cost);
         return cost;

@@ -207,11 +207,11 @@ public final class PortableSampler implements Sampler {
         afterRound.accept(metric, metric == Metric.LIVE ? live.completeUpTo(upTo, collectors) : upTo);
     }
 
-    /** Counts as lost, for the thread of each sample, a pause of so many times its weight. */
-    synchronized void losePause(List<DecodedSample> samples, double times) {
+    /** Counts as lost, for the thread of each sample, so many times its weight. */
+    synchronized void lose(List<DecodedSample> samples, Loss cause, double times) {
         for (DecodedSample sample : samples) {
             for (SampleCollector collector : collectors) {
-                collector.lose(sample, Loss.IN_PAUSE, Math.round((double) sample.weight() * times));
+                collector.lose(sample, cause, Math.round((double) sample.weight() * times));
             }
         }
     }
