@@ -1,9 +1,9 @@
 package dev.sonde;
 
+import static dev.sonde.testing.Samples.sampledAndLost;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.sonde.model.ProfileData;
 import dev.sonde.testing.Forked;
 import dev.sonde.testing.Forking;
 import dev.sonde.testing.Work;
@@ -46,13 +46,6 @@ class WallBalanceIT {
         for (long at = 0; at < pages.byteSize(); at += 4096) {
             pages.set(ValueLayout.JAVA_BYTE, at, (byte) 1);
         }
-    }
-
-    private static long sampledAndLost(Profile profile) {
-        return profile.total()
-                + ProfileData.behind(profile.trust()).provenance().losses().values().stream()
-                        .mapToLong(Long::longValue)
-                        .sum();
     }
 
     /** Runs two steps in turn, and checks the first's share against their own clock. */

@@ -1,12 +1,12 @@
 package dev.sonde.recording;
 
+import static dev.sonde.testing.Samples.sampledAndLost;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.sonde.Profile;
 import dev.sonde.Settings;
 import dev.sonde.Sonde;
-import dev.sonde.model.ProfileData;
 import dev.sonde.sample.Sample;
 import dev.sonde.testing.Forked;
 import java.lang.reflect.Field;
@@ -27,12 +27,9 @@ class HeldUpPollerIT {
             Thread.sleep(500);
         });
 
-        long lost = ProfileData.behind(profile.trust()).provenance().losses().values().stream()
-                .mapToLong(Long::longValue)
-                .sum();
         assertThat(profile.samples().mapToLong(Sample::weight).max().orElseThrow())
                 .isLessThan(600_000_000);
         assertThat(profile.trust().details()).contains("Sonde's own thread was held up");
-        assertThat(profile.total() + lost).isCloseTo(profile.duration().toNanos(), withinPercentage(15));
+        assertThat(sampledAndLost(profile)).isCloseTo(profile.duration().toNanos(), withinPercentage(15));
     }
 }

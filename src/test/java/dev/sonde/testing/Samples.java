@@ -3,6 +3,7 @@ package dev.sonde.testing;
 import dev.sonde.Profile;
 import dev.sonde.Settings;
 import dev.sonde.config.Quantities;
+import dev.sonde.model.ProfileData;
 import dev.sonde.sample.CallFrame;
 import dev.sonde.sample.Sample;
 import java.util.List;
@@ -41,5 +42,12 @@ public final class Samples {
         Matcher note = Pattern.compile("The JIT spent about ([\\d.]+ \\w+) on Sonde")
                 .matcher(profile.trust().details());
         return note.find() ? Quantities.time("note", note.group(1)).toNanos() : 0;
+    }
+
+    public static long sampledAndLost(Profile profile) {
+        return profile.total()
+                + ProfileData.behind(profile.trust()).provenance().losses().values().stream()
+                        .mapToLong(Long::longValue)
+                        .sum();
     }
 }

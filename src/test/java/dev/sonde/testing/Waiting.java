@@ -7,7 +7,7 @@ import java.util.concurrent.Callable;
 
 /** For what another thread or process does, and gives no notice of. */
 public final class Waiting {
-    private static final Duration LIMIT = Duration.ofSeconds(60);
+    private static final Duration LIMIT = Duration.ofSeconds(10);
 
     private Waiting() {}
 
